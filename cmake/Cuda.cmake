@@ -1,0 +1,58 @@
+# Sets GYRO_WITH_CUDA to 1 or 0, and chooses the GPU generations to build for.
+
+option(GYRO_ALL_GPUS "Build machine code for every generation from Turing to Blackwell" OFF)
+
+if(NOT GYRO_CUDA STREQUAL "AUTO" AND NOT GYRO_CUDA)
+    set(GYRO_WITH_CUDA 0)
+    return()
+endif()
+
+find_program(GYRO_NVCC NAMES $ENV{CUDACXX} nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
+             PATH_SUFFIXES bin)
+if(CMAKE_CUDA_COMPILER)
+    set(GYRO_NVCC ${CMAKE_CUDA_COMPILER})
+endif()
+set(nvcc_version 0)
+if(GYRO_NVCC)
+    execute_process(COMMAND ${GYRO_NVCC} --version OUTPUT_VARIABLE banner)
+    if(banner MATCHES "release ([0-9.]+)")
+        set(nvcc_version ${CMAKE_MATCH_1})
+    endif()
+endif()
+if(nvcc_version VERSION_LESS 12)
+    if(NOT GYRO_CUDA STREQUAL "AUTO")
+        message(FATAL_ERROR "GYRO_CUDA is ON, and no nvcc of CUDA 12 or later was found. Set CUDACXX to one.")
+    endif()
+    message(STATUS "No CUDA toolkit of version 12 or later: building for the CPU alone")
+    set(GYRO_WITH_CUDA 0)
+    return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND ${GYRO_NVCC} --list-gpu-code OUTPUT_VARIABLE known)
+    set(wanted 75 80 86 89 90 100 120)
+    if(NOT GYRO_ALL_GPUS)
+        execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                        OUTPUT_VARIABLE present ERROR_QUIET)
+        string(REGEX MATCHALL "[0-9]+\\.[0-9]" present "${present}")
+        string(REPLACE "." "" wanted "${present}")
+        list(REMOVE_DUPLICATES wanted)
+    endif()
+    foreach(generation IN LISTS wanted)
+        if(known MATCHES "sm_${generation}\n")
+            list(APPEND architectures ${generation}-real)
+        endif()
+    endforeach()
+    # From Turing's PTX, a driver compiles for any card that has no machine code here.
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} 75-virtual CACHE STRING "GPU generations")
+endif()
+
+set(CMAKE_CUDA_COMPILER ${GYRO_NVCC})
+if(NOT CMAKE_CUDA_HOST_COMPILER)
+    set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+endif()
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static) # So that the program starts where there is no driver.
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+set(GYRO_WITH_CUDA 1)

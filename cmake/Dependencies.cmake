@@ -1,0 +1,85 @@
+# Each library comes from wherever find_package finds it, or else from a pinned release.
+
+include(FetchContent)
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+set(CMAKE_POLICY_VERSION_MINIMUM 3.10) # GLAD's release asks for a CMake older than version 4 supports.
+
+# Downloads a release and builds it as a part of this project. Further arguments go to FetchContent_Declare.
+macro(gyro_fetch name repository tag)
+    message(STATUS "${name} was not found: fetching ${tag}")
+    FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON
+                         GIT_SUBMODULES "" SYSTEM ${ARGN})
+    FetchContent_MakeAvailable(${name})
+    if(EXISTS ${${name}_SOURCE_DIR}/CMakeLists.txt)
+        set_property(DIRECTORY ${${name}_SOURCE_DIR} PROPERTY EXCLUDE_FROM_ALL ON)
+    endif()
+endmacro()
+
+macro(gyro_need package version name repository tag)
+    find_package(${package} ${version} CONFIG QUIET)
+    if(NOT ${package}_FOUND)
+        gyro_fetch(${name} ${repository} ${tag})
+    endif()
+endmacro()
+
+set(HWY_ENABLE_CONTRIB OFF)
+set(HWY_ENABLE_EXAMPLES OFF)
+set(HWY_ENABLE_TESTS OFF)
+set(GLFW_BUILD_WAYLAND OFF)
+set(GLM_BUILD_LIBRARY OFF)
+set(GLAD_API "gl=4.3" CACHE STRING "")
+set(GLAD_PROFILE core CACHE STRING "")
+set(GLAD_EXTENSIONS GL_KHR_debug CACHE STRING "")
+set(GLAD_REPRODUCIBLE ON CACHE BOOL "")
+set(INSTALL_GTEST OFF)
+
+find_package(Threads REQUIRED)
+find_package(PNG REQUIRED)
+find_path(GYRO_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
+
+gyro_need(CLI11 2.1 cli11 CLIUtils/CLI11 v2.5.0)
+gyro_need(FastFloat 8 fast_float fastfloat/fast_float v8.0.2)
+gyro_need(fmt 10 fmt fmtlib/fmt 11.2.0)
+gyro_need(glad 0.1 glad Dav1dde/glad v0.1.36)
+gyro_need(glfw3 3.3 glfw glfw/glfw 3.4)
+gyro_need(glm "" glm g-truc/glm 1.0.1)
+gyro_need(hwy 1.2 highway google/highway 1.2.0)
+gyro_need(nlohmann_json 3.11 json nlohmann/json v3.12.0)
+gyro_need(tomlplusplus 3.3 tomlplusplus marzer/tomlplusplus v3.4.0)
+if(GYRO_TESTS)
+    gyro_need(GTest 1.12 googletest google/googletest v1.17.0)
+endif()
+if(NOT TARGET hwy::hwy)
+    add_library(hwy::hwy ALIAS hwy)
+endif()
+if(NOT TARGET glad::glad)
+    add_library(glad::glad ALIAS glad)
+endif()
+
+# Dear ImGui and ImPlot ship no build files, so their packages differ, and the two must match. They are taken
+# from the system only as a pair, and only with the fonts that scale at run time (ImGui 1.92).
+find_path(GYRO_IMGUI_INCLUDE_DIR imgui_impl_glfw.h PATH_SUFFIXES imgui)
+find_library(GYRO_IMGUI_LIBRARY imgui)
+find_library(GYRO_IMPLOT_LIBRARY implot)
+if(GYRO_IMGUI_LIBRARY AND GYRO_IMPLOT_LIBRARY AND EXISTS ${GYRO_IMGUI_INCLUDE_DIR}/implot.h)
+    file(STRINGS ${GYRO_IMGUI_INCLUDE_DIR}/imgui.h suitable_imgui REGEX "define IMGUI_VERSION +\"1\\.92")
+endif()
+if(suitable_imgui)
+    add_library(gyro_imgui INTERFACE)
+    target_include_directories(gyro_imgui SYSTEM INTERFACE ${GYRO_IMGUI_INCLUDE_DIR})
+    target_link_libraries(gyro_imgui INTERFACE ${GYRO_IMPLOT_LIBRARY} ${GYRO_IMGUI_LIBRARY} glfw)
+else()
+    gyro_fetch(imgui ocornut/imgui v1.92.3)
+    gyro_fetch(implot epezent/implot v0.17)
+    file(GLOB imgui_sources ${imgui_SOURCE_DIR}/*.cpp ${implot_SOURCE_DIR}/*.cpp)
+    list(FILTER imgui_sources EXCLUDE REGEX "_demo\\.cpp$")
+    add_library(gyro_imgui STATIC ${imgui_sources} ${imgui_SOURCE_DIR}/misc/cpp/imgui_stdlib.cpp
+                ${imgui_SOURCE_DIR}/backends/imgui_impl_glfw.cpp ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp)
+    target_include_directories(gyro_imgui SYSTEM PUBLIC ${imgui_SOURCE_DIR} ${imgui_SOURCE_DIR}/backends
+                               ${imgui_SOURCE_DIR}/misc/cpp ${implot_SOURCE_DIR})
+    target_link_libraries(gyro_imgui PUBLIC glfw ${CMAKE_DL_LIBS})
+endif()
+
+find_file(GYRO_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf PATHS /usr/share
+          PATH_SUFFIXES fonts fonts/truetype/ubuntu fonts/truetype/dejavu fonts/TTF fonts/dejavu-sans-fonts fonts/truetype
+          DOC "The TrueType font to embed" REQUIRED)

@@ -1,0 +1,143 @@
+# Shared by ./run and ./run-tests. gyro_build TARGET sets up whatever is missing, builds, and leaves the
+# build folder in $build. It speaks only on standard error. Source it with $root set to the checkout.
+#
+#   GYROLUME_CUDA=OFF     build for the CPU alone
+#   GYROLUME_CONDA=none   use the system's packages even where there is a conda; or name the program to use
+#   GYROLUME_CMAKE_ARGS   further arguments for CMake
+
+environment=$root/.env
+
+say() { printf 'gyrolume: %s\n' "$*" >&2; }
+have() { command -v "$1" > /dev/null 2>&1; }
+
+find_conda() {
+    [ "${GYROLUME_CONDA:-}" != none ] || return 0
+    local candidate
+    for candidate in "${GYROLUME_CONDA:-}" micromamba "${MAMBA_EXE:-}" mamba conda "${CONDA_EXE:-}"; do
+        if [ -n "$candidate" ] && have "$candidate"; then
+            echo "$candidate"
+            return
+        fi
+    done
+}
+
+# The system's nvcc, if it is of CUDA 12 or later.
+find_nvcc() {
+    local candidate
+    for candidate in "${CUDACXX:-nvcc}" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" /opt/cuda/bin/nvcc; do
+        if have "$candidate" && [[ $("$candidate" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+            command -v "$candidate"
+            return
+        fi
+    done
+}
+
+# The CUDA release to install for the NVIDIA driver, if there is a driver that can run one.
+cuda_for_driver() {
+    local smi=nvidia-smi
+    have $smi || smi=/usr/lib/wsl/lib/nvidia-smi
+    have $smi && [[ $($smi 2> /dev/null) =~ CUDA[A-Z\ ]*\ Version:\ ([0-9]+)\.([0-9]+) ]] || return 0
+    # No newer than the driver, so that it can also compile PTX.
+    ((BASH_REMATCH[1] < 12)) || echo "cuda-version>=12,<=${BASH_REMATCH[1]}.${BASH_REMATCH[2]}"
+}
+
+# Makes or updates the environment. Its stamp holds all that it was made from, its own place included.
+prepare_environment() {
+    local conda=$1 cuda=$2 stamp=$environment/made-from.yml wanted
+    wanted="# $environment"$'\n'$(< "$root/environment.yml")
+    if [ -n "$cuda" ]; then
+        wanted+=$(printf '\n  - %s' "$cuda" cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-nvrtc-dev libcurand-dev)
+    fi
+    [ ! -f "$stamp" ] || [ "$(< "$stamp")" != "$wanted" ] || return 0
+
+    say "making the environment in $environment with $conda${cuda:+, with the CUDA toolkit}. This happens once."
+    rm -rf "$environment" "$build"
+    mkdir -p "$root/build"
+    printf '%s\n' "$wanted" > "$root/build/environment.yml"
+    if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$conda" env create --quiet --prefix "$environment" \
+        --file "$root/build/environment.yml" >&2; then
+        say "$conda could not make the environment. GYROLUME_CONDA=none uses the system's packages instead."
+        exit 1
+    fi
+    mv "$root/build/environment.yml" "$stamp"
+}
+
+# Without conda, CMake fetches the libraries, but these have to come from the system.
+check_system() {
+    local missing=() tool header
+    for tool in "${CXX:-c++}" cmake git python3 make; do have "$tool" || missing+=("$tool"); done
+    for header in png.h EGL/egl.h GL/gl.h X11/Xcursor/Xcursor.h X11/extensions/{Xrandr,Xinerama,XInput2}.h; do
+        [ -e "/usr/include/$header" ] || missing+=("$header")
+    done
+    [ -n "$(find /usr/share/fonts \( -name DejaVuSans.ttf -o -name Ubuntu-R.ttf \) -print -quit 2> /dev/null)" ] ||
+        missing+=("a font")
+    ((${#missing[@]} > 0)) || return 0
+
+    say "there is no micromamba, mamba or conda, and the system lacks: ${missing[*]}. Run this, then try again:"
+    if have dnf; then
+        echo "sudo dnf install gcc-c++ cmake make git python3 libpng-devel libglvnd-devel libXcursor-devel libXrandr-devel libXinerama-devel libXi-devel dejavu-sans-fonts"
+    elif have pacman; then
+        echo "sudo pacman -S --needed gcc cmake make git python libpng libglvnd libxcursor libxrandr libxinerama libxi ttf-dejavu"
+    else
+        echo "sudo apt-get update && sudo apt-get install g++ cmake make git python3 libpng-dev libegl-dev libgl-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev fonts-dejavu-core"
+    fi >&2
+    exit 1
+}
+
+# Runs a command with its output in a log, and shows the log's end if it fails.
+quietly() {
+    "$@" > "$build/setup.log" 2>&1 && return
+    tail -n 30 "$build/setup.log" >&2
+    say "setting up the build failed. The whole log is $build/setup.log."
+    exit 1
+}
+
+set_up() {
+    local conda nvcc="" cuda="" options=("-DGYRO_CUDA=${GYROLUME_CUDA:-AUTO}") extra
+    conda=$(find_conda)
+    if [ "${GYROLUME_CUDA:-}" != OFF ]; then
+        nvcc=$(find_nvcc)
+        [ -n "$nvcc" ] || cuda=$(cuda_for_driver)
+    fi
+    if [ -n "$conda" ]; then
+        prepare_environment "$conda" "$cuda"
+    elif [ "${GYROLUME_CONDA:-}" = none ] || [ ! -f "$environment/made-from.yml" ]; then
+        environment=""
+        check_system
+        [ -z "$cuda" ] || say "building for the CPU. To use the NVIDIA GPU, install the CUDA toolkit or micromamba."
+    fi
+    if [ -n "$environment" ]; then
+        tools=$environment/bin:
+        [ -n "$nvcc" ] || [ ! -x "$environment/bin/nvcc" ] || nvcc=$environment/bin/nvcc
+        options+=(-G Ninja "-DCMAKE_PREFIX_PATH=$environment" "-DCMAKE_C_COMPILER=$environment/bin/gcc"
+            "-DCMAKE_CXX_COMPILER=$environment/bin/g++")
+    fi
+    [ -z "$nvcc" ] || options+=("-DGYRO_NVCC=$nvcc")
+    read -ra extra <<< "${GYROLUME_CMAKE_ARGS:-}"
+    options+=("${extra[@]}")
+
+    local stamp=$build/configured-with wanted="$root ${options[*]}"
+    [ ! -f "$stamp" ] || [ "$(< "$stamp")" != "$wanted" ] || return 0
+    say "configuring the build in $build."
+    mkdir -p "$build"
+    PATH=$tools$PATH quietly cmake --fresh -S "$root" -B "$build" "${options[@]}"
+    printf '%s\n' "$wanted" > "$stamp"
+}
+
+gyro_build() {
+    local tools="" lock
+    build=$root/build/${GYROLUME_BUILD:-default}
+    # Two of these at once would build over each other.
+    mkdir -p "$root/build"
+    exec {lock}> "$root/build/lock"
+    ! have flock || flock "$lock"
+    set_up
+    if [ -z "$tools" ] || [[ $("${tools%:}/ninja" -C "$build" -n "$1" 2>&1) != *"no work to do"* ]]; then
+        if ! PATH=$tools$PATH cmake --build "$build" --target "$1" --parallel "$(nproc)" >&2; then
+            say "the build failed."
+            exit 1
+        fi
+    fi
+    exec {lock}>&-
+    ctest=${tools:+${tools%:}/}ctest
+}

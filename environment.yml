@@ -1,0 +1,26 @@
+name: gyrolume
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # GCC 12 is the newest compiler that every CUDA 12 and 13 toolkit accepts.
+  - gxx=12
+  - cmake>=3.25
+  - ninja
+  - cli11=2
+  - fast_float=8
+  - fmt=12
+  - font-ttf-ubuntu
+  - glad=0.1.36
+  - glfw=3
+  - glm=1
+  - gtest=1
+  - imgui=1.92
+  - implot=0.17
+  - libegl-devel
+  - libgl-devel
+  - libhwy=1
+  - libpng=1.6
+  - nlohmann_json=3
+  - tomlplusplus=3
+  - zlib
