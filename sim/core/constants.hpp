@@ -1,0 +1,23 @@
+#pragma once
+
+#include <numbers>
+
+namespace gyro {
+
+inline constexpr double kPi = std::numbers::pi;
+inline constexpr double kTwoPi = 2 * kPi;
+
+// SI units, CODATA 2018.
+inline constexpr double kLightSpeed = 299'792'458.0;
+inline constexpr double kElementaryCharge = 1.602176634e-19;
+inline constexpr double kElectronMass = 9.1093837015e-31;
+inline constexpr double kProtonMass = 1.67262192369e-27;
+inline constexpr double kAtomicMass = 1.66053906660e-27;
+inline constexpr double kElectronVolt = kElementaryCharge;
+
+// IAU 2012 and 2015.
+inline constexpr double kAstronomicalUnit = 149'597'870'700.0;
+inline constexpr double kParsec = kAstronomicalUnit * 648'000 / kPi;
+inline constexpr double kYear = 365.25 * 86'400;
+
+}  // namespace gyro

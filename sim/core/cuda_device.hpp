@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "sim/core/device.hpp"
+
+namespace gyro {
+
+/// Turns a failed CUDA call into an error that says what was being done.
+void checkCuda(cudaError_t status, std::string_view doing);
+
+struct StreamDeleter {
+    void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
+};
+using CudaStream = std::unique_ptr<CUstream_st, StreamDeleter>;
+
+/// A stream that waits for no other. An urgent one goes ahead of the simulation's work.
+CudaStream makeStream(bool urgent);
+
+/// The first visible NVIDIA GPU, with one stream for all of a simulation's work.
+class CudaDevice final : public Device {
+public:
+    CudaDevice();
+
+    static std::string whyUnusable();
+
+    Backend backend() const override { return Backend::Cuda; }
+    std::string name() const override { return properties_.name; }
+    std::size_t availableBytes() const override;
+    std::size_t usedBytes() const override;
+    void* allocate(std::size_t bytes) override;
+    void release(void* memory) noexcept override;
+    void upload(void* to, const void* from, std::size_t bytes) override;
+    void download(void* to, const void* from, std::size_t bytes) override;
+    void finish() override;
+
+    cudaStream_t stream() const { return stream_.get(); }
+    const cudaDeviceProp& properties() const { return properties_; }
+
+private:
+    cudaDeviceProp properties_{};
+    CudaStream stream_;
+};
+
+/// Whether this build holds machine code or PTX that the GPU can run.
+cudaError_t probeKernelImage();
+
+}  // namespace gyro

@@ -1,0 +1,39 @@
+#include "sim/core/device.hpp"
+
+#include "sim/core/cpu_device.hpp"
+#include "sim/core/error.hpp"
+
+#if GYRO_WITH_CUDA
+#include "sim/core/cuda_device.hpp"
+#endif
+
+namespace gyro {
+
+std::string_view nameOf(Backend backend) {
+    switch (backend) {
+        case Backend::Cuda: return "cuda";
+        case Backend::Cpu: return "cpu";
+        default: return "auto";
+    }
+}
+
+std::string whyNoCuda() {
+#if GYRO_WITH_CUDA
+    return CudaDevice::whyUnusable();
+#else
+    return "this build has no CUDA back end, as no CUDA toolkit was found when it was made";
+#endif
+}
+
+std::unique_ptr<Device> openDevice(Backend backend, int threads) {
+    if (backend != Backend::Cpu) {
+        const std::string reason = whyNoCuda();
+#if GYRO_WITH_CUDA
+        if (reason.empty()) return std::make_unique<CudaDevice>();
+#endif
+        if (backend == Backend::Cuda) throw InputError("--backend cuda: {}. Use --backend cpu.", reason);
+    }
+    return std::make_unique<CpuDevice>(threads);
+}
+
+}  // namespace gyro

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace gyro {
+
+inline constexpr bool kCudaBuild = GYRO_WITH_CUDA != 0;
+
+enum class Backend : std::uint8_t { Auto, Cuda, Cpu };
+
+std::string_view nameOf(Backend backend);
+
+/// Thrown out of long work when the device's interrupt asks for it.
+class Interrupted : public std::exception {};
+
+/// Where a simulation keeps its arrays and runs its loops. One thread drives a device at a time,
+/// and it outlives all that was made on it.
+class Device {
+public:
+    Device() = default;
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    virtual ~Device() = default;
+
+    virtual Backend backend() const = 0;
+    virtual std::string name() const = 0;
+    virtual std::size_t availableBytes() const = 0;
+    /// A GPU's memory in use by all programs; on the CPU, this program's.
+    virtual std::size_t usedBytes() const = 0;
+
+    virtual void* allocate(std::size_t bytes) = 0;
+    virtual void release(void* memory) noexcept = 0;
+    virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
+    virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+
+    /// Waits for all work given so far.
+    virtual void finish() = 0;
+
+    /// Long work asks `interrupt` between slices, and is abandoned when it answers true.
+    void setInterrupt(std::function<bool()> interrupt) { interrupt_ = std::move(interrupt); }
+    void throwIfInterrupted() const {
+        if (interrupt_ && interrupt_()) throw Interrupted();
+    }
+
+private:
+    std::function<bool()> interrupt_;
+};
+
+/// Why the CUDA back end cannot run here; empty if it can.
+std::string whyNoCuda();
+
+/// `threads` is for the CPU back end; 0 takes every core.
+std::unique_ptr<Device> openDevice(Backend backend, int threads = 0);
+
+}  // namespace gyro

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <initializer_list>
+#include <string>
+
+/// Everything that is particular to the operating system.
+namespace gyro::platform {
+
+/// The cores that this process may run on.
+int usableCores();
+
+std::string processorName();
+
+/// What can be allocated without swapping or passing a container's or a shell's limit.
+std::size_t availableMemory();
+
+std::size_t residentMemory();
+
+bool errorStreamIsTerminal();
+
+int processId();
+
+/// An environment variable's value; empty if it is not set.
+std::string environment(const char* name);
+
+/// Where compiled kernels and tuning results are kept. It may not exist or be writable.
+std::filesystem::path cacheFolder();
+
+std::filesystem::path ownExecutable();
+
+/// Lets the calling thread yield to the window and the simulation.
+void lowerThreadPriority();
+
+/// Loads the first of these shared libraries that exists, for the rest of the run; null if none does.
+void* openLibrary(std::initializer_list<std::string> names);
+
+void* findSymbol(void* library, const char* name);
+
+template <typename Function>
+bool bindSymbol(Function*& function, void* library, const char* name) {
+    function = library != nullptr ? reinterpret_cast<Function*>(findSymbol(library, name)) : nullptr;
+    return function != nullptr;
+}
+
+}  // namespace gyro::platform

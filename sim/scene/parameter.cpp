@@ -1,0 +1,172 @@
+#include "sim/scene/parameter.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr std::array<std::string_view, 4> kSwitchedTables{"particles", "field.turbulence", "field.dipole",
+                                                          "field.mirror"};
+
+bool parseFlag(std::string_view text) {
+    const std::string word = lowerCase(text);
+    if (word != "true" && word != "false") throw InputError("{} is neither true nor false.", inQuotes(text));
+    return word == "true";
+}
+
+std::int64_t parseInteger(std::string_view text) {
+    std::int64_t whole = 0;
+    const char* last = std::to_address(text.end());
+    const auto [end, status] = std::from_chars(std::to_address(text.begin()), last, whole);
+    if (status == std::errc() && end == last) return whole;
+
+    const double value = parseQuantity(text, Unit::None);  // 1e6 and 1_000_000 are whole, too.
+    if (std::fabs(value) > 0x1p53) throw InputError("{} is too large.", inQuotes(text));
+    if (value != std::floor(value)) throw InputError("{} is not a whole number.", inQuotes(text));
+    return static_cast<std::int64_t>(value);
+}
+
+Vec3d parseVector(std::string_view text, Unit unit) {
+    const bool bracketed = text.starts_with('[') && text.ends_with(']');
+    std::vector<std::string_view> parts = split(bracketed ? text.substr(1, text.size() - 2) : text, ',');
+    if (trim(parts.back()).empty()) parts.pop_back();
+    if (parts.size() != 3) throw InputError("{} is not three values, such as [1, 0, 0].", inQuotes(text));
+    return {parseQuantity(unquote(parts[0]), unit), parseQuantity(unquote(parts[1]), unit),
+            parseQuantity(unquote(parts[2]), unit)};
+}
+
+std::int64_t parseChoice(std::string_view text, const std::vector<std::string>& choices) {
+    const auto found = std::ranges::find(choices, lowerCase(trim(text)));
+    if (found == choices.end()) {
+        throw InputError("{} is not one of {}.{}", inQuotes(text), fmt::join(choices, ", "),
+                         suggest(text, choices));
+    }
+    return found - choices.begin();
+}
+
+void checkNumber(const Parameter& parameter, double value) {
+    const auto show = [&](double number) {
+        return parameter.kind == Kind::Integer ? formatCount(static_cast<std::int64_t>(number))
+                                               : formatQuantity(number, parameter.unit, 6);
+    };
+    if (!std::isfinite(value)) throw InputError("{} is not a finite number.", value);
+    if (value < 0 && parameter.least >= 0) throw InputError("cannot be negative, and is {}.", show(value));
+    if (value == 0 && parameter.least > 0) throw InputError("must be above zero.");
+    if (value < parameter.least)
+        throw InputError("must be at least {}, and is {}.", show(parameter.least), show(value));
+    if (value > parameter.most) {
+        throw InputError(
+            "must be at most {}, and is {}.{}", show(parameter.most), show(value),
+            parameter.unit == Unit::Joule ? " A bare number is in joules; write \"1 MeV\"." : "");
+    }
+}
+
+}  // namespace
+
+const Parameter& parameterFor(std::string_view key) {
+    const auto found = std::ranges::find(parameters(), key, &Parameter::key);
+    if (found != parameters().end()) return *found;
+
+    std::vector<std::string> known(kSwitchedTables.begin(), kSwitchedTables.end());
+    for (const Parameter& parameter : parameters()) {
+        if (parameter.table() == key && !key.empty()) {
+            throw InputError("\"{}\" is a table. Name a key in it, such as \"{}\".", key, parameter.key);
+        }
+        known.push_back(parameter.key);
+        known.emplace_back(parameter.table());
+    }
+    throw InputError("unknown key {}.{}", inQuotes(key), suggest(key, known));
+}
+
+const bool* switchOf(const Scene& scene, std::string_view table) {
+    const std::array switches{&scene.particles.enabled, &scene.turbulence.enabled, &scene.dipole.enabled,
+                              &scene.mirror.enabled};
+    const auto* found = std::ranges::find(kSwitchedTables, table);
+    return found != kSwitchedTables.end()
+               ? switches.at(static_cast<std::size_t>(found - kSwitchedTables.begin()))
+               : nullptr;
+}
+
+bool* switchOf(Scene& scene, std::string_view table) {
+    return const_cast<bool*>(switchOf(std::as_const(scene), table));
+}
+
+bool isAbsent(const Value& value) {
+    return std::holds_alternative<std::monostate>(value);
+}
+
+bool isInUse(const Parameter& parameter, const Scene& scene) {
+    if (const bool* present = switchOf(scene, parameter.table()); present != nullptr && !*present)
+        return false;
+    if (!parameter.replacedBy.empty() && !isAbsent(parameterFor(parameter.replacedBy).get(scene)))
+        return false;
+    return !parameter.matters || parameter.matters(scene);
+}
+
+bool changes(const Scene& before, const Scene& after, Effect effect) {
+    if (effect == Effect::Rebuild &&
+        (before.turbulence.edits != after.turbulence.edits || before.seed != after.seed)) {
+        return true;
+    }
+    return std::ranges::any_of(parameters(), [&](const Parameter& parameter) {
+        if (parameter.effect != effect) return false;
+        const bool used = isInUse(parameter, after);
+        return used != isInUse(parameter, before) || (used && parameter.get(before) != parameter.get(after));
+    });
+}
+
+Value parseValue(const Parameter& parameter, std::string_view text) {
+    const std::string_view bare = unquote(text);
+    Value value;
+    switch (parameter.kind) {
+        case Kind::Flag: value = parseFlag(bare); break;
+        case Kind::Integer: value = parseInteger(bare); break;
+        case Kind::Real: value = parseQuantity(bare, parameter.unit); break;
+        case Kind::Vector:
+            value = parseVector(bare.find('"') == std::string_view::npos ? bare : trim(text), parameter.unit);
+            break;
+        case Kind::Choice: value = parseChoice(bare, parameter.choices); break;
+        case Kind::Path:
+            if (bare.empty()) throw InputError("needs a file's name.");
+            value = std::string(bare);
+            break;
+    }
+    checkLimits(parameter, value);
+    return value;
+}
+
+void checkLimits(const Parameter& parameter, const Value& value) {
+    if (const auto* whole = std::get_if<std::int64_t>(&value))
+        checkNumber(parameter, static_cast<double>(*whole));
+    if (const auto* real = std::get_if<double>(&value)) checkNumber(parameter, *real);
+    if (const auto* vector = std::get_if<Vec3d>(&value)) {
+        for (int axis = 0; axis < 3; ++axis) checkNumber(parameter, (*vector)[axis]);
+    }
+}
+
+std::string formatValue(const Parameter& parameter, const Value& value, int digits) {
+    if (isAbsent(value)) return "auto";
+    const auto show = [&](double number) { return formatQuantity(number, parameter.unit, digits); };
+    switch (parameter.kind) {
+        case Kind::Flag: return std::get<bool>(value) ? "true" : "false";
+        case Kind::Integer: return formatCount(std::get<std::int64_t>(value));
+        case Kind::Real: return show(std::get<double>(value));
+        case Kind::Vector: {
+            const auto vector = std::get<Vec3d>(value);
+            return fmt::format("{}, {}, {}", show(vector.x), show(vector.y), show(vector.z));
+        }
+        case Kind::Choice:
+            return parameter.choices.at(static_cast<std::size_t>(std::get<std::int64_t>(value)));
+        default: return std::get<std::string>(value);
+    }
+}
+
+}  // namespace gyro

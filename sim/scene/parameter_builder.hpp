@@ -1,0 +1,95 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "sim/scene/parameter.hpp"
+
+namespace gyro {
+
+/// Lets parameter_table.cpp declare a parameter in one sentence.
+class ParameterBuilder {
+public:
+    /// Appends a parameter to `list`. `reach` leads from a scene to the value.
+    template <typename Reach>
+    ParameterBuilder(std::vector<Parameter>& list, std::string key, std::string label, Effect effect,
+                     Reach reach)
+        : parameter_(list.emplace_back()) {
+        using Stored = std::remove_cvref_t<decltype(reach(std::declval<Scene&>()))>;
+        parameter_.key = std::move(key);
+        parameter_.label = std::move(label);
+        parameter_.effect = effect;
+        describe(Stored{});
+        parameter_.get = [reach](const Scene& scene) { return toValue(reach(scene)); };
+        parameter_.set = [reach](Scene& scene, const Value& value) { assign(reach(scene), value); };
+    }
+
+    ParameterBuilder& help(std::string text) { return with(parameter_.help, std::move(text)); }
+    ParameterBuilder& in(Unit unit) { return with(parameter_.unit, unit); }
+    ParameterBuilder& within(double least, double most) {
+        return with(parameter_.least, least).with(parameter_.most, most);
+    }
+    ParameterBuilder& logSlider() { return with(parameter_.logarithmic, true); }
+    ParameterBuilder& logSlider(double low, double high) {
+        return logSlider().with(parameter_.sliderLow, low).with(parameter_.sliderHigh, high);
+    }
+    ParameterBuilder& oneOf(std::vector<std::string> names) {
+        return with(parameter_.choices, std::move(names));
+    }
+    ParameterBuilder& replacedBy(std::string key) { return with(parameter_.replacedBy, std::move(key)); }
+    ParameterBuilder& onlyIf(std::function<bool(const Scene&)> test) {
+        return with(parameter_.matters, std::move(test));
+    }
+
+private:
+    template <typename T>
+    ParameterBuilder& with(T& property, T value) {
+        property = std::move(value);
+        return *this;
+    }
+
+    template <typename T>
+    void describe(const T& /*stored*/) {
+        if constexpr (std::is_enum_v<T>) parameter_.kind = Kind::Choice;
+        if constexpr (std::is_same_v<T, bool>) parameter_.kind = Kind::Flag;
+        if constexpr (std::is_same_v<T, std::int64_t>) parameter_.kind = Kind::Integer;
+        if constexpr (std::is_same_v<T, Vec3d>) parameter_.kind = Kind::Vector;
+        if constexpr (std::is_same_v<T, std::string>)
+            with(parameter_.kind, Kind::Path).with(parameter_.optional, true);
+    }
+    template <typename T>
+    void describe(const std::optional<T>& /*stored*/) {
+        with(parameter_.optional, true).describe(T{});
+    }
+
+    template <typename T>
+    static Value toValue(const T& stored) {
+        if constexpr (std::is_enum_v<T>) {
+            return static_cast<std::int64_t>(stored);
+        } else {
+            return stored;
+        }
+    }
+    template <typename T>
+    static Value toValue(const std::optional<T>& stored) {
+        return stored ? Value(*stored) : Value();
+    }
+    static Value toValue(const std::string& path) { return path.empty() ? Value() : Value(path); }
+
+    template <typename T>
+    static void assign(T& stored, const Value& value) {
+        if constexpr (std::is_enum_v<T>) {
+            stored = static_cast<T>(std::get<std::int64_t>(value));
+        } else {
+            stored = isAbsent(value) ? T{} : std::get<T>(value);
+        }
+    }
+    template <typename T>
+    static void assign(std::optional<T>& stored, const Value& value) {
+        stored = isAbsent(value) ? std::optional<T>() : std::get<T>(value);
+    }
+
+    Parameter& parameter_;
+};
+
+}  // namespace gyro

@@ -1,0 +1,31 @@
+#include "sim/scene/presets.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "sim/core/embedded.hpp"
+#include "sim/core/text.hpp"
+
+namespace gyro {
+
+const std::vector<Preset>& presets() {
+    static const std::vector<Preset> all = [] {
+        std::vector<Preset> list;
+        for (const auto& [name, text] : embeddedFiles()) {
+            if (!name.starts_with("assets/presets/")) continue;
+            Preset preset{std::filesystem::path(name).stem().string(), trim(text.substr(1, text.find('\n'))),
+                          text};
+            const auto place = preset.name == kDefaultPreset ? list.begin() : list.end();
+            list.insert(place, std::move(preset));
+        }
+        return list;
+    }();
+    return all;
+}
+
+const Preset* findPreset(std::string_view name) {
+    const auto found = std::ranges::find(presets(), name, &Preset::name);
+    return found != presets().end() ? &*found : nullptr;
+}
+
+}  // namespace gyro

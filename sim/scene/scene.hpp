@@ -1,0 +1,149 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/constants.hpp"
+#include "sim/core/vec3.hpp"
+
+// A scene as plain values in SI units. What each one means is said once, in parameter_table.cpp.
+// An absent optional is chosen by the simulation; `enabled` tells whether a table is present.
+
+namespace gyro {
+
+inline constexpr int kSceneFormat = 1;
+
+enum class Integrator : std::uint8_t { Rk4, Nystrom, Boris };
+enum class Species : std::uint8_t { Electron, Positron, Proton };
+enum class SourceShape : std::uint8_t { Point, Beam, Ball, Box };
+enum class Spectrum : std::uint8_t { Single, PowerLaw, Thermal };
+enum class Geometry : std::uint8_t { Isotropic, Slab, TwoDimensional, Composite };
+enum class Placement : std::uint8_t { Auto, Shared, ReadOnly, Global, Constant, Split, Literal, Texture };
+enum class Trigonometry : std::uint8_t { Hardware, Library, Double };
+enum class Colouring : std::uint8_t { Energy, Pitch, Field };
+enum class ModeState : std::uint8_t { On, Muted, Solo, Deleted };
+
+struct RunSettings {
+    Integrator integrator = Integrator::Rk4;
+    std::optional<double> duration;
+    std::optional<std::int64_t> steps;
+    std::optional<double> stepsPerOrbit;
+
+    bool operator==(const RunSettings&) const = default;
+};
+
+struct ParticleSettings {
+    bool enabled = false;
+    Species species = Species::Electron;
+    std::optional<double> mass, charge;
+    std::int64_t count = 10'000;
+    double energy = 1e6 * kElectronVolt;
+    Spectrum spectrum = Spectrum::Single;
+    double energyMax = 1e8 * kElectronVolt;
+    double energyIndex = 2;
+    SourceShape source = SourceShape::Point;
+    Vec3d position;
+    Vec3d direction{1, 0, 0};
+    double width = 0;
+    double spread = 0;
+    double radius = 1;
+    Vec3d size{1, 1, 1};
+    std::string file;
+    bool recycle = false;
+    std::optional<double> bounds, lifetime, release;
+
+    bool operator==(const ParticleSettings&) const = default;
+};
+
+struct UniformSettings {
+    Vec3d magnetic, electric;
+
+    bool operator==(const UniformSettings&) const = default;
+};
+
+/// A change to one mode, or a mode added by hand.
+struct ModeEdit {
+    std::int64_t mode = 0;  ///< Its place among the drawn or imported modes. Added ones are -1, -2, ...
+    ModeState state = ModeState::On;
+    std::optional<Vec3d> k, b;
+    std::optional<double> phase;
+
+    bool operator==(const ModeEdit&) const = default;
+};
+
+struct TurbulenceSettings {
+    bool enabled = false;
+    std::int64_t modes = 14'336;
+    double rms = 1e-3;
+    double shortest = 0.01;
+    double longest = 100;
+    double index = 5.0 / 3;
+    double bendOver = 0;
+    Geometry geometry = Geometry::Isotropic;
+    double slabShare = 0.2;
+    std::string file;
+    Placement placement = Placement::Auto;
+    Trigonometry trigonometry = Trigonometry::Hardware;
+    std::vector<ModeEdit> edits;  ///< In the order of `mode`, one a mode.
+
+    bool operator==(const TurbulenceSettings&) const = default;
+};
+
+struct DipoleSettings {
+    bool enabled = false;
+    double strength = 3.1e-5;
+    double radius = 6.371e6;
+    Vec3d center;
+    Vec3d axis{0, 0, 1};
+
+    bool operator==(const DipoleSettings&) const = default;
+};
+
+struct MirrorSettings {
+    bool enabled = false;
+    double strength = 0.1;
+    double ratio = 4;
+    double length = 2;
+    Vec3d center;
+    Vec3d axis{0, 0, 1};
+
+    bool operator==(const MirrorSettings&) const = default;
+};
+
+struct LaunchSettings {
+    std::optional<std::int64_t> threads, blocks, points;
+
+    bool operator==(const LaunchSettings&) const = default;
+};
+
+struct ViewSettings {
+    Colouring colour = Colouring::Field;
+    double exposure = 0;
+    double bloom = 0.5;
+    std::int64_t trails = 48;
+    std::int64_t fieldLines = 24;
+    bool guides = true;
+    double azimuth = 0.6;
+    double elevation = 0.35;
+    double zoom = 1;
+
+    bool operator==(const ViewSettings&) const = default;
+};
+
+struct Scene {
+    std::int64_t seed = 1;
+    RunSettings run;
+    ParticleSettings particles;
+    UniformSettings uniform;
+    TurbulenceSettings turbulence;
+    DipoleSettings dipole;
+    MirrorSettings mirror;
+    LaunchSettings launch;
+    ViewSettings view;
+
+    bool operator==(const Scene&) const = default;
+};
+
+}  // namespace gyro

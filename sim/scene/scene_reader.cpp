@@ -1,0 +1,197 @@
+#include "sim/scene/scene_reader.hpp"
+
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <map>
+
+#include "sim/core/error.hpp"
+#include "sim/core/files.hpp"
+#include "sim/core/text.hpp"
+#include "sim/scene/mode_edits.hpp"
+#include "sim/scene/parameter.hpp"
+#include "sim/scene/presets.hpp"
+#include "sim/scene/validate.hpp"
+
+namespace gyro {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A TOML value as it would be typed after --set, so that one parser serves both.
+std::string textOf(const toml::node& node, bool nested = false) {
+    if (const auto* text = node.as_string()) return fmt::format("\"{}\"", text->get());
+    if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
+    if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+    if (const auto* flag = node.as_boolean()) return fmt::format("{}", flag->get());
+    if (const auto* array = node.as_array(); array != nullptr && !nested) {
+        std::vector<std::string> items;
+        for (const toml::node& item : *array) items.push_back(textOf(item, true));
+        return fmt::format("[{}]", fmt::join(items, ", "));
+    }
+    throw InputError("needs a number, a text or a list of three, and has a table, a nested list or a date.");
+}
+
+bool isTable(const std::string& key) {
+    return std::ranges::any_of(
+        parameters(), [&](const Parameter& parameter) { return parameter.table() == key && !key.empty(); });
+}
+
+void checkFormat(std::string_view text) {
+    if (parseNumber(unquote(text)) == kSceneFormat) return;
+    throw InputError(
+        "format: this gyrolume reads format {}, and the scene has {}. It may need a newer gyrolume.",
+        kSceneFormat, text);
+}
+
+/// Builds a scene key by key, and remembers where each was given.
+class SceneBuilder {
+public:
+    SceneBuilder(std::string source, fs::path folder)
+        : source_(std::move(source)), folder_(std::move(folder)) {}
+
+    void read(const toml::table& table, const std::string& prefix) {
+        for (const auto& [name, node] : table) {
+            const std::string key = prefix + std::string(name.str());
+            if (key == kModeEditsKey) {
+                readEdits(node);
+            } else if (node.is_table() && isTable(key)) {
+                if (bool* present = switchOf(scene_, key)) *present = true;
+                read(*node.as_table(), key + ".");
+            } else {
+                assign(key, [&value = node] { return textOf(value); }, placeOf(node), folder_);
+            }
+        }
+    }
+
+    void override(std::string_view setting) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string_view::npos)
+            throw InputError("--set: {} is not KEY=VALUE.", inQuotes(setting));
+        const std::string key(trim(setting.substr(0, equals)));
+        const std::string_view text = trim(setting.substr(equals + 1));
+        if (!text.empty()) return assign(key, [&] { return std::string(text); }, "--set", fs::current_path());
+
+        std::erase_if(places_, [&](const auto& given) {
+            return given.first == key || given.first.starts_with(key + ".");
+        });
+        if (key == kModeEditsKey) return scene_.turbulence.edits.clear();
+        if (bool* present = switchOf(scene_, key)) {
+            *present = false;
+            return;
+        }
+        atPlace("--set", [&] { parameterFor(key).set(scene_, parameterFor(key).get(Scene{})); });
+    }
+
+    LoadedScene finish() const {
+        LoadedScene loaded{scene_, false, {}};
+        for (const auto& [key, place] : places_) {
+            const Parameter& parameter = parameterFor(key);
+            if (places_.contains(parameter.replacedBy)) {
+                throw InputError(
+                    "{}: {} cannot stand beside {} ({}), which replaces it. Remove one; --set {}= does.",
+                    place, key, parameter.replacedBy, places_.at(parameter.replacedBy), key);
+            }
+            if (!isInUse(parameter, scene_) && key != "run.steps_per_orbit") {
+                loaded.warnings.push_back(fmt::format("{}: {} has no effect in this scene.", place, key));
+            }
+        }
+        validate(scene_, [this](const std::string& key) {
+            return fmt::format("{}: {}", places_.contains(key) ? places_.at(key) : source_, key);
+        });
+        return loaded;
+    }
+
+    std::string placeOf(const toml::node& node) const {
+        return fmt::format("{}:{}", source_, node.source().begin.line);
+    }
+
+private:
+    template <typename Text>
+    void assign(const std::string& key, Text text, const std::string& place, const fs::path& folder) {
+        if (key == "format") return atPlace(place, [&] { checkFormat(text()); });
+        const Parameter& parameter = *atPlace(place, [&] { return &parameterFor(key); });
+        Value value = atPlace(place + ": " + key, [&] { return parseValue(parameter, text()); });
+        if (auto* path = std::get_if<std::string>(&value)) *path = fs::absolute(folder / *path).string();
+        parameter.set(scene_, value);
+        if (bool* present = switchOf(scene_, parameter.table())) *present = true;
+        places_[key] = place;
+    }
+
+    void readEdits(const toml::node& list) {
+        if (!list.is_array_of_tables())
+            throw InputError("{0}: write each edit as [[{1}]].", placeOf(list), kModeEditsKey);
+        for (const toml::node& entry : *list.as_array()) {
+            ModeEdit edit;
+            for (const auto& [name, node] : *entry.as_table()) {
+                atPlace(placeOf(node),
+                        [&, &key = name, &value = node] { setEditValue(edit, key.str(), textOf(value)); });
+            }
+            if (!entry.as_table()->contains("mode")) {
+                if (!edit.k || !edit.b)
+                    throw InputError("{}: an edit needs a mode's number, or k and b for a new mode.",
+                                     placeOf(entry));
+                edit.mode = addMode(scene_.turbulence.edits).mode;
+            }
+            ModeEdit& slot = editOf(scene_.turbulence.edits, edit.mode);
+            if (!changesNothing(slot))
+                throw InputError("{}: mode {} is edited twice.", placeOf(entry), edit.mode);
+            slot = edit;
+        }
+    }
+
+    std::string source_;
+    fs::path folder_;
+    Scene scene_;
+    std::map<std::string, std::string> places_;
+};
+
+[[noreturn]] void refuseMissingScene(const std::string& name) {
+    std::vector<std::string> names;
+    for (const Preset& preset : presets()) names.push_back(preset.name);
+    throw InputError("{}: there is no such scene file or preset.{} The presets are {}.", name,
+                     suggest(name, names), fmt::join(names, ", "));
+}
+
+}  // namespace
+
+LoadedScene parseScene(std::string_view text, const std::string& source, const fs::path& folder,
+                       std::span<const std::string> overrides) {
+    toml::table table;
+    try {
+        table = toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        const std::vector<std::string_view> lines = splitLines(text);
+        const std::size_t number = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
+        throw InputError(
+            "{}:{}: {} is not valid TOML: {}. Words and values with units need straight double quotes.",
+            source, number, inQuotes(trim(lines[number - 1])),
+            replaceAll(error.description(), "Error while", "while"));
+    }
+    SceneBuilder builder(source, folder);
+    // A newer format is named as such, and not by the first of its new keys.
+    if (const toml::node* format = table.get("format")) {
+        atPlace(builder.placeOf(*format), [&] { checkFormat(textOf(*format)); });
+    }
+    builder.read(table, "");
+    for (const std::string& setting : overrides) builder.override(setting);
+    return builder.finish();
+}
+
+LoadedScene loadScene(const std::string& fileOrPreset, std::span<const std::string> overrides) {
+    std::error_code ignored;
+    const Preset* preset = findPreset(fileOrPreset);
+    // A folder of results may well carry its preset's name.
+    if (preset != nullptr && !fs::is_regular_file(fileOrPreset, ignored)) {
+        LoadedScene loaded =
+            parseScene(preset->text, "preset " + preset->name, fs::current_path(), overrides);
+        loaded.isPreset = true;
+        return loaded;
+    }
+    if (!fs::exists(fileOrPreset, ignored)) refuseMissingScene(fileOrPreset);
+    return parseScene(readTextFile(fileOrPreset), fileOrPreset, fs::path(fileOrPreset).parent_path(),
+                      overrides);
+}
+
+}  // namespace gyro

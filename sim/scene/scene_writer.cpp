@@ -1,0 +1,86 @@
+#include "sim/scene/scene_writer.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+
+#include "sim/core/files.hpp"
+#include "sim/core/text.hpp"
+#include "sim/scene/mode_edits.hpp"
+#include "sim/scene/parameter.hpp"
+
+namespace gyro {
+namespace {
+
+std::string tomlString(const std::string& text) {
+    std::ostringstream out;
+    out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    return out.str();
+}
+
+std::string tomlQuantity(double value, Unit unit) {
+    const std::string text = formatExactly(value, unit);
+    return parseNumber(text) ? text : tomlString(text);
+}
+
+std::string tomlValue(const Parameter& parameter, const Value& value, const std::filesystem::path& folder) {
+    switch (parameter.kind) {
+        case Kind::Integer: return fmt::format("{}", std::get<std::int64_t>(value));
+        case Kind::Real: return tomlQuantity(std::get<double>(value), parameter.unit);
+        case Kind::Vector: {
+            const auto vector = std::get<Vec3d>(value);
+            return fmt::format("[{}, {}, {}]", tomlQuantity(vector.x, parameter.unit),
+                               tomlQuantity(vector.y, parameter.unit),
+                               tomlQuantity(vector.z, parameter.unit));
+        }
+        case Kind::Choice: return tomlString(formatValue(parameter, value));
+        case Kind::Path:
+            return tomlString(std::filesystem::proximate(std::get<std::string>(value), folder).string());
+        default: return formatValue(parameter, value);
+    }
+}
+
+std::string_view describe(Effect effect) {
+    return effect == Effect::Restart ? "restarts" : "live";
+}
+
+}  // namespace
+
+std::string toToml(const Scene& scene, const std::filesystem::path& folder) {
+    std::string text = fmt::format("format = {}\n", kSceneFormat);
+    std::string_view table;
+    for (const Parameter& parameter : parameters()) {
+        const Value value = parameter.get(scene);
+        if (!isInUse(parameter, scene) || isAbsent(value)) continue;
+        if (parameter.table() != table) text += fmt::format("\n[{}]\n", table = parameter.table());
+        text += fmt::format("{} = {}\n", parameter.name(), tomlValue(parameter, value, folder));
+    }
+    if (scene.turbulence.enabled) text += toToml(scene.turbulence.edits);
+    return text;
+}
+
+void saveScene(const Scene& scene, const std::filesystem::path& file) {
+    writeFile(file, toToml(scene, std::filesystem::absolute(file).parent_path()));
+}
+
+std::string sceneReference() {
+    constexpr std::string_view kHeader = "| Key | Default | Edit | Meaning |\n|---|---|---|---|\n";
+    std::string text(kHeader);
+    std::string_view table;
+    for (const Parameter& parameter : parameters()) {
+        if (parameter.table() != table)
+            text += fmt::format("\n### `[{}]`\n\n{}", table = parameter.table(), kHeader);
+        const Value value = parameter.get(Scene{});
+        text += fmt::format("| `{}` | {} | {} | {}", parameter.name(),
+                            isAbsent(value) ? "absent" : formatValue(parameter, value, 5),
+                            describe(parameter.effect), parameter.help);
+        if (!parameter.choices.empty())
+            text += fmt::format(" One of `{}`.", fmt::join(parameter.choices, "`, `"));
+        text += " |\n";
+    }
+    return text;
+}
+
+}  // namespace gyro

@@ -1,0 +1,92 @@
+#include "sim/scene/validate.hpp"
+
+#include <bit>
+#include <filesystem>
+
+#include "sim/core/error.hpp"
+#include "sim/scene/parameter.hpp"
+
+namespace gyro {
+namespace {
+
+class Checker {
+public:
+    Checker(const Scene& scene, const PlaceOf& placeOf) : scene_(scene), placeOf_(placeOf) {}
+
+    void eachValue() const {
+        for (const Parameter& parameter : parameters()) {
+            if (!isInUse(parameter, scene_)) continue;
+            const Value value = parameter.get(scene_);
+            atPlace(placeOf_(parameter.key), [&] { checkLimits(parameter, value); });
+            if (const auto* path = std::get_if<std::string>(&value)) {
+                std::error_code ignored;
+                require(std::filesystem::exists(*path, ignored), parameter.key,
+                        "there is no file " + *path + ".");
+            }
+            if (const auto* vector = std::get_if<Vec3d>(&value);
+                vector != nullptr && parameter.unit == Unit::None) {
+                require(length(*vector) > 0, parameter.key, "a direction cannot be [0, 0, 0].");
+            }
+        }
+    }
+
+    void particles() const {
+        const ParticleSettings& particles = scene_.particles;
+        if (!particles.enabled) return;
+        require(!particles.mass || particles.charge, "particles.mass", "needs particles.charge beside it.");
+        require(!particles.charge || particles.mass, "particles.charge", "needs particles.mass beside it.");
+        if (!particles.file.empty() || particles.spectrum == Spectrum::Single) return;
+        require(particles.energy > 0, "particles.energy", "must be above zero for a spectrum.");
+        require(
+            particles.spectrum != Spectrum::PowerLaw || particles.energy <= particles.energyMax,
+            "particles.energy_max",
+            fmt::format("{} is below particles.energy, {}.", formatQuantity(particles.energyMax, Unit::Joule),
+                        formatQuantity(particles.energy, Unit::Joule)));
+    }
+
+    void turbulence() const {
+        const TurbulenceSettings& waves = scene_.turbulence;
+        if (!waves.enabled || !waves.file.empty()) return;
+        require(waves.shortest <= waves.longest, "field.turbulence.shortest",
+                fmt::format("{} is longer than field.turbulence.longest, {}.",
+                            formatQuantity(waves.shortest, Unit::Metre),
+                            formatQuantity(waves.longest, Unit::Metre)));
+    }
+
+    /// Kernels exist for one departure from the default at a time, which keeps the build quick.
+    void kernel() const {
+        const TurbulenceSettings& waves = scene_.turbulence;
+        const std::int64_t points = scene_.launch.points.value_or(kDefaultPointsPerThread);
+        require(std::has_single_bit(static_cast<std::uint64_t>(points)), "launch.points",
+                "must be 1, 2, 4 or 8.");
+        const bool placed = waves.placement != Placement::Auto && waves.placement != Placement::Shared;
+        const bool precise = waves.trigonometry != Trigonometry::Hardware;
+        const bool regrouped = points != kDefaultPointsPerThread;
+        require(!waves.enabled || int{placed} + int{precise} + int{regrouped} <= 1,
+                precise ? "field.turbulence.trigonometry" : "launch.points",
+                fmt::format(
+                    "placement, trigonometry and points a thread vary one at a time. Leave two of them at "
+                    "shared (or auto), hardware and {}.",
+                    kDefaultPointsPerThread));
+    }
+
+private:
+    void require(bool holds, const std::string& key, std::string_view complaint) const {
+        if (!holds) throw InputError("{}: {}", placeOf_(key), complaint);
+    }
+
+    const Scene& scene_;
+    const PlaceOf& placeOf_;
+};
+
+}  // namespace
+
+void validate(const Scene& scene, const PlaceOf& placeOf) {
+    const Checker check(scene, placeOf);
+    check.eachValue();
+    check.particles();
+    check.turbulence();
+    check.kernel();
+}
+
+}  // namespace gyro
