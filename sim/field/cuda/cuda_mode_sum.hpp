@@ -1,0 +1,46 @@
+#pragma once
+
+#include "sim/core/buffer.hpp"
+#include "sim/field/cuda/kernels.hpp"
+#include "sim/field/cuda/launch_shape.hpp"
+#include "sim/field/mode_sum.hpp"
+
+namespace gyro {
+
+/// Launches the kernels of sum_tiles.cuh: every placement but `auto` and `literal`.
+class CudaModeSum final : public ModeSum {
+public:
+    CudaModeSum(CudaDevice& device, const PackedModes& packed, const KernelChoice& choice);
+    ~CudaModeSum() override;
+
+    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override;
+    KernelReport report() override { return report_; }
+
+private:
+    /// The tiles of one launch, and those of their waves that go to constant memory.
+    struct Window {
+        int firstTile = 0, tileCount = 0;
+        int firstInConstant = 0, endOfConstant = 0;
+    };
+
+    void planWindows(const std::vector<Tile>& tiles, Placement placement);
+    void makeTexture();
+    void launch(TilePass pass, const Window& window);
+
+    CudaDevice& device_;
+    const void* kernel_;
+    std::size_t bytesPerWave_;
+    bool inDouble_;
+    double scale_;
+    Buffer<std::byte> waves_, rows_;
+    Buffer<Tile> tiles_;
+    std::vector<Window> windows_;
+    LaunchShape shape_;
+    KernelReport report_;
+    cudaTextureObject_t texture_ = 0;
+};
+
+/// How slow a kernel for these waves may be on this card; see LaunchShape::Kernel.
+double costOf(const PackedModes& packed, Trigonometry trigonometry);
+
+}  // namespace gyro

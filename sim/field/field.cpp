@@ -1,0 +1,45 @@
+#include "sim/field/field.hpp"
+
+#include "sim/core/buffer.hpp"
+#include "sim/core/for_each.hpp"
+
+namespace gyro {
+
+Background backgroundOf(const Scene& scene) {
+    const DipoleSettings& dipole = scene.dipole;
+    const MirrorSettings& mirror = scene.mirror;
+    return {.uniform = scene.uniform.magnetic,
+            .dipole = {dipole.center, unit(dipole.axis) * dipole.strength, dipole.radius},
+            .mirror = {mirror.center, unit(mirror.axis), mirror.strength, mirror.ratio, mirror.length / 2},
+            .hasDipole = dipole.enabled,
+            .hasMirror = mirror.enabled};
+}
+
+Field::Field(Device& device, const Scene& scene, Placement standIn)
+    : device_(&device), background_(backgroundOf(scene)), modes_(std::make_shared<ModeList>(modesOf(scene))) {
+    if (modes_->used.empty()) return;
+    sum_ = makeModeSum(device, modes_->used,
+                       {scene.turbulence.placement, scene.turbulence.trigonometry, scene.launch}, standIn);
+}
+
+void Field::evaluate(const Vec3d* points, Vec3d* field, std::size_t count) {
+    if (count == 0) return;
+    if (sum_) sum_->evaluate(points, field, count);
+    const bool hasBackground =
+        background_.hasDipole || background_.hasMirror || background_.uniform != Vec3d{};
+    if (hasBackground || !sum_)
+        forEach(*device_, count, WriteBackground{background_, points, field, sum_ != nullptr});
+}
+
+std::vector<Vec3d> Field::probe(std::span<const Vec3d> points) {
+    const Buffer<Vec3d> onDevice(*device_, points);
+    const Buffer<Vec3d> field(*device_, points.size());
+    evaluate(onDevice.data(), field.data(), points.size());
+    return field.read();
+}
+
+void Field::waitUntilReady() {
+    if (sum_) sum_->waitUntilReady();
+}
+
+}  // namespace gyro

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/field/background.hpp"
+#include "sim/field/mode_list.hpp"
+#include "sim/field/mode_sum.hpp"
+
+namespace gyro {
+
+Background backgroundOf(const Scene& scene);
+
+/// A scene's magnetic field, as a pass: points in, B out. Particles, probes and field lines all call it.
+class Field {
+public:
+    /// `standIn` is the placement that works while a chosen one is being compiled.
+    Field(Device& device, const Scene& scene, Placement standIn = Placement::Shared);
+
+    /// Both arrays are in the device's memory.
+    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count);
+
+    std::vector<Vec3d> probe(std::span<const Vec3d> points);
+
+    const Background& background() const { return background_; }
+    const std::shared_ptr<const ModeList>& modes() const { return modes_; }
+
+    /// Null where there are no waves.
+    ModeSum* modeSum() { return sum_.get(); }
+    KernelReport report() { return sum_ ? sum_->report() : KernelReport{}; }
+    void waitUntilReady();
+
+private:
+    Device* device_;
+    Background background_;
+    std::shared_ptr<const ModeList> modes_;
+    std::unique_ptr<ModeSum> sum_;
+};
+
+}  // namespace gyro

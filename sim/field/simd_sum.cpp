@@ -1,0 +1,236 @@
+// The CPU's mode sum, compiled by Highway once for each instruction set.
+//
+// A lane is a point, and each wave's constants are broadcast to four vectors of points. A lane's arithmetic
+// does not depend on its neighbours, so neither the vector width nor the thread count changes a bit.
+// The limit is the multiply-add ports: three integer products for the phase, five for the cosine and three
+// for the sum. In one loop they form a chain too long for a processor to overlap, so a batch of waves goes
+// through three short loops instead. The plain twin is in cpu_mode_sum.cpp.
+
+#include "sim/field/simd_sum.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/field/simd_sum.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gyro::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <std::size_t MostLanes>
+struct Kernel {
+    using FloatTag = hn::CappedTag<float, MostLanes>;
+    using WholeTag = hn::RebindToSigned<FloatTag>;
+    using DoubleTag = hn::Repartition<double, FloatTag>;
+    using Floats = hn::Vec<FloatTag>;
+    using Wholes = hn::Vec<WholeTag>;
+    using Doubles = hn::Vec<DoubleTag>;
+
+    static constexpr FloatTag kFloat{};
+    static constexpr WholeTag kWhole{};
+    static constexpr DoubleTag kDouble{};
+    static constexpr std::size_t kLanes = hn::MaxLanes(kFloat);
+    static constexpr std::size_t kVectors = 4;
+    static constexpr int kBatch = 64;
+
+    /// One vector's worth of points, axis by axis.
+    struct Points {
+        alignas(64) std::array<std::array<double, kLanes>, 3> metres;
+        alignas(64) std::array<std::array<std::int32_t, kLanes>, 3> fractions;
+
+        Doubles half(std::size_t axis, std::size_t which) const {
+            return hn::Load(kDouble, &metres[axis][which * kLanes / 2]);
+        }
+        Wholes fraction(std::size_t axis) const { return hn::Load(kWhole, fractions[axis].data()); }
+    };
+
+    struct Sum {
+        Floats x, y, z;
+
+        static HWY_INLINE Sum zero() { return {hn::Zero(kFloat), hn::Zero(kFloat), hn::Zero(kFloat)}; }
+        HWY_INLINE void add(Vec3f b, Floats cosine) {
+            x = hn::MulAdd(hn::Set(kFloat, b.x), cosine, x);
+            y = hn::MulAdd(hn::Set(kFloat, b.y), cosine, y);
+            z = hn::MulAdd(hn::Set(kFloat, b.z), cosine, z);
+        }
+        HWY_INLINE void add(const Sum& other) {
+            x = hn::Add(x, other.x);
+            y = hn::Add(y, other.y);
+            z = hn::Add(z, other.z);
+        }
+    };
+
+    /// The fractional parts of two halves' turns, as one vector of phases.
+    static HWY_INLINE Wholes wrap(Doubles lower, Doubles upper) {
+        const auto aligned = [](Doubles turns) HWY_ATTR {
+            // After this addition the mantissa's last bit is worth 2^-32 of a turn.
+            return hn::BitCast(kWhole, hn::Add(hn::Sub(turns, hn::Round(turns)), hn::Set(kDouble, 0x1.8p20)));
+        };
+        return hn::ConcatEven(kWhole, aligned(upper), aligned(lower));
+    }
+
+    static HWY_INLINE void locate(Points& points, int exponent) {
+        const Doubles periods = hn::Set(kDouble, std::ldexp(1.0, exponent));
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            hn::Store(wrap(hn::Mul(points.half(axis, 0), periods), hn::Mul(points.half(axis, 1), periods)),
+                      kWhole, points.fractions[axis].data());
+        }
+    }
+
+    static HWY_INLINE Wholes phaseAt(const LatticeWave& wave, const Points& points) {
+        const auto all = [](Turns value)
+                             HWY_ATTR { return hn::Set(kWhole, static_cast<std::int32_t>(value)); };
+        return hn::Add(
+            hn::MulAdd(all(wave.k.x), points.fraction(0), all(wave.phase)),
+            hn::MulAdd(all(wave.k.y), points.fraction(1), hn::Mul(all(wave.k.z), points.fraction(2))));
+    }
+
+    static HWY_INLINE Wholes phaseAt(const FreeWave& wave, const Points& points) {
+        const auto turns = [&](std::size_t which) HWY_ATTR {
+            Doubles sum =
+                hn::MulAdd(hn::Set(kDouble, wave.k.x), points.half(0, which), hn::Set(kDouble, wave.phase));
+            sum = hn::MulAdd(hn::Set(kDouble, wave.k.y), points.half(1, which), sum);
+            return hn::MulAdd(hn::Set(kDouble, wave.k.z), points.half(2, which), sum);
+        };
+        return wrap(turns(0), turns(1));
+    }
+
+    /// cos φ = 2 cos²(φ/2) - 1, with a cubic in φ² for the half angle. Fitted as a whole by least squares, it
+    /// is off by 5e-6 rms and 1.8e-5 at worst. The result is in units of kCosineScale, which saves the cubic
+    /// a multiplication.
+    static HWY_INLINE Floats cosine(Wholes phase) {
+        const Floats turns = hn::Mul(hn::ConvertTo(kFloat, phase), hn::Set(kFloat, 0x1p-32F));
+        const Floats y = hn::Mul(turns, turns);
+        Floats half = hn::Add(y, hn::Set(kFloat, -3.21861027F));
+        half = hn::MulAdd(half, y, hn::Set(kFloat, 3.92081396F));
+        half = hn::MulAdd(half, y, hn::Set(kFloat, -0.794554278F));
+        return hn::MulAdd(half, half, hn::Set(kFloat, -0.315656283F));
+    }
+    static constexpr double kCosineScale = 3.16794984;
+
+    static HWY_INLINE void store(const Sum& sum, double scale, Vec3d* field, std::size_t count) {
+        alignas(64) std::array<std::array<float, kLanes>, 3> lanes{};
+        hn::Store(sum.x, kFloat, lanes[0].data());
+        hn::Store(sum.y, kFloat, lanes[1].data());
+        hn::Store(sum.z, kFloat, lanes[2].data());
+        for (std::size_t i = 0; i < count; ++i)
+            field[i] = Vec3d{lanes[0][i], lanes[1][i], lanes[2][i]} * scale;
+    }
+
+    template <typename Wave>
+    static HWY_INLINE void addBatch(std::span<const Wave> waves, const std::array<Points, kVectors>& block,
+                                    std::array<Sum, kVectors>& sums) {
+        alignas(64) std::array<float, kBatch * kVectors * kLanes>
+            values;  // NOLINT(*-member-init): written next.
+        float* value = values.data();
+        for (const Wave& wave : waves) {
+            HWY_UNROLL(4)
+            for (const Points& points : block)
+                hn::Store(hn::BitCast(kFloat, phaseAt(wave, points)), kFloat,
+                          std::exchange(value, value + kLanes));
+        }
+        HWY_UNROLL(4)
+        for (float* phase = values.data(); phase != value; phase += kLanes) {
+            hn::Store(cosine(hn::BitCast(kWhole, hn::Load(kFloat, phase))), kFloat, phase);
+        }
+        value = values.data();
+        for (const Wave& wave : waves) {
+            HWY_UNROLL(4)
+            for (Sum& sum : sums) sum.add(wave.b, hn::Load(kFloat, std::exchange(value, value + kLanes)));
+        }
+    }
+
+    /// Sums up to kVectors vectors of points.
+    template <typename Wave>
+    static void sumBlock(const Wave* waves, const PackedModes& packed, const Vec3d* points, Vec3d* field,
+                         std::size_t count) {
+        std::array<Points, kVectors> block;  // NOLINT(*-member-init): written next.
+        for (std::size_t i = 0; i < kVectors * kLanes; ++i) {
+            const Vec3d point = points[std::min(i, count - 1)];
+            auto& metres = block[i / kLanes].metres;
+            metres[0][i % kLanes] = point.x;
+            metres[1][i % kLanes] = point.y;
+            metres[2][i % kLanes] = point.z;
+        }
+        std::array totals{Sum::zero(), Sum::zero(), Sum::zero(), Sum::zero()};
+        int exponent = std::numeric_limits<int>::min();
+        for (const Tile& tile : packed.tiles) {
+            if (std::is_same_v<Wave, LatticeWave> && tile.exponent != exponent) {
+                exponent = tile.exponent;
+                for (Points& vector : block) locate(vector, exponent);
+            }
+            std::array sums{Sum::zero(), Sum::zero(), Sum::zero(), Sum::zero()};
+            for (int first = 0; first < tile.count; first += kBatch) {
+                addBatch(std::span(waves + tile.first + first,
+                                   static_cast<std::size_t>(std::min(kBatch, tile.count - first))),
+                         block, sums);
+            }
+            HWY_UNROLL(4)
+            for (std::size_t v = 0; v < kVectors; ++v) totals[v].add(sums[v]);
+        }
+        for (std::size_t first = 0; first < count; first += kLanes) {
+            store(totals[first / kLanes], packed.scale * kCosineScale, field + first,
+                  std::min(count - first, kLanes));
+        }
+    }
+
+    static void sum(const PackedModes& packed, const Vec3d* points, Vec3d* field, std::size_t count) {
+        const auto* lattice = std::get_if<std::vector<LatticeWave>>(&packed.waves);
+        const auto* free = std::get_if<std::vector<FreeWave>>(&packed.waves);
+        for (std::size_t first = 0; first < count; first += kVectors * kLanes) {
+            const std::size_t size = std::min(kVectors * kLanes, count - first);
+            if (lattice != nullptr) sumBlock(lattice->data(), packed, points + first, field + first, size);
+            if (free != nullptr) sumBlock(free->data(), packed, points + first, field + first, size);
+        }
+    }
+};
+
+}  // namespace
+
+// NOLINTBEGIN(misc-use-internal-linkage): HWY_EXPORT names them from outside.
+void sumAtWidth(const PackedModes& packed, const Vec3d* points, Vec3d* field, std::size_t count, int lanes) {
+    if (lanes == 4) return Kernel<4>::sum(packed, points, field, count);
+    if (lanes == 8) return Kernel<8>::sum(packed, points, field, count);
+    Kernel<16>::sum(packed, points, field, count);
+}
+
+int widestLanes() {
+    return Kernel<16>::kLanes;
+}
+
+const char* targetName() {
+    return hwy::TargetName(HWY_TARGET);
+}
+// NOLINTEND(misc-use-internal-linkage)
+
+}  // namespace gyro::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gyro {
+
+HWY_EXPORT(sumAtWidth);
+HWY_EXPORT(widestLanes);
+HWY_EXPORT(targetName);
+
+void simdSum(const PackedModes& packed, const Vec3d* points, Vec3d* field, std::size_t count, int lanes) {
+    HWY_DYNAMIC_DISPATCH(sumAtWidth)(packed, points, field, count, lanes);
+}
+
+std::string_view simdName() {
+    return HWY_DYNAMIC_DISPATCH(targetName)();
+}
+
+int simdLanes() {
+    return HWY_DYNAMIC_DISPATCH(widestLanes)();
+}
+
+}  // namespace gyro
+#endif
