@@ -1,0 +1,60 @@
+#pragma once
+
+#include <variant>
+
+#include "sim/live/instruments.hpp"
+#include "sim/run/orbits.hpp"
+
+// What the window may ask of the simulation thread, and what it hears back besides snapshots.
+
+namespace gyro {
+namespace command {
+
+struct Edit {
+    Scene scene;
+    std::uint64_t revision = 0;
+    bool restart = false;
+};
+
+struct Pause {
+    bool paused = true;
+};
+
+/// One step, and then a pause.
+struct Step {};
+
+struct Reset {};
+
+struct SetSpeed {
+    double stepsPerSecond = 60;  ///< Infinite for as fast as it can.
+};
+
+/// Follows the particle nearest to a line of sight, if one is within `tolerance` radians of it.
+struct Pick {
+    Vec3d eye, direction;
+    double tolerance = 0;
+};
+
+struct Unfollow {
+    std::int64_t id = 0;
+};
+
+}  // namespace command
+
+using Command = std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::SetSpeed,
+                             command::Pick, command::Unfollow, CpuOptions, SliceRequest>;
+
+/// An edit that was not applied, or a failure that paused the run.
+struct Refusal {
+    std::string message;
+    std::uint64_t revision = 0;
+    Scene running;
+    bool paused = false;
+};
+
+struct Reports {
+    std::vector<Refusal> refusals;
+    std::vector<OrbitPoint> orbitPoints;  ///< A point at time zero begins its orbit anew.
+};
+
+}  // namespace gyro

@@ -1,0 +1,94 @@
+#include "sim/live/instruments.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr std::size_t kMostSamples = 512;
+
+/// The double-precision sum is slow, so it waits until a slider has come to rest.
+constexpr double kSettlingSeconds = 0.15;
+
+}  // namespace
+
+Instruments::Instruments(Simulation& simulation)
+    : simulation_(simulation), ceiling_(measureCosineCeiling(simulation.device())) {}
+
+void Instruments::forgetRun() {
+    history_.clear();
+    sampledStep_ = 0;
+    stride_ = 1;
+    slice_.reset();  // The source may have moved.
+}
+
+void Instruments::record(const Moments& moments) {
+    const std::int64_t step = simulation_.stepsTaken();
+    if (step < sampledStep_ + stride_ || moments.parallel.count == 0) return;
+    sampledStep_ = step;
+    history_.push_back({simulation_.time(), moments.parallel.mean(), moments.parallel.error(),
+                        moments.across.mean(), moments.across.error(), moments.drift.mean(),
+                        moments.drift.deviation()});
+    if (history_.size() < kMostSamples) return;
+    for (std::size_t i = 0; i < kMostSamples / 2; ++i) history_[i] = history_[2 * i + 1];
+    history_.resize(kMostSamples / 2);
+    stride_ = 2 * step / static_cast<std::int64_t>(kMostSamples);
+}
+
+void Instruments::noticeNewField() {
+    Field& field = simulation_.field();
+    const Placement placement = field.report().placement;
+    if (field_ == field.modes() && placement_ == placement) return;
+    field_ = field.modes();
+    placement_ = placement;
+    sinceFieldChanged_.lap();
+    error_.reset();
+    slice_.reset();
+}
+
+bool Instruments::hasWorkLeft() {
+    noticeNewField();
+    Field& field = simulation_.field();
+    return (field.modeSum() != nullptr && !error_) || field.report().compiledShare.has_value();
+}
+
+void Instruments::takeSlice() {
+    constexpr int kSide = FieldSlice::kSide;
+    std::vector<Vec3d> points;
+    for (int i = 0; i < kSide * kSide; ++i) {
+        const auto across = [&](int cell) { return ((cell + 0.5) / kSide * 2 - 1) * request_.halfWidth; };
+        Vec3d& point = points.emplace_back(simulation_.population().source.position);
+        point[request_.normalAxis == 0 ? 1 : 0] += across(i % kSide);
+        point[request_.normalAxis == 2 ? 1 : 2] += across(i / kSide);
+    }
+    FieldSlice slice{request_.normalAxis, request_.halfWidth, {}};
+    for (const Vec3d b : simulation_.field().probe(points)) slice.strengths.push_back(length(b));
+    slice_ = std::make_shared<FieldSlice>(std::move(slice));
+}
+
+void Instruments::read(const Moments& moments, Snapshot& snapshot) {
+    Field& field = simulation_.field();
+    record(moments);
+    noticeNewField();
+    if (field.modeSum() != nullptr && !error_ && sinceFieldChanged_.seconds() > kSettlingSeconds) {
+        const std::size_t samples = field_->used.size() > 30'000 ? 8 : 32;
+        error_ = measureError(simulation_.device(), *field.modeSum(), field_->used, 1e5, samples);
+        if (simulation_.passSeconds() == 0) simulation_.timeOnePass();
+    }
+    if (request_.halfWidth > 0 &&
+        (!slice_ || SliceRequest{slice_->normalAxis, slice_->halfWidth} != request_))
+        takeSlice();
+
+    snapshot.moments = moments;
+    snapshot.history = history_;
+    snapshot.modes = field_;
+    snapshot.slice = slice_;
+    snapshot.kernel = field.report();
+    snapshot.cost = {.seconds = {}, .ceilingShare = {}, .error = error_};
+    if (const double seconds = simulation_.passSeconds(); seconds > 0 && field.modeSum() != nullptr) {
+        const double evaluations =
+            static_cast<double>(simulation_.particles().count()) * static_cast<double>(field_->used.size());
+        snapshot.cost.seconds = seconds;
+        if (ceiling_) snapshot.cost.ceilingShare = evaluations / seconds / *ceiling_;
+    }
+}
+
+}  // namespace gyro

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "sim/core/stopwatch.hpp"
+#include "sim/live/snapshot.hpp"
+#include "sim/simulation.hpp"
+
+namespace gyro {
+
+/// The slice of |B| that the window wants to see.
+struct SliceRequest {
+    int normalAxis = 2;
+    double halfWidth = 0;  ///< Metres; 0 asks for none.
+
+    bool operator==(const SliceRequest&) const = default;
+};
+
+/// The measurements that go with a snapshot: the history for the plots, the cost of a pass, a slice of the
+/// field.
+class Instruments {
+public:
+    explicit Instruments(Simulation& simulation);
+
+    void setSlice(SliceRequest request) { request_ = request; }
+
+    /// Call when the particles have started again.
+    void forgetRun();
+
+    /// Whether read() has more to find out, once the field has stopped changing.
+    bool hasWorkLeft();
+
+    void read(const Moments& moments, Snapshot& snapshot);
+
+private:
+    void record(const Moments& moments);
+    void noticeNewField();
+    void takeSlice();
+
+    Simulation& simulation_;
+    std::optional<double> ceiling_;
+
+    std::vector<Sample> history_;
+    std::int64_t sampledStep_ = 0, stride_ = 1;
+
+    std::shared_ptr<const ModeList> field_;
+    Placement placement_ = Placement::Auto;
+    Stopwatch sinceFieldChanged_;
+    std::optional<double> error_;
+
+    SliceRequest request_;
+    std::shared_ptr<const FieldSlice> slice_;
+};
+
+}  // namespace gyro

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/live/commands.hpp"
+#include "sim/live/painter.hpp"
+
+namespace gyro {
+
+/// A simulation with no end, steered by commands. It is all that the simulation thread does, without the
+/// thread.
+class LiveRun {
+public:
+    static constexpr std::size_t kMostFollowed = 8;
+
+    LiveRun(Device& device, const Scene& scene);
+
+    void obey(const Command& order);
+
+    /// Pauses, and reports why.
+    void fail(std::string message);
+
+    /// Until the next step is due; infinite while paused.
+    double secondsToNextStep() const;
+    void step();
+
+    /// Whether a snapshot taken now would differ from the last.
+    bool hasNews() const { return hasNews_; }
+    bool hasUnseenStart() const { return hasNews_ && describedRun_ != run_; }
+    /// Whether measurements are still coming in, even if nothing moves.
+    bool isMeasuring() { return !failed_ && instruments_.hasWorkLeft(); }
+    void describe(Snapshot& snapshot);
+
+    Reports takeReports() { return std::exchange(reports_, {}); }
+
+private:
+    void handle(const command::Edit& edit);
+    void handle(command::Pause pause);
+    void handle(command::Step step);
+    void handle(command::Reset reset);
+    void handle(command::SetSpeed speed) { stepsPerSecond_ = speed.stepsPerSecond; }
+    void handle(const command::Pick& pick);
+    void handle(command::Unfollow unfollow) { std::erase(followed_, unfollow.id); }
+    void handle(CpuOptions options);
+    void handle(SliceRequest request) { instruments_.setSlice(request); }
+    void beginRun();
+
+    Simulation simulation_;
+    Painter painter_;
+    Instruments instruments_;
+    Reduction<Nearest> nearest_;
+
+    std::uint64_t revision_ = 0, run_ = 1, describedRun_ = 0;
+    bool paused_ = false, hasNews_ = true, failed_ = false;
+    int singleSteps_ = 0;
+    double stepsPerSecond_ = command::SetSpeed{}.stepsPerSecond;
+    Stopwatch clock_;
+    double nextStepAt_ = 0;
+    RateMeter stepRate_;
+    std::vector<std::int64_t> followed_;
+    Reports reports_;
+};
+
+}  // namespace gyro

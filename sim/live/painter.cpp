@@ -1,0 +1,121 @@
+#include "sim/live/painter.hpp"
+
+#include <algorithm>
+
+namespace gyro {
+namespace {
+
+/// Trails share this many points, so a few are long and many are short.
+constexpr std::size_t kTrailPoints = 12'288;
+
+/// Covers most of the particles, and is logarithmic where they span more than a factor of 30.
+Range rangeFor(const Tally& values, double fallback, bool mayBeLogarithmic) {
+    const double mean = values.mean() > 0 ? values.mean() : (fallback > 0 ? fallback : 1);
+    if (mayBeLogarithmic && values.count > 0 && values.least > 0 && values.most > 30 * values.least) {
+        return {std::max(values.least, mean / 100), std::min(values.most, mean * 30), true};
+    }
+    // Rounding errors must not be stretched into colours.
+    const double reach = 2.2 * values.deviation();
+    return {std::min(std::max(values.least, mean - reach), 0.95 * mean),
+            std::max(std::min(values.most, mean + reach), 1.05 * mean), false};
+}
+
+void approach(Range& range, const Range& target, bool atOnce) {
+    const double share = atOnce || range.logarithmic != target.logarithmic ? 1 : 0.15;
+    range = {std::lerp(range.low, target.low, share), std::lerp(range.high, target.high, share),
+             target.logarithmic};
+}
+
+}  // namespace
+
+void Painter::fitTrails() {
+    const std::size_t trails =
+        std::min(static_cast<std::size_t>(simulation_.scene().view.trails), simulation_.particles().count());
+    if (trails == trails_) return;
+    trailLength_ = std::clamp<std::size_t>(kTrailPoints / std::max<std::size_t>(trails, 1), 64, 2048);
+    trails_ = recorded_ = 0;
+    trailPoints_ = Buffer<Appearance>(simulation_.device(), trails * trailLength_);
+    trails_ = trails;
+}
+
+void Painter::recordStep() {
+    fitTrails();
+    forEach(simulation_.device(), trails_, RecordTrail{simulation_.particles().view(), ring()});
+    ++recorded_;
+}
+
+void Painter::frame(const Moments& moments) {
+    const Vec3d source = simulation_.population().source.position;
+    Box box = trailBox_(simulation_.device(), trails_ * trailLength_, AddTrailToBox{ring()});
+    if (moments.flying() == 0) box.add(source);
+    for (const double side : {-2.0, 2.0}) {
+        Vec3d corner;
+        for (int axis = 0; axis < 3 && moments.flying() > 0; ++axis) {
+            const Tally& offset = moments.offset[axis];
+            corner[axis] = std::clamp(offset.mean() + side * offset.deviation(), offset.least, offset.most);
+        }
+        box.add(source + corner);
+    }
+    const Vec3d low{box.x.least, box.y.least, box.z.least};
+    const Vec3d high{box.x.most, box.y.most, box.z.most};
+    encoding_.origin = (low + high) / 2;
+    // A sphere that fills a cube reaches 0.58 of the way to its corner.
+    const Vec3d half = (high - low) / 2;
+    encoding_.unit = std::max({half.x, half.y, half.z, 0.7 * length(half), simulation_.scales().viewLength(),
+                               1e-12 * length(encoding_.origin)});
+}
+
+void Painter::traceFieldLinesIfStale() {
+    const auto count =
+        static_cast<std::size_t>(simulation_.scales().field > 0 ? simulation_.scene().view.fieldLines : 0);
+    const double radius = encoding_.unit;
+    const bool reframed = radius > 1.6 * tracedRadius_ || radius < tracedRadius_ / 1.6 ||
+                          length(encoding_.origin - tracedCenter_) > 0.7 * radius;
+    if (!reframed && count == lines_.count() && tracedField_ == simulation_.field().modes()) return;
+
+    // Each line passes near a particle, so the lines show the field where it matters.
+    const std::vector<ParticleRecord> some =
+        simulation_.particles().read(0, std::min(count, simulation_.particles().count()));
+    std::vector<Vec3d> seeds(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const bool guided = some.size() == count && length(some[i].x - encoding_.origin) < 1.5 * radius;
+        seeds[i] = (guided ? some[i].x : encoding_.origin) +
+                   RandomStream(0, Purpose::Sample, i).inBall() * (radius * (guided ? 0.2 : 0.9));
+    }
+    lines_.trace(simulation_.device(), simulation_.field(), seeds, 1.8 * radius);
+    tracedField_ = simulation_.field().modes();
+    tracedCenter_ = encoding_.origin;
+    tracedRadius_ = radius;
+}
+
+void Painter::paint(const Moments& moments, Picture& picture) {
+    Device& device = simulation_.device();
+    const ParticleView particles = simulation_.particles().view();
+    fitTrails();
+    if (recorded_ == 0) recordStep();
+    frame(moments);
+
+    const bool jumped = tracedField_ != simulation_.field().modes() || simulation_.stepsTaken() == 0;
+    const Scene& scene = simulation_.scene();
+    approach(encoding_.energy, rangeFor(moments.kinetic, simulation_.population().source.energy, true),
+             jumped);
+    approach(encoding_.field, rangeFor(moments.field, simulation_.scales().field, scene.dipole.enabled),
+             jumped);
+    traceFieldLinesIfStale();
+
+    picture.particles = simulation_.particles().count();
+    picture.trailVertices = trails_ * trailLength_;
+    picture.lineVertices = lines_.vertices().size();
+    picture.encoding = encoding_;
+    picture.restEnergy = simulation_.population().body.restEnergy();
+    picture.vertices.reserve(device, picture.vertexCount());
+    Vertex* vertices = picture.vertices.data();
+    forEach(device, picture.particles, EncodeParticle{particles, encoding_, vertices});
+    forEach(device, picture.trailVertices, EncodeTrail{ring(), encoding_, vertices + picture.particles});
+    forEach(device, picture.lineVertices,
+            EncodeFieldLine{lines_.vertices().data(), encoding_,
+                            vertices + picture.particles + picture.trailVertices});
+    device.finish();
+}
+
+}  // namespace gyro

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "sim/field/field_lines.hpp"
+#include "sim/live/vertex.hpp"
+
+// The loops that turn a simulation into a picture, on either back end.
+
+namespace gyro {
+
+/// The recent past of the first few particles, in a ring of `length` steps each.
+struct TrailRing {
+    Appearance* points;
+    std::size_t length, recorded;
+
+    /// A trail's point from `age` steps ago. Before its first step there is none, and it is not flying.
+    GYRO_HOST_DEVICE Appearance at(std::size_t trail, std::size_t age) const {
+        return age < recorded && age < length ? points[trail * length + (recorded - 1 - age) % length]
+                                              : Appearance{};
+    }
+};
+
+struct RecordTrail {
+    ParticleView particles;
+    TrailRing ring;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t trail) const {
+        Appearance look = Appearance::of(particles, trail);
+        look.life = particles.birth[trail].life;
+        ring.points[trail * ring.length + ring.recorded % ring.length] = look;
+    }
+};
+
+struct EncodeParticle {
+    ParticleView particles;
+    Encoding encoding;
+    Vertex* vertices;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        vertices[i] = encoding.encode(Appearance::of(particles, i), 1);
+    }
+};
+
+/// A trail fades with age. Its oldest vertex is hidden, which parts it from the next trail in the array,
+/// and so is the last of an earlier life.
+struct EncodeTrail {
+    TrailRing ring;
+    Encoding encoding;
+    Vertex* vertices;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        const std::size_t trail = i / ring.length;
+        const std::size_t age = i % ring.length;
+        const Appearance look = ring.at(trail, age);
+        const bool endsALife = age > 0 && ring.at(trail, age - 1).life != look.life;
+        vertices[i] = encoding.encode(
+            look, endsALife ? 0 : 1 - static_cast<double>(age) / static_cast<double>(ring.length - 1));
+    }
+};
+
+/// A field line fades to nothing at both ends.
+struct EncodeFieldLine {
+    const Vec3d* points;
+    Encoding encoding;
+    Vertex* vertices;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        const double along =
+            static_cast<double>(i % FieldLines::kVerticesPerLine) / FieldLines::kStepsEachWay - 1;
+        vertices[i] = encoding.encode({.x = points[i], .flying = true}, 1 - along * along);
+    }
+};
+
+/// A box with its sides along the axes.
+struct Box {
+    Tally x, y, z;
+
+    GYRO_HOST_DEVICE void add(Vec3d point) {
+        x.add(point.x);
+        y.add(point.y);
+        z.add(point.z);
+    }
+    GYRO_HOST_DEVICE void merge(const Box& other) {
+        x.merge(other.x);
+        y.merge(other.y);
+        z.merge(other.z);
+    }
+};
+
+struct AddTrailToBox {
+    TrailRing ring;
+
+    GYRO_HOST_DEVICE void operator()(Box& box, std::size_t i) const {
+        const Appearance look = ring.at(i / ring.length, i % ring.length);
+        if (look.flying) box.add(look.x);
+    }
+};
+
+/// The particle that lies nearest to a line of sight.
+struct Nearest {
+    double angle = INFINITY;  ///< Its tangent.
+    std::int64_t id = -1;
+
+    GYRO_HOST_DEVICE void merge(const Nearest& other) {
+        if (other.angle < angle) *this = other;
+    }
+};
+
+struct CompareToRay {
+    ParticleView particles;
+    Vec3d eye, direction;
+
+    GYRO_HOST_DEVICE void operator()(Nearest& nearest, std::size_t i) const {
+        const Vec3d offset = particles.x[i] - eye;
+        const double depth = dot(offset, direction);
+        if (depth > 0 && particles.status[i] == Status::Flying) {
+            nearest.merge({length(cross(offset, direction)) / depth, static_cast<std::int64_t>(i)});
+        }
+    }
+};
+
+}  // namespace gyro

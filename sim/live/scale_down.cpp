@@ -1,0 +1,76 @@
+#include "sim/live/scale_down.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "sim/core/cpu_device.hpp"
+#include "sim/core/stopwatch.hpp"
+#include "sim/simulation.hpp"
+
+namespace gyro {
+namespace {
+
+/// Fewer modes than this no longer look like turbulence, and fewer particles no longer like a cloud.
+constexpr std::int64_t kLeastModes = 128;
+constexpr std::int64_t kLeastParticles = 2000;
+
+double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes) {
+    Scene scene;
+    scene.particles.enabled = scene.turbulence.enabled = true;
+    scene.particles.count = count;
+    scene.turbulence.modes = modes;
+    Simulation simulation(device, scene);
+    double least = INFINITY;
+    for (std::int64_t step = 1; step <= 3; ++step) {
+        const Stopwatch watch;
+        simulation.takeStep(step);
+        device.finish();
+        least = std::min(least, watch.seconds());
+    }
+    return least / Rk4Stage::kStages / static_cast<double>(count);
+}
+
+/// Down to 1, 2, ..., 9 times a power of ten.
+std::int64_t roundDown(double count) {
+    const double decade = std::pow(10, std::floor(std::log10(std::max(count, 1.0))));
+    return static_cast<std::int64_t>(std::floor(count / decade) * decade);
+}
+
+}  // namespace
+
+MachineSpeed measureSpeed(Device& device) {
+    const auto* cpu = dynamic_cast<CpuDevice*>(&device);
+    const std::int64_t count = cpu != nullptr ? std::int64_t{4096} * cpu->options().threads : 500'000;
+    const std::int64_t manyModes = cpu != nullptr ? 1024 : 4096;
+    const double few = secondsPerParticle(device, count, kLeastModes);
+    const double many = secondsPerParticle(device, count, manyModes);
+    const double perMode = std::max(many - few, many / 10) / static_cast<double>(manyModes - kLeastModes);
+    return {std::max(0.0, few - kLeastModes * perMode), perMode};
+}
+
+Scene scaledDown(Scene scene, MachineSpeed speed, const Allowance& allowance) {
+    std::int64_t& count = scene.particles.count;
+    std::int64_t& modes = scene.turbulence.modes;
+    if (!scene.particles.enabled || !scene.particles.file.empty() || count == 0) return scene;
+    const bool drawsModes = scene.turbulence.enabled && scene.turbulence.file.empty();
+    const int passes =
+        scene.run.integrator == Integrator::Boris ? 1 : (scene.run.integrator == Integrator::Nystrom ? 3 : 4);
+    const double seconds = allowance.secondsPerStep / passes;
+
+    if (!allowance.keepCount && count > allowance.mostParticles)
+        count = roundDown(static_cast<double>(allowance.mostParticles));
+    const double affordableModes = (seconds / static_cast<double>(count) - speed.perParticle) / speed.perMode;
+    if (drawsModes && !allowance.keepModes && modes > kLeastModes &&
+        affordableModes < static_cast<double>(modes)) {
+        modes = static_cast<std::int64_t>(
+            std::bit_floor(static_cast<std::uint64_t>(std::max<double>(affordableModes, kLeastModes))));
+    }
+    const double affordableCount =
+        seconds / (speed.perParticle + (drawsModes ? static_cast<double>(modes) : 0) * speed.perMode);
+    if (!allowance.keepCount && count > kLeastParticles && affordableCount < static_cast<double>(count)) {
+        count = std::max(kLeastParticles, roundDown(affordableCount));
+    }
+    return scene;
+}
+
+}  // namespace gyro

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <limits>
+
+#include "sim/core/device.hpp"
+#include "sim/scene/scene.hpp"
+
+namespace gyro {
+
+/// Seconds of one field pass and its stage: particles × (perParticle + modes × perMode).
+struct MachineSpeed {
+    double perParticle = 0, perMode = 0;
+};
+
+/// Times two small runs. It takes a few hundredths of a second.
+MachineSpeed measureSpeed(Device& device);
+
+struct Allowance {
+    double secondsPerStep = 1.0 / 30;
+    std::int64_t mostParticles =
+        std::numeric_limits<std::int64_t>::max();  ///< What the renderer and memory can take.
+    bool keepModes = false, keepCount = false;     ///< The user has set these.
+};
+
+/// `scene` with fewer modes, and if that is not enough with fewer particles, so that a step fits the
+/// allowance.
+Scene scaledDown(Scene scene, MachineSpeed speed, const Allowance& allowance);
+
+}  // namespace gyro

@@ -1,0 +1,95 @@
+#include "sim/live/simulation_thread.hpp"
+
+#include <algorithm>
+
+namespace gyro {
+namespace {
+
+/// Work that has run this long gives way to an edit. Shorter steps finish, so motion goes on under a slider.
+constexpr double kPatienceSeconds = 0.25;
+
+/// A snapshot that the window has not taken is replaced after this long.
+constexpr double kStaleSeconds = 0.1;
+
+template <typename T>
+void append(std::vector<T>& to, std::vector<T> from) {
+    to.insert(to.end(), std::move_iterator(from.begin()), std::move_iterator(from.end()));
+}
+
+}  // namespace
+
+SimulationThread::SimulationThread(Device& device, const Scene& scene)
+    : device_(device), run_(device, scene), thread_([this](const std::stop_token& stop) { loop(stop); }) {}
+
+SimulationThread::~SimulationThread() {
+    thread_.request_stop();
+    thread_.join();
+}
+
+void SimulationThread::send(Command order) {
+    const std::scoped_lock lock(mutex_);
+    auto* edit = std::get_if<command::Edit>(&order);
+    if (edit != nullptr && !queue_.empty() && std::holds_alternative<command::Edit>(queue_.back())) {
+        edit->restart = edit->restart || std::get<command::Edit>(queue_.back()).restart;
+        queue_.pop_back();
+    }
+    if (edit != nullptr || std::holds_alternative<command::Pause>(order) ||
+        std::holds_alternative<command::Reset>(order))
+        urgent_ = true;
+    queue_.push_back(std::move(order));
+    arrived_.notify_one();
+}
+
+Reports SimulationThread::takeReports() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(reports_, {});
+}
+
+std::vector<Command> SimulationThread::waitForCommands(const std::stop_token& stop) {
+    // It wakes now and then even when paused, for a compilation's progress or a snapshot that was held back.
+    const double idle = std::min(run_.secondsToNextStep(), run_.hasNews() ? 0.004 : kStaleSeconds);
+    Reports fresh = run_.takeReports();
+
+    std::unique_lock lock(mutex_);
+    append(reports_.refusals, std::move(fresh.refusals));
+    append(reports_.orbitPoints, std::move(fresh.orbitPoints));
+    if (idle > 0)
+        arrived_.wait_for(lock, stop, std::chrono::duration<double>(idle),
+                          [this] { return !queue_.empty(); });
+    urgent_ = false;
+    return std::exchange(queue_, {});
+}
+
+void SimulationThread::work(const std::vector<Command>& orders, const std::stop_token& stop) {
+    device_.setInterrupt({});
+    for (const Command& order : orders) run_.obey(order);
+
+    device_.setInterrupt([this, stop, working = Stopwatch()] {
+        return stop.stop_requested() || (urgent_ && working.seconds() > kPatienceSeconds);
+    });
+    // A new start is shown before its first step, however long that takes.
+    if (!run_.hasUnseenStart() && run_.secondsToNextStep() == 0) run_.step();
+
+    const bool stale = sinceSnapshot_.seconds() > kStaleSeconds;
+    const bool wanted = run_.hasUnseenStart() || stale || !snapshots_.hasFresh();
+    if (run_.hasNews() ? wanted : stale && run_.isMeasuring()) {
+        run_.describe(snapshots_.draft());
+        snapshots_.publish();
+        sinceSnapshot_.lap();
+    }
+}
+
+void SimulationThread::loop(const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+        try {
+            work(waitForCommands(stop), stop);
+        } catch (const Interrupted&) {
+            continue;
+        } catch (const std::exception& failure) {
+            run_.fail(failure.what());
+        }
+    }
+    device_.setInterrupt({});
+}
+
+}  // namespace gyro

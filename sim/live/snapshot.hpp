@@ -1,0 +1,53 @@
+#pragma once
+
+#include "sim/core/cpu_device.hpp"
+#include "sim/live/picture.hpp"
+#include "sim/scales.hpp"
+
+namespace gyro {
+
+/// What the plots show of one moment.
+struct Sample {
+    double time = 0;
+    double parallel = 0, parallelError = 0, across = 0,
+           acrossError = 0;             ///< Running diffusion coefficients, m²/s.
+    double drift = 0, driftSpread = 0;  ///< Of kinetic energy, relative.
+};
+
+/// What a field pass costs. A figure is absent until it has been measured.
+struct PassCost {
+    std::optional<double> seconds;
+    std::optional<double> ceilingShare;  ///< Of the GPU's hardware cosine rate.
+    std::optional<double> error;         ///< Against double precision, over the field's rms.
+};
+
+/// |B| on a square through the source, in tesla, row by row from the lowest.
+struct FieldSlice {
+    static constexpr int kSide = 96;
+
+    int normalAxis = 2;
+    double halfWidth = 0;
+    std::vector<double> strengths;
+};
+
+/// One moment of a running simulation, for the window.
+struct Snapshot {
+    Picture picture;
+    std::uint64_t revision = 0;  ///< The last edit that it reflects.
+    std::uint64_t run = 0;       ///< Counts restarts.
+    double time = 0;
+    std::int64_t steps = 0;
+    double stepsPerSecond = 0;
+    Scales scales;
+    std::vector<std::string> warnings;
+    Moments moments;
+    std::vector<Sample> history;
+    std::shared_ptr<const ModeList> modes;
+    std::shared_ptr<const FieldSlice> slice;
+    std::vector<std::int64_t> followed;
+    KernelReport kernel;
+    PassCost cost;
+    CpuOptions cpu;
+};
+
+}  // namespace gyro

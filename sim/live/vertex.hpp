@@ -1,0 +1,64 @@
+#pragma once
+
+#include "sim/particles/moments.hpp"
+
+namespace gyro {
+
+/// A point as the renderer reads it. It carries all three quantities that can colour it, each as a place on
+/// its colour scale, so the choice among them needs no new snapshot.
+struct alignas(16) Vertex {
+    Vec3f position;
+    std::uint8_t energy = 0, pitch = 0, field = 0;
+    std::uint8_t opacity = 0;  ///< 0 hides it.
+};
+
+/// The values at the two ends of a scale, such as that of the colours.
+struct Range {
+    double low = 0, high = 1;
+    bool logarithmic = false;
+
+    GYRO_HOST_DEVICE double placeOf(double value) const {
+        return logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+    }
+    double valueAt(double place) const {
+        return logarithmic ? low * std::pow(high / low, place) : low + (high - low) * place;
+    }
+};
+
+/// What the picture shows of a particle.
+struct Appearance {
+    Vec3d x;
+    double kinetic = 0, pitchCosine = 0, field = 0;
+    std::uint32_t life = 0;
+    bool flying = false;
+
+    GYRO_HOST_DEVICE static Appearance of(const ParticleView& particles, std::size_t i) {
+        return {particles.x[i],
+                kineticOf(particles.u[i]),
+                gyro::pitchCosine(particles.u[i], particles.b[i]),
+                length(particles.b[i]),
+                0,
+                particles.status[i] == Status::Flying};
+    }
+};
+
+/// Turns the world into vertices. Positions are relative to the cloud and in units of its size, so that
+/// floats serve for microns and for kiloparsecs.
+struct Encoding {
+    Vec3d origin;
+    double unit = 1;  ///< Metres.
+    Range energy;     ///< In rest energies.
+    Range field;      ///< In tesla.
+
+    GYRO_HOST_DEVICE static std::uint8_t toByte(double share) {
+        return static_cast<std::uint8_t>(std::lrint(255 * (share > 0 ? (share < 1 ? share : 1) : 0)));
+    }
+
+    GYRO_HOST_DEVICE Vertex encode(const Appearance& look, double opacity) const {
+        const double pitch = acosf(static_cast<float>(look.pitchCosine)) / kPi;
+        return {vecCast<float>((look.x - origin) / unit), toByte(energy.placeOf(look.kinetic)), toByte(pitch),
+                toByte(field.placeOf(look.field)), toByte(look.flying ? opacity : 0)};
+    }
+};
+
+}  // namespace gyro

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "sim/core/constants.hpp"
+#include "sim/core/vec3.hpp"
+#include "sim/scene/scene.hpp"
+
+// A particle's momentum is held as u = γv/c, which has no unit and no upper limit.
+
+namespace gyro {
+
+GYRO_HOST_DEVICE double lorentzFactor(Vec3d u) {
+    return std::sqrt(1 + dot(u, u));
+}
+
+/// In m/s.
+GYRO_HOST_DEVICE Vec3d velocityOf(Vec3d u) {
+    return u * (kLightSpeed / lorentzFactor(u));
+}
+
+/// γ - 1, without the cancellation that would lose it at low energy.
+GYRO_HOST_DEVICE double kineticOf(Vec3d u) {
+    return dot(u, u) / (lorentzFactor(u) + 1);
+}
+
+/// |u| for a kinetic energy of `kinetic` rest energies.
+GYRO_HOST_DEVICE double momentumFor(double kinetic) {
+    return std::sqrt(kinetic * (kinetic + 2));
+}
+
+/// A kind of particle, in SI units.
+struct Body {
+    double mass = kElectronMass, charge = -kElementaryCharge;
+
+    double restEnergy() const { return mass * kLightSpeed * kLightSpeed; }
+};
+
+inline Body bodyOf(const ParticleSettings& settings) {
+    if (settings.mass && settings.charge) return {*settings.mass, *settings.charge};
+    if (settings.species == Species::Electron) return {};
+    return {settings.species == Species::Proton ? kProtonMass : kElectronMass, kElementaryCharge};
+}
+
+/// The Lorentz force on one kind of particle in a uniform electric field.
+struct Force {
+    double chargeOverMass = 0;  ///< C/kg.
+    Vec3d electric;             ///< qE/(mc), in 1/s.
+
+    /// du/dt = qE/(mc) + (q/m) (u/γ) × B.
+    GYRO_HOST_DEVICE Vec3d on(Vec3d u, Vec3d b) const {
+        return electric + cross(u, b) * (chargeOverMass / lorentzFactor(u));
+    }
+};
+
+/// dv/dt, in m/s², for a given du/dt.
+GYRO_HOST_DEVICE Vec3d accelerationOf(Vec3d u, Vec3d du) {
+    const double gamma = lorentzFactor(u);
+    return (du - u * (dot(u, du) / (gamma * gamma))) * (kLightSpeed / gamma);
+}
+
+}  // namespace gyro

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "sim/particles/particle_view.hpp"
+
+namespace gyro {
+
+/// The mean, spread and range of a quantity.
+struct Tally {
+    double count = 0, sum = 0, squares = 0;
+    double least = INFINITY, most = -INFINITY;
+
+    GYRO_HOST_DEVICE void add(double value) { merge({1, value, value * value, value, value}); }
+    GYRO_HOST_DEVICE void merge(const Tally& other) {
+        count += other.count;
+        sum += other.sum;
+        squares += other.squares;
+        least = other.least < least ? other.least : least;
+        most = other.most > most ? other.most : most;
+    }
+
+    double mean() const { return count > 0 ? sum / count : 0; }
+    double deviation() const {
+        return count > 1 && least < most ? std::sqrt(std::fmax(0.0, squares - sum * mean()) / (count - 1))
+                                         : 0;
+    }
+    /// The standard error of the mean.
+    double error() const { return count > 0 ? deviation() / std::sqrt(count) : 0; }
+};
+
+/// The cosine of the angle between u and B; 0 where either is zero.
+GYRO_HOST_DEVICE double pitchCosine(Vec3d u, Vec3d b) {
+    const double sizes = std::sqrt(dot(u, u) * dot(b, b));
+    return sizes > 0 ? std::fmax(-1.0, std::fmin(1.0, dot(u, b) / sizes)) : 0;
+}
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
+/// Sums over the flying particles.
+struct Moments {
+    static constexpr int kPitchBins = 20;
+
+    Tally offset[3];         ///< From the source's centre, m.
+    Tally diffusion[3];      ///< The squared displacement over twice the age, m²/s.
+    Tally parallel, across;  ///< The same along the mean field, and for one dimension across it.
+    Tally kinetic;           ///< In rest energies.
+    Tally drift;             ///< The relative change of kinetic energy since the start.
+    Tally field;             ///< |B|, T.
+    std::uint32_t pitch[kPitchBins] = {};  ///< Even in the cosine, from -1 to 1.
+
+    GYRO_HOST_DEVICE void merge(const Moments& other) {
+        for (int axis = 0; axis < 3; ++axis) {
+            offset[axis].merge(other.offset[axis]);
+            diffusion[axis].merge(other.diffusion[axis]);
+        }
+        parallel.merge(other.parallel);
+        across.merge(other.across);
+        kinetic.merge(other.kinetic);
+        drift.merge(other.drift);
+        field.merge(other.field);
+        for (int bin = 0; bin < kPitchBins; ++bin) pitch[bin] += other.pitch[bin];
+    }
+
+    double flying() const { return kinetic.count; }
+    Vec3d meanOffset() const { return {offset[0].mean(), offset[1].mean(), offset[2].mean()}; }
+    double rmsRadius() const {
+        return length({offset[0].deviation(), offset[1].deviation(), offset[2].deviation()});
+    }
+};
+// NOLINTEND(modernize-avoid-c-arrays)
+
+struct AddToMoments {
+    ParticleView particles;
+    Vec3d center, axis;
+    double time;
+
+    GYRO_HOST_DEVICE void operator()(Moments& moments, std::size_t i) const {
+        if (particles.status[i] != Status::Flying) return;
+        const Birth birth = particles.birth[i];
+        const Vec3d x = particles.x[i];
+        for (int a = 0; a < 3; ++a) moments.offset[a].add(x[a] - center[a]);
+        if (time > birth.time) addDisplacement(moments, x - birth.x, 0.5 / (time - birth.time));
+
+        const double kinetic = kineticOf(particles.u[i]);
+        moments.kinetic.add(kinetic);
+        if (birth.kinetic > 0) moments.drift.add(kinetic / birth.kinetic - 1);
+        moments.field.add(length(particles.b[i]));
+
+        // Every index is a constant, so that a GPU keeps the bins in registers.
+        const double place = (pitchCosine(particles.u[i], particles.b[i]) + 1) / 2 * Moments::kPitchBins;
+        const auto found = static_cast<int>(std::fmin(place, Moments::kPitchBins - 1.0));
+        for (int bin = 0; bin < Moments::kPitchBins; ++bin) moments.pitch[bin] += bin == found ? 1 : 0;
+    }
+
+    GYRO_HOST_DEVICE void addDisplacement(Moments& moments, Vec3d moved, double overTwiceAge) const {
+        for (int a = 0; a < 3; ++a) moments.diffusion[a].add(square(moved[a]) * overTwiceAge);
+        const Vec3d sideways = cross(moved, axis);
+        moments.parallel.add(square(dot(moved, axis)) * overTwiceAge);
+        moments.across.add(dot(sideways, sideways) / 2 * overTwiceAge);
+    }
+};
+
+}  // namespace gyro

@@ -1,0 +1,80 @@
+#include "sim/particles/population.hpp"
+
+#include <algorithm>
+
+#include "sim/core/csv.hpp"
+#include "sim/core/files.hpp"
+
+namespace gyro {
+namespace {
+
+void describeListed(Population& population, const std::filesystem::path& file) {
+    const NumberTable table = readCsv(file, {"x", "y", "z", "ux", "uy", "uz"});
+    population.count = table.rows();
+    Vec3d center;
+    for (std::size_t i = 0; i < table.rows(); ++i) {
+        const std::span<const double> row = table.row(i);
+        const Start& start =
+            population.listed.emplace_back(Start{{row[0], row[1], row[2]}, {row[3], row[4], row[5]}});
+        const double u = length(start.u);
+        center += start.x / static_cast<double>(table.rows());
+        population.typical += u / static_cast<double>(table.rows());
+        population.slowest = i == 0 ? u : std::min(population.slowest, u);
+        population.fastest = std::max(population.fastest, u);
+    }
+    population.source.position = center;
+    for (const Start& start : population.listed)
+        population.extent = std::max(population.extent, length(start.x - center));
+}
+
+void describeDrawn(Population& population, const ParticleSettings& settings) {
+    const double restEnergy = population.body.restEnergy();
+    Source& source = population.source;
+    source = {.shape = settings.source,
+              .position = settings.position,
+              .direction = unit(settings.direction),
+              .size = settings.size,
+              .width = settings.width,
+              .spread = settings.spread,
+              .radius = settings.radius,
+              .spectrum = settings.spectrum,
+              .energy = settings.energy / restEnergy,
+              .energyMax = settings.energyMax / restEnergy,
+              .energyIndex = settings.energyIndex};
+    population.count = static_cast<std::size_t>(settings.count);
+    if (source.shape == SourceShape::Beam) population.extent = source.width / 2;
+    if (source.shape == SourceShape::Ball) population.extent = source.radius;
+    if (source.shape == SourceShape::Box) population.extent = length(source.size) / 2;
+
+    population.slowest = population.typical = population.fastest = momentumFor(source.energy);
+    if (source.spectrum == Spectrum::PowerLaw) population.fastest = momentumFor(source.energyMax);
+    if (source.spectrum == Spectrum::Thermal) {
+        population.slowest = momentumFor(source.energy / 4);
+        population.typical = momentumFor(source.energy * 1.5);
+        population.fastest = momentumFor(source.energy * 6);
+    }
+}
+
+}  // namespace
+
+Population populationOf(const Scene& scene) {
+    Population population;
+    if (!scene.particles.enabled) return population;
+    population.body = bodyOf(scene.particles);
+    if (scene.particles.file.empty()) {
+        describeDrawn(population, scene.particles);
+    } else {
+        describeListed(population, scene.particles.file);
+    }
+    population.source.seed = static_cast<std::uint64_t>(scene.seed);
+    return population;
+}
+
+void writeStarts(const std::filesystem::path& file, std::span<const Start> starts) {
+    OutputFile out(file);
+    out.write("x,y,z,ux,uy,uz\n");
+    for (const auto& [x, u] : starts) out.write(csvRow({x.x, x.y, x.z, u.x, u.y, u.z}));
+    out.commit();
+}
+
+}  // namespace gyro

@@ -1,0 +1,58 @@
+#include "sim/run/run.hpp"
+
+#include <algorithm>
+
+#include "sim/core/error.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr std::int64_t kMostRows = 200;
+
+DiffusionRow rowOf(double time, const Moments& moments) {
+    DiffusionRow row{time, {}, {}, moments.parallel.mean(), moments.across.mean()};
+    for (int axis = 0; axis < 3; ++axis) {
+        row.value[axis] = moments.diffusion[axis].mean();
+        row.error[axis] = moments.diffusion[axis].error();
+    }
+    return row;
+}
+
+}  // namespace
+
+std::vector<DiffusionRow> runToEnd(Simulation& simulation, const std::function<void(double)>& afterStep) {
+    simulation.field().waitUntilReady();
+    const std::int64_t steps = simulation.scales().steps;
+    std::vector<DiffusionRow> rows;
+    for (std::int64_t step = 1; step <= steps; ++step) {
+        simulation.takeStep(step);
+        if (step * kMostRows / steps != (step - 1) * kMostRows / steps) {
+            const Moments moments = simulation.measure();
+            if (moments.parallel.count > 0) rows.push_back(rowOf(simulation.time(), moments));
+        }
+        if (afterStep) afterStep(static_cast<double>(step) / static_cast<double>(steps));
+    }
+    return rows;
+}
+
+Diffusion slopeOf(std::span<const DiffusionRow> rows) {
+    const double end = rows.empty() ? 0 : rows.back().time;
+    const std::span late(std::ranges::lower_bound(rows, end / 2, {}, &DiffusionRow::time), rows.end());
+    if (late.size() < 2)
+        throw InputError("a diffusion coefficient needs particles in flight and at least two steps.");
+
+    double meanTime = 0;
+    for (const DiffusionRow& row : late) meanTime += row.time / static_cast<double>(late.size());
+    Diffusion sum;
+    double variance = 0;
+    for (const DiffusionRow& row : late) {
+        const double weight =
+            (row.time - meanTime) * row.time;  // A row's value times t is half its displacement².
+        sum.parallel += weight * row.parallel;
+        sum.across += weight * row.across;
+        variance += square(row.time - meanTime);
+    }
+    return {(sum.parallel + 2 * sum.across) / 3 / variance, sum.parallel / variance, sum.across / variance};
+}
+
+}  // namespace gyro

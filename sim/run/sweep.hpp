@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sim/run/run.hpp"
+
+namespace gyro {
+
+/// A diffusion coefficient over several realisations of one scene, in m²/s.
+struct SweepPoint {
+    Diffusion diffusion;
+    double error = 0;  ///< The standard error of the mean across realisations; with one, from its particles.
+    std::vector<std::string> warnings;
+};
+
+/// Runs `scene` with its own seed and the next `realisations` - 1. `progress` is given the share that is
+/// done.
+SweepPoint measureDiffusion(Device& device, Scene scene, int realisations,
+                            const std::function<void(double)>& progress = {});
+
+}  // namespace gyro

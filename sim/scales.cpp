@@ -1,0 +1,172 @@
+#include "sim/scales.hpp"
+
+#include <algorithm>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/core/units.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr double kDefaultOrbits = 20;
+constexpr double kDefaultBoundsInRadii = 20;
+constexpr double kUsualStepsPerOrbit = 64;
+constexpr double kMostSteps = 1e15;
+
+/// With fewer steps an orbit, RK4 loses 2% of the energy in each, and Boris lags by 5%.
+constexpr double kLeastStepsPerOrbit = 8;
+
+/// The rms field where the particles start; the strongest, if they are listed.
+double fieldAtSource(const Field& field, const Population& population) {
+    double background =
+        population.listed.empty() ? length(field.background().at(population.source.position)) : 0;
+    for (const Start& start : population.listed)
+        background = std::max(background, length(field.background().at(start.x)));
+    return std::hypot(background, field.modes()->statistics.rms);
+}
+
+double speedOf(double u) {
+    return length(velocityOf({u, 0, 0}));
+}
+
+/// a / b, where a zero b means that there is no such scale.
+double ratio(double a, double b) {
+    return b > 0 ? a / b : INFINITY;
+}
+
+/// The quickest changes that any particle meets, in seconds.
+struct Tempo {
+    double orbit;         ///< A gyro-period.
+    double crossing;      ///< To pass a correlation length, or the body of a dipole or mirror.
+    double acceleration;  ///< For the electric field to double the momentum.
+};
+
+Tempo tempoOf(const Scene& scene, const Scales& scales, const Population& population) {
+    const Body& body = population.body;
+    const double charge = std::fabs(body.charge);
+    double structure = scales.correlationLength;
+    if (scene.dipole.enabled)
+        structure = std::min(structure, std::max(scene.dipole.radius,
+                                                 length(population.source.position - scene.dipole.center)));
+    if (scene.mirror.enabled) structure = std::min(structure, scene.mirror.length / 4);
+    const double momentum = population.typical > 0 ? population.typical : 1;
+    return {ratio(kTwoPi * std::hypot(1, population.slowest) * body.mass, charge * scales.field),
+            ratio(structure, speedOf(population.fastest)),
+            ratio(momentum * body.mass * kLightSpeed, charge * length(scene.uniform.electric))};
+}
+
+/// Waves shorter than a step give each stage of a Runge-Kutta method a different field, and then its turns do
+/// not keep |u|. The relative gain in a step is about a tenth of the squared angle by which those waves alone
+/// would turn the particle. This shortens `step`, by 16 times at most, until the whole run's gain is under
+/// half a percent.
+double stepThatKeepsEnergy(double step, const Scales& scales, std::span<const Mode> modes) {
+    const double shortest = step / 16;
+    const auto gainOverRun = [&] {
+        double unresolved = 0;
+        for (const Mode& mode : modes) {
+            if (length(mode.k) * scales.speed * step > kPi) unresolved += dot(mode.b, mode.b) / 2;
+        }
+        return 0.1 * square(kTwoPi * step / scales.gyroPeriod / scales.field) * unresolved * scales.duration /
+               step;
+    };
+    while (step > shortest * 1.1 && gainOverRun() > 0.005) step /= std::sqrt(2);
+    return step;
+}
+
+/// A short run can afford more steps than it needs: 100, or eight to the shortest wave if 2000 are enough for
+/// that.
+double leastSteps(const Scales& scales, const ModeStatistics& waves) {
+    const double resolving = std::ceil(8 * ratio(scales.speed * scales.duration, waves.shortest));
+    return resolving <= 2000 ? std::max(resolving, 100.0) : 100;
+}
+
+void chooseSteps(Scales& scales, const RunSettings& run, const Tempo& tempo, const ModeList& modes) {
+    const double unitTime = std::isfinite(scales.gyroPeriod) ? scales.gyroPeriod : tempo.acceleration;
+    scales.duration = run.duration.value_or(
+        std::isfinite(unitTime) ? std::clamp(kDefaultOrbits * unitTime, 1e-30, 1e25) : 1e-6);
+
+    double natural =
+        std::min(tempo.orbit, 4 * tempo.crossing) / run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
+    if (!run.steps && !run.stepsPerOrbit && run.integrator != Integrator::Boris)
+        natural = stepThatKeepsEnergy(natural, scales, modes.used);
+    const double needed = std::max(run.stepsPerOrbit ? 2 : leastSteps(scales, modes.statistics),
+                                   std::ceil(scales.duration / natural * (1 - 1e-12)));
+    if (!run.steps && needed > kMostSteps) {
+        throw InputError("run.duration: {} would take {:.2g} steps of {}. Shorten it, or set run.steps.",
+                         formatQuantity(scales.duration, Unit::Second), needed,
+                         formatQuantity(natural, Unit::Second));
+    }
+    scales.steps = run.steps.value_or(static_cast<std::int64_t>(std::min(needed, kMostSteps)));
+    scales.openStep =
+        !run.steps && std::isfinite(natural) ? natural : scales.duration / static_cast<double>(scales.steps);
+}
+
+void warnOfLongSteps(Scales& scales, const RunSettings& run, const Tempo& tempo) {
+    const double step = scales.openStep;
+    const double longest = std::min(tempo.orbit / kLeastStepsPerOrbit, tempo.crossing / 2);
+    if (step <= longest * (1 + 1e-9)) return;
+    const bool byOrbit = tempo.orbit / kLeastStepsPerOrbit <= longest;
+    scales.warnings.push_back(fmt::format(
+        "the step, {}, is too long to resolve the orbit: {} takes {}. Raise {} to {} or more.",
+        formatQuantity(step, Unit::Second), byOrbit ? "one gyration" : "crossing the field's structure",
+        formatQuantity(byOrbit ? tempo.orbit : tempo.crossing, Unit::Second),
+        run.steps ? "run.steps" : "run.steps_per_orbit",
+        formatCount(static_cast<std::int64_t>(
+            run.steps ? std::min(kMostSteps, std::ceil(scales.duration / longest)) : kLeastStepsPerOrbit))));
+}
+
+LifeRules lifeRulesOf(const ParticleSettings& settings, const Scales& scales, const Population& population) {
+    LifeRules rules{.center = population.source.position,
+                    .bounds = settings.bounds.value_or(INFINITY),
+                    .lifetime = settings.lifetime.value_or(INFINITY),
+                    .release = settings.release.value_or(0),
+                    .recycle = settings.recycle};
+    if (!settings.recycle) return rules;
+    if (!settings.bounds && !settings.lifetime) {
+        const double reach = std::isfinite(scales.gyroRadius) ? kDefaultBoundsInRadii * scales.gyroRadius
+                                                              : scales.speed * scales.duration / 4;
+        rules.bounds = std::clamp(population.extent + reach, 1e-18, 1e28);
+    }
+    const double passage = std::min(rules.lifetime, ratio(rules.bounds, scales.speed));
+    if (!settings.release && std::isfinite(passage))
+        rules.release = std::min(passage + scales.openStep, 1e25);
+    return rules;
+}
+
+}  // namespace
+
+double Scales::viewLength() const {
+    const double natural = std::min({gyroRadius, correlationLength, life.bounds, speed * openStep * 20});
+    return natural > 0 ? natural : (std::isfinite(correlationLength) ? correlationLength : 1);
+}
+
+Scales scalesOf(const Scene& scene, const Field& field, const Population& population) {
+    const Body& body = population.body;
+    const ModeStatistics& waves = field.modes()->statistics;
+    Scales scales;
+    scales.speed = speedOf(population.typical);
+    scales.field = fieldAtSource(field, population);
+    const double bending = std::fabs(body.charge) * scales.field;
+    scales.gyroRadius = ratio(population.typical * body.mass * kLightSpeed, bending);
+    scales.gyroPeriod = ratio(kTwoPi * std::hypot(1, population.typical) * body.mass, bending);
+    if (waves.correlationLength > 0) scales.correlationLength = waves.correlationLength;
+
+    const Tempo tempo = tempoOf(scene, scales, population);
+    chooseSteps(scales, scene.run, tempo, *field.modes());
+    scales.life = lifeRulesOf(scene.particles, scales, population);
+    if (population.count > 0) warnOfLongSteps(scales, scene.run, tempo);
+    if (const std::int64_t stray = field.modes()->strayEdits; stray > 0) {
+        scales.warnings.push_back(fmt::format("field.turbulence.edit: {} past the last mode, with no effect.",
+                                              formatCount(stray, "edit")));
+    }
+    if (waves.worstObliquity > 1e-4) {
+        scales.warnings.push_back(
+            fmt::format("{} has an amplitude {:.2g}° from perpendicular to its wave vector, so the field "
+                        "has a divergence. It is used as given.",
+                        scene.turbulence.file, std::asin(std::min(1.0, waves.worstObliquity)) * 180 / kPi));
+    }
+    return scales;
+}
+
+}  // namespace gyro

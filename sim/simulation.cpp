@@ -1,0 +1,160 @@
+#include "sim/simulation.hpp"
+
+#include "sim/core/error.hpp"
+#include "sim/core/stopwatch.hpp"
+#include "sim/core/text.hpp"
+#include "sim/field/turbulence.hpp"
+#include "sim/scene/parameter.hpp"
+#include "sim/scene/validate.hpp"
+
+namespace gyro {
+namespace {
+
+const Scene& validated(const Scene& scene) {
+    validate(scene);
+    return scene;
+}
+
+}  // namespace
+
+Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach)
+    : device_(device),
+      extraBytesEach_(extraBytesEach),
+      scene_(validated(scene)),
+      population_(populationOf(scene)),
+      particles_(allocate(population_)),
+      field_(device, scene),
+      scales_(scalesOf(scene, field_, population_)) {
+    restartParticles();
+}
+
+Particles Simulation::allocate(const Population& population) const {
+    const std::size_t bytesEach =
+        Particles::kBytesEach + sizeof(Moments) / (kReductionFanIn - 1) + extraBytesEach_;
+    const std::size_t available = device_.availableBytes();
+    const std::size_t most = available / 100 * 95 / bytesEach;
+    if (population.count > most) {
+        const auto fits = static_cast<std::int64_t>(
+            parseNumber(fmt::format("{:.1e}", 0.9 * static_cast<double>(most))).value_or(0));
+        throw InputError("particles.count: {} need {} of memory, and this {} has {} free. Try {} or fewer.",
+                         formatCount(static_cast<std::int64_t>(population.count), "particle"),
+                         formatBytes(population.count * bytesEach),
+                         device_.backend() == Backend::Cuda ? "GPU" : "machine", formatBytes(available),
+                         formatCount(fits));
+    }
+    return atPlace("particles.count", [&] { return Particles(device_, population.count); });
+}
+
+bool Simulation::apply(const Scene& scene, bool restart) {
+    validate(scene);
+    const bool restarts = restart || changes(scene_, scene, Effect::Restart);
+    std::optional<Population> population;
+    std::optional<Particles> particles;
+    std::optional<Field> field;
+    if (restarts) population = populationOf(scene);
+    if (population && population->count != particles_.count()) particles = allocate(*population);
+    if (restart || changes(scene_, scene, Effect::Rebuild))
+        field.emplace(device_, scene, field_.report().placement);
+    Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_);
+
+    // All that can be refused is done.
+    if (!restarts)
+        scales.life = scales_.life;  // Particles in flight keep the bounds that they set out under.
+    scene_ = scene;
+    scales_ = std::move(scales);
+    if (population) population_ = std::move(*population);
+    if (particles) particles_ = std::move(*particles);
+    if (field) {
+        field_ = std::move(*field);
+        fieldAtParticlesKnown_ = false;
+        passSeconds_ = 0;
+    }
+    if (restarts) restartParticles();
+    return restarts;
+}
+
+void Simulation::reset() {
+    scales_ = scalesOf(scene_, field_, population_);
+    restartParticles();
+}
+
+void Simulation::restartParticles() {
+    particles_.emit(population_, scales_.life.release);
+    time_ = 0;
+    steps_ = 0;
+    accelerated_ = false;
+    fieldAtParticlesKnown_ = false;
+}
+
+void Simulation::fieldPass(const Vec3d* points, Vec3d* field) {
+    fieldAtParticlesKnown_ = false;
+    const bool timed = std::exchange(timesNextPass_, false);
+    if (timed) device_.finish();
+    const Stopwatch watch;
+    field_.evaluate(points, field, particles_.count());
+    if (timed) {
+        device_.finish();
+        passSeconds_ = watch.seconds();
+    }
+    fieldAtParticlesKnown_ = true;
+}
+
+void Simulation::timeOnePass() {
+    timeNextPass();
+    fieldPass(particles_.view().x, particles_.view().b);
+}
+
+void Simulation::advanceTo(double time) {
+    const double chargeOverMass = population_.body.charge / population_.body.mass;
+    const Force force{chargeOverMass, scene_.uniform.electric * (chargeOverMass / kLightSpeed)};
+    particles_.advance(
+        scene_.run.integrator, [this](const Vec3d* points, Vec3d* field) { fieldPass(points, field); }, force,
+        {time, time - time_}, scales_.life);
+    accelerated_ = accelerated_ || force.electric != Vec3d{};
+    time_ = time;
+    ++steps_;
+}
+
+void Simulation::takeStep(std::int64_t index) {
+    advanceTo(scales_.duration * (static_cast<double>(index) / static_cast<double>(scales_.steps)));
+}
+
+Moments Simulation::measure() {
+    const ParticleView view = particles_.view();
+    // A step's last pass is within half a step of the particles, which serves for pitch angles and colours.
+    if (!fieldAtParticlesKnown_) fieldPass(view.x, view.b);
+    const Moments moments =
+        reduction_(device_, particles_.count(),
+                   AddToMoments{view, population_.source.position, meanAxis(scene_), time_});
+    if (!std::isfinite(moments.kinetic.sum) || !isFinite(moments.meanOffset())) {
+        throw InputError("run.steps: the orbits ran out of the range of numbers. Take shorter steps.");
+    }
+    return moments;
+}
+
+std::vector<std::string> Simulation::warnings(const Moments& moments) const {
+    std::vector<std::string> all = scales_.warnings;
+    if (!accelerated_ && std::fabs(moments.drift.mean()) > 0.02) {
+        all.push_back(
+            fmt::format("the energy has drifted by {:+.0f}%, which a magnetic field cannot do. Take shorter "
+                        "steps, or use the boris integrator.",
+                        100 * moments.drift.mean()));
+    }
+    return all;
+}
+
+Scene Simulation::resolvedScene() {
+    Scene scene = scene_;
+    scene.run.duration = scales_.duration;
+    scene.run.steps = scales_.steps;
+    scene.particles.release = scales_.life.release;
+    if (std::isfinite(scales_.life.bounds)) scene.particles.bounds = scales_.life.bounds;
+    if (scene.turbulence.placement == Placement::Auto) scene.turbulence.placement = field_.report().placement;
+    if (const KernelReport kernel = field_.report(); kernel.threads > 0) {
+        scene.launch.threads = kernel.threads;
+        if (kernel.placement != Placement::Literal) scene.launch.points = kernel.pointsPerThread;
+    }
+    return scene;
+}
+
+}  // namespace gyro

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "sim/core/reduce.hpp"
+#include "sim/particles/moments.hpp"
+#include "sim/particles/particles.hpp"
+#include "sim/scales.hpp"
+
+namespace gyro {
+
+/// A scene in motion on one device. It knows nothing of threads, files or pictures.
+class Simulation {
+public:
+    /// `extraBytesEach` is what the caller will need for each particle, for the check that all of it fits.
+    Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach = 0);
+
+    /// Takes on another scene. The particles fly on unless their source changed or `restart` is set.
+    /// Tells whether they started again. If it throws, the simulation is as it was.
+    bool apply(const Scene& scene, bool restart = false);
+
+    /// Back to time zero.
+    void reset();
+
+    /// One step, to `time`. If the device interrupts it, nothing has changed.
+    void advanceTo(double time);
+
+    /// Step `index`, from 1, of the scene's own run.
+    void takeStep(std::int64_t index);
+
+    Moments measure();
+
+    /// The scene's warnings, and one more if `moments` show that the integrator has not kept the energy.
+    std::vector<std::string> warnings(const Moments& moments) const;
+
+    /// Makes the next step time one of its field passes, for passSeconds().
+    void timeNextPass() { timesNextPass_ = true; }
+    /// Times a pass without taking a step.
+    void timeOnePass();
+    double passSeconds() const { return passSeconds_; }
+
+    /// The scene with every choice that was left to the program filled in.
+    Scene resolvedScene();
+
+    Device& device() const { return device_; }
+    const Scene& scene() const { return scene_; }
+    const Scales& scales() const { return scales_; }
+    const Population& population() const { return population_; }
+    const Particles& particles() const { return particles_; }
+    Field& field() { return field_; }
+    double time() const { return time_; }
+    std::int64_t stepsTaken() const { return steps_; }
+
+private:
+    Particles allocate(const Population& population) const;
+    void restartParticles();
+    void fieldPass(const Vec3d* points, Vec3d* field);
+
+    Device& device_;
+    std::size_t extraBytesEach_;
+    Scene scene_;
+    Population population_;
+    Particles particles_;
+    Field field_;
+    Scales scales_;
+    Reduction<Moments> reduction_;
+    double time_ = 0;
+    std::int64_t steps_ = 0;
+    bool fieldAtParticlesKnown_ = false;
+    bool accelerated_ = false;  ///< An electric field has acted since the start.
+    bool timesNextPass_ = false;
+    double passSeconds_ = 0;
+};
+
+}  // namespace gyro
