@@ -1,0 +1,6 @@
+# Draws a picture of the simulation with OpenGL. Only cuda_interop.cpp knows CUDA.
+
+gyro_sources(sources)
+add_library(gyro_render STATIC ${sources})
+target_include_directories(gyro_render SYSTEM PRIVATE ${GYRO_EGL_INCLUDE_DIR})
+target_link_libraries(gyro_render PUBLIC gyro_sim glad::glad glm::glm PRIVATE PNG::PNG)

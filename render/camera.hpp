@@ -1,0 +1,66 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <optional>
+
+#include "sim/live/vertex.hpp"
+#include "sim/scene/scene.hpp"
+
+namespace gyro {
+
+/// One way of looking at the world, for one frame. Pixels count from the top left of a view of `size`.
+class Lens {
+public:
+    /// It looks at `target` from the angles in `view`, so that a sphere of `radius` metres fits at zoom 1.
+    Lens(Vec3d target, double radius, const ViewSettings& view, glm::vec2 size);
+
+    /// From a picture's vertices to clip space, where w is depth in units of the target's distance.
+    /// It is put together in double precision and relative to the camera.
+    glm::mat4 toClip(const Encoding& encoding) const;
+
+    /// Empty behind the camera.
+    std::optional<glm::vec2> pixelOf(Vec3d point) const;
+    Vec3d rayThrough(glm::vec2 pixel) const;
+
+    /// At the target's distance.
+    double metresPerPixel() const { return distance_ / focalPixels_; }
+    double radiansPerPixel() const { return 1 / focalPixels_; }
+    Vec3d eye() const { return target_ - forward_ * distance_; }
+    Vec3d right() const { return right_; }
+    Vec3d up() const { return up_; }
+
+private:
+    Vec3d target_, forward_, right_, up_;
+    glm::dvec2 size_;
+    double focalPixels_, distance_;
+};
+
+/// Keeps the cloud in view, and lets the user move about it.
+class Camera {
+public:
+    /// Eases towards the picture's centre and radius; the first call and the one after jump() go there at
+    /// once.
+    void follow(const Encoding& framing, double seconds);
+    void jump() { radius_ = 0; }
+
+    Lens lens(const ViewSettings& view, glm::vec2 size) const {
+        return {center_ + pan_ * radius_, radius_ > 0 ? radius_ : 1, view, size};
+    }
+
+    static void orbit(ViewSettings& view, glm::vec2 pixels);
+    static void zoom(ViewSettings& view, float wheel);
+    void pan(const Lens& lens, glm::vec2 pixels);
+    void recentre() { pan_ = {}; }
+
+    bool isFollowing() const { return following_; }
+    void setFollowing(bool following) { following_ = following; }
+
+private:
+    Vec3d center_;
+    Vec3d pan_;  ///< In radii.
+    double radius_ = 0;
+    bool following_ = true;
+};
+
+}  // namespace gyro

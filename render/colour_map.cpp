@@ -1,0 +1,44 @@
+#include "render/colour_map.hpp"
+
+#include <array>
+#include <glm/glm.hpp>
+
+namespace gyro {
+namespace {
+
+/// Lightness, chroma and hue in degrees, in Ottosson's Oklab space (2020), at five even places.
+using Stops = std::array<glm::vec3, 5>;
+
+constexpr Stops kEnergy{
+    {{0.55F, 0.20F, 15}, {0.68F, 0.18F, 50}, {0.80F, 0.15F, 85}, {0.88F, 0.10F, 150}, {0.93F, 0.06F, 230}}};
+constexpr Stops kPitch{
+    {{0.70F, 0.19F, 35}, {0.80F, 0.14F, 70}, {0.88F, 0.05F, 150}, {0.78F, 0.12F, 225}, {0.64F, 0.18F, 265}}};
+constexpr Stops kField{{{0.72F, 0.13F, 210},
+                        {0.58F, 0.20F, 266},
+                        {0.62F, 0.23F, 325},
+                        {0.74F, 0.18F, 390},
+                        {0.90F, 0.15F, 452}}};
+
+glm::vec3 linearFromOklab(float lightness, float a, float b) {
+    const glm::vec3 root(lightness + 0.3963378F * a + 0.2158038F * b,
+                         lightness - 0.1055613F * a - 0.0638542F * b,
+                         lightness - 0.0894842F * a - 1.2914855F * b);
+    const glm::vec3 cones = root * root * root;
+    return {glm::dot(cones, {4.0767417F, -3.3077116F, 0.2309699F}),
+            glm::dot(cones, {-1.2684380F, 2.6097574F, -0.3413194F}),
+            glm::dot(cones, {-0.0041961F, -0.7034186F, 1.7076147F})};
+}
+
+}  // namespace
+
+glm::vec3 colourAt(Colouring colouring, float place) {
+    const Stops& stops =
+        colouring == Colouring::Energy ? kEnergy : (colouring == Colouring::Pitch ? kPitch : kField);
+    const float scaled = glm::clamp(place, 0.0F, 1.0F) * 4;
+    const auto below = static_cast<std::size_t>(glm::min(scaled, 3.0F));
+    const glm::vec3 stop = glm::mix(stops[below], stops[below + 1], scaled - static_cast<float>(below));
+    const float hue = glm::radians(stop.z);
+    return glm::clamp(linearFromOklab(stop.x, stop.y * glm::cos(hue), stop.y * glm::sin(hue)), 0.0F, 1.0F);
+}
+
+}  // namespace gyro

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <glad/glad.h>
+
+#include <cstdint>
+#include <glm/fwd.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace gyro::gl {
+
+/// Loads OpenGL for the current context, and refuses one older than 4.3.
+void load(GLADloadproc loader);
+
+std::string rendererName();
+
+/// Whether the CPU does the drawing.
+bool isSoftware();
+
+/// Throws if any call since the last check has failed.
+void check(std::string_view doing);
+
+enum class Kind : std::uint8_t { Buffer, Texture, Framebuffer, VertexArray, Program };
+
+GLuint create(Kind kind);
+void destroy(Kind kind, GLuint name);
+
+/// Owns one OpenGL object.
+template <Kind Which>
+class Object {
+public:
+    Object() : name_(create(Which)) {}
+    Object(Object&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+    Object& operator=(Object&& other) noexcept {
+        std::swap(name_, other.name_);
+        return *this;
+    }
+    ~Object() { destroy(Which, name_); }
+
+    operator GLuint() const { return name_; }
+
+private:
+    GLuint name_;
+};
+
+using Buffer = Object<Kind::Buffer>;
+using Texture = Object<Kind::Texture>;
+using Framebuffer = Object<Kind::Framebuffer>;
+using VertexArray = Object<Kind::VertexArray>;
+
+void bindTexture(GLuint unit, GLenum target, GLuint texture);
+
+/// A filtered texture that can be drawn into.
+struct Target {
+    Target(int targetWidth, int targetHeight, GLenum format);
+
+    /// Binds it, with a viewport that covers it.
+    void drawInto() const;
+
+    Texture texture;
+    Framebuffer framebuffer;
+    int width, height;
+};
+
+/// Shaders from the shaders folder, linked. Setting a uniform makes it the current program.
+class Program {
+public:
+    /// A compute shader alone, or a vertex and a fragment shader. `define` is a macro for them to see.
+    explicit Program(std::string_view first, std::string_view second = "", std::string_view define = "");
+
+    const Program& set(const char* name, int value) const;
+    const Program& set(const char* name, float value) const;
+    const Program& set(const char* name, const glm::ivec2& value) const;
+    const Program& set(const char* name, const glm::vec2& value) const;
+    const Program& set(const char* name, const glm::vec3& value) const;
+    const Program& set(const char* name, const glm::mat4& value) const;
+
+private:
+    GLint locate(const char* name) const;
+
+    Object<Kind::Program> program_;
+};
+
+}  // namespace gyro::gl

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <string>
+#include <vector>
+
+namespace gyro {
+
+/// Rows of RGB bytes, from the bottom.
+struct Image {
+    glm::ivec2 size{0};
+    std::vector<std::uint8_t> pixels;
+};
+
+/// Reads the bound framebuffer.
+Image readPixels(glm::ivec2 size);
+
+std::string encodePng(const Image& image);
+
+}  // namespace gyro

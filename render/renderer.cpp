@@ -1,0 +1,138 @@
+#include "render/renderer.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "render/colour_map.hpp"
+
+namespace gyro {
+namespace {
+
+/// Every driver binds this many vertices at once, and takes offsets that are a multiple of the alignment.
+constexpr std::size_t kVerticesPerDispatch = std::size_t{1} << 22;
+constexpr std::size_t kVertexAlignment = 256 / sizeof(Vertex);
+constexpr std::size_t kSplatGroup = 128;
+
+GLsizeiptr bytesOf(std::size_t vertices) {
+    return static_cast<GLsizeiptr>(vertices * sizeof(Vertex));
+}
+
+}  // namespace
+
+Renderer::Renderer(Backend backend, bool allowInterop, Aim aim)
+    : thinLines_(aim == Aim::Motion && gl::isSoftware()), upload_(makeVertexUpload(backend, allowInterop)) {
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, exposureState_);
+    glBufferData(GL_SHADER_STORAGE_BUFFER, 4 * sizeof(float), nullptr, GL_DYNAMIC_COPY);
+}
+
+void Renderer::show(const Picture& picture) {
+    upload_->upload(picture);
+    encoding_ = picture.encoding;
+    particles_ = picture.particles;
+    trailVertices_ = picture.trailVertices;
+    lineVertices_ = picture.lineVertices;
+}
+
+void Renderer::prepare(glm::ivec2 size, Colouring colouring) {
+    glBindVertexArray(noAttributes_);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, exposureState_);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 2, exposureState_);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, sums_);
+    gl::bindTexture(0, GL_TEXTURE_BUFFER, sumsTexture_);
+    if (size != size_) {
+        glBufferData(GL_SHADER_STORAGE_BUFFER, GLsizeiptr{8} * size.x * size.y, nullptr, GL_DYNAMIC_COPY);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, sums_);
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, sums_);
+        gl::check("making room for the picture");
+        size_ = size;
+    }
+    glClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
+
+    gl::bindTexture(1, GL_TEXTURE_2D, colourMap_);
+    if (mapped_ == colouring) return;
+    std::array<glm::vec3, 256> colours{};
+    for (std::size_t i = 0; i < colours.size(); ++i)
+        colours[i] = colourAt(colouring, static_cast<float>(i) / 255);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, colours.size(), 1, 0, GL_RGB, GL_FLOAT, colours.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    mapped_ = colouring;
+}
+
+/// Returns the weight that a particle adds at its centre.
+float Renderer::splat(const glm::mat4& toClip, Colouring colouring) {
+    // Fewer particles get larger splats. The weight is such that all of them in one pixel fit in 32 bits.
+    const auto count = static_cast<float>(std::max<std::size_t>(particles_, 1));
+    const glm::vec2 size(size_);
+    const float radius =
+        std::clamp(0.33F * std::sqrt(size.x * size.y / count), 1.2F, std::max(size.y / 130, 1.2F));
+    const float peakWeight = std::clamp(4e9F / count, 2.0F, 65'536.0F);
+
+    splat_.set("toClip", toClip).set("size", size_).set("colouring", static_cast<int>(colouring));
+    splat_.set("radius", radius).set("peakWeight", peakWeight);
+    for (std::size_t first = 0; first < particles_; first += kVerticesPerDispatch) {
+        const std::size_t batch = std::min(kVerticesPerDispatch, particles_ - first);
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, upload_->buffer(), bytesOf(first), bytesOf(batch));
+        splat_.set("count", static_cast<int>(batch));
+        glDispatchCompute(static_cast<GLuint>((batch + kSplatGroup - 1) / kSplatGroup), 1, 1);
+    }
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    return peakWeight;
+}
+
+void Renderer::expose(float peakWeight, double stops, double seconds) {
+    // A still picture has one chance, so it is sampled closely. A moving one averages over its frames.
+    const int samples = std::isinf(seconds) ? 300 : 60;
+    exposure_.set("size", size_)
+        .set("stride", std::max(1, std::max(size_.x, size_.y) / 2 / samples))
+        .set("peakWeight", peakWeight);
+    exposure_.set("easing", exposed_ ? static_cast<float>(-std::expm1(-4 * seconds)) : 1.0F);
+    exposure_.set("brightness", 0.3F * std::exp2(static_cast<float>(stops)));
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_UNIFORM_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+    exposed_ = true;
+}
+
+void Renderer::drawLines(const glm::mat4& toClip, Colouring colouring) {
+    if (trailVertices_ + lineVertices_ == 0) return;
+    const std::size_t skipped = particles_ % kVertexAlignment;
+    gl::bindTexture(3, GL_TEXTURE_BUFFER, verticesTexture_);
+    glTexBufferRange(GL_TEXTURE_BUFFER, GL_RGBA32UI, upload_->buffer(), bytesOf(particles_ - skipped),
+                     bytesOf(skipped + trailVertices_ + lineVertices_));
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_COLOR);  // Lines add light, and never clip.
+
+    const float halfWidth = std::max(1.1F, static_cast<float>(size_.y) / 900);
+    const auto strip = [&](std::size_t first, std::size_t count, int shade, glm::vec3 tint) {
+        if (count < 2) return;
+        lines_.set("toClip", toClip).set("size", size_).set("halfWidth", halfWidth);
+        lines_.set("first", static_cast<int>(first)).set("colouring", shade).set("tint", tint);
+        glDrawArrays(thinLines_ ? GL_LINES : GL_TRIANGLES, 0,
+                     static_cast<GLsizei>((count - 1) * (thinLines_ ? 2 : 6)));
+    };
+    strip(skipped + trailVertices_, lineVertices_, -1, {0.13F, 0.19F, 0.27F});
+    // Trails are the subject where the particles are few, and an ornament where they are many.
+    strip(skipped, trailVertices_, static_cast<int>(colouring), glm::vec3(particles_ > 5000 ? 0.4F : 0.9F));
+    glDisable(GL_BLEND);
+}
+
+void Renderer::draw(const Lens& lens, const ViewSettings& view, const Viewport& viewport, double seconds) {
+    if (viewport.size.x <= 0 || viewport.size.y <= 0) return;
+    const glm::mat4 toClip = lens.toClip(encoding_);
+    prepare(viewport.size, view.colour);
+    expose(splat(toClip, view.colour), view.exposure, seconds);
+
+    const gl::Program& compose = view.bloom > 0 ? composeGlowing_ : composePlain_;
+    if (view.bloom > 0) {
+        bloom_.make(size_);
+        gl::bindTexture(2, GL_TEXTURE_2D, bloom_.texture());
+        compose.set("bloomCover", bloom_.cover()).set("glow", 0.6F * static_cast<float>(view.bloom));
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, viewport.framebuffer);
+    glViewport(viewport.corner.x, viewport.corner.y, size_.x, size_.y);
+    compose.set("size", size_).set("corner", viewport.corner);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    drawLines(toClip, view.colour);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+}  // namespace gyro
