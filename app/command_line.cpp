@@ -1,0 +1,144 @@
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands/commands.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadInput = 2;
+
+glm::ivec2 parseSize(const std::string& text) {
+    constexpr double kLargest = 8192;
+    const std::string lower = lowerCase(text);
+    const std::vector<std::string_view> sides = split(lower, 'x');
+    const auto side = [&](std::size_t index) {
+        const double pixels = sides.size() == 2 ? parseNumber(sides[index]).value_or(0) : 0;
+        if (pixels < 1 || pixels > kLargest || pixels != std::floor(pixels)) {
+            throw InputError("--size: {} is not WIDTHxHEIGHT with sides from 1 to {}, such as 1920x1080.",
+                             inQuotes(text), kLargest);
+        }
+        return static_cast<int>(pixels);
+    };
+    return {side(0), side(1)};
+}
+
+void addCommonOptions(CLI::App& app, Options& options) {
+    app.add_option("--set", options.settings,
+                   "Set a scene key, such as field.turbulence.modes=512; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    app.add_option_function<std::string>(
+           "--backend",
+           [&options](const std::string& name) {
+               options.backend =
+                   name == "cuda" ? Backend::Cuda : (name == "cpu" ? Backend::Cpu : Backend::Auto);
+           },
+           "Where the physics runs; auto takes an NVIDIA GPU if there is one")
+        ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+    app.add_option("--threads", options.threads, "Threads of the CPU back end; the default is every core")
+        ->check(CLI::Range(1, 4096));
+}
+
+void addGraphicsOptions(CLI::App& app, Options& options, const char* sizeHelp) {
+    app.add_option_function<std::string>(
+           "--size", [&options](const std::string& text) { options.size = parseSize(text); }, sizeHelp)
+        ->type_name("WxH");
+    app.add_flag_callback(
+        "--no-interop", [&options] { options.interop = false; }, "Copy from CUDA to OpenGL through the host");
+}
+
+/// Adds the subcommands. Parsing sets `chosen` to the one that was named.
+void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&)) {
+    const auto add = [&](const char* name, const char* help, void (*command)(const Options&),
+                         bool takesScene) {
+        CLI::App* sub = app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
+        if (takesScene)
+            sub->add_option("SCENE", options.scene, "A scene file or a preset's name")->required();
+        addCommonOptions(*sub, options);
+        return sub;
+    };
+    const auto addFolder = [&](CLI::App* sub) {
+        sub->add_option("--out", options.out, "The folder for the results")->type_name("DIR")->required();
+        sub->add_flag("--force", options.force, "Overwrite earlier results");
+        return sub;
+    };
+
+    addFolder(add("simulate", "Run to the end with no graphics, and write the results", simulate, true))
+        ->add_option("--orbits", options.orbits, "Write orbits.csv for these particles, such as 0,7")
+        ->type_name("IDS")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+
+    CLI::App* sub = add("render", "Draw the end of the run, with no display", render, true);
+    sub->add_option("--out", options.out, "The picture to write")->type_name("FILE.png")->required();
+    addGraphicsOptions(*sub, options, "The picture's size; the default is 1920x1080");
+
+    add("probe", "Print the magnetic field at given points, as CSV", probe, true)
+        ->add_option("--points", options.points, "A CSV file of x,y,z rows, in metres")
+        ->type_name("FILE")
+        ->required();
+
+    sub = addFolder(add("sweep", "Measure the diffusion coefficient against one key", sweep, true));
+    sub->add_option("--vary", options.vary, "The key and its values, such as particles.energy=1MeV,3MeV")
+        ->type_name("KEY=A,B,C")
+        ->required();
+    sub->add_option("--realisations", options.realisations, "Seeds for each value")
+        ->check(CLI::Range(1, 1'000'000));
+
+    sub = add("bench", "Measure speed, and check the results", bench, false);
+    sub->add_option("NAME", options.bench, "field or frame; both if none is named")
+        ->check(CLI::IsMember({"field", "frame"}));
+    sub->add_flag("--json", options.json, "Print JSON");
+    sub->add_flag("--quick", options.quick, "Repeat less");
+    addGraphicsOptions(*sub, options, "The size of the frames");
+
+    add("info", "Show the version, devices, back ends and presets", info, false)
+        ->add_flag("--keys", options.keys, "List every scene key instead");
+}
+
+int complain(std::string_view message, int status) {
+    std::fflush(stdout);
+    fmt::print(stderr, "gyrolume: {}\n", message);
+    return status;
+}
+
+}  // namespace
+
+int runCommandLine(int argc, const char* const* argv) {
+    Options options;
+    void (*chosen)(const Options&) = openWindow;
+    CLI::App app("A real-time particle laboratory. With no command, it opens the window.", "gyrolume");
+    try {
+        app.set_version_flag("--version", "gyrolume " GYRO_VERSION);
+        app.require_subcommand(0, 1);
+        const CLI::Option* scene = app.add_option("SCENE", options.scene, "A scene file or a preset's name");
+        app.add_flag("--full-size", options.fullSize, "Do not scale a heavy preset down");
+        addCommonOptions(app, options);
+        addGraphicsOptions(app, options, "The window's size");
+        addCommands(app, options, chosen);
+        app.parse(argc, argv);
+        if (chosen != openWindow && scene->count() > 0)
+            throw InputError("the command goes first, and then the scene.");
+
+        chosen(options);
+        if (std::fflush(stdout) != 0) throw Error("standard output could not be written.");
+        return 0;
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return complain(fmt::format("{}. See gyrolume --help.", error.what()), kBadInput);
+    } catch (const InputError& error) {
+        return complain(error.what(), kBadInput);
+    } catch (const std::bad_alloc&) {
+        return complain("this scene needs more memory than the machine has.", kBadInput);
+    } catch (const std::exception& error) {
+        return complain(error.what(), kFailed);
+    }
+}
+
+}  // namespace gyro

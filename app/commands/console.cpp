@@ -1,0 +1,53 @@
+#include "app/commands/console.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/core/platform.hpp"
+#include "sim/scene/scene_reader.hpp"
+
+namespace gyro {
+
+void warn(std::span<const std::string> warnings) {
+    for (const std::string& warning : warnings) fmt::print(stderr, "gyrolume: warning: {}\n", warning);
+}
+
+Scene sceneOf(const Options& options) {
+    LoadedScene loaded = loadScene(options.scene, options.settings);
+    warn(loaded.warnings);
+    return std::move(loaded.scene);
+}
+
+std::string formatDuration(double seconds) {
+    if (seconds < 9.95) return fmt::format("{:.1f} s", seconds);
+    const double whole = std::round(seconds);
+    if (whole < 60) return fmt::format("{:.0f} s", whole);
+    if (whole < 3600) return fmt::format("{:.0f} min {:.0f} s", std::floor(whole / 60), std::fmod(whole, 60));
+    return fmt::format("{:.0f} h {:.0f} min", std::floor(whole / 3600),
+                       std::floor(std::fmod(whole, 3600) / 60));
+}
+
+ProgressBar::ProgressBar() : onTerminal_(platform::errorStreamIsTerminal()) {}
+
+void ProgressBar::update(double done) {
+    if (done <= 0 || (shown_ && sinceShown_.seconds() < 0.1)) return;
+    const double left = total_.seconds() * (1 - done) / done;
+    if (onTerminal_) {
+        constexpr int kWidth = 30;
+        const auto filled = static_cast<int>(done * kWidth);
+        fmt::print(stderr, "\r[{:#<{}}{:.<{}}] {:3.0f}%  {} left\x1b[K", "", filled, "", kWidth - filled,
+                   100 * done, formatDuration(left));
+        shown_ = true;
+    } else if (!shown_ && total_.seconds() > 5 && left > 60) {
+        fmt::print(stderr, "gyrolume: about {} left.\n", formatDuration(left));
+        shown_ = true;
+    }
+    sinceShown_.lap();
+}
+
+void ProgressBar::clear() {
+    if (!onTerminal_ || !shown_) return;
+    std::fputs("\r\x1b[K", stderr);
+    shown_ = false;
+}
+
+}  // namespace gyro

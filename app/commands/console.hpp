@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+
+#include "app/options.hpp"
+#include "sim/core/stopwatch.hpp"
+#include "sim/scene/scene.hpp"
+
+// What the commands say on standard error.
+
+namespace gyro {
+
+void warn(std::span<const std::string> warnings);
+
+/// Loads the scene that the command line names, and prints its warnings.
+Scene sceneOf(const Options& options);
+
+/// On a terminal, a bar with the time left. Elsewhere, one line if the run will be long.
+class ProgressBar {
+public:
+    ProgressBar();
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar() { clear(); }
+
+    /// `done` runs from 0 to 1.
+    void update(double done);
+
+    /// Takes the bar off the screen until the next update.
+    void clear();
+
+private:
+    bool onTerminal_, shown_ = false;
+    Stopwatch total_, sinceShown_;
+};
+
+/// "8 s", "3 min 20 s", "2 h 5 min".
+std::string formatDuration(double seconds);
+
+}  // namespace gyro

@@ -1,0 +1,32 @@
+#include <fmt/format.h>
+
+#include "app/commands/commands.hpp"
+#include "sim/core/cpu_device.hpp"
+#include "sim/core/text.hpp"
+#include "sim/field/simd_sum.hpp"
+#include "sim/scene/scene_writer.hpp"
+
+namespace gyro {
+
+void info(const Options& options) {
+    if (options.keys) return fmt::print("{}", sceneReference());
+    const std::unique_ptr<Device> chosen = openDevice(options.backend, options.threads);
+    fmt::print("gyrolume {} (scene format {})\n\nBack ends\n", GYRO_VERSION, kSceneFormat);
+    const auto describe = [&](const Device& device, const std::string& details) {
+        fmt::print("  {:<5} {}, {}{} free{}\n", nameOf(device.backend()), device.name(), details,
+                   formatBytes(device.availableBytes()),
+                   device.backend() == chosen->backend() ? " (in use)" : "");
+    };
+    if (const std::string reason = whyNoCuda(); reason.empty()) {
+        describe(*openDevice(Backend::Cuda), "");
+    } else {
+        fmt::print("  cuda  not available: {}\n", reason);
+    }
+    const CpuDevice cpu(options.threads);
+    describe(cpu, fmt::format("{}, {}, ", formatCount(cpu.options().threads, "thread"), simdName()));
+
+    fmt::print("\nPresets\n");
+    for (const Preset& preset : presets()) fmt::print("  {:<15} {}\n", preset.name, preset.summary);
+}
+
+}  // namespace gyro

@@ -1,0 +1,28 @@
+#include <fmt/format.h>
+
+#include "app/commands/commands.hpp"
+#include "app/commands/console.hpp"
+#include "sim/core/csv.hpp"
+#include "sim/field/field.hpp"
+
+namespace gyro {
+
+void probe(const Options& options) {
+    const Scene scene = sceneOf(options);
+    const NumberTable table = readCsv(options.points, {"x", "y", "z"});
+    std::vector<Vec3d> points(table.rows());
+    for (std::size_t i = 0; i < points.size(); ++i)
+        points[i] = {table.row(i)[0], table.row(i)[1], table.row(i)[2]};
+
+    const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
+    Field field(*device, scene);
+    field.waitUntilReady();
+    const std::vector<Vec3d> values = field.probe(points);
+    fmt::print("x,y,z,bx,by,bz\n");
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        fmt::print("{}",
+                   csvRow({points[i].x, points[i].y, points[i].z, values[i].x, values[i].y, values[i].z}));
+    }
+}
+
+}  // namespace gyro

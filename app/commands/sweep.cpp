@@ -1,0 +1,82 @@
+#include "sim/run/sweep.hpp"
+
+#include <array>
+
+#include "app/commands/commands.hpp"
+#include "app/commands/console.hpp"
+#include "sim/core/csv.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/files.hpp"
+#include "sim/core/text.hpp"
+#include "sim/run/results.hpp"
+#include "sim/scene/parameter.hpp"
+#include "sim/scene/scene_reader.hpp"
+
+namespace gyro {
+namespace {
+
+struct Case {
+    Scene scene;
+    std::string label, cell;  ///< The varied value, for people and for the CSV file.
+};
+
+/// A number stays a number, in SI units. Anything else is quoted text.
+std::string cellOf(const Parameter& parameter, const Value& value) {
+    if (parameter.kind == Kind::Real) return fmt::format("{}", std::get<double>(value));
+    if (parameter.kind == Kind::Integer) return fmt::format("{}", std::get<std::int64_t>(value));
+    if (parameter.kind == Kind::Choice || parameter.kind == Kind::Flag) return formatValue(parameter, value);
+    if (const auto* vector = std::get_if<Vec3d>(&value))
+        return fmt::format("{} {} {}", vector->x, vector->y, vector->z);
+    return fmt::format("\"{}\"", replaceAll(std::get<std::string>(value), "\"", "\"\""));
+}
+
+/// Every case is read and checked before the first one runs.
+std::vector<Case> casesOf(const Options& options) {
+    const std::size_t equals = options.vary.find('=');
+    if (equals == std::string::npos) throw InputError("--vary: {} is not KEY=A,B,C.", inQuotes(options.vary));
+    const std::string key(trim(std::string_view(options.vary).substr(0, equals)));
+    const Parameter& parameter = *atPlace("--vary", [&] { return &parameterFor(key); });
+
+    std::vector<Case> cases;
+    for (const std::string_view text : split(std::string_view(options.vary).substr(equals + 1), ',')) {
+        const Value value = atPlace("--vary: " + key, [&] { return parseValue(parameter, text); });
+        std::vector<std::string> settings = options.settings;
+        settings.push_back(fmt::format("{}={}", key, text));
+        const LoadedScene loaded = loadScene(options.scene, settings);
+        if (!loaded.scene.particles.enabled)
+            throw InputError("{}: a sweep needs a [particles] table.", options.scene);
+        if (cases.empty()) warn(loaded.warnings);
+        cases.push_back({loaded.scene, formatValue(parameter, value, 4), cellOf(parameter, value)});
+    }
+    return cases;
+}
+
+}  // namespace
+
+void sweep(const Options& options) {
+    constexpr std::array<std::string_view, 1> kFiles{"sweep.csv"};
+    const std::vector<Case> cases = casesOf(options);
+    const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
+    prepareFolder(options.out, kFiles, options.force);
+
+    std::string csv = "value,d,d_error,d_parallel,d_perpendicular\n";
+    fmt::print("{:<14} {:>11} {:>9} {:>11} {:>11}\n", "value", "D (m²/s)", "error", "along", "across");
+    ProgressBar progress;
+    for (double finished = 0; const Case& each : cases) {
+        SweepPoint point = measureDiffusion(*device, each.scene, options.realisations, [&](double done) {
+            progress.update((finished + done) / static_cast<double>(cases.size()));
+        });
+        ++finished;
+        progress.clear();
+        const auto [mean, parallel, across] = point.diffusion;
+        fmt::print("{:<14} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}\n", each.label, mean, point.error, parallel,
+                   across);
+        std::fflush(stdout);
+        for (std::string& warning : point.warnings) warning = fmt::format("at {}, {}", each.label, warning);
+        warn(point.warnings);
+        csv += each.cell + "," + csvRow({mean, point.error, parallel, across});
+    }
+    writeFile(std::filesystem::path(options.out) / kFiles.front(), csv);
+}
+
+}  // namespace gyro

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/device.hpp"
+#include "sim/scene/presets.hpp"
+
+namespace gyro {
+
+/// The command line, as parsed. Each command reads what applies to it.
+struct Options {
+    std::string scene{kDefaultPreset};
+    std::vector<std::string> settings;
+    Backend backend = Backend::Auto;
+    int threads = 0;
+
+    std::string out;
+    bool force = false;
+    std::vector<std::int64_t> orbits;
+    std::string points;
+    std::string vary;
+    int realisations = 1;
+
+    std::optional<glm::ivec2> size;
+    bool interop = true;
+    bool fullSize = false;
+
+    std::string bench;
+    bool json = false, quick = false, keys = false;
+};
+
+}  // namespace gyro

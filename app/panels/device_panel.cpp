@@ -1,0 +1,190 @@
+#include "app/panels/device_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/panels/parameter_widgets.hpp"
+#include "app/panels/plotting.hpp"
+#include "app/panels/widgets.hpp"
+#include "sim/core/platform.hpp"
+#include "sim/core/text.hpp"
+#include "sim/field/simd_sum.hpp"
+#include "sim/field/spectrum.hpp"
+#include "sim/scene/validate.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr double kChartSeconds = 30;
+
+std::string nameOf(Placement placement) {
+    return formatValue(parameterFor("field.turbulence.placement"), static_cast<std::int64_t>(placement));
+}
+
+/// A control for one of the three choices that vary one at a time: using it puts the other two back.
+void kernelControl(Ui& ui, std::string_view key) {
+    Parameter parameter = parameterFor(key);
+    parameter.help += " Placement, trigonometry and points a thread vary one at a time.";
+    parameter.set = [set = parameter.set](Scene& scene, const Value& value) {
+        if (scene.turbulence.placement != Placement::Shared) scene.turbulence.placement = Placement::Auto;
+        scene.turbulence.trigonometry = Trigonometry::Hardware;
+        scene.launch.points.reset();
+        set(scene, value);
+    };
+    if (parameter.kind == Kind::Choice) return control(ui, parameter);
+
+    const std::vector<std::string> choices{"auto", "1", "2", "4", "8"};
+    rowLabel(parameter.label, parameter.help);
+    if (const auto picked =
+            dropDown(ui, parameter.key, choices, formatValue(parameter, parameter.get(ui.session.scene())))) {
+        ui.session.edit([&](Scene& scene) {
+            parameter.set(scene, *picked > 0 ? parseValue(parameter, choices[*picked]) : Value());
+        });
+    }
+}
+
+void drawGpuControls(Ui& ui) {
+    kernelControl(ui, "field.turbulence.placement");
+    kernelControl(ui, "launch.points");
+    controls(ui, {"launch.threads", "launch.blocks"});
+}
+
+void drawCpuControls(Ui& ui) {
+    CpuOptions options = ui.session.snapshot().cpu;
+    rowLabel("Threads", "Threads of the CPU back end. They change the time and no result.");
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (ImGui::SliderInt("##threads", &options.threads, 1, std::max(options.threads, platform::usableCores()),
+                         "%d", ImGuiSliderFlags_NoInput)) {
+        ui.session.send(options);
+    }
+    ui.mark("threads");
+
+    const auto nameOfWidth = [](int lanes) { return fmt::format("{} floats", lanes); };
+    std::vector<std::string> widths;
+    for (int lanes = 4; lanes <= simdLanes(); lanes *= 2) widths.push_back(nameOfWidth(lanes));
+    rowLabel("Vector width",
+             fmt::format("Points that one instruction works on. This processor has {}.", simdName()));
+    if (const auto picked =
+            dropDown(ui, "lanes", widths, nameOfWidth(options.lanes > 0 ? options.lanes : simdLanes()))) {
+        options.lanes = 4 << *picked;
+        ui.session.send(options);
+    }
+}
+
+void drawCost(const Snapshot& snapshot) {
+    const PassCost& cost = snapshot.cost;
+    const KernelReport& kernel = snapshot.kernel;
+    if (kernel.compiledShare)
+        ImGui::ProgressBar(static_cast<float>(*kernel.compiledShare), {-FLT_MIN, 0},
+                           "Compiling the literals");
+    figure("Time a pass", cost.seconds ? formatQuantity(*cost.seconds, Unit::Second) : "–",
+           "The whole field at every particle, once, while the window draws. RK4 takes four passes a step, "
+           "Nyström three and Boris one.");
+    if (kernel.registers > 0) {
+        figure("Share of the ceiling",
+               cost.ceilingShare ? fmt::format("{:.0f}%", 100 * *cost.ceilingShare) : "–",
+               "Waves summed a second, over the cosines a second that this GPU's special units were measured "
+               "to deliver.");
+    }
+    figure("Error", cost.error ? fmt::format("{:.1e}", *cost.error) : "–",
+           "The rms difference from a double-precision sum, over the field's rms, out to 100,000 longest "
+           "wavelengths.");
+    if (kernel.registers == 0) return;
+    figure(
+        "Running",
+        fmt::format("{}, {} phases", nameOf(kernel.placement), kernel.integerPhases ? "integer" : "double"),
+        "The placement at work. Drawn modes take integer phases; imported ones, which are never rounded, "
+        "take double precision.");
+    figure("Registers, spills", fmt::format("{}, {}", kernel.registers, formatBytes(kernel.spilledBytes)),
+           "Registers of each thread, and the bytes of each that live in slow local memory.");
+    figure("Occupancy", fmt::format("{:.0f}% at {} threads", 100 * kernel.occupancy, kernel.threads),
+           "The share of a multiprocessor's warps that this kernel can have in flight.");
+    figure("Code size",
+           kernel.codeBytes > 0
+               ? fmt::format("{}, {} a pass", formatBytes(kernel.codeBytes),
+                             kernel.launches == 1 ? "1 launch" : fmt::format("{} launches", kernel.launches))
+               : "unknown",
+           "The kernel's machine code. It is unknown where the driver compiled it from PTX.");
+}
+
+/// The settings that bear on the time of a pass, each as the chart would label it.
+std::vector<std::string> setupOf(const Session& session) {
+    const Snapshot& snapshot = session.snapshot();
+    const Scene& scene = session.scene();
+    const Parameter& trigonometry = parameterFor("field.turbulence.trigonometry");
+    return {formatValue(trigonometry, trigonometry.get(scene)),
+            nameOf(snapshot.kernel.placement),
+            formatCount(snapshot.kernel.pointsPerThread, "point"),
+            formatCount(std::max(snapshot.kernel.threads, snapshot.cpu.threads), "thread"),
+            scene.launch.blocks ? formatCount(*scene.launch.blocks, "block") : "auto blocks",
+            formatCount(snapshot.cpu.lanes, "float"),
+            formatCount(std::ssize(snapshot.modes->used), "mode"),
+            formatCount(static_cast<std::int64_t>(snapshot.picture.particles), "particle")};
+}
+
+}  // namespace
+
+void DevicePanel::record(const Session& session) {
+    const std::optional<double> seconds = session.snapshot().cost.seconds;
+    if (!seconds || !session.isUpToDate()) return;
+    std::vector<std::string> setup = setupOf(session);
+    const auto [before, after] = std::ranges::mismatch(setup_, setup);
+    const std::string change = before != setup_.end() ? *after : "";
+    setup_ = std::move(setup);
+
+    const double now = clock_.seconds();
+    if (change.empty() && !readings_.empty() && now - readings_.back().when < 0.1) return;
+    // A slider's drag is one change, marked where it ends.
+    if (!change.empty()) {
+        for (Reading& earlier : readings_) earlier.change = now - earlier.when < 0.5 ? "" : earlier.change;
+    }
+    readings_.push_back({now, *seconds, change});
+    while (readings_.front().when < now - kChartSeconds) readings_.pop_front();
+}
+
+void DevicePanel::drawChart() const {
+    if (readings_.empty() || !beginPlot("cost", std::clamp(ImGui::GetContentRegionAvail().y, em(7), em(11)),
+                                        ImPlotFlags_NoInputs | ImPlotFlags_NoLegend))
+        return;
+    Curve curve;
+    for (const Reading& reading : readings_) {
+        curve.x.push_back(reading.when - readings_.back().when);
+        curve.y.push_back(reading.seconds);
+    }
+    const double top = 1.45 * std::ranges::max(curve.y);
+    setAxis(ImAxis_X1, -kChartSeconds, 1, Unit::Second);
+    setAxis(ImAxis_Y1, 0, top, Unit::Second);
+    plotLine("pass", curve.x, curve.y, theme::kAccent);
+    for (std::size_t i = 0, marks = 0; i < readings_.size(); ++i) {
+        if (readings_[i].change.empty()) continue;
+        ImPlot::SetNextLineStyle(theme::faded(theme::kSecond, 0.6F), 1);
+        ImPlot::PlotInfLines("change", &curve.x[i], 1);
+        ImPlot::Annotation(curve.x[i], top, {0, 0, 0, 0}, {-1, em(static_cast<float>(marks++ % 2)) + 1}, true,
+                           "%s", readings_[i].change.c_str());
+    }
+    ImPlot::EndPlot();
+}
+
+void DevicePanel::draw(Ui& ui) {
+    const bool onGpu = ui.session.backend() == Backend::Cuda;
+    const bool hasWaves = ui.session.scene().turbulence.enabled;
+    if (section(ui, "The mode sum", true)) {
+        if (!hasWaves) remark("This scene has no waves to sum.");
+        if (!onGpu) drawCpuControls(ui);
+        if (onGpu && hasWaves) drawGpuControls(ui);
+        kernelControl(ui, "field.turbulence.trigonometry");
+    }
+    if (hasWaves && section(ui, "Its cost", true)) {
+        drawCost(ui.session.snapshot());
+        drawChart();
+    }
+    if (onGpu || !section(ui, "On a GPU", true)) return;
+    static const std::string reason = whyNoCuda();
+    remark(fmt::format("These are off: {}.", reason.empty() ? "--backend cpu was given" : reason));
+    ImGui::BeginDisabled();
+    drawGpuControls(ui);
+    ImGui::EndDisabled();
+}
+
+}  // namespace gyro

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <deque>
+
+#include "app/panels/ui.hpp"
+
+namespace gyro {
+
+/// Where the constants live and how the sum is launched, with what that costs.
+class DevicePanel {
+public:
+    /// Call with each new snapshot, so that the chart runs while the panel is hidden.
+    void record(const Session& session);
+
+    void draw(Ui& ui);
+
+private:
+    struct Reading {
+        double when, seconds;
+        std::string change;  ///< What became different here, if anything.
+    };
+
+    void drawChart() const;
+
+    Stopwatch clock_;
+    std::deque<Reading> readings_;
+    std::vector<std::string> setup_;
+};
+
+}  // namespace gyro

@@ -1,0 +1,49 @@
+#include <fmt/format.h>
+
+#include "app/panels/mode_plots.hpp"
+#include "app/panels/plotting.hpp"
+#include "app/panels/widgets.hpp"
+#include "sim/field/turbulence.hpp"
+
+namespace gyro {
+
+void IsotropyPlot::draw(const Session& session) {
+    using namespace std::chrono_literals;
+    if (pending_.valid() && pending_.wait_for(0s) == std::future_status::ready) curve_ = pending_.get();
+
+    // Only the spectrum's shape bears on the curve.
+    const TurbulenceSettings& waves = session.scene().turbulence;
+    TurbulenceSettings shape;
+    std::tie(shape.shortest, shape.longest, shape.index, shape.bendOver, shape.geometry, shape.slabShare) =
+        std::tie(waves.shortest, waves.longest, waves.index, waves.bendOver, waves.geometry, waves.slabShare);
+    if (!pending_.valid() && (shape != settings_ || curve_.x.empty())) {
+        settings_ = shape;
+        pending_ = std::async(std::launch::async, anisotropyAgainstModes, shape,
+                              static_cast<std::uint64_t>(session.scene().seed), meanAxis(session.scene()));
+    }
+    if (modes_ != session.snapshot().modes) {
+        modes_ = session.snapshot().modes;
+        present_ = anisotropyOf(modes_->used);
+    }
+
+    remark(
+        "Anisotropy against the number of modes. Too few leave open lanes: at a gyro-radius of 10 "
+        "correlation lengths, 256 modes inflate D by 60%.");
+    tooltip(
+        "How far the mean of B_i B_j is from the same in all directions: 0 is isotropic, and 1 is a field "
+        "along one axis. "
+        "The line is the rms over several seeds. Slab and 2D fields level off, as they should.");
+    if (!beginPlot("isotropy", -1, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
+    setAxis(ImAxis_X1, 0.7, 2e5, Unit::None, true);
+    setAxis(ImAxis_Y1, 1e-3, 1.5, Unit::None, true);
+    if (waves.file.empty()) plotLine("drawn", curve_.x, curve_.y, theme::kAccent);
+    if (const auto count = static_cast<double>(modes_->used.size()); present_ > 0) {
+        ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.3F), theme::kSecond, 0);
+        ImPlot::PlotScatter("present", &count, &present_, 1);
+        ImPlot::Annotation(count, present_, {0, 0, 0, 0}, {em(0.5F), -em(0.5F)}, true, "%s",
+                           fmt::format("this field: {:.1f}%", 100 * present_).c_str());
+    }
+    ImPlot::EndPlot();
+}
+
+}  // namespace gyro

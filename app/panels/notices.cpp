@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+#include "sim/core/text.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr double kNewsSeconds = 6;
+
+std::string sizeOf(const Scene& scene) {
+    const std::string particles = formatCount(scene.particles.count, "particle");
+    return scene.turbulence.enabled
+               ? fmt::format("{} and {}", particles, formatCount(scene.turbulence.modes, "mode"))
+               : particles;
+}
+
+/// Stacks cards down from the top of the scene.
+class Cards {
+public:
+    explicit Cards(Area scene)
+        : place_(scene.center().x, scene.low.y + em(0.6F)),
+          width_(std::min(scene.size().x - em(1.2F), em(42))) {}
+
+    /// `buttons` draws what goes on the right, in `buttonRoom`.
+    void add(const std::string& words, ImVec4 colour, float buttonRoom = 0,
+             const std::function<void()>& buttons = {}) {
+        ImGui::SetNextWindowPos(place_, ImGuiCond_Always, {0.5F, 0});
+        ImGui::SetNextWindowBgAlpha(0.88F);
+        ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
+        ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8F), em(0.4F)});
+        ImGui::Begin(fmt::format("card {}", count_++).c_str(), nullptr,
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                         ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+        ImGui::PopStyleVar(2);
+        ImGui::PushTextWrapPos(std::max(em(8), width_ - buttonRoom - em(1.2F)));
+        ImGui::AlignTextToFramePadding();
+        text(words, colour);
+        ImGui::PopTextWrapPos();
+        if (buttons) {
+            ImGui::SameLine();
+            buttons();
+        }
+        place_.y += ImGui::GetWindowHeight() + em(0.4F);
+        ImGui::End();
+    }
+
+private:
+    ImVec2 place_;
+    float width_;
+    int count_ = 0;
+};
+
+}  // namespace
+
+void drawNotices(Ui& ui, Area scene) {
+    Session& session = ui.session;
+    Cards cards(scene);
+    if (session.fullSize()) {
+        const std::string help = fmt::format("Run {}, however slowly.", sizeOf(*session.fullSize()));
+        cards.add(fmt::format("Scaled down to {} to move smoothly.", sizeOf(session.scene())), theme::kQuiet,
+                  em(7.2F), [&] {
+                      if (button(ui, "Full size", help)) session.restoreFullSize();
+                      ImGui::SameLine();
+                      if (button(ui, "×", "Keep this size.")) session.keepScaledDown();
+                  });
+    }
+    const std::optional<Message>& message = session.message();
+    if (message && !message->isError && message->age.seconds() > kNewsSeconds) session.dismissMessage();
+    if (message) {
+        cards.add(std::string(message->text), message->isError ? theme::kError : theme::kText, em(3), [&] {
+            if (button(ui, "OK")) session.dismissMessage();
+        });
+    }
+    for (const std::string& warning : session.snapshot().warnings)
+        cards.add("Warning: " + warning, theme::kWarning);
+    if (const std::string& problem = session.snapshot().kernel.problem; !problem.empty())
+        cards.add(problem, theme::kError);
+}
+
+}  // namespace gyro

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/plotting.hpp"
+#include "app/panels/widgets.hpp"
+#include "sim/core/text.hpp"
+#include "sim/field/spectrum.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr std::size_t kPlottedPoints = 1500;
+
+void exportOrbits(Ui& ui) {
+    std::vector<OrbitPoint> points;
+    for (const std::int64_t id : ui.session.snapshot().followed) {
+        const std::span<const OrbitPoint> orbit = ui.session.orbitOf(id);
+        points.insert(points.end(), orbit.begin(), orbit.end());
+    }
+    ui.filePrompt.toSave("Export the followed orbits", "orbits.csv",
+                         [&ui, points](const std::filesystem::path& file) {
+                             if (ui.session.attempt([&] { writeOrbits(file, points); }))
+                                 ui.session.tell(fmt::format("Wrote {}.", file.string()));
+                         });
+}
+
+/// The recent part of each orbit, as seen along the third axis, to one scale on both.
+void plot(const Session& session, int across, int up) {
+    std::vector<Curve> curves;
+    Box box;
+    for (const std::int64_t id : session.snapshot().followed) {
+        Curve& curve = curves.emplace_back();
+        const std::span<const OrbitPoint> orbit = session.orbitOf(id);
+        for (const OrbitPoint& point : orbit.last(std::min(orbit.size(), kPlottedPoints))) {
+            if (point.particle.life != orbit.back().particle.life) continue;
+            box.add({curve.x.emplace_back(point.particle.x[across]),
+                     curve.y.emplace_back(point.particle.x[up]), 0});
+        }
+    }
+    const float height = em(11);
+    const double aspect = (ImGui::GetContentRegionAvail().x - em(3.5F)) / (height - em(1.6F));
+    const double half = 0.55 * std::max({(box.x.most - box.x.least) / aspect, box.y.most - box.y.least,
+                                         session.snapshot().scales.viewLength()});
+    if (!beginPlot("orbit", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
+    setAxis(ImAxis_X1, (box.x.least + box.x.most) / 2 - half * aspect,
+            (box.x.least + box.x.most) / 2 + half * aspect, Unit::Metre);
+    setAxis(ImAxis_Y1, (box.y.least + box.y.most) / 2 - half, (box.y.least + box.y.most) / 2 + half,
+            Unit::Metre);
+    for (std::size_t i = 0; i < curves.size(); ++i)
+        plotLine(std::to_string(i).c_str(), curves[i].x, curves[i].y, theme::orbitColour(i));
+    ImPlot::EndPlot();
+}
+
+}  // namespace
+
+void drawOrbitPlot(Ui& ui) {
+    const Session& session = ui.session;
+    if (session.snapshot().followed.empty()) return remark("Click a particle to follow its orbit.");
+
+    int& plane = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("plane"), 0);
+    constexpr std::array kPlanes{"x-y", "x-z", "y-z"};
+    ImGui::Spacing();
+    for (int i = 0; const char* name : kPlanes) {
+        if (toggle(ui, name, plane == i, "The plane that the orbits are drawn in.")) plane = i;
+        ImGui::SameLine(0, em(0.2F));
+        ++i;
+    }
+    ImGui::SameLine();
+    if (button(ui, "Export orbits...", "Write every step of the followed particles to a CSV file.", -FLT_MIN))
+        exportOrbits(ui);
+    plot(session, plane == 2 ? 1 : 0, plane == 0 ? 1 : 2);
+
+    for (std::size_t index = 0; const std::int64_t id : session.snapshot().followed) {
+        ImGui::PushID(static_cast<int>(index));
+        if (ImGui::SmallButton("×")) ui.session.send(command::Unfollow{id});
+        ui.mark("unfollow");
+        tooltip("Stop following it.");
+        ImGui::PopID();
+        ImGui::SameLine();
+        const std::span<const OrbitPoint> orbit = session.orbitOf(id);
+        const double energy =
+            orbit.empty() ? 0 : kineticOf(orbit.back().particle.u) * session.snapshot().picture.restEnergy;
+        text(fmt::format("Particle {}, {}", id, formatQuantity(energy, Unit::Joule)),
+             theme::orbitColour(index++));
+    }
+}
+
+}  // namespace gyro

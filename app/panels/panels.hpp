@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/panels/ui.hpp"
+
+// The panels that keep no state of their own. Each has its own file.
+
+namespace gyro {
+
+class Camera;
+class VertexUpload;
+
+void drawTopBar(Ui& ui, Camera& camera, Area area);
+void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, Area area);
+void drawNotices(Ui& ui, Area scene);
+void drawFieldPanel(Ui& ui);
+void drawParticlesPanel(Ui& ui);
+void drawViewPanel(Ui& ui, Camera& camera);
+void drawPlotsPanel(Ui& ui, Area area);
+void drawOrbitPlot(Ui& ui);
+
+/// Brings the whole cloud back into view.
+void fitView(Session& session, Camera& camera);
+
+}  // namespace gyro

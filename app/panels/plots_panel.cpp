@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/plotting.hpp"
+#include "app/panels/widgets.hpp"
+
+namespace gyro {
+namespace {
+
+std::vector<double> column(const std::vector<Sample>& history, double Sample::* member, double factor = 1) {
+    std::vector<double> values(history.size());
+    std::ranges::transform(history, values.begin(),
+                           [&](const Sample& sample) { return sample.*member * factor; });
+    return values;
+}
+
+void heading(const std::string& title, const std::string& help) {
+    ImGui::Spacing();
+    text(title);
+    tooltip(help);
+}
+
+bool hasWaves(const Snapshot& snapshot) {
+    return std::isfinite(snapshot.scales.correlationLength);
+}
+
+void drawScales(const Snapshot& snapshot, bool hasMeanField) {
+    const Scales& scales = snapshot.scales;
+    const auto show = [](const char* label, double value, Unit unit, const char* definition) {
+        if (std::isfinite(value)) figure(label, formatQuantity(value, unit), definition);
+    };
+    show("Gyro-radius  p/qB", scales.gyroRadius, Unit::Metre,
+         "The radius of a circle at a right angle to the field: momentum over charge times B, where B is the "
+         "rms of all parts of the field at the source.");
+    show("Gyro-period  2πγm/qB", scales.gyroPeriod, Unit::Second,
+         "The time of one turn, in the rms field at the source.");
+    if (!hasWaves(snapshot)) return;
+    show("Correlation length", scales.correlationLength, Unit::Metre,
+         "π Σ(b²/k) / Σb² over the modes: the integral of the field's correlation along a whole line, both "
+         "ways.");
+    const double along = snapshot.moments.parallel.mean();
+    const double freePath =
+        (hasMeanField ? 3 * along : along + 2 * snapshot.moments.across.mean()) / scales.speed;
+    const bool settled = scales.speed * snapshot.time > 6 * freePath;
+    figure(
+        "Mean free path  3D/v",
+        snapshot.time > 0 && std::isfinite(freePath)
+            ? (settled ? "" : "over ") + formatQuantity(freePath, Unit::Metre, 2)
+            : "–",
+        "Three times the running diffusion coefficient (along the mean field, if any) over the speed. It is "
+        "a lower bound until the particles have flown several such paths.");
+}
+
+void drawDiffusion(const Snapshot& snapshot, bool hasMeanField, float height) {
+    const std::vector<Sample>& history = snapshot.history;
+    double highest = 0;
+    for (const Sample& sample : history)
+        highest =
+            std::max({highest, sample.parallel + sample.parallelError, sample.across + sample.acrossError});
+    const int power = highest > 0 ? static_cast<int>(std::floor(std::log10(highest))) : 0;
+    const double factor = std::pow(10, -power);
+    heading(fmt::format("Diffusion, 1e{} m²/s", power),
+            "The mean squared displacement over 2t, along the mean field (or z) and for one dimension across "
+            "it. The bands are standard errors. It levels off once the motion is a random walk.");
+    if (!beginPlot("diffusion", height)) return;
+    setAxis(ImAxis_X1, 0, snapshot.time, Unit::Second);
+    setAxis(ImAxis_Y1, 0, 1.4 * highest * factor, Unit::None);
+    ImPlot::SetupLegend(ImPlotLocation_NorthWest, ImPlotLegendFlags_Horizontal);
+    const std::vector<double> times = column(history, &Sample::time);
+    plotBand(hasMeanField ? "along B" : "along z", times, column(history, &Sample::parallel, factor),
+             column(history, &Sample::parallelError, factor), theme::kAccent);
+    plotBand("across", times, column(history, &Sample::across, factor),
+             column(history, &Sample::acrossError, factor), theme::kSecond);
+    ImPlot::EndPlot();
+}
+
+void drawPitch(const Moments& moments, float height) {
+    heading("Pitch angle's cosine",
+            "How the particles move relative to the local field: -1 against it, 0 around it, 1 along it. An "
+            "isotropic cloud is flat at 1.");
+    if (!beginPlot("pitch", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
+    constexpr int kBins = Moments::kPitchBins;
+    std::array<double, kBins> cosines{};
+    std::array<double, kBins> shares{};
+    for (std::size_t bin = 0; bin < kBins; ++bin) {
+        cosines[bin] = (2 * static_cast<double>(bin) + 1) / kBins - 1;
+        shares[bin] = moments.pitch[bin] / std::max(moments.flying(), 1.0) * kBins;
+    }
+    setAxis(ImAxis_X1, -1.03, 1.03, Unit::None);
+    setAxis(ImAxis_Y1, 0, std::ceil(1.1 * std::ranges::max(shares) + 0.01), Unit::None);
+    ImPlot::SetNextFillStyle(theme::kAccent, 0.7F);
+    ImPlot::SetNextLineStyle({0, 0, 0, 0}, 0);
+    ImPlot::PlotBars("share", cosines.data(), shares.data(), kBins, 1.7 / kBins);
+    ImPlot::EndPlot();
+}
+
+void drawDrift(const Snapshot& snapshot, float height) {
+    heading("Energy drift, relative",
+            "The mean relative change of kinetic energy, in a band of one standard deviation. With no "
+            "electric field it is the integrator's error.");
+    if (!beginPlot("drift", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
+    double low = -1e-14;
+    double high = 1e-14;
+    for (const Sample& sample : snapshot.history) {
+        low = std::min(low, sample.drift - sample.driftSpread);
+        high = std::max(high, sample.drift + sample.driftSpread);
+    }
+    setAxis(ImAxis_X1, 0, snapshot.time, Unit::Second);
+    setAxis(ImAxis_Y1, low - 0.1 * (high - low), high + 0.1 * (high - low), Unit::None);
+    plotBand("drift", column(snapshot.history, &Sample::time), column(snapshot.history, &Sample::drift),
+             column(snapshot.history, &Sample::driftSpread), theme::kSecond);
+    ImPlot::EndPlot();
+}
+
+}  // namespace
+
+void drawPlotsPanel(Ui& ui, Area area) {
+    const Snapshot& snapshot = ui.session.snapshot();
+    beginPanel("plots", area);
+    const bool hasMeanField = ui.session.scene().uniform.magnetic != Vec3d{};
+    drawScales(snapshot, hasMeanField);
+    drawOrbitPlot(ui);
+    const float plots = hasWaves(snapshot) ? 3 : 2;
+    const float height = std::clamp(ImGui::GetContentRegionAvail().y / plots - em(2.3F), em(6), em(13));
+    if (hasWaves(snapshot)) drawDiffusion(snapshot, hasMeanField, height);
+    drawPitch(snapshot.moments, height);
+    drawDrift(snapshot, height);
+    ImGui::End();
+}
+
+}  // namespace gyro

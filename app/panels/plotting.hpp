@@ -1,0 +1,30 @@
+#pragma once
+
+#include <implot.h>
+
+#include <span>
+#include <string>
+
+#include "app/window/theme.hpp"
+#include "sim/core/units.hpp"
+
+namespace gyro {
+
+inline constexpr ImPlotFlags kQuietPlot = ImPlotFlags_NoTitle | ImPlotFlags_NoMenus |
+                                          ImPlotFlags_NoBoxSelect | ImPlotFlags_NoMouseText |
+                                          ImPlotFlags_NoFrame;
+
+/// Begins a plot as wide as its panel, which the mouse wheel scrolls past. If true, close it with
+/// ImPlot::EndPlot().
+bool beginPlot(const char* id, float height, ImPlotFlags flags = ImPlotFlags_NoInputs);
+
+/// Fixes an axis to a range, and labels its ticks with their unit.
+void setAxis(ImAxis axis, double low, double high, Unit unit, bool logarithmic = false);
+
+void plotLine(const char* label, std::span<const double> x, std::span<const double> y, ImVec4 colour);
+
+/// A line inside a band of ± `spread`.
+void plotBand(const char* label, std::span<const double> x, std::span<const double> y,
+              std::span<const double> spread, ImVec4 colour);
+
+}  // namespace gyro

@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+#include "render/vertex_upload.hpp"
+#include "sim/core/text.hpp"
+#include "sim/scene/parameter.hpp"
+
+namespace gyro {
+namespace {
+
+void item(const std::string& words, ImVec4 colour = theme::kQuiet) {
+    ImGui::SameLine();
+    text("·", theme::kQuiet);
+    ImGui::SameLine();
+    text(words, colour);
+}
+
+std::string describeParticles(const Session& session) {
+    const Parameter& species = parameterFor("particles.species");
+    const auto count = static_cast<std::int64_t>(session.snapshot().picture.particles);
+    const auto flying = static_cast<std::int64_t>(session.snapshot().moments.flying());
+    const std::string all = formatCount(count, isInUse(species, session.scene())
+                                                   ? formatValue(species, species.get(session.scene()))
+                                                   : "particle");
+    return flying < count && !session.scene().particles.recycle
+               ? fmt::format("{} of {} in flight", formatCount(flying), all)
+               : all;
+}
+
+}  // namespace
+
+void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, Area area) {
+    const Session& session = ui.session;
+    const Snapshot& snapshot = session.snapshot();
+    beginPanel("status", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::SetCursorPosY((area.size().y - em(1)) / 2);
+    text(session.deviceName(), theme::kQuiet);
+    item(std::string(upload.route()), theme::kAccent);
+    tooltip(upload.explanation());
+    item(describeParticles(session));
+    if (snapshot.modes && !snapshot.modes->rows.empty())
+        item(formatCount(std::ssize(snapshot.modes->used), "mode"));
+    const double rate = snapshot.stepsPerSecond;
+    if (session.isPaused()) {
+        item("paused", theme::kWarning);
+    } else {
+        item(fmt::format("{:.{}f} steps/s", rate, rate > 0 && rate < 3 ? 2 : 0));
+    }
+    item(fmt::format("{:.0f} fps", framesPerSecond));
+    item("t = " + formatQuantity(snapshot.time, Unit::Second), theme::kText);
+    if (snapshot.kernel.compiledShare)
+        item(fmt::format("compiling {:.0f}%", 100 * *snapshot.kernel.compiledShare), theme::kWarning);
+    if (session.isBehind()) item("working on the last change", theme::kWarning);
+    ImGui::End();
+}
+
+}  // namespace gyro

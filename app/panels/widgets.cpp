@@ -1,0 +1,107 @@
+#include "app/panels/widgets.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+namespace gyro {
+
+void text(const std::string& words, ImVec4 colour) {
+    ImGui::TextColored(colour, "%s", words.c_str());
+}
+
+void remark(const std::string& words, ImVec4 colour) {
+    ImGui::PushTextWrapPos(0);
+    text(words, colour);
+    ImGui::PopTextWrapPos();
+}
+
+void tooltip(const std::string& words) {
+    if (words.empty() || ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
+    ImGui::PushTextWrapPos(em(24));
+    text(words);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+void rowLabel(const std::string& label, const std::string& help) {
+    const float start = ImGui::GetCursorPosX();
+    ImGui::AlignTextToFramePadding();
+    text(label);
+    tooltip(help);
+    ImGui::SameLine(start + em(7.4F));
+}
+
+void figure(const std::string& label, const std::string& value, const std::string& help) {
+    const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+    ImGui::BeginGroup();
+    text(label, theme::kQuiet);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), right - ImGui::CalcTextSize(value.c_str()).x));
+    text(value);
+    ImGui::EndGroup();
+    tooltip(help);
+}
+
+bool button(Ui& ui, const char* label, const std::string& help, float width) {
+    const bool pressed = ImGui::Button(label, {width, 0});
+    ui.mark(label);
+    tooltip(help);
+    return pressed;
+}
+
+bool toggle(Ui& ui, const char* label, bool on, const std::string& help) {
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          ImGui::GetStyleColorVec4(on ? ImGuiCol_ButtonActive : ImGuiCol_FrameBg));
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                          ImGui::GetStyleColorVec4(on ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
+    const bool pressed = button(ui, label, help);
+    ImGui::PopStyleColor(2);
+    return pressed;
+}
+
+bool section(Ui& ui, const char* title, bool openAtFirst) {
+    ImGui::Spacing();
+    const bool open = ImGui::CollapsingHeader(title, openAtFirst ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    ui.mark(title);
+    return open;
+}
+
+bool tab(Ui& ui, const char* title, const std::function<void()>& content) {
+    const bool shown = ImGui::BeginTabItem(title);
+    ui.mark(title);
+    if (!shown) return false;
+    ImGui::BeginChild("page");
+    content();
+    ImGui::EndChild();
+    ImGui::EndTabItem();
+    return true;
+}
+
+std::optional<std::string> textField(Ui& ui, const char* id, const std::string& shown, float width,
+                                     const std::string& hint) {
+    const ImGuiID key = ImGui::GetID(id);
+    auto draft = ui.drafts.extract(key);
+    std::string typed = draft ? draft.mapped() : shown;
+    ImGui::SetNextItemWidth(width);
+    ImGui::InputTextWithHint(id, hint.c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);
+    if (ImGui::IsItemActive()) ui.drafts[key] = typed;
+    return ImGui::IsItemDeactivatedAfterEdit() && typed != shown ? std::optional(typed) : std::nullopt;
+}
+
+std::optional<std::size_t> dropDown(Ui& ui, const std::string& name, std::span<const std::string> choices,
+                                    const std::string& shown) {
+    std::optional<std::size_t> picked;
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (!ImGui::BeginCombo(("##" + name).c_str(), shown.c_str(), ImGuiComboFlags_HeightLarge)) {
+        ui.mark(name);
+        return picked;
+    }
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+        if (ImGui::Selectable(choices[i].c_str(), choices[i] == shown)) picked = i;
+        ui.mark(name + "=" + choices[i]);
+    }
+    ImGui::EndCombo();
+    return picked;
+}
+
+}  // namespace gyro

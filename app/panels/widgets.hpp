@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/panels/ui.hpp"
+#include "sim/core/units.hpp"
+
+// Small pieces that the panels share. None treats its text as a format.
+
+namespace gyro {
+
+void text(const std::string& words, ImVec4 colour = theme::kText);
+
+/// Quiet text that wraps.
+void remark(const std::string& words, ImVec4 colour = theme::kQuiet);
+
+/// For the last widget.
+void tooltip(const std::string& words);
+
+/// Starts a row: a label on the left, and the cursor where its control goes.
+void rowLabel(const std::string& label, const std::string& help);
+
+/// A row that shows a figure.
+void figure(const std::string& label, const std::string& value, const std::string& help);
+
+bool button(Ui& ui, const char* label, const std::string& help = "", float width = 0);
+
+/// A button that is lit while `on`.
+bool toggle(Ui& ui, const char* label, bool on, const std::string& help);
+
+/// A heading that folds away what follows.
+bool section(Ui& ui, const char* title, bool openAtFirst);
+
+/// A page of a tab bar. Tells whether it is the one shown.
+bool tab(Ui& ui, const char* title, const std::function<void()>& content);
+
+/// A field that shows `shown`. It gives the text once the user has changed it and left it or pressed Enter.
+std::optional<std::string> textField(Ui& ui, const char* id, const std::string& shown, float width,
+                                     const std::string& hint = "");
+
+/// A drop-down list as wide as the rest of the row. It gives the index that the user picks.
+std::optional<std::size_t> dropDown(Ui& ui, const std::string& name, std::span<const std::string> choices,
+                                    const std::string& shown);
+
+}  // namespace gyro

@@ -1,0 +1,124 @@
+#include "app/window/display.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "render/gl.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/platform.hpp"
+
+namespace gyro {
+namespace {
+
+std::string lastGlfwError() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason was given";
+}
+
+const GLFWvidmode* videoMode() {
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    return monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+}
+
+glm::ivec2 sizeForMonitor(bool software) {
+    const GLFWvidmode* mode = videoMode();
+    if (mode == nullptr) return {1280, 720};
+    const glm::ivec2 wanted =
+        software ? glm::ivec2(1280, 720)
+                 : glm::ivec2(std::max(1280, mode->width * 5 / 6), std::max(720, mode->height * 5 / 6));
+    return {std::min(wanted.x, mode->width), std::min(wanted.y, mode->height)};
+}
+
+}  // namespace
+
+bool Display::isAvailable() {
+    return !platform::environment("DISPLAY").empty() || !platform::environment("WAYLAND_DISPLAY").empty();
+}
+
+Display::Library::Library() {
+    constexpr std::string_view kAdvice = R"("gyrolume render" and "gyrolume simulate" need none.)";
+    if (!isAvailable())
+        throw InputError("there is no display for the window: neither DISPLAY nor WAYLAND_DISPLAY is set. {}",
+                         kAdvice);
+#ifdef GLFW_PLATFORM_X11
+    // X11, through XWayland if need be, has window borders everywhere and is where CUDA's interop is known to
+    // work.
+    if (!platform::environment("DISPLAY").empty()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+    if (glfwInit() == GLFW_FALSE)
+        throw InputError("the display cannot be opened ({}). {}", lastGlfwError(), kAdvice);
+}
+
+Display::Library::~Library() {
+    glfwTerminate();
+}
+
+Display::Display(std::optional<glm::ivec2> size) : window_(nullptr, glfwDestroyWindow) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    const glm::ivec2 first = size.value_or(sizeForMonitor(false));
+    window_.reset(glfwCreateWindow(first.x, first.y, "gyrolume", nullptr, nullptr));
+    if (!window_)
+        throw Error(
+            "the window needs OpenGL 4.3, and could not get it ({}). \"gyrolume simulate\" needs no "
+            "graphics.",
+            lastGlfwError());
+    glfwMakeContextCurrent(handle());
+    gl::load(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
+    glfwSwapInterval(1);
+
+    // A software renderer pays for every pixel and every frame with time that the simulation needs.
+    if (gl::isSoftware()) {
+        const glm::ivec2 modest = size.value_or(sizeForMonitor(true));
+        glfwSetWindowSize(handle(), modest.x, modest.y);
+        framePeriod_ = 1.0 / 30;
+    } else if (const GLFWvidmode* mode = videoMode()) {
+        framePeriod_ =
+            0.99 /
+            std::max(60, mode->refreshRate);  // Where the swap waits for the screen, that sets the pace.
+    }
+}
+
+void Display::show() {
+    glfwShowWindow(handle());
+}
+
+bool Display::isOpen() const {
+    return glfwWindowShouldClose(handle()) == GLFW_FALSE;
+}
+
+void Display::close() {
+    glfwSetWindowShouldClose(handle(), GLFW_TRUE);
+}
+
+void Display::setTitle(const std::string& title) {
+    if (title != title_) glfwSetWindowTitle(handle(), title.c_str());
+    title_ = title;
+}
+
+float Display::scale() const {
+    float content = 1;
+    glfwGetWindowContentScale(handle(), &content, nullptr);
+    // Wayland scales the framebuffer by itself, and leaves the window's own units as they are.
+    int windowWidth = 0;
+    int framebufferWidth = 0;
+    glfwGetWindowSize(handle(), &windowWidth, nullptr);
+    glfwGetFramebufferSize(handle(), &framebufferWidth, nullptr);
+    return framebufferWidth > windowWidth ? 1 : std::clamp(content, 1.0F, 4.0F);
+}
+
+void Display::present() {
+    glfwSwapBuffers(handle());
+    const double now = clock_.seconds();
+    nextFrameAt_ = std::max(nextFrameAt_ + framePeriod_, now - framePeriod_);
+    if (nextFrameAt_ > now) std::this_thread::sleep_for(std::chrono::duration<double>(nextFrameAt_ - now));
+}
+
+}  // namespace gyro

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sim/core/stopwatch.hpp"
+
+struct GLFWwindow;
+
+namespace gyro {
+
+/// The desktop's window, with its OpenGL context current. It is hidden until show().
+class Display {
+public:
+    /// With no `size`, it suits the monitor.
+    explicit Display(std::optional<glm::ivec2> size);
+    Display(const Display&) = delete;
+    Display& operator=(const Display&) = delete;
+    ~Display() = default;
+
+    static bool isAvailable();
+
+    GLFWwindow* handle() const { return window_.get(); }
+    void show();
+    bool isOpen() const;
+    void close();
+    void setTitle(const std::string& title);
+
+    /// How much larger than at 96 dots an inch the interface should be.
+    float scale() const;
+
+    /// Shows the frame, and waits until the next is due.
+    void present();
+
+private:
+    struct Library {
+        Library();
+        Library(const Library&) = delete;
+        Library& operator=(const Library&) = delete;
+        ~Library();
+    };
+
+    Library library_;
+    std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+    std::string title_;
+    Stopwatch clock_;
+    double framePeriod_ = 1.0 / 60, nextFrameAt_ = 0;
+};
+
+}  // namespace gyro

@@ -1,0 +1,60 @@
+#include "app/window/governor.hpp"
+
+#include <algorithm>
+
+#include "sim/core/platform.hpp"
+#include "sim/core/text.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr double kReviewAfterSeconds = 3;
+constexpr double kLeastStepsPerSecond = 12, kLeastFramesPerSecond = 8;
+
+/// With its snapshots, and with room to spare for an edit of the count.
+constexpr std::size_t kBytesPerParticle = 600;
+
+/// What one core of a software renderer draws at a smooth rate.
+constexpr std::int64_t kParticlesPerDrawingCore = 25'000;
+
+}  // namespace
+
+Governor::Governor(Device& device, bool softwareGl, bool enabled) {
+    if (!enabled) return;
+    speed_ = measureSpeed(device);
+    // The CPU leaves time for the rest of the desktop, and more of it where it also draws.
+    usual_.secondsPerStep = device.backend() == Backend::Cuda ? 1.0 / 28 : (softwareGl ? 0.4 : 0.75) / 30;
+    usual_.mostParticles = static_cast<std::int64_t>(device.availableBytes() / kBytesPerParticle);
+    if (softwareGl)
+        usual_.mostParticles =
+            std::min(usual_.mostParticles, kParticlesPerDrawingCore * platform::usableCores());
+}
+
+Scene Governor::fit(const Scene& preset, std::span<const std::string> settings) {
+    if (!speed_) return preset;
+    const auto isSet = [&](std::string_view key) {
+        return std::ranges::any_of(
+            settings, [&](const std::string& setting) { return trim(split(setting, '=').front()) == key; });
+    };
+    present_ = usual_;
+    present_.keepModes = isSet("field.turbulence.modes");
+    present_.keepCount = isSet("particles.count");
+    reviewsLeft_ = 3;
+    sinceChange_.lap();
+    return scaledDown(preset, *speed_, present_);
+}
+
+std::optional<Scene> Governor::review(const Scene& running, double stepsPerSecond, double framesPerSecond) {
+    if (!speed_ || reviewsLeft_ == 0 || sinceChange_.seconds() < kReviewAfterSeconds) return std::nullopt;
+    sinceChange_.lap();
+    --reviewsLeft_;
+    if (stepsPerSecond < kLeastStepsPerSecond) present_.secondsPerStep /= 2;
+    if (framesPerSecond < kLeastFramesPerSecond)
+        present_.mostParticles = std::max<std::int64_t>(running.particles.count / 2, 20'000);
+    Scene smaller = scaledDown(running, *speed_, present_);
+    if (smaller != running) return smaller;
+    if (stepsPerSecond >= kLeastStepsPerSecond) standDown();
+    return std::nullopt;
+}
+
+}  // namespace gyro

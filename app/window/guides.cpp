@@ -1,0 +1,94 @@
+#include "app/window/guides.hpp"
+
+#include <array>
+#include <glm/exponential.hpp>
+
+#include "render/colour_map.hpp"
+#include "sim/core/units.hpp"
+
+namespace gyro {
+namespace {
+
+/// `anchor` is the point of the text's box, from (0, 0) to (1, 1), that goes to `place`.
+void label(ImDrawList& canvas, ImVec2 place, ImVec2 anchor, const std::string& text,
+           ImVec4 colour = theme::kText) {
+    const ImVec2 corner = place - ImGui::CalcTextSize(text.c_str()) * anchor;
+    canvas.AddText(corner + ImVec2(1, 1), IM_COL32(0, 0, 0, 200), text.c_str());
+    canvas.AddText(corner, ImGui::GetColorU32(colour), text.c_str());
+}
+
+void drawAxes(ImDrawList& canvas, ImVec2 origin, const Lens& lens) {
+    constexpr std::array<ImVec4, 3> kColours{
+        {{0.95F, 0.5F, 0.48F, 1}, {0.55F, 0.85F, 0.55F, 1}, {0.5F, 0.7F, 1, 1}}};
+    for (int axis = 0; const ImVec4 colour : kColours) {
+        const ImVec2 along(static_cast<float>(lens.right()[axis]), static_cast<float>(-lens.up()[axis]));
+        canvas.AddLine(origin, origin + along * em(1.7F), ImGui::GetColorU32(colour), em(0.1F));
+        label(canvas, origin + along * em(2.3F), {0.5F, 0.55F}, std::string(1, static_cast<char>('x' + axis)),
+              colour);
+        ++axis;
+    }
+}
+
+/// The longest bar of 1, 2 or 5 times a power of ten, in the unit that it is shown in, that fits.
+void drawScaleBar(ImDrawList& canvas, ImVec2 start, double metresPerPixel) {
+    const double room = em(9) * metresPerPixel;
+    const double unitSize = displayUnitFor(room, Unit::Metre).size;
+    const double decade = std::pow(10, std::floor(std::log10(room / unitSize))) * unitSize;
+    const double metres = decade * (room >= 5 * decade ? 5 : (room >= 2 * decade ? 2 : 1));
+
+    const ImVec2 end = start + ImVec2(static_cast<float>(metres / metresPerPixel), 0);
+    const ImVec2 tick(0, -em(0.35F));
+    const std::array bracket{start + tick, start, end, end + tick};
+    canvas.AddPolyline(bracket.data(), bracket.size(), ImGui::GetColorU32(theme::kText), 0, em(0.09F));
+    label(canvas, (start + end) * 0.5F + tick, {0.5F, 1}, formatQuantity(metres, Unit::Metre));
+}
+
+void drawLegend(ImDrawList& canvas, ImVec2 corner, Colouring colouring, const Picture& picture) {
+    const ImVec2 size(em(12.5F), em(0.55F));
+    const ImVec2 low = corner - size - ImVec2(0, em(1.2F));
+    constexpr int kBands = 16;
+    for (int band = 0; band < kBands; ++band) {
+        const float from = static_cast<float>(band) / kBands;
+        const float to = static_cast<float>(band + 1) / kBands;
+        const ImU32 left = screenColourAt(colouring, from);
+        const ImU32 right = screenColourAt(colouring, to);
+        canvas.AddRectFilledMultiColor(low + ImVec2(size.x * from, 0), low + ImVec2(size.x * to, size.y),
+                                       left, right, right, left);
+    }
+    constexpr std::array kTitles{"Kinetic energy", "Pitch angle", "Field strength"};
+    label(canvas, low - ImVec2(0, em(0.25F)), {0, 1}, kTitles.at(static_cast<std::size_t>(colouring)));
+    for (const float place : {0.0F, 0.5F, 1.0F}) {
+        std::string text = std::to_string(static_cast<int>(180 * place)) + "°";
+        if (colouring == Colouring::Energy)
+            text = formatQuantity(picture.encoding.energy.valueAt(place) * picture.restEnergy, Unit::Joule);
+        if (colouring == Colouring::Field)
+            text = formatQuantity(picture.encoding.field.valueAt(place), Unit::Tesla);
+        label(canvas, low + ImVec2(size.x * place, size.y + em(0.2F)), {place, 0}, text, theme::kQuiet);
+    }
+}
+
+void drawBody(ImDrawList& canvas, Area area, const Lens& lens, const DipoleSettings& dipole) {
+    const std::optional<glm::vec2> center = lens.pixelOf(dipole.center);
+    const std::optional<glm::vec2> edge = lens.pixelOf(dipole.center + lens.up() * dipole.radius);
+    if (!center || !edge || center->y - edge->y > area.size().y) return;
+    const ImVec2 place = area.low + ImVec2(center->x, center->y);
+    canvas.AddCircleFilled(place, center->y - edge->y, IM_COL32(40, 80, 140, 70));
+    canvas.AddCircle(place, center->y - edge->y, IM_COL32(130, 180, 240, 150), 0, em(0.08F));
+}
+
+}  // namespace
+
+ImU32 screenColourAt(Colouring colouring, float place) {
+    const glm::vec3 colour = glm::sqrt(colourAt(colouring, place));
+    return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1});
+}
+
+void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& scene, const Picture& picture) {
+    if (scene.dipole.enabled) drawBody(canvas, area, lens, scene.dipole);
+    drawAxes(canvas, {area.low.x + em(3.2F), area.high.y - em(3.2F)}, lens);
+    drawScaleBar(canvas, {area.low.x + em(6.8F), area.high.y - em(1.4F)}, lens.metresPerPixel());
+    if (picture.particles > 0)
+        drawLegend(canvas, area.high - ImVec2(em(1.2F), em(0.8F)), scene.view.colour, picture);
+}
+
+}  // namespace gyro

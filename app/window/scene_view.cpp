@@ -1,0 +1,93 @@
+#include "app/window/scene_view.hpp"
+
+#include <algorithm>
+
+#include "app/panels/panels.hpp"
+#include "app/window/guides.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr std::size_t kDrawnOrbitPoints = 1500;
+
+glm::vec2 toGlm(ImVec2 point) {
+    return {point.x, point.y};
+}
+
+}  // namespace
+
+void SceneView::handleMouse(Session& session, const Lens& lens) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool dragged = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > square(io.MouseDragThreshold);
+    if (ImGui::IsItemActive()) {
+        if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !io.KeyShift) {
+            if (dragged) Camera::orbit(session.view(), toGlm(io.MouseDelta));
+        } else {
+            camera_.pan(lens, toGlm(io.MouseDelta));
+        }
+    }
+    if (ImGui::IsItemHovered() && io.MouseWheel != 0) Camera::zoom(session.view(), io.MouseWheel);
+    if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) {
+        session.send(command::Pick{lens.eye(), lens.rayThrough(toGlm(io.MousePos - area_.low)),
+                                   em(1.2F) * lens.radiansPerPixel()});
+    }
+}
+
+void SceneView::drawOrbits(const Session& session, const Lens& lens) const {
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    for (std::size_t index = 0; const std::int64_t id : session.snapshot().followed) {
+        const ImVec4 colour = theme::orbitColour(index++);
+        const std::span<const OrbitPoint> orbit = session.orbitOf(id);
+        const auto stroke = [&] {
+            canvas.PathStroke(ImGui::GetColorU32(theme::faded(colour, 0.8F)), 0, em(0.1F));
+        };
+        std::optional<glm::vec2> pixel;
+        std::uint32_t life = 0;
+        for (const OrbitPoint& point : orbit.last(std::min(orbit.size(), kDrawnOrbitPoints))) {
+            if (point.time > session.snapshot().time) break;
+            pixel = lens.pixelOf(point.particle.x);
+            if (!pixel || point.particle.life != life) stroke();
+            if (pixel) canvas.PathLineTo(area_.low + ImVec2(pixel->x, pixel->y));
+            life = point.particle.life;
+        }
+        stroke();
+        if (pixel)
+            canvas.AddCircle(area_.low + ImVec2(pixel->x, pixel->y), em(0.4F), ImGui::GetColorU32(colour), 0,
+                             em(0.12F));
+    }
+}
+
+void SceneView::interact(Ui& ui, Area area) {
+    Session& session = ui.session;
+    const Snapshot& snapshot = session.snapshot();
+    area_ = area;
+    if (snapshot.run != run_ && camera_.isFollowing()) camera_.jump();
+    run_ = snapshot.run;
+    if (snapshot.run > 0) camera_.follow(snapshot.picture.encoding, ImGui::GetIO().DeltaTime);
+    if (area.size().x < 1 || area.size().y < 1) return;
+
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    beginPanel("scene", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar();
+    ImGui::InvisibleButton("view", area.size(),
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
+    ui.mark("scene");
+    handleMouse(session, lensFor(session.view()));
+
+    const Lens lens = lensFor(session.view());
+    drawOrbits(session, lens);
+    if (session.view().guides && snapshot.run > 0)
+        drawGuides(*ImGui::GetWindowDrawList(), area, lens, session.scene(), snapshot.picture);
+    ImGui::End();
+    drawNotices(ui, area);
+}
+
+void SceneView::draw(const ViewSettings& view) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 corner = ImVec2(area_.low.x, io.DisplaySize.y - area_.high.y) * io.DisplayFramebufferScale;
+    const ImVec2 size = area_.size() * io.DisplayFramebufferScale;
+    renderer_.draw(lensFor(view), view, {0, toGlm(corner), toGlm(size)}, io.DeltaTime);
+}
+
+}  // namespace gyro

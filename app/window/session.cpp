@@ -1,0 +1,171 @@
+#include "app/window/session.hpp"
+
+#include <algorithm>
+
+#include "sim/core/error.hpp"
+#include "sim/scene/scene_writer.hpp"
+#include "sim/scene/validate.hpp"
+
+namespace gyro {
+namespace {
+
+/// Of each followed particle: about half an hour at the usual speed.
+constexpr std::size_t kMostOrbitPoints = 100'000;
+
+/// Whether the simulation thread would do the same for both.
+bool runsAlike(Scene a, const Scene& b) {
+    const bool sameLines = a.view.trails == b.view.trails && a.view.fieldLines == b.view.fieldLines;
+    a.view = b.view;
+    return sameLines && a == b;
+}
+
+}  // namespace
+
+Session::Session(Device& device, const LoadedScene& first, const Options& options, bool softwareGl)
+    : backend_(device.backend()),
+      deviceName_(device.name()),
+      governor_(device, softwareGl, !options.fullSize),
+      document_(documentFor(first, options.scene, options.settings)),
+      thread_(device, document_.scene) {
+    setSpeed(softwareGl ? 30 : 60);
+}
+
+Session::Document Session::documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
+                                       std::span<const std::string> settings) {
+    if (!loaded.isPreset) {
+        governor_.standDown();
+        const std::filesystem::path file = std::filesystem::absolute(fileOrPreset);
+        return {loaded.scene, file.filename().string(), file, {}};
+    }
+    const Scene fitted = governor_.fit(loaded.scene, settings);
+    return {fitted, fileOrPreset, {}, fitted == loaded.scene ? std::nullopt : std::optional(loaded.scene)};
+}
+
+bool Session::update(double framesPerSecond) {
+    const Snapshot* fresh = thread_.takeSnapshot();
+    if (fresh != nullptr) snapshot_ = fresh;
+    const Reports reports = thread_.takeReports();
+    for (const Refusal& refusal : reports.refusals) takeRefusal(refusal);
+    takeOrbits(reports.orbitPoints);
+    if (isUpToDate()) beforeOpening_.reset();
+
+    if (std::optional<Scene> smaller =
+            governor_.review(scene(), snapshot_->stepsPerSecond, framesPerSecond)) {
+        if (!document_.fullSize) document_.fullSize = scene();
+        document_.scene = *smaller;
+        submit(false);
+    }
+    return fresh != nullptr;
+}
+
+void Session::takeRefusal(const Refusal& refusal) {
+    message_ = Message{refusal.message, true, {}};
+    paused_ = paused_ || refusal.paused;
+    if (refusal.revision != revision_) return;  // A later edit is on its way.
+    if (beforeOpening_) document_ = *std::exchange(beforeOpening_, std::nullopt);
+    const ViewSettings kept = view();
+    document_.scene = refusal.running;
+    view() = kept;
+}
+
+void Session::takeOrbits(const std::vector<OrbitPoint>& points) {
+    // Points can run ahead of the snapshot that first lists their particle, so only one that has left the
+    // list goes.
+    for (const std::int64_t id : std::exchange(followed_, snapshot_->followed)) {
+        if (std::ranges::count(followed_, id) == 0) orbits_.erase(id);
+    }
+    for (const OrbitPoint& point : points) {
+        std::vector<OrbitPoint>& orbit = orbits_[point.particle.id];
+        if (!orbit.empty() && point.time <= orbit.back().time) orbit.clear();
+        if (orbit.size() == kMostOrbitPoints)
+            orbit.erase(orbit.begin(), orbit.begin() + kMostOrbitPoints / 10);
+        orbit.push_back(point);
+    }
+}
+
+std::span<const OrbitPoint> Session::orbitOf(std::int64_t id) const {
+    const auto found = orbits_.find(id);
+    return found != orbits_.end() ? found->second : std::span<const OrbitPoint>();
+}
+
+void Session::submit(bool restart) {
+    sinceEdit_.lap();
+    thread_.send(command::Edit{scene(), ++revision_, restart});
+}
+
+bool Session::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const std::exception& error) {
+        message_ = Message{error.what(), true, {}};
+        return false;
+    }
+}
+
+void Session::edit(const std::function<void(Scene&)>& change) {
+    attempt([&] {
+        Scene changed = scene();
+        change(changed);
+        validate(changed);
+        const bool alike = runsAlike(changed, scene());
+        if (changed.particles.count != scene().particles.count ||
+            changed.turbulence.modes != scene().turbulence.modes)
+            keepScaledDown();
+        document_.scene = std::move(changed);
+        if (alike) return;
+        message_.reset();
+        governor_.standDown();
+        submit(false);
+    });
+}
+
+void Session::open(const std::string& fileOrPreset) {
+    attempt([&] {
+        const LoadedScene loaded = loadScene(fileOrPreset);
+        Document opened = documentFor(loaded, fileOrPreset, {});
+        if (!beforeOpening_) beforeOpening_ = document_;
+        document_ = std::move(opened);
+        message_.reset();
+        if (!loaded.warnings.empty()) tell(loaded.warnings.front());
+        ++opening_;
+        submit(true);
+    });
+}
+
+void Session::save(const std::filesystem::path& file) {
+    attempt([&] {
+        saveScene(scene(), file);
+        document_.file = std::filesystem::absolute(file);
+        document_.name = file.filename().string();
+        tell(fmt::format("Saved {}.", document_.file.string()));
+    });
+}
+
+void Session::restoreFullSize() {
+    if (!document_.fullSize) return;
+    edit([full = *document_.fullSize](Scene& changed) {
+        changed.particles.count = full.particles.count;
+        changed.turbulence.modes = full.turbulence.modes;
+    });
+}
+
+void Session::setPaused(bool paused) {
+    paused_ = paused;
+    governor_.standDown();
+    thread_.send(command::Pause{paused});
+}
+
+void Session::step() {
+    paused_ = true;
+    governor_.standDown();
+    thread_.send(command::Step{});
+}
+
+void Session::setSpeed(double stepsPerSecond) {
+    if (stepsPerSecond < speed_) governor_.standDown();
+    speed_ = stepsPerSecond;
+    thread_.send(command::SetSpeed{stepsPerSecond});
+}
+
+}  // namespace gyro

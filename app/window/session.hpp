@@ -1,0 +1,105 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "app/options.hpp"
+#include "app/window/governor.hpp"
+#include "sim/live/simulation_thread.hpp"
+#include "sim/scene/scene_reader.hpp"
+
+namespace gyro {
+
+struct Message {
+    std::string text;
+    bool isError = false;
+    Stopwatch age;
+};
+
+/// The window's state apart from its widgets: the scene as the user wants it, the thread that runs it, and
+/// what has come back. Nothing here throws for bad input: that becomes a message, and the scene runs on.
+class Session {
+public:
+    /// Throws if the first scene cannot start.
+    Session(Device& device, const LoadedScene& first, const Options& options, bool softwareGl);
+
+    /// Takes in what the thread has to say. Tells whether snapshot() is new.
+    bool update(double framesPerSecond);
+
+    const Scene& scene() const { return document_.scene; }
+    const Snapshot& snapshot() const { return *snapshot_; }
+    const std::string& name() const { return document_.name; }
+    const std::filesystem::path& file() const { return document_.file; }
+    Backend backend() const { return backend_; }
+    const std::string& deviceName() const { return deviceName_; }
+
+    /// Whether the snapshot reflects every edit, and whether one has been waiting for a while.
+    bool isUpToDate() const { return snapshot_->run > 0 && snapshot_->revision == revision_; }
+    bool isBehind() const { return !isUpToDate() && sinceEdit_.seconds() > 0.5; }
+
+    /// Counts the scenes opened.
+    std::uint64_t opening() const { return opening_; }
+
+    /// Applies `change` to a copy of the scene, and takes that on if it is valid.
+    void edit(const std::function<void(Scene&)>& change);
+
+    /// The camera's and the picture's own settings, which the simulation does not need to hear of.
+    ViewSettings& view() { return document_.scene.view; }
+
+    void open(const std::string& fileOrPreset);
+    void save(const std::filesystem::path& file);
+
+    /// Runs `action`, and shows what it throws. Tells whether it succeeded.
+    bool attempt(const std::function<void()>& action);
+    void tell(std::string text) { message_ = Message{std::move(text), false, {}}; }
+    const std::optional<Message>& message() const { return message_; }
+    void dismissMessage() { message_.reset(); }
+
+    /// The preset as written, while a smaller one is running.
+    const std::optional<Scene>& fullSize() const { return document_.fullSize; }
+    void restoreFullSize();
+    void keepScaledDown() { document_.fullSize.reset(); }
+
+    bool isPaused() const { return paused_; }
+    void setPaused(bool paused);
+    void step();
+    double speed() const { return speed_; }
+    void setSpeed(double stepsPerSecond);
+    void send(Command order) { thread_.send(std::move(order)); }
+
+    /// A followed particle's path since it was picked.
+    std::span<const OrbitPoint> orbitOf(std::int64_t id) const;
+
+private:
+    struct Document {
+        Scene scene;
+        std::string name;
+        std::filesystem::path file;
+        std::optional<Scene> fullSize;
+    };
+
+    Document documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
+                         std::span<const std::string> settings);
+    void submit(bool restart);
+    void takeRefusal(const Refusal& refusal);
+    void takeOrbits(const std::vector<OrbitPoint>& points);
+
+    Backend backend_;
+    std::string deviceName_;
+    Governor governor_;
+    Document document_;
+    std::optional<Document> beforeOpening_;  ///< Until the thread has taken on the scene that was opened.
+    SimulationThread thread_;
+
+    Snapshot nothingYet_;
+    const Snapshot* snapshot_ = &nothingYet_;
+    std::uint64_t revision_ = 0, opening_ = 0;
+    Stopwatch sinceEdit_;
+    bool paused_ = false;
+    double speed_ = 0;
+    std::optional<Message> message_;
+    std::vector<std::int64_t> followed_;
+    std::map<std::int64_t, std::vector<OrbitPoint>> orbits_;
+};
+
+}  // namespace gyro

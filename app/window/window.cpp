@@ -1,0 +1,83 @@
+#include "app/window/window.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+
+namespace gyro {
+
+Window::Window(Device& device, const LoadedScene& first, const Options& options)
+    : display_(options.size),
+      gui_(display_.scale(), display_.handle()),
+      session_(device, first, options, gl::isSoftware()),
+      ui_(session_),
+      view_(device.backend(), options.interop) {
+    display_.show();
+}
+
+void Window::drawControls(Area area) {
+    beginPanel("controls", area, ImGuiWindowFlags_NoScrollbar);
+    if (ImGui::BeginTabBar("pages", ImGuiTabBarFlags_DrawSelectedOverline)) {
+        tab(ui_, "Field", [&] { drawFieldPanel(ui_); });
+        tab(ui_, "Particles", [&] { drawParticlesPanel(ui_); });
+        tab(ui_, session_.backend() == Backend::Cuda ? "GPU" : "CPU", [&] { devicePanel_.draw(ui_); });
+        tab(ui_, "View", [&] { drawViewPanel(ui_, view_.camera()); });
+        ImGui::EndTabBar();
+    }
+    ImGui::End();
+}
+
+void Window::layOut() {
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    const float top = std::round(em(2.5F));
+    const float bottom = size.y - std::round(em(1.8F));
+    drawTopBar(ui_, view_.camera(), {{0, 0}, {size.x, top}});
+    drawStatusBar(ui_, view_.renderer().upload(), frameRate_.rate(), {{0, bottom}, size});
+
+    // The panels give way, one after the other, to keep room for the scene.
+    Area scene{{0, top}, {size.x, bottom}};
+    if (ui_.showsModeEditor && scene.size().y > em(24)) {
+        scene.high.y -= std::round(std::max(em(17), 0.42F * scene.size().y));
+        modeEditor_.draw(ui_, {{0, scene.high.y}, {size.x, bottom}});
+    } else {
+        modeEditor_.rest(session_);
+    }
+    if (ui_.showsControls && size.x > em(36)) {
+        scene.low.x = std::round(em(21.5F));
+        drawControls({{0, top}, {scene.low.x, scene.high.y}});
+    }
+    if (ui_.showsPlots && scene.size().x > em(48)) {
+        scene.high.x -= std::round(em(18.5F));
+        drawPlotsPanel(ui_, {{scene.high.x, top}, {size.x, scene.high.y}});
+    }
+    view_.interact(ui_, scene);
+    ui_.filePrompt.draw(ui_);
+}
+
+void Window::frame(const std::function<void()>& beforeShowing) {
+    glfwPollEvents();
+    view_.renderer().upload().finish();
+    if (session_.update(frameRate_.rate())) {
+        session_.attempt([&] { view_.renderer().show(session_.snapshot().picture); });
+        devicePanel_.record(session_);
+    }
+    display_.setTitle(session_.name() + " – gyrolume");
+
+    GuiContext::beginFrame();
+    ui_.beginFrame();
+    layOut();
+    if (ui_.wantsToQuit) display_.close();
+
+    // The panels have no backgrounds of their own: clearing is far cheaper than blending them in software.
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glClearColor(theme::kPanel.x, theme::kPanel.y, theme::kPanel.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    view_.draw(session_.scene().view);
+    GuiContext::draw();
+    if (beforeShowing) beforeShowing();
+    display_.present();
+    frameRate_.tick();
+}
+
+}  // namespace gyro
