@@ -1,0 +1,24 @@
+include(GoogleTest)
+
+add_library(test_support STATIC support/support.cpp support/process.cpp)
+target_link_libraries(test_support PUBLIC gyro_sim GTest::gtest GTest::gtest_main)
+target_compile_definitions(test_support PUBLIC GYRO_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+
+# gyro_tests(NAME PATTERN LIBRARY...) builds the sources that match PATTERN, and that no earlier call took.
+gyro_sources(untaken)
+macro(gyro_tests name pattern)
+    set(sources ${untaken})
+    list(FILTER sources INCLUDE REGEX ${pattern})
+    list(FILTER untaken EXCLUDE REGEX ${pattern})
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE test_support ${ARGN})
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                         PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+endmacro()
+
+gyro_tests(thread_tests "^sim/live/") # Apart, so that ThreadSanitizer's build is small.
+gyro_tests(sim_tests "^sim/")
+gyro_tests(app_tests "^(app|render)/" gyro_app nlohmann_json::nlohmann_json)
+add_dependencies(sim_tests gyrolume)
+add_dependencies(app_tests gyrolume)

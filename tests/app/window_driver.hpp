@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/window/window.hpp"
+#include "render/image.hpp"
+#include "tests/support/process.hpp"
+
+namespace gyro {
+
+/// Opens the real window on a test display, and works it by mouse and keyboard.
+class WindowDriver : public OnBackend {
+protected:
+    void SetUp() override;
+
+    void open(const std::string& scene, const std::vector<std::string>& settings = {});
+
+    const Session& session() const { return window_->session(); }
+    const Snapshot& snapshot() const { return session().snapshot(); }
+    Window& window() { return *window_; }
+    bool shows(const std::string& landmark) const { return window_->ui().landmarks.contains(landmark); }
+    Area areaOf(const std::string& landmark);
+
+    void frames(int count);
+
+    /// Draws frames until `condition` holds.
+    testing::AssertionResult until(const std::function<bool()>& condition);
+    testing::AssertionResult untilApplied() {
+        return until([this] { return session().isUpToDate(); });
+    }
+
+    void drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button = ImGuiMouseButton_Left);
+    void click(const std::string& landmark);
+    void press(ImGuiKey key);
+
+    /// Types into the field that has the keyboard, and presses Enter.
+    void enter(const std::string& text);
+    void type(const std::string& landmark, const std::string& text);
+    void choose(const std::string& list, const std::string& item);
+
+    /// How many of the scene's pixels differ plainly between two frames, `apart` frames from each other.
+    int pixelsThatChange(int apart);
+
+private:
+    std::unique_ptr<Window> window_;
+    ImVec2 mouse_;
+};
+
+}  // namespace gyro

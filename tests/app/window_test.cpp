@@ -1,0 +1,234 @@
+#include "sim/core/csv.hpp"
+#include "sim/core/text.hpp"
+#include "tests/app/window_driver.hpp"
+
+namespace gyro {
+namespace {
+
+std::vector<std::string> small() {
+    return {"particles.count=3000", "field.turbulence.modes=64"};
+}
+
+}  // namespace
+
+using RealWindow = WindowDriver;
+INSTANTIATE_TEST_SUITE_P(On, RealWindow, testing::Values(Backend::Cpu, Backend::Cuda),
+                         [](const auto& test) { return std::string(nameOf(test.param)); });
+
+TEST_P(RealWindow, ParticlesMoveAnEditChangesThemPauseHoldsThemAndQuitCloses) {
+    open("turbulence", small());
+    click("View");
+    click("Keep the cloud in view");
+    ASSERT_TRUE(until([&] { return pixelsThatChange(3) > 500; }));
+
+    click("Pause");
+    click("Field");
+    const double strength = snapshot().moments.field.mean();
+    type("field.turbulence.rms", "8 mT");
+    ASSERT_TRUE(untilApplied());
+    const std::int64_t held = snapshot().steps;
+    EXPECT_GT(held, 0) << "The edit must not restart them.";
+    EXPECT_NEAR(snapshot().moments.field.mean() / strength, 8, 1);
+    EXPECT_TRUE(until([&] { return pixelsThatChange(5) == 0; }));
+    EXPECT_EQ(snapshot().steps, held);
+
+    // In a field eight times as strong, a step covers an eighth of the time.
+    const double time = snapshot().time;
+    click("Step");
+    ASSERT_TRUE(until([&] { return snapshot().steps == held + 1; }));
+    EXPECT_NEAR((snapshot().time - time) / (time / static_cast<double>(held)), 1.0 / 8, 1e-6);
+    click("Reset");
+    ASSERT_TRUE(until([&] { return snapshot().steps == 0; }));
+    press(ImGuiKey_Space);
+    ASSERT_TRUE(until([&] { return snapshot().steps > 2; }));
+
+    click("File");
+    click("Quit");
+    EXPECT_FALSE(window().isOpen());
+}
+
+TEST_P(RealWindow, EachKindOfControlReachesTheSimulation) {
+    open("turbulence", small());
+    click("field.uniform slider");
+    type("field.turbulence.modes", "1,000");
+    click("Particles");
+    type("particles.count", "1234");
+    choose("particles.source", "box");
+    type("particles.size y", "3 km");
+    choose("run.integrator", "boris");
+    ASSERT_TRUE(untilApplied());
+    EXPECT_EQ(snapshot().picture.particles, 1234U);
+    EXPECT_EQ(snapshot().modes->used.size(), 1000U);
+    EXPECT_GT(snapshot().moments.offset[1].most, 1400);
+    EXPECT_GT(session().scene().uniform.magnetic.z, 0);
+    EXPECT_EQ(session().scene().run.integrator, Integrator::Boris);
+
+    const ImVec2 middle = areaOf("scene").center();
+    const double azimuth = session().scene().view.azimuth;
+    drag(middle, middle + ImVec2(100, 0));
+    EXPECT_NEAR(session().scene().view.azimuth, azimuth - 0.6, 1e-6);
+    ImGui::GetIO().AddMouseWheelEvent(0, 2);
+    frames(2);
+    EXPECT_GT(session().scene().view.zoom, 1.3);
+}
+
+TEST_P(RealWindow, BadInputGetsAMessageAndTheSceneCarriesOn) {
+    open("turbulence", small());
+    const Scene before = session().scene();
+    const auto complains = [&](std::initializer_list<std::string_view> parts) {
+        if (!until([&] { return shows("OK"); })) return testing::AssertionFailure() << "no message";
+        frames(2);
+        const std::string message = session().message().value_or(Message{}).text;
+        click("OK");
+        return mentions(message, parts);
+    };
+    type("field.turbulence.rms", "nan");
+    EXPECT_TRUE(complains({"Strength", "finite"}));
+    type("field.turbulence.shortest", "5 km");
+    EXPECT_TRUE(complains({"longer than"}));
+    click("Particles");
+    type("particles.count", "1e13");
+    EXPECT_TRUE(complains({"memory"}));
+
+    const TemporaryFolder folder;
+    click("File");
+    click("Open...");
+    enter(folder.write("huge.toml", "particles.count = 1e13"));
+    EXPECT_TRUE(complains({"memory"}));
+    EXPECT_EQ(session().name(), "turbulence");
+    EXPECT_EQ(session().scene(), before);
+    EXPECT_EQ(snapshot().run, 1U);
+    EXPECT_TRUE(until([&, steps = snapshot().steps] { return snapshot().steps > steps; }));
+}
+
+TEST_P(RealWindow, SavesAndOpensAScene) {
+    const TemporaryFolder folder;
+    open("turbulence", small());
+    type("field.turbulence.index", "1.5");
+    const Scene edited = session().scene();
+    click("File");
+    click("Save");
+    enter(folder.path("mine"));
+    choose("preset", "gyration");
+    ASSERT_TRUE(until([&] { return snapshot().picture.particles == 12; }));
+    click("File");
+    click("Open...");
+    enter(folder.path("mine.toml"));
+    ASSERT_TRUE(until([&] { return snapshot().picture.particles == 3000; }));
+    EXPECT_EQ(session().scene(), edited);
+}
+
+TEST_P(RealWindow, EditsModesInATableOf100000) {
+    const TemporaryFolder folder;
+    open("turbulence", {"particles.count=10", "field.turbulence.modes=100000", "view.field_lines=0"});
+    click("Edit modes");
+    EXPECT_FALSE(shows("mode 50 phase")) << "Only the rows in sight are built.";
+    const Mode second = snapshot().modes->used[2];
+    click("mode 0 M");
+    click("mode 1 ×");
+    ASSERT_TRUE(untilApplied());
+    EXPECT_EQ(snapshot().modes->used.front(), second);
+    type("mode 2 wavelength", "7 m");
+    click("mode 2 S");
+    ASSERT_TRUE(untilApplied());
+    ASSERT_EQ(snapshot().modes->used.size(), 1U);
+    EXPECT_NEAR(snapshot().modes->statistics.longest, 7, 0.004);
+    EXPECT_LT(snapshot().modes->statistics.worstObliquity, 1e-12);
+
+    click("Export...");
+    enter(folder.path("one.csv"));
+    const std::vector<Mode> exported = snapshot().modes->used;
+    click("Clear edits");
+    click("Import...");
+    enter(folder.path("one.csv"));
+    ASSERT_TRUE(untilApplied());
+    EXPECT_EQ(snapshot().modes->used, exported);
+    click("Add a mode");
+    ASSERT_TRUE(until([&] { return shows("mode +1 kz"); }));
+    EXPECT_EQ(snapshot().run, 1U);
+}
+
+TEST_P(RealWindow, TheSpectrumsHandlesSetItsEndsAndSlope) {
+    open("turbulence", small());
+    press(ImGuiKey_M);
+    frames(2);
+    const auto pull = [&](const std::string& handle, ImVec2 by) {
+        drag(areaOf(handle).center(), areaOf(handle).center() + by);
+    };
+    pull("longest handle", {30, 0});
+    EXPECT_LT(session().scene().turbulence.longest, 1000);
+    pull("shortest handle", {-30, 0});
+    EXPECT_GT(session().scene().turbulence.shortest, 4);
+    pull("slope handle", {0, -25});
+    EXPECT_LT(session().scene().turbulence.index, 1.5);
+    click("Isotropy");
+    click("Slice of |B|");
+    EXPECT_TRUE(until([&] { return shows("slice"); }));
+}
+
+TEST_P(RealWindow, FollowsAClickedParticleAndExportsItsOrbit) {
+    const TemporaryFolder folder;
+    open("turbulence", small());
+    click("scene");
+    ASSERT_TRUE(until([&] {
+        return snapshot().followed.size() == 1 && session().orbitOf(snapshot().followed[0]).size() > 5;
+    }));
+    click("Export orbits...");
+    enter(folder.path("orbit.csv"));
+    const NumberTable orbit = readCsv(folder.path("orbit.csv"), {"id", "t"});
+    ASSERT_GT(orbit.rows(), 5U);
+    EXPECT_EQ(orbit.row(0)[0], snapshot().followed[0]);
+    EXPECT_NEAR((orbit.row(5)[1] - orbit.row(0)[1]) / snapshot().scales.openStep, 5, 1e-9);
+    click("unfollow");
+    EXPECT_TRUE(until([&] { return snapshot().followed.empty(); }));
+}
+
+TEST_P(RealWindow, OffersTheControlsOfItsBackEnd) {
+    open("turbulence", small());
+    click(GetParam() == Backend::Cuda ? "GPU" : "CPU");
+    if (GetParam() == Backend::Cpu) {
+        choose("lanes", "4 floats");
+        EXPECT_TRUE(until([&] { return snapshot().cpu.lanes == 4; }));
+        click("field.turbulence.placement");
+        EXPECT_FALSE(shows("field.turbulence.placement=texture"));
+    } else {
+        choose("field.turbulence.placement", "literal");
+        EXPECT_TRUE(until([&] { return snapshot().kernel.placement == Placement::Literal; }));
+        type("launch.threads", "4096");
+        ASSERT_TRUE(until([&] { return shows("OK"); }));
+        EXPECT_FALSE(session().scene().launch.threads);
+    }
+    choose("field.turbulence.trigonometry", "double");
+    EXPECT_TRUE(until([&] { return session().isUpToDate() && snapshot().cost.error.value_or(1) < 3e-7; }));
+    EXPECT_EQ(snapshot().run, 1U);
+}
+
+using CpuWindow = WindowDriver;
+INSTANTIATE_TEST_SUITE_P(On, CpuWindow, testing::Values(Backend::Cpu), [](const auto&) { return "cpu"; });
+
+TEST_P(CpuWindow, ScalesTheDefaultDownAndStaysAliveAtFullSize) {
+    open("turbulence");
+    EXPECT_LT(session().scene().turbulence.modes, 14'336);
+    click("Full size");
+    EXPECT_EQ(session().scene(), loadScene("turbulence").scene);
+    EXPECT_FALSE(shows("Full size"));
+    choose("preset", "gyration");
+    EXPECT_TRUE(until([&] { return snapshot().picture.particles == 12; }));
+}
+
+TEST(WindowProcess, ExitsCleanlyWhenTheUserClosesIt) {
+    if (!useTestDisplay() || !isInstalled("xdotool")) GTEST_SKIP() << "No Xvfb and xdotool.";
+    Process program({programPath(), "gyration", "--size", "800x600"});
+    const std::string window(
+        trim(Process({"xdotool", "search", "--sync", "--onlyvisible", "--name", "gyration"}).wait().out));
+    ASSERT_EQ(Process({"xdotool", "windowfocus", "--sync", window, "sleep", "0.3", "key", "--delay", "300",
+                       "ctrl+q"})
+                  .wait()
+                  .status,
+              0);
+    const Outcome outcome = program.wait();
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.err, "");
+}
+
+}  // namespace gyro

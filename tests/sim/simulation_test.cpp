@@ -1,0 +1,132 @@
+#include "sim/run/run.hpp"
+#include "sim/scene/presets.hpp"
+#include "tests/support/support.hpp"
+
+namespace gyro {
+namespace {
+
+Scene smallStorm() {
+    return sceneWith({"particles.count=5003", "particles.source=ball", "particles.recycle=true",
+                      "particles.bounds=8", "field.turbulence.modes=200", "run.duration=100 ns",
+                      "run.steps=25"});
+}
+
+}  // namespace
+
+TEST(OneSeed, GivesOneResultWithAnyThreadCount) {
+    const auto resultWith = [](int threads, std::int64_t seed) {
+        CpuDevice cpu(threads);
+        Scene scene = smallStorm();
+        scene.seed = seed;
+        Simulation simulation(cpu, scene);
+        const double diffusion = runToEnd(simulation).back().value.x;
+        return std::pair(particlesOf(simulation), diffusion);
+    };
+    const auto expected = resultWith(1, 1);
+    for (const int threads : {2, 3, 7}) EXPECT_TRUE(resultWith(threads, 1) == expected) << threads;
+    EXPECT_NE(resultWith(1, 2).second, expected.second);
+}
+
+GYRO_SUITE_ON_EACH_BACKEND(Running);
+
+TEST_P(Running, AParticleDoesNotDependOnHowManyOthersThereAre) {
+    Scene scene = smallStorm();
+    const std::vector<ParticleRecord> many = runScene(device(), scene);
+    scene.particles.count = 3;
+    EXPECT_TRUE(std::ranges::equal(runScene(device(), scene), std::span(many).first(3)));
+}
+
+TEST_P(Running, AFieldEditLetsTheParticlesFlyOnAndASourceEditRestartsThem) {
+    Scene scene = smallStorm();
+    Simulation simulation(device(), scene);
+    simulation.takeStep(1);
+    const std::vector<ParticleRecord> before = particlesOf(simulation);
+    const double strength = simulation.measure().field.mean();
+
+    scene.turbulence.rms *= 3;
+    EXPECT_FALSE(simulation.apply(scene));
+    EXPECT_TRUE(particlesOf(simulation) == before);
+    EXPECT_NEAR(simulation.measure().field.mean() / strength, 3, 0.05);
+
+    scene.particles.count = 77;
+    EXPECT_TRUE(simulation.apply(scene));
+    EXPECT_EQ(simulation.time(), 0);
+    EXPECT_EQ(particlesOf(simulation), particlesOf(Simulation(device(), scene)));
+}
+
+TEST_P(Running, ARefusedEditChangesNothing) {
+    const TemporaryFolder folder;
+    Simulation simulation(device(), smallStorm());
+    Scene tooMany = smallStorm();
+    tooMany.particles.count = 1'000'000'000'000;
+    EXPECT_TRUE(refuses([&] { simulation.apply(tooMany); }, {"particles.count", "TiB of memory", "Try"}));
+    Scene broken = smallStorm();
+    broken.particles.count = 5;
+    broken.turbulence.file = folder.write("modes.csv", "kx,ky,kz,bx,by,bz,phase\n1,2,3\n");
+    EXPECT_TRUE(refuses([&] { simulation.apply(broken); }, {"modes.csv:2"}));
+    runToEnd(simulation);
+    EXPECT_TRUE(particlesOf(simulation) == runScene(device(), smallStorm()));
+}
+
+TEST_P(Running, AStepThatIsInterruptedLeavesNoTrace) {
+    Simulation simulation(device(), smallStorm());
+    int passes = 0;
+    device().setInterrupt([&] { return ++passes == 3; });
+    EXPECT_THROW(simulation.takeStep(1), Interrupted);
+    device().setInterrupt({});
+    runToEnd(simulation);
+    EXPECT_TRUE(particlesOf(simulation) == runScene(device(), smallStorm()));
+}
+
+TEST_P(Running, TheResolvedSceneRepeatsTheRun) {
+    Simulation simulation(
+        device(), sceneWith({"particles.count=50", "particles.recycle=true", "field.turbulence.modes=200"}));
+    runToEnd(simulation);
+    EXPECT_EQ(runScene(device(), simulation.resolvedScene()), particlesOf(simulation));
+}
+
+TEST_P(Running, AStepTooLongForTheOrbitGetsAWarning) {
+    const auto warnings = [&](const char* field, const char* steps) {
+        return Simulation(device(), sceneWith({"particles.count=1", field, "run.duration=1 us", steps}))
+            .scales()
+            .warnings;
+    };
+    EXPECT_TRUE(mentions(warnings("field.uniform=[0,0,1 mT]", "run.steps=10").at(0),
+                         {"too long", "gyration", "run.steps to 76"}));
+    EXPECT_TRUE(
+        mentions(warnings("field.turbulence.rms=1 nT", "run.steps=10").at(0), {"too long", "structure"}));
+    EXPECT_TRUE(warnings("field.uniform=[0,0,1 mT]", "run.steps=76").empty());
+    EXPECT_TRUE(warnings("field.turbulence.rms=1 nT", "run.steps=").empty());
+}
+
+TEST_P(Running, TheAutomaticStepKeepsEnergyAndACoarseOneIsReported) {
+    for (const char* integrator : {"run.integrator=rk4", "run.integrator=nystrom"}) {
+        for (const char* energy :
+             {"particles.energy=30 keV", "particles.energy=1 MeV", "particles.energy=20 MeV"}) {
+            Simulation simulation(device(), sceneWith({integrator, energy, "particles.count=64",
+                                                       "field.turbulence.modes=256"}));
+            runToEnd(simulation);
+            EXPECT_NEAR(simulation.measure().drift.mean(), 0, 0.01) << integrator << ' ' << energy;
+        }
+    }
+    Simulation coarse(
+        device(), sceneWith({"run.steps_per_orbit=32", "particles.count=64", "field.turbulence.modes=256"}));
+    runToEnd(coarse);
+    EXPECT_TRUE(mentions(coarse.warnings(coarse.measure()).at(0), {"energy has drifted", "boris"}));
+}
+
+TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
+    for (const Preset& preset : presets()) {
+        Scene scene = loadScene(preset.name).scene;
+        scene.particles.count = std::min<std::int64_t>(scene.particles.count, 64);
+        scene.turbulence.modes = 256;
+        Simulation simulation(device(), scene);
+        EXPECT_TRUE(simulation.scales().warnings.empty()) << preset.name;
+        EXPECT_FALSE(runToEnd(simulation).empty()) << preset.name;
+        if (scene.uniform.electric == Vec3d{}) {
+            EXPECT_NEAR(simulation.measure().drift.mean(), 0, 2e-3) << preset.name;
+        }
+    }
+}
+
+}  // namespace gyro

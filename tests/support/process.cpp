@@ -1,0 +1,70 @@
+#include "tests/support/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "sim/core/files.hpp"
+#include "sim/core/platform.hpp"
+#include "sim/core/text.hpp"
+
+namespace gyro {
+
+Process::Process(std::vector<std::string> command) {
+    std::vector<char*> arguments(command.size() + 1);
+    std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, folder_.write("out", "").c_str(), O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, folder_.write("err", "").c_str(), O_WRONLY, 0);
+    if (posix_spawnp(&id_, arguments[0], &files, nullptr, arguments.data(), environ) != 0) id_ = -1;
+    posix_spawn_file_actions_destroy(&files);
+}
+
+Process::~Process() {
+    if (!started()) return;
+    kill(id_, SIGTERM);
+    waitpid(id_, nullptr, 0);
+}
+
+std::string Process::outputSoFar() const {
+    return readFile(folder_.path("out"));
+}
+
+Outcome Process::wait() {
+    int status = 0;
+    if (!started() || !eventually([&] { return waitpid(id_, &status, WNOHANG) == id_; })) return {};
+    id_ = -1;
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, outputSoFar(), readFile(folder_.path("err"))};
+}
+
+bool isInstalled(const std::string& program) {
+    return Process({"sh", "-c", "command -v " + program}).wait().status == 0;
+}
+
+std::string programPath() {
+    return (std::filesystem::canonical(platform::ownExecutable()).parent_path() / "gyrolume").string();
+}
+
+Outcome gyrolume(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), programPath());
+    return Process(arguments).wait();
+}
+
+bool useTestDisplay() {
+    std::string display = platform::environment("GYROLUME_TEST_DISPLAY");
+    if (display.empty()) {
+        // With -displayfd it takes a free number, and prints it once it is ready.
+        static const Process server(
+            {"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"});
+        if (!server.started() || !eventually([] { return server.outputSoFar().ends_with('\n'); }))
+            return false;
+        display = fmt::format(":{}", trim(server.outputSoFar()));
+    }
+    return setenv("DISPLAY", display.c_str(), 1) == 0;
+}
+
+}  // namespace gyro

@@ -1,0 +1,85 @@
+#include "tests/support/support.hpp"
+
+#include <thread>
+
+#include "sim/core/files.hpp"
+#include "sim/core/platform.hpp"
+#include "sim/core/stopwatch.hpp"
+#include "sim/run/run.hpp"
+
+namespace gyro {
+
+void OnBackend::SetUp() {
+    if (GetParam() == Backend::Cuda && !whyNoCuda().empty()) GTEST_SKIP() << "No GPU: " << whyNoCuda();
+    device_ = openDevice(GetParam());
+}
+
+Scene sceneWith(const std::vector<std::string>& settings) {
+    return parseScene("", "test", ".", settings).scene;
+}
+
+std::string setting(std::string_view key, double value) {
+    return fmt::format("{}={}", key, value);
+}
+
+std::vector<ParticleRecord> particlesOf(const Simulation& simulation) {
+    return simulation.particles().read(0, simulation.particles().count());
+}
+
+std::vector<ParticleRecord> runScene(Device& device, const Scene& scene) {
+    Simulation simulation(device, scene);
+    runToEnd(simulation);
+    return particlesOf(simulation);
+}
+
+std::vector<Vec3d> pointsWithin(double radius, std::size_t count) {
+    std::vector<Vec3d> points(count);
+    for (std::size_t i = 0; i < count; ++i)
+        points[i] = RandomStream(77, Purpose::Sample, i).inBall() * radius;
+    return points;
+}
+
+testing::AssertionResult mentions(const std::string& text, std::initializer_list<std::string_view> parts) {
+    for (const std::string_view part : parts) {
+        if (text.find(part) == std::string::npos)
+            return testing::AssertionFailure() << "no \"" << part << "\" in: " << text;
+    }
+    return testing::AssertionSuccess();
+}
+
+testing::AssertionResult refuses(const std::function<void()>& action,
+                                 std::initializer_list<std::string_view> parts) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        return mentions(error.what(), parts);
+    }
+    return testing::AssertionFailure() << "it was accepted";
+}
+
+testing::AssertionResult eventually(const std::function<bool()>& poll) {
+    for (const Stopwatch watch; watch.seconds() < 90;) {
+        if (poll()) return testing::AssertionSuccess();
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return testing::AssertionFailure() << "it never happened";
+}
+
+TemporaryFolder::TemporaryFolder() {
+    static int made = 0;
+    path_ = std::filesystem::temp_directory_path() /
+            fmt::format("gyrolume tëst {}-{}", platform::processId(), made++);
+    std::filesystem::create_directories(path_);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+std::string TemporaryFolder::write(std::string_view name, std::string_view content) const {
+    writeFile(path(name), content);
+    return path(name);
+}
+
+}  // namespace gyro
