@@ -61,7 +61,7 @@ void Camera::follow(const Encoding& framing, double seconds) {
         // It hurries as the cloud nears the edge, and is calm while the cloud only breathes.
         const double astray =
             length(framing.origin - center_) / radius_ + std::fabs(std::log(framing.unit / radius_));
-        const double share = -std::expm1(-seconds * (0.8 + 12 * astray * astray));
+        const double share = -std::expm1(-seconds * (2 + 30 * astray * astray));
         center_ += (framing.origin - center_) * share;
         radius_ *= std::pow(framing.unit / radius_, share);
     }

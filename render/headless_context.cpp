@@ -43,9 +43,9 @@ std::vector<EGLDisplay> candidateDisplays() {
     std::array<EGLDeviceEXT, 16> devices{};
     EGLint count = 0;
     egl<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT")(devices.size(), devices.data(), &count);
-    std::vector<EGLDisplay> displays;
-    for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i)
-        displays.push_back(displayOf(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
+    std::vector<EGLDisplay> displays(static_cast<std::size_t>(count));
+    for (std::size_t i = 0; i < displays.size(); ++i)
+        displays[i] = displayOf(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr);
     displays.push_back(displayOf(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
     return displays;
 }

@@ -7,6 +7,8 @@ foreach(name IN LISTS resources ITEMS sim/field/phase.hpp)
 endforeach()
 gyro_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${embedded} font.ttf ${GYRO_FONT})
 
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 gyro_sources(sources)
 add_library(gyro_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(gyro_sim

@@ -70,7 +70,7 @@ double stepThatKeepsEnergy(double step, const Scales& scales, std::span<const Mo
         return 0.1 * square(kTwoPi * step / scales.gyroPeriod / scales.field) * unresolved * scales.duration /
                step;
     };
-    while (step > shortest * 1.1 && gainOverRun() > 0.005) step /= std::sqrt(2);
+    while (step > shortest * 1.1 && gainOverRun() > 0.005) step /= std::numbers::sqrt2;
     return step;
 }
 

@@ -10,7 +10,7 @@
 namespace gyro {
 namespace {
 
-const Scene& validated(const Scene& scene) {
+Scene validated(const Scene& scene) {
     validate(scene);
     return scene;
 }

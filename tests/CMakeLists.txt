@@ -19,6 +19,7 @@ endmacro()
 
 gyro_tests(thread_tests "^sim/live/") # Apart, so that ThreadSanitizer's build is small.
 gyro_tests(sim_tests "^sim/")
-gyro_tests(app_tests "^(app|render)/" gyro_app nlohmann_json::nlohmann_json)
+gyro_tests(render_tests "^render/" gyro_render)
+gyro_tests(app_tests "^app/" gyro_app nlohmann_json::nlohmann_json)
 add_dependencies(sim_tests gyrolume)
 add_dependencies(app_tests gyrolume)

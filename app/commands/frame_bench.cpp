@@ -17,7 +17,7 @@ bool isLit(const Image& image, glm::ivec2 pixel) {
 }
 
 /// The scene's particles as a ball, which needs no long run to fill the view.
-void benchHeadless(Device& device, Scene scene, const Options& options, const RowSink& sink) {
+void benchOffscreen(Device& device, Scene scene, const Options& options, const RowSink& sink) {
     scene.particles.source = SourceShape::Ball;
     scene.particles.radius = scene.turbulence.longest;
     scene.turbulence.modes = std::min<std::int64_t>(scene.turbulence.modes, 128);
@@ -25,7 +25,15 @@ void benchHeadless(Device& device, Scene scene, const Options& options, const Ro
     Picture picture;
     Painter(simulation).paint(simulation.measure(), picture);
 
-    const HeadlessContext context;
+    // CUDA's interop serves one kind of GL context in a process, so after a window it must be a window's
+    // again.
+    std::optional<Display> hiddenWindow;
+    std::optional<HeadlessContext> context;
+    if (Display::isAvailable()) {
+        hiddenWindow.emplace(glm::ivec2(64, 64));
+    } else {
+        context.emplace();
+    }
     const glm::ivec2 size = options.size.value_or(glm::ivec2(1920, 1080));
     const gl::Target target(size.x, size.y, GL_RGBA8);
     Renderer renderer(device.backend(), options.interop, Renderer::Aim::Motion);
@@ -41,7 +49,7 @@ void benchHeadless(Device& device, Scene scene, const Options& options, const Ro
 
     const Image image = readPixels(size);
     sink({"frame",
-          "headless",
+          "offscreen",
           gl::rendererName(),
           timing.seconds,
           1 / timing.seconds,
@@ -107,7 +115,7 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
 void benchFrame(Device& device, const Scene& scene, const Options& options, const RowSink& sink) {
     // The window goes first, so that its memory figure holds nothing left over from the other.
     if (Display::isAvailable()) benchWindow(device, options, sink);
-    benchHeadless(device, scene, options, sink);
+    benchOffscreen(device, scene, options, sink);
 }
 
 }  // namespace gyro

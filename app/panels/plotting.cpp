@@ -48,7 +48,10 @@ void setAxis(ImAxis axis, double low, double high, Unit unit, bool logarithmic) 
     if (!std::isfinite(high - low) || high <= low || (logarithmic && low <= 0)) return;
     ImPlot::SetupAxisLimits(axis, low, high, ImPlotCond_Always);
 
-    const std::vector<double> ticks = ticksFor(low, high, unit, logarithmic);
+    std::vector<double> ticks = ticksFor(low, high, unit, logarithmic);
+    // A long label at the very end would be cut off.
+    if (axis == ImAxis_X1 && !logarithmic && unit != Unit::None)
+        std::erase_if(ticks, [&](double tick) { return tick != 0 && tick > high - 0.1 * (high - low); });
     std::vector<std::string> labels(ticks.size());
     std::vector<const char*> pointers(ticks.size());
     for (std::size_t i = 0; i < ticks.size(); ++i)

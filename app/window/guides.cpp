@@ -72,7 +72,7 @@ void drawBody(ImDrawList& canvas, Area area, const Lens& lens, const DipoleSetti
     const std::optional<glm::vec2> edge = lens.pixelOf(dipole.center + lens.up() * dipole.radius);
     if (!center || !edge || center->y - edge->y > area.size().y) return;
     const ImVec2 place = area.low + ImVec2(center->x, center->y);
-    canvas.AddCircleFilled(place, center->y - edge->y, IM_COL32(40, 80, 140, 70));
+    canvas.AddCircleFilled(place, center->y - edge->y, IM_COL32(24, 56, 110, 120));
     canvas.AddCircle(place, center->y - edge->y, IM_COL32(130, 180, 240, 150), 0, em(0.08F));
 }
 

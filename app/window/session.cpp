@@ -62,7 +62,8 @@ void Session::takeRefusal(const Refusal& refusal) {
     message_ = Message{refusal.message, true, {}};
     paused_ = paused_ || refusal.paused;
     if (refusal.revision != revision_) return;  // A later edit is on its way.
-    if (beforeOpening_) document_ = *std::exchange(beforeOpening_, std::nullopt);
+    if (beforeOpening_) document_ = *beforeOpening_;
+    beforeOpening_.reset();
     const ViewSettings kept = view();
     document_.scene = refusal.running;
     view() = kept;

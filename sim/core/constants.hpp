@@ -1,9 +1,11 @@
 #pragma once
 
+#include <limits>
 #include <numbers>
 
 namespace gyro {
 
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline constexpr double kPi = std::numbers::pi;
 inline constexpr double kTwoPi = 2 * kPi;
 

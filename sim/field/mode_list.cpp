@@ -39,7 +39,7 @@ ModeList modesOf(const Scene& scene) {
         list.rows.push_back({.mode = mode, .number = list.unedited++});
     }
     for (const ModeEdit& edit : settings.edits) applyEdit(list, edit);
-    std::rotate(list.rows.begin(), list.rows.begin() + list.unedited, list.rows.end());
+    std::ranges::rotate(list.rows, list.rows.begin() + list.unedited);
     std::erase_if(list.rows, [](const ModeList::Row& row) { return row.state == ModeState::Deleted; });
 
     const bool anySolo = std::ranges::count(list.rows, ModeState::Solo, &ModeList::Row::state) > 0;

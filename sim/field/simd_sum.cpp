@@ -127,8 +127,7 @@ struct Kernel {
     template <typename Wave>
     static HWY_INLINE void addBatch(std::span<const Wave> waves, const std::array<Points, kVectors>& block,
                                     std::array<Sum, kVectors>& sums) {
-        alignas(64) std::array<float, kBatch * kVectors * kLanes>
-            values;  // NOLINT(*-member-init): written next.
+        alignas(64) std::array<float, kBatch * kVectors * kLanes> values;
         float* value = values.data();
         for (const Wave& wave : waves) {
             HWY_UNROLL(4)
@@ -151,7 +150,7 @@ struct Kernel {
     template <typename Wave>
     static void sumBlock(const Wave* waves, const PackedModes& packed, const Vec3d* points, Vec3d* field,
                          std::size_t count) {
-        std::array<Points, kVectors> block;  // NOLINT(*-member-init): written next.
+        std::array<Points, kVectors> block;
         for (std::size_t i = 0; i < kVectors * kLanes; ++i) {
             const Vec3d point = points[std::min(i, count - 1)];
             auto& metres = block[i / kLanes].metres;
@@ -194,7 +193,6 @@ struct Kernel {
 
 }  // namespace
 
-// NOLINTBEGIN(misc-use-internal-linkage): HWY_EXPORT names them from outside.
 void sumAtWidth(const PackedModes& packed, const Vec3d* points, Vec3d* field, std::size_t count, int lanes) {
     if (lanes == 4) return Kernel<4>::sum(packed, points, field, count);
     if (lanes == 8) return Kernel<8>::sum(packed, points, field, count);
@@ -208,7 +206,6 @@ int widestLanes() {
 const char* targetName() {
     return hwy::TargetName(HWY_TARGET);
 }
-// NOLINTEND(misc-use-internal-linkage)
 
 }  // namespace gyro::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

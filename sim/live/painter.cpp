@@ -48,7 +48,7 @@ void Painter::frame(const Moments& moments) {
     const Vec3d source = simulation_.population().source.position;
     Box box = trailBox_(simulation_.device(), trails_ * trailLength_, AddTrailToBox{ring()});
     if (moments.flying() == 0) box.add(source);
-    for (const double side : {-2.0, 2.0}) {
+    for (const double side : {-2.2, 2.2}) {
         Vec3d corner;
         for (int axis = 0; axis < 3 && moments.flying() > 0; ++axis) {
             const Tally& offset = moments.offset[axis];
@@ -61,7 +61,7 @@ void Painter::frame(const Moments& moments) {
     encoding_.origin = (low + high) / 2;
     // A sphere that fills a cube reaches 0.58 of the way to its corner.
     const Vec3d half = (high - low) / 2;
-    encoding_.unit = std::max({half.x, half.y, half.z, 0.7 * length(half), simulation_.scales().viewLength(),
+    encoding_.unit = std::max({half.x, half.y, half.z, 0.75 * length(half), simulation_.scales().viewLength(),
                                1e-12 * length(encoding_.origin)});
 }
 

@@ -7,7 +7,7 @@ namespace gyro {
 /// The mean, spread and range of a quantity.
 struct Tally {
     double count = 0, sum = 0, squares = 0;
-    double least = INFINITY, most = -INFINITY;
+    double least = kInfinity, most = -kInfinity;
 
     GYRO_HOST_DEVICE void add(double value) { merge({1, value, value * value, value, value}); }
     GYRO_HOST_DEVICE void merge(const Tally& other) {

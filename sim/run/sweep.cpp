@@ -29,7 +29,7 @@ SweepPoint measureDiffusion(Device& device, Scene scene, int realisations,
         parallel.add(slope.parallel);
         across.add(slope.across);
         // For a random walk, the slope over the second half scatters √3 times as much as the last row.
-        point.error = length(rows.back().error) / std::sqrt(3);
+        point.error = length(rows.back().error) / std::numbers::sqrt3;
         point.warnings = simulation.warnings(simulation.measure());
         scales = simulation.scales();
         scene.seed = scene.seed < std::numeric_limits<std::int64_t>::max() ? scene.seed + 1 : 0;

@@ -78,7 +78,7 @@ const Parameter& parameterFor(std::string_view key) {
     std::vector<std::string> known(kSwitchedTables.begin(), kSwitchedTables.end());
     for (const Parameter& parameter : parameters()) {
         if (parameter.table() == key && !key.empty()) {
-            throw InputError("\"{}\" is a table. Name a key in it, such as \"{}\".", key, parameter.key);
+            throw InputError(R"("{}" is a table. Name a key in it, such as "{}".)", key, parameter.key);
         }
         known.push_back(parameter.key);
         known.emplace_back(parameter.table());

@@ -45,6 +45,7 @@ CudaModeSum::CudaModeSum(CudaDevice& device, const PackedModes& packed, const Ke
     shape_ = LaunchShape(
         device, choice.launch,
         {points, attributes.numRegs, attributes.maxThreadsPerBlock, costOf(packed, choice.trigonometry)});
+    canStartEarly_ = attributes.ptxVersion >= 90;
     planWindows(packed.tiles, choice.placement);
 
     int residentBlocks = 0;
@@ -141,11 +142,21 @@ void CudaModeSum::launch(TilePass pass, const Window& window) {
     }
     const dim3 blocks(shape_.blocksFor(pass.count),
                       pass.rows != nullptr ? static_cast<unsigned>(window.tileCount) : 1);
+    start(kernel_, blocks, dim3(static_cast<unsigned>(shape_.threads())), pass);
+    if (pass.rows != nullptr)
+        start(rowKernel(inDouble_), dim3((3 * pass.count + kRowLanes - 1) / kRowLanes),
+              dim3(kRowLanes, kRowWarps), pass);
+}
+
+void CudaModeSum::start(const void* kernel, dim3 blocks, dim3 threads, TilePass pass) {
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const bool startsEarly =
+        canStartEarly_ && pass.rows != nullptr && pass.endOfConstant == pass.firstInConstant;
+    const cudaLaunchConfig_t config{blocks, threads, 0, device_.stream(), &early, startsEarly ? 1U : 0U};
     std::array<void*, 1> arguments{&pass};
-    checkCuda(cudaLaunchKernel(kernel_, blocks, dim3(static_cast<unsigned>(shape_.threads())),
-                               arguments.data(), 0, device_.stream()),
-              "summing the modes");
-    if (pass.rows != nullptr) addRows(device_, pass, inDouble_);
+    checkCuda(cudaLaunchKernelExC(&config, kernel, arguments.data()), "summing the modes");
 }
 
 }  // namespace gyro

@@ -26,11 +26,13 @@ private:
     void planWindows(const std::vector<Tile>& tiles, Placement placement);
     void makeTexture();
     void launch(TilePass pass, const Window& window);
+    void start(const void* kernel, dim3 blocks, dim3 threads, TilePass pass);
 
     CudaDevice& device_;
     const void* kernel_;
     std::size_t bytesPerWave_;
     bool inDouble_;
+    bool canStartEarly_ = false;  ///< The kernels were compiled with waitForKernelAhead().
     double scale_;
     Buffer<std::byte> waves_, rows_;
     Buffer<Tile> tiles_;

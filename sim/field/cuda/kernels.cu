@@ -49,11 +49,8 @@ void fillConstantMemory(CudaDevice& device, const void* waves, std::size_t bytes
         "filling constant memory");
 }
 
-void addRows(CudaDevice& device, const TilePass& pass, bool inDouble) {
-    constexpr unsigned kThreads = 64;
-    const auto kernel = inDouble ? sumRows<double> : sumRows<float>;
-    kernel<<<(3 * pass.count + kThreads - 1) / kThreads, kThreads, 0, device.stream()>>>(pass);
-    checkCuda(cudaGetLastError(), "summing the modes");
+const void* rowKernel(bool inDouble) {
+    return reinterpret_cast<const void*>(inDouble ? sumRows<double> : sumRows<float>);
 }
 
 }  // namespace gyro

@@ -17,7 +17,7 @@ struct TilePass {
 
     const Tile* tiles = nullptr;
     int tileCount = 0;
-    /// If set, block row y sums tile y alone into row y of this array, and addRows finishes the pass.
+    /// If set, block row y sums tile y alone into row y of this array, and rowKernel finishes the pass.
     void* rows = nullptr;
 
     const uint4* words = nullptr;  ///< All waves, in global memory.
@@ -33,7 +33,9 @@ const void* tileKernel(const PackedModes& packed, Placement placement, Trigonome
 /// simulation at a time may use the constant and split placements.
 void fillConstantMemory(CudaDevice& device, const void* waves, std::size_t bytes);
 
-/// Adds up the rows that a split pass left, in the order of their tiles.
-void addRows(CudaDevice& device, const TilePass& pass, bool inDouble);
+/// The kernel that adds up the rows of a split pass, in the order of their tiles. A block of kRowLanes by
+/// kRowWarps threads takes kRowLanes components.
+const void* rowKernel(bool inDouble);
+inline constexpr unsigned kRowLanes = 32, kRowWarps = 8;
 
 }  // namespace gyro

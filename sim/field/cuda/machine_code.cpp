@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <string>
+#include <utility>
 
 #include "sim/core/error.hpp"
 #include "sim/core/files.hpp"
@@ -72,7 +73,7 @@ std::size_t codeSizeOf(const void* kernel, int architecture) {
         const auto header = recordAt<Elf64_Ehdr>(images, at);
         // From version 8 of the format, the architecture is in the second byte of the flags.
         const unsigned flags = header.e_ident[EI_ABIVERSION] >= 8 ? header.e_flags >> 8 : header.e_flags;
-        if (static_cast<int>(flags & 0xFF) != architecture) continue;
+        if (std::cmp_not_equal(flags & 0xFF, architecture)) continue;
         if (const std::string_view code = elfSection(images.substr(at), section); !code.empty())
             return code.size();
     }

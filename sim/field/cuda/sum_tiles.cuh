@@ -19,6 +19,15 @@ struct HardwareCosine {
     __device__ static float of(Turns phase) { return hardwareCosine(phase); }
 };
 
+/// From Hopper on, a kernel may be launched before the one ahead of it ends, and waits for it here. That
+/// hides the gap between launches, which is a third of a pass over few points.
+__device__ inline void waitForKernelAhead() {
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
 /// One rounding, wherever a total reaches the field.
 __device__ inline double finishTotal(const TilePass& pass, double total, const double& earlier) {
     return fma(total, pass.scale, pass.addsToField ? earlier : 0.0);
@@ -54,6 +63,7 @@ __device__ void addTile(const TilePass& pass, Tile tile, const typename Wave::Po
 template <typename Reader, typename Wave, typename Cosine, int Points>
 __global__ void sumTiles(const TilePass pass) {
     using Total = Vec3<typename Wave::Real>;
+    waitForKernelAhead();
     const int firstTile = pass.rows != nullptr ? blockIdx.y : 0;
     const int endTile = pass.rows != nullptr ? firstTile + 1 : pass.tileCount;
 
@@ -88,24 +98,30 @@ __global__ void sumTiles(const TilePass pass) {
     }
 }
 
-/// A thread adds up one component of one point.
+/// A lane adds up one component of one point. The additions must go in order, but the loads need not: all the
+/// block's warps fetch a batch of rows at once, and the first adds them.
 template <typename Real>
 __global__ void sumRows(const TilePass pass) {
-    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= 3 * pass.count) return;
-    const Real* __restrict__ column = static_cast<const Real*>(pass.rows) + i;
-
-    // The additions must go in order, but a batch of loads can be in flight together.
-    constexpr int kBatch = 32;
+    constexpr int kBatch = 128;
+    __shared__ Real values[kBatch][kRowLanes];
+    waitForKernelAhead();
+    const unsigned i = blockIdx.x * kRowLanes + threadIdx.x;
+    const Real* __restrict__ column = static_cast<const Real*>(pass.rows) + min(i, 3 * pass.count - 1);
     Real total = 0;
     for (int first = 0; first < pass.tileCount; first += kBatch) {
-        Real values[kBatch];
+        __syncthreads();
 #pragma unroll
-        for (int j = 0; j < kBatch; ++j)
-            values[j] = first + j < pass.tileCount ? column[std::size_t{3} * pass.count * (first + j)] : 0;
+        for (int turn = 0; turn < kBatch; turn += kRowWarps) {
+            const int row = turn + threadIdx.y;
+            values[row][threadIdx.x] =
+                first + row < pass.tileCount ? column[std::size_t{3} * pass.count * (first + row)] : 0;
+        }
+        __syncthreads();
+        if (threadIdx.y > 0) continue;
 #pragma unroll
-        for (int j = 0; j < kBatch; ++j) total += values[j];
+        for (int row = 0; row < kBatch; ++row) total += values[row][threadIdx.x];
     }
+    if (threadIdx.y > 0 || i >= 3 * pass.count) return;
     double& b = pass.field[i / 3][i % 3];
     b = finishTotal(pass, total, b);
 }

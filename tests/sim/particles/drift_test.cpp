@@ -79,7 +79,7 @@ TEST_P(GuidingCentre, BouncesInADipoleWithTheTheoreticalPeriod) {
         const double expected = 25'484e3 / simulation.scales().speed * bounceIntegral(pitch);
         double height = 0;
         double previous = 0;
-        while (!(previous < 0 && height >= 0)) {
+        while (previous >= 0 || height < 0) {
             ASSERT_LT(simulation.time(), 2 * expected);
             simulation.advanceTo(simulation.time() + simulation.scales().openStep / 2);
             previous = std::exchange(height, particlesOf(simulation).front().x.z);
