@@ -62,6 +62,16 @@ prepare_environment() {
     mv "$root/build/environment.yml" "$stamp"
 }
 
+check_versions() {
+    local compiler
+    compiler=$("${CXX:-c++}" -dumpversion)
+    [[ $(cmake --version) =~ ([0-9]+)\.([0-9]+) ]]
+    ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] < 325 || ${compiler%%.*} < 12)) || return 0
+    say "this needs CMake 3.25 and GCC 12, and the system's are older. Install micromamba or, on Ubuntu 22.04, run:"
+    echo 'sudo apt-get install g++-12 pipx && pipx install cmake && export CC=gcc-12 CXX=g++-12 PATH=~/.local/bin:$PATH' >&2
+    exit 1
+}
+
 # Without conda, CMake fetches the libraries, but these have to come from the system.
 check_system() {
     local missing=() tool header
@@ -71,6 +81,7 @@ check_system() {
     done
     [ -n "$(find /usr/share/fonts \( -name DejaVuSans.ttf -o -name Ubuntu-R.ttf \) -print -quit 2> /dev/null)" ] ||
         missing+=("a font")
+    ((${#missing[@]} > 0)) || check_versions
     ((${#missing[@]} > 0)) || return 0
 
     say "there is no micromamba, mamba or conda, and the system lacks: ${missing[*]}. Run this, then try again:"

@@ -5,6 +5,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/units.hpp"
+#include "sim/particles/moments.hpp"
 
 namespace gyro {
 namespace {
@@ -26,6 +27,31 @@ double fieldAtSource(const Field& field, const Population& population) {
     return std::hypot(background, field.modes()->statistics.rms);
 }
 
+/// The squared sine of the smallest pitch angle that matters. Of an isotropic source, 2% lie below it.
+double leastPitchSine2(const Field& field, const Population& population) {
+    const auto pitchOf = [&](Vec3d x, Vec3d heading) {
+        return std::acos(std::fabs(pitchCosine(heading, field.background().at(x))));
+    };
+    const Source& source = population.source;
+    double pitch = !population.listed.empty() ? kPi / 2 : std::asin(0.2);
+    for (const Start& start : population.listed) pitch = std::min(pitch, pitchOf(start.x, start.u));
+    if (population.listed.empty() && source.shape == SourceShape::Beam)
+        pitch = std::max(0.0, pitchOf(source.position, source.direction) - source.spread);
+    return square(std::sin(pitch));
+}
+
+/// In a mirror or a dipole, a particle runs into a stronger field until that turns it back or lets it
+/// through.
+double strongestFieldReached(const Scene& scene, const Scales& scales, const Field& field,
+                             const Population& population) {
+    double peak = scales.field;
+    if (scene.mirror.enabled) peak += scene.mirror.strength * (scene.mirror.ratio - 1);
+    if (scene.dipole.enabled) peak += 2 * scene.dipole.strength;
+    return peak > scales.field
+               ? std::min(peak, scales.field / std::max(leastPitchSine2(field, population), 1e-300))
+               : peak;
+}
+
 double speedOf(double u) {
     return length(velocityOf({u, 0, 0}));
 }
@@ -37,12 +63,13 @@ double ratio(double a, double b) {
 
 /// The quickest changes that any particle meets, in seconds.
 struct Tempo {
-    double orbit;         ///< A gyro-period.
-    double crossing;      ///< To pass a correlation length, or the body of a dipole or mirror.
-    double acceleration;  ///< For the electric field to double the momentum.
+    double orbit;          ///< A gyro-period.
+    double tightestOrbit;  ///< The same, in the strongest field that it reaches.
+    double crossing;       ///< To pass a correlation length, or the body of a dipole or mirror.
+    double acceleration;   ///< For the electric field to double the momentum.
 };
 
-Tempo tempoOf(const Scene& scene, const Scales& scales, const Population& population) {
+Tempo tempoOf(const Scene& scene, const Scales& scales, const Field& field, const Population& population) {
     const Body& body = population.body;
     const double charge = std::fabs(body.charge);
     double structure = scales.correlationLength;
@@ -51,7 +78,9 @@ Tempo tempoOf(const Scene& scene, const Scales& scales, const Population& popula
                                                  length(population.source.position - scene.dipole.center)));
     if (scene.mirror.enabled) structure = std::min(structure, scene.mirror.length / 4);
     const double momentum = population.typical > 0 ? population.typical : 1;
-    return {ratio(kTwoPi * std::hypot(1, population.slowest) * body.mass, charge * scales.field),
+    const double turn = kTwoPi * std::hypot(1, population.slowest) * body.mass;
+    return {ratio(turn, charge * scales.field),
+            ratio(turn, charge * strongestFieldReached(scene, scales, field, population)),
             ratio(structure, speedOf(population.fastest)),
             ratio(momentum * body.mass * kLightSpeed, charge * length(scene.uniform.electric))};
 }
@@ -88,6 +117,7 @@ void chooseSteps(Scales& scales, const RunSettings& run, const Tempo& tempo, con
 
     double natural =
         std::min(tempo.orbit, 4 * tempo.crossing) / run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
+    if (!run.stepsPerOrbit) natural = std::min(natural, 2 * tempo.tightestOrbit / kUsualStepsPerOrbit);
     if (!run.steps && !run.stepsPerOrbit && run.integrator != Integrator::Boris)
         natural = stepThatKeepsEnergy(natural, scales, modes.used);
     const double needed = std::max(run.stepsPerOrbit ? 2 : leastSteps(scales, modes.statistics),
@@ -103,17 +133,22 @@ void chooseSteps(Scales& scales, const RunSettings& run, const Tempo& tempo, con
 }
 
 void warnOfLongSteps(Scales& scales, const RunSettings& run, const Tempo& tempo) {
-    const double step = scales.openStep;
-    const double longest = std::min(tempo.orbit / kLeastStepsPerOrbit, tempo.crossing / 2);
-    if (step <= longest * (1 + 1e-9)) return;
-    const bool byOrbit = tempo.orbit / kLeastStepsPerOrbit <= longest;
+    // Boris comes through a stretch of unresolved gyration with its energy. The others do not.
+    const double orbit = run.integrator == Integrator::Boris ? tempo.orbit : tempo.tightestOrbit;
+    const double excess = scales.openStep / std::min(orbit / kLeastStepsPerOrbit, tempo.crossing / 2);
+    if (excess <= 1 + 1e-9) return;
+
+    const bool byOrbit = orbit / kLeastStepsPerOrbit <= tempo.crossing / 2;
+    const char* gyration =
+        orbit < tempo.orbit ? "one gyration in the strongest field reached" : "one gyration";
+    const double given =
+        run.steps ? static_cast<double>(*run.steps) : run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
     scales.warnings.push_back(fmt::format(
         "the step, {}, is too long to resolve the orbit: {} takes {}. Raise {} to {} or more.",
-        formatQuantity(step, Unit::Second), byOrbit ? "one gyration" : "crossing the field's structure",
-        formatQuantity(byOrbit ? tempo.orbit : tempo.crossing, Unit::Second),
+        formatQuantity(scales.openStep, Unit::Second), byOrbit ? gyration : "crossing the field's structure",
+        formatQuantity(byOrbit ? orbit : tempo.crossing, Unit::Second),
         run.steps ? "run.steps" : "run.steps_per_orbit",
-        formatCount(static_cast<std::int64_t>(
-            run.steps ? std::min(kMostSteps, std::ceil(scales.duration / longest)) : kLeastStepsPerOrbit))));
+        formatCount(static_cast<std::int64_t>(std::min(kMostSteps, std::ceil(given * excess - 1e-6))))));
 }
 
 LifeRules lifeRulesOf(const ParticleSettings& settings, const Scales& scales, const Population& population) {
@@ -126,6 +161,10 @@ LifeRules lifeRulesOf(const ParticleSettings& settings, const Scales& scales, co
     if (!settings.bounds && !settings.lifetime) {
         const double reach = std::isfinite(scales.gyroRadius) ? kDefaultBoundsInRadii * scales.gyroRadius
                                                               : scales.speed * scales.duration / 4;
+        if (reach == 0)
+            throw InputError(
+                "particles.recycle: particles that start at rest need particles.bounds or "
+                "particles.lifetime.");
         rules.bounds = std::clamp(population.extent + reach, 1e-18, 1e28);
     }
     const double passage = std::min(rules.lifetime, ratio(rules.bounds, scales.speed));
@@ -152,7 +191,7 @@ Scales scalesOf(const Scene& scene, const Field& field, const Population& popula
     scales.gyroPeriod = ratio(kTwoPi * std::hypot(1, population.typical) * body.mass, bending);
     if (waves.correlationLength > 0) scales.correlationLength = waves.correlationLength;
 
-    const Tempo tempo = tempoOf(scene, scales, population);
+    const Tempo tempo = tempoOf(scene, scales, field, population);
     chooseSteps(scales, scene.run, tempo, *field.modes());
     scales.life = lifeRulesOf(scene.particles, scales, population);
     if (population.count > 0) warnOfLongSteps(scales, scene.run, tempo);

@@ -60,6 +60,7 @@ bool Simulation::apply(const Scene& scene, bool restart) {
     // All that can be refused is done.
     if (!restarts)
         scales.life = scales_.life;  // Particles in flight keep the bounds that they set out under.
+    if (steps_ > 0 && scene.uniform.electric != scene_.uniform.electric) electricFieldEdited_ = true;
     scene_ = scene;
     scales_ = std::move(scales);
     if (population) population_ = std::move(*population);
@@ -82,7 +83,7 @@ void Simulation::restartParticles() {
     particles_.emit(population_, scales_.life.release);
     time_ = 0;
     steps_ = 0;
-    accelerated_ = false;
+    electricFieldEdited_ = false;
     fieldAtParticlesKnown_ = false;
 }
 
@@ -110,7 +111,6 @@ void Simulation::advanceTo(double time) {
     particles_.advance(
         scene_.run.integrator, [this](const Vec3d* points, Vec3d* field) { fieldPass(points, field); }, force,
         {time, time - time_}, scales_.life);
-    accelerated_ = accelerated_ || force.electric != Vec3d{};
     time_ = time;
     ++steps_;
 }
@@ -123,9 +123,10 @@ Moments Simulation::measure() {
     const ParticleView view = particles_.view();
     // A step's last pass is within half a step of the particles, which serves for pitch angles and colours.
     if (!fieldAtParticlesKnown_) fieldPass(view.x, view.b);
+    const Vec3d pull = scene_.uniform.electric * (population_.body.charge / population_.body.restEnergy());
     const Moments moments =
         reduction_(device_, particles_.count(),
-                   AddToMoments{view, population_.source.position, meanAxis(scene_), time_});
+                   AddToMoments{view, population_.source.position, meanAxis(scene_), pull, time_});
     if (!std::isfinite(moments.kinetic.sum) || !isFinite(moments.meanOffset())) {
         throw InputError("run.steps: the orbits ran out of the range of numbers. Take shorter steps.");
     }
@@ -134,11 +135,11 @@ Moments Simulation::measure() {
 
 std::vector<std::string> Simulation::warnings(const Moments& moments) const {
     std::vector<std::string> all = scales_.warnings;
-    if (!accelerated_ && std::fabs(moments.drift.mean()) > 0.02) {
-        all.push_back(
-            fmt::format("the energy has drifted by {:+.0f}%, which a magnetic field cannot do. Take shorter "
-                        "steps, or use the boris integrator.",
-                        100 * moments.drift.mean()));
+    const double drift = std::hypot(moments.drift.mean(), moments.drift.deviation());
+    if (!electricFieldEdited_ && drift > 0.02) {
+        all.push_back(fmt::format(
+            "the energy has drifted by {:.0f}% rms, which is the integrator's error. Take shorter steps{}.",
+            100 * drift, scene_.run.integrator == Integrator::Boris ? "" : ", or use the boris integrator"));
     }
     return all;
 }
@@ -150,6 +151,8 @@ Scene Simulation::resolvedScene() {
     scene.particles.release = scales_.life.release;
     if (std::isfinite(scales_.life.bounds)) scene.particles.bounds = scales_.life.bounds;
     if (scene.turbulence.placement == Placement::Auto) scene.turbulence.placement = field_.report().placement;
+    if (scene.turbulence.placement == Placement::Auto)
+        scene.turbulence.placement = Placement::Shared;  // The CPU has none.
     if (const KernelReport kernel = field_.report(); kernel.threads > 0) {
         scene.launch.threads = kernel.threads;
         if (kernel.placement != Placement::Literal) scene.launch.points = kernel.pointsPerThread;

@@ -65,7 +65,7 @@ private:
     double time_ = 0;
     std::int64_t steps_ = 0;
     bool fieldAtParticlesKnown_ = false;
-    bool accelerated_ = false;  ///< An electric field has acted since the start.
+    bool electricFieldEdited_ = false;  ///< In flight, so that the work it did is not known.
     bool timesNextPass_ = false;
     double passSeconds_ = 0;
 };

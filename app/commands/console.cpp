@@ -11,6 +11,11 @@ void warn(std::span<const std::string> warnings) {
     for (const std::string& warning : warnings) fmt::print(stderr, "gyrolume: warning: {}\n", warning);
 }
 
+void warnAfterRun(Simulation& simulation) {
+    const std::vector<std::string> all = simulation.warnings(simulation.measure());
+    warn(std::span(all).subspan(simulation.scales().warnings.size()));
+}
+
 Scene sceneOf(const Options& options) {
     LoadedScene loaded = loadScene(options.scene, options.settings);
     warn(loaded.warnings);

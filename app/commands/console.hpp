@@ -4,13 +4,16 @@
 
 #include "app/options.hpp"
 #include "sim/core/stopwatch.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/simulation.hpp"
 
 // What the commands say on standard error.
 
 namespace gyro {
 
 void warn(std::span<const std::string> warnings);
+
+/// The warnings that only a finished run can give.
+void warnAfterRun(Simulation& simulation);
 
 /// Loads the scene that the command line names, and prints its warnings.
 Scene sceneOf(const Options& options);

@@ -53,6 +53,7 @@ void render(const Options& options) {
     Renderer renderer(device->backend(), options.interop, Renderer::Aim::Still);
 
     runAndPaint(simulation, picture);
+    warnAfterRun(simulation);
     Camera camera;
     camera.follow(picture.encoding, 0);
     const Lens lens = camera.lens(scene.view, size);

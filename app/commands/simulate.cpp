@@ -29,8 +29,7 @@ void simulate(const Options& options) {
         progress.update(done);
     });
     progress.clear();
-    const std::vector<std::string> warnings = simulation.warnings(simulation.measure());
-    warn(std::span(warnings).subspan(simulation.scales().warnings.size()));
+    warnAfterRun(simulation);
     writeResults(options.out, simulation, diffusion, std::move(orbits), watch.seconds());
     fmt::print("{} took {} to t = {} in {} on {}. The results are in {}.\n", formatCount(count, "particle"),
                formatCount(simulation.stepsTaken(), "step"), formatQuantity(simulation.time(), Unit::Second),

@@ -59,6 +59,8 @@ void sweep(const Options& options) {
     const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
     prepareFolder(options.out, kFiles, options.force);
 
+    // The values that are done survive a later failure, under a name that does not pass for the whole.
+    const std::filesystem::path partial = std::filesystem::path(options.out) / "sweep-unfinished.csv";
     std::string csv = "value,d,d_error,d_parallel,d_perpendicular\n";
     fmt::print("{:<14} {:>11} {:>9} {:>11} {:>11}\n", "value", "D (m²/s)", "error", "along", "across");
     ProgressBar progress;
@@ -75,8 +77,9 @@ void sweep(const Options& options) {
         for (std::string& warning : point.warnings) warning = fmt::format("at {}, {}", each.label, warning);
         warn(point.warnings);
         csv += each.cell + "," + csvRow({mean, point.error, parallel, across});
+        writeFile(partial, csv);
     }
-    writeFile(std::filesystem::path(options.out) / kFiles.front(), csv);
+    std::filesystem::rename(partial, std::filesystem::path(options.out) / kFiles.front());
 }
 
 }  // namespace gyro

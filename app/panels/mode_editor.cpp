@@ -31,15 +31,20 @@ void askToImport(Ui& ui) {
     });
 }
 
+void exportModes(Session& session, const std::filesystem::path& file) {
+    const std::vector<Mode>& modes = session.snapshot().modes->used;
+    if (!session.attempt([&] { writeModes(file, modes); })) return;
+    // Written over the file that they came from, the modes now hold their edits.
+    if (std::error_code ignored;
+        std::filesystem::equivalent(file, session.scene().turbulence.file, ignored)) {
+        session.edit([](Scene& scene) { scene.turbulence.edits.clear(); });
+    }
+    session.tell(fmt::format("Wrote {} to {}.", formatCount(std::ssize(modes), "mode"), file.string()));
+}
+
 void askToExport(Ui& ui) {
-    ui.filePrompt.toSave(
-        "Export the modes", "modes.csv",
-        [&ui, modes = ui.session.snapshot().modes](const std::filesystem::path& file) {
-            if (ui.session.attempt([&] { writeModes(file, modes->used); })) {
-                ui.session.tell(fmt::format("Wrote {} to {}.", formatCount(std::ssize(modes->used), "mode"),
-                                            file.string()));
-            }
-        });
+    ui.filePrompt.toSave("Export the modes", "modes.csv",
+                         [&ui](const std::filesystem::path& file) { exportModes(ui.session, file); });
 }
 
 void drawToolbar(Ui& ui) {

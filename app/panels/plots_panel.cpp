@@ -97,9 +97,10 @@ void drawPitch(const Moments& moments, float height) {
 }
 
 void drawDrift(const Snapshot& snapshot, float height) {
-    heading("Energy drift, relative",
-            "The mean relative change of kinetic energy, in a band of one standard deviation. With no "
-            "electric field it is the integrator's error.");
+    heading(
+        "Energy drift, relative",
+        "The mean relative change of kinetic energy, less the electric field's work, in a band of one "
+        "standard deviation. It is the integrator's error, unless the electric field was edited in flight.");
     if (!beginPlot("drift", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
     double low = -1e-14;
     double high = 1e-14;

@@ -12,6 +12,9 @@ namespace {
 /// Of each followed particle: about half an hour at the usual speed.
 constexpr std::size_t kMostOrbitPoints = 100'000;
 
+/// Steps a second where the CPU also draws.
+constexpr double kSoftwareSpeed = 30;
+
 /// Whether the simulation thread would do the same for both.
 bool runsAlike(Scene a, const Scene& b) {
     const bool sameLines = a.view.trails == b.view.trails && a.view.fieldLines == b.view.fieldLines;
@@ -27,7 +30,7 @@ Session::Session(Device& device, const LoadedScene& first, const Options& option
       governor_(device, softwareGl, !options.fullSize),
       document_(documentFor(first, options.scene, options.settings)),
       thread_(device, document_.scene) {
-    setSpeed(softwareGl ? 30 : 60);
+    setSpeed(softwareGl ? kSoftwareSpeed : command::SetSpeed{}.stepsPerSecond);
 }
 
 Session::Document Session::documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
@@ -49,6 +52,7 @@ bool Session::update(double framesPerSecond) {
     takeOrbits(reports.orbitPoints);
     if (isUpToDate()) beforeOpening_.reset();
 
+    if (paused_ || speed_ < kSoftwareSpeed) governor_.standDown();  // Then it is slow by choice.
     if (std::optional<Scene> smaller =
             governor_.review(scene(), snapshot_->stepsPerSecond, framesPerSecond)) {
         if (!document_.fullSize) document_.fullSize = scene();
@@ -153,18 +157,15 @@ void Session::restoreFullSize() {
 
 void Session::setPaused(bool paused) {
     paused_ = paused;
-    governor_.standDown();
     thread_.send(command::Pause{paused});
 }
 
 void Session::step() {
     paused_ = true;
-    governor_.standDown();
     thread_.send(command::Step{});
 }
 
 void Session::setSpeed(double stepsPerSecond) {
-    if (stepsPerSecond < speed_) governor_.standDown();
     speed_ = stepsPerSecond;
     thread_.send(command::SetSpeed{stepsPerSecond});
 }

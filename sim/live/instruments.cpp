@@ -39,9 +39,14 @@ void Instruments::noticeNewField() {
     if (field_ == field.modes() && placement_ == placement) return;
     field_ = field.modes();
     placement_ = placement;
-    sinceFieldChanged_.lap();
-    error_.reset();
     slice_.reset();
+    forgetCost();
+}
+
+void Instruments::forgetCost() {
+    sinceFieldChanged_.lap();
+    stepOfChange_ = simulation_.stepsTaken();
+    error_.reset();
 }
 
 bool Instruments::hasWorkLeft() {
@@ -71,7 +76,7 @@ void Instruments::read(const Moments& moments, Snapshot& snapshot) {
     if (field.modeSum() != nullptr && !error_ && sinceFieldChanged_.seconds() > kSettlingSeconds) {
         const std::size_t samples = field_->used.size() > 30'000 ? 8 : 32;
         error_ = measureError(simulation_.device(), *field.modeSum(), field_->used, 1e5, samples);
-        if (simulation_.passSeconds() == 0) simulation_.timeOnePass();
+        if (simulation_.stepsTaken() == stepOfChange_) simulation_.timeOnePass();
     }
     if (request_.halfWidth > 0 &&
         (!slice_ || SliceRequest{slice_->normalAxis, slice_->halfWidth} != request_))

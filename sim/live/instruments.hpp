@@ -25,6 +25,9 @@ public:
     /// Call when the particles have started again.
     void forgetRun();
 
+    /// Call when a pass has come to cost something else.
+    void forgetCost();
+
     /// Whether read() has more to find out, once the field has stopped changing.
     bool hasWorkLeft();
 
@@ -44,6 +47,7 @@ private:
     std::shared_ptr<const ModeList> field_;
     Placement placement_ = Placement::Auto;
     Stopwatch sinceFieldChanged_;
+    std::int64_t stepOfChange_ = 0;  ///< If no step has followed it, none has timed the new pass.
     std::optional<double> error_;
 
     SliceRequest request_;

@@ -11,9 +11,13 @@ LiveRun::LiveRun(Device& device, const Scene& scene)
     : simulation_(device, scene, 4 * sizeof(Vertex)), painter_(simulation_), instruments_(simulation_) {}
 
 void LiveRun::obey(const Command& order) {
-    std::visit([this](const auto& what) { handle(what); }, order);
     hasNews_ = true;
     failed_ = false;
+    try {
+        std::visit([this](const auto& what) { handle(what); }, order);
+    } catch (const std::exception& failure) {
+        fail(failure.what());
+    }
 }
 
 void LiveRun::handle(const command::Edit& edit) {
@@ -65,6 +69,7 @@ void LiveRun::handle(const command::Pick& pick) {
 
 void LiveRun::handle(CpuOptions options) {
     if (auto* cpu = dynamic_cast<CpuDevice*>(&simulation_.device())) cpu->configure(options);
+    instruments_.forgetCost();
 }
 
 void LiveRun::fail(std::string message) {

@@ -13,6 +13,7 @@ public:
 
     LiveRun(Device& device, const Scene& scene);
 
+    /// A command that fails is reported, and throws nothing.
     void obey(const Command& order);
 
     /// Pauses, and reports why.

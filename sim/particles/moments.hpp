@@ -34,7 +34,7 @@ GYRO_HOST_DEVICE double pitchCosine(Vec3d u, Vec3d b) {
 }
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
-/// Sums over the flying particles.
+/// Sums over the flying particles; `drift` also counts those that have ended.
 struct Moments {
     static constexpr int kPitchBins = 20;
 
@@ -42,8 +42,8 @@ struct Moments {
     Tally diffusion[3];      ///< The squared displacement over twice the age, m²/s.
     Tally parallel, across;  ///< The same along the mean field, and for one dimension across it.
     Tally kinetic;           ///< In rest energies.
-    Tally drift;             ///< The relative change of kinetic energy since the start.
-    Tally field;             ///< |B|, T.
+    Tally drift;  ///< The relative change of kinetic energy that the electric field's work does not explain.
+    Tally field;  ///< |B|, T.
     std::uint32_t pitch[kPitchBins] = {};  ///< Even in the cosine, from -1 to 1.
 
     GYRO_HOST_DEVICE void merge(const Moments& other) {
@@ -70,18 +70,23 @@ struct Moments {
 struct AddToMoments {
     ParticleView particles;
     Vec3d center, axis;
+    Vec3d pull;  ///< qE, in rest energies a metre.
     double time;
 
     GYRO_HOST_DEVICE void operator()(Moments& moments, std::size_t i) const {
-        if (particles.status[i] != Status::Flying) return;
+        if (particles.status[i] == Status::Waiting) return;
         const Birth birth = particles.birth[i];
         const Vec3d x = particles.x[i];
+        const double kinetic = kineticOf(particles.u[i]);
+        const double work = dot(pull, x - birth.x);
+        if (const double scale = birth.kinetic + std::fabs(work); scale > 0)
+            moments.drift.add((kinetic - birth.kinetic - work) / scale);
+        if (particles.status[i] != Status::Flying) return;
+
         for (int a = 0; a < 3; ++a) moments.offset[a].add(x[a] - center[a]);
         if (time > birth.time) addDisplacement(moments, x - birth.x, 0.5 / (time - birth.time));
 
-        const double kinetic = kineticOf(particles.u[i]);
         moments.kinetic.add(kinetic);
-        if (birth.kinetic > 0) moments.drift.add(kinetic / birth.kinetic - 1);
         moments.field.add(length(particles.b[i]));
 
         // Every index is a constant, so that a GPU keeps the bins in registers.

@@ -115,6 +115,36 @@ TEST_P(Running, TheAutomaticStepKeepsEnergyAndACoarseOneIsReported) {
     EXPECT_TRUE(mentions(coarse.warnings(coarse.measure()).at(0), {"energy has drifted", "boris"}));
 }
 
+TEST_P(Running, TheStepSuitsTheStrongestFieldThatParticlesReach) {
+    // This whole beam is inside the loss cone, and meets 50 times the field that it starts in.
+    Scene scene =
+        sceneWith({"field.mirror.strength=60 mT", "field.mirror.ratio=50", "particles.count=8",
+                   "particles.source=beam", "particles.energy=10 keV", "particles.direction=[0,0,1]",
+                   "particles.spread=0.1", "particles.bounds=1.2", "run.duration=35 ns"});
+    for (const ParticleRecord& particle : runScene(device(), scene))
+        EXPECT_EQ(particle.status, static_cast<int>(Status::Escaped));
+    scene.run.stepsPerOrbit = 64;
+    EXPECT_TRUE(mentions(Simulation(device(), scene).scales().warnings.at(0),
+                         {"strongest field", "run.steps_per_orbit to 400"}));
+}
+
+TEST_P(Running, DriftIsSeenInEndedParticlesAndApartFromElectricWork) {
+    const auto driftOf = [&](const char* steps, const char* more) {
+        Simulation simulation(device(), sceneWith({"particles.count=9", "field.uniform=[0,0,1 mT]",
+                                                   "field.electric=[20 kV/m,0,5 kV/m]", steps, more}));
+        runToEnd(simulation);
+        return std::pair(simulation.measure().drift.mean(), simulation.warnings(simulation.measure()).size());
+    };
+    EXPECT_NEAR(driftOf("run.steps_per_orbit=128", "seed=1").first, 0, 1e-6);
+    EXPECT_EQ(driftOf("run.steps_per_orbit=8", "particles.lifetime=1.5 us").second, 1U);
+}
+
+TEST_P(Running, RecyclingFromRestNeedsALimit) {
+    EXPECT_TRUE(
+        refuses([&] { Simulation(device(), sceneWith({"particles.energy=0", "particles.recycle=true"})); },
+                {"at rest", "particles.bounds"}));
+}
+
 TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
     for (const Preset& preset : presets()) {
         Scene scene = loadScene(preset.name).scene;
@@ -123,9 +153,7 @@ TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
         Simulation simulation(device(), scene);
         EXPECT_TRUE(simulation.scales().warnings.empty()) << preset.name;
         EXPECT_FALSE(runToEnd(simulation).empty()) << preset.name;
-        if (scene.uniform.electric == Vec3d{}) {
-            EXPECT_NEAR(simulation.measure().drift.mean(), 0, 2e-3) << preset.name;
-        }
+        EXPECT_NEAR(simulation.measure().drift.mean(), 0, 2e-3) << preset.name;
     }
 }
 

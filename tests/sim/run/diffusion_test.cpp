@@ -42,6 +42,16 @@ TEST_P(Spreading, InAUniformFieldParticlesMoveAlongItAndNotAcross) {
         EXPECT_NEAR(count, 1000, 130);
 }
 
+TEST_P(Spreading, InOneImportedFieldSaysWhatItsErrorLeavesOut) {
+    const TemporaryFolder folder;
+    const Scene scene =
+        sceneWith({"field.turbulence.file=" + folder.write("modes.csv", "0,0,0.01,1e-3,0,0,0\n"),
+                   "particles.file=" + folder.write("starts.csv", "0,0,0,1,1,0\n0,0,0,3,0,1\n")});
+    const SweepPoint point = measureDiffusion(device(), scene, 4);
+    EXPECT_GT(point.error, 0);
+    EXPECT_TRUE(mentions(point.warnings.at(0), {"only one field"}));
+}
+
 // CRPropa 3 (commit db97df14) gives D/(c l_c) = 0.244 ± 0.003 and 1.455 ± 0.014 at r_g/l_c = 0.3 and 1, for
 // 256 plane waves of a Kolmogorov spectrum over three decades.
 TEST_P(Spreading, InTurbulenceMatchesCrpropa) {
