@@ -101,6 +101,15 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
         ->add_flag("--keys", options.keys, "List every scene key instead");
 }
 
+std::string explain(const CLI::ParseError& error, const CLI::App& app, const Options& options) {
+    // A misspelt command is taken for the window's scene, and the parser then blames the word after it.
+    std::vector<std::string> commands;
+    for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+    const std::string nearest = app.get_subcommands().empty() ? suggest(options.scene, commands) : "";
+    if (!nearest.empty()) return fmt::format("there is no command {}.{}", inQuotes(options.scene), nearest);
+    return fmt::format("{}. See gyrolume --help.", replaceAll(error.what(), "gyrolume: ", ""));
+}
+
 int complain(std::string_view message, int status) {
     std::fflush(stdout);
     fmt::print(stderr, "gyrolume: {}\n", message);
@@ -131,7 +140,7 @@ int runCommandLine(int argc, const char* const* argv) {
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        return complain(fmt::format("{}. See gyrolume --help.", error.what()), kBadInput);
+        return complain(explain(error, app, options), kBadInput);
     } catch (const InputError& error) {
         return complain(error.what(), kBadInput);
     } catch (const std::bad_alloc&) {

@@ -19,6 +19,8 @@ void simulate(const Options& options) {
     }
     prepareFolder(options.out, resultFiles(), options.force);
     warn(simulation.scales().warnings);
+    if (!scene.particles.enabled)
+        warn(std::vector<std::string>{"the scene has no [particles] table, so nothing moves."});
 
     const Stopwatch watch;
     ProgressBar progress;

@@ -53,9 +53,9 @@ void drawGpuControls(Ui& ui) {
 void drawCpuControls(Ui& ui) {
     CpuOptions options = ui.session.snapshot().cpu;
     rowLabel("Threads", "Threads of the CPU back end. They change the time and no result.");
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    if (ImGui::SliderInt("##threads", &options.threads, 1, std::max(options.threads, platform::usableCores()),
-                         "%d", ImGuiSliderFlags_NoInput)) {
+    ImGui::SetNextItemWidth(-em(2.5F));
+    if (ImGui::SliderInt(fmt::format("{}###threads", options.threads).c_str(), &options.threads, 1,
+                         std::max(options.threads, platform::usableCores()), "", ImGuiSliderFlags_NoInput)) {
         ui.session.send(options);
     }
     ui.mark("threads");
@@ -79,7 +79,7 @@ void drawCost(const Snapshot& snapshot) {
         ImGui::ProgressBar(static_cast<float>(*kernel.compiledShare), {-FLT_MIN, 0},
                            "Compiling the literals");
     figure("Time a pass", cost.seconds ? formatQuantity(*cost.seconds, Unit::Second) : "–",
-           "The whole field at every particle, once, while the window draws. RK4 takes four passes a step, "
+           "The whole field at every particle, once: the best of the last few. RK4 takes four passes a step, "
            "Nyström three and Boris one.");
     if (kernel.registers > 0) {
         figure("Share of the ceiling",

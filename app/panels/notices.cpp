@@ -52,20 +52,26 @@ private:
     int count_ = 0;
 };
 
+void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
+    const Scene& scene = ui.session.scene();
+    const bool isSmaller =
+        scene.particles.count < other.particles.count || scene.turbulence.modes < other.turbulence.modes;
+    const std::string words = isSmaller ? fmt::format("Scaled down to {} to move smoothly.", sizeOf(scene))
+                                        : "At full size, each step is slow on this machine.";
+    cards.add(words, theme::kQuiet, em(7.2F), [&] {
+        if (button(ui, isSmaller ? "Full size" : "Scale down", fmt::format("Run {}.", sizeOf(other))))
+            ui.session.switchSize();
+        ImGui::SameLine();
+        if (button(ui, "×", "Keep this size.")) ui.session.keepSize();
+    });
+}
+
 }  // namespace
 
 void drawNotices(Ui& ui, Area scene) {
     Session& session = ui.session;
     Cards cards(scene);
-    if (session.fullSize()) {
-        const std::string help = fmt::format("Run {}, however slowly.", sizeOf(*session.fullSize()));
-        cards.add(fmt::format("Scaled down to {} to move smoothly.", sizeOf(session.scene())), theme::kQuiet,
-                  em(7.2F), [&] {
-                      if (button(ui, "Full size", help)) session.restoreFullSize();
-                      ImGui::SameLine();
-                      if (button(ui, "×", "Keep this size.")) session.keepScaledDown();
-                  });
-    }
+    if (const std::optional<Scene> other = session.otherSize()) offerOtherSize(ui, cards, *other);
     const std::optional<Message>& message = session.message();
     if (message && !message->isError && message->age.seconds() > kNewsSeconds) session.dismissMessage();
     if (message) {

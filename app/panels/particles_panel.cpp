@@ -24,7 +24,7 @@ void drawParticlesPanel(Ui& ui) {
     if (scene.particles.enabled && section(ui, "Recycling", false)) {
         controls(ui, {"particles.recycle", "particles.bounds", "particles.lifetime", "particles.release"});
     }
-    if (!scene.run.steps && section(ui, "Saved runs", false)) {
+    if (!scene.run.steps && section(ui, "Without a window", false)) {
         remark("How long the saved scene runs under simulate and render.");
         controls(ui, {"run.duration"});
     }

@@ -33,7 +33,7 @@ void drawScales(const Snapshot& snapshot, bool hasMeanField) {
     };
     show("Gyro-radius  p/qB", scales.gyroRadius, Unit::Metre,
          "The radius of a circle at a right angle to the field: momentum over charge times B, where B is the "
-         "rms of all parts of the field at the source.");
+         "rms of all parts of the field at the source. A power law counts by its lowest energy.");
     show("Gyro-period  2πγm/qB", scales.gyroPeriod, Unit::Second,
          "The time of one turn, in the rms field at the source.");
     if (!hasWaves(snapshot)) return;
@@ -43,14 +43,17 @@ void drawScales(const Snapshot& snapshot, bool hasMeanField) {
     const double along = snapshot.moments.parallel.mean();
     const double freePath =
         (hasMeanField ? 3 * along : along + 2 * snapshot.moments.across.mean()) / scales.speed;
-    const bool settled = scales.speed * snapshot.time > 6 * freePath;
+    const auto total = [](const Sample& sample) { return sample.parallel + 2 * sample.across; };
+    const std::vector<Sample>& history = snapshot.history;
+    const bool settled =
+        !history.empty() && total(history.back()) < 1.15 * total(history[history.size() / 2]);
     figure(
         "Mean free path  3D/v",
         snapshot.time > 0 && std::isfinite(freePath)
             ? (settled ? "" : "over ") + formatQuantity(freePath, Unit::Metre, 2)
             : "–",
         "Three times the running diffusion coefficient (along the mean field, if any) over the speed. It is "
-        "a lower bound until the particles have flown several such paths.");
+        "a lower bound while D is still rising.");
 }
 
 void drawDiffusion(const Snapshot& snapshot, bool hasMeanField, float height) {
@@ -61,12 +64,12 @@ void drawDiffusion(const Snapshot& snapshot, bool hasMeanField, float height) {
             std::max({highest, sample.parallel + sample.parallelError, sample.across + sample.acrossError});
     const int power = highest > 0 ? static_cast<int>(std::floor(std::log10(highest))) : 0;
     const double factor = std::pow(10, -power);
-    heading(fmt::format("Diffusion, 1e{} m²/s", power),
+    heading(power != 0 ? fmt::format("Diffusion, 1e{} m²/s", power) : "Diffusion, m²/s",
             "The mean squared displacement over 2t, along the mean field (or z) and for one dimension across "
             "it. The bands are standard errors. It levels off once the motion is a random walk.");
     if (!beginPlot("diffusion", height)) return;
-    setAxis(ImAxis_X1, 0, snapshot.time, Unit::Second);
-    setAxis(ImAxis_Y1, 0, 1.4 * highest * factor, Unit::None);
+    setAxis(ImAxis_X1, 0, std::max(snapshot.time, 10 * snapshot.scales.openStep), Unit::Second);
+    setAxis(ImAxis_Y1, 0, 1.4 * std::max(highest * factor, 1.0), Unit::None);
     ImPlot::SetupLegend(ImPlotLocation_NorthWest, ImPlotLegendFlags_Horizontal);
     const std::vector<double> times = column(history, &Sample::time);
     plotBand(hasMeanField ? "along B" : "along z", times, column(history, &Sample::parallel, factor),
@@ -102,13 +105,13 @@ void drawDrift(const Snapshot& snapshot, float height) {
         "The mean relative change of kinetic energy, less the electric field's work, in a band of one "
         "standard deviation. It is the integrator's error, unless the electric field was edited in flight.");
     if (!beginPlot("drift", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
-    double low = -1e-14;
-    double high = 1e-14;
+    double low = -1e-6;
+    double high = 1e-6;
     for (const Sample& sample : snapshot.history) {
         low = std::min(low, sample.drift - sample.driftSpread);
         high = std::max(high, sample.drift + sample.driftSpread);
     }
-    setAxis(ImAxis_X1, 0, snapshot.time, Unit::Second);
+    setAxis(ImAxis_X1, 0, std::max(snapshot.time, 10 * snapshot.scales.openStep), Unit::Second);
     setAxis(ImAxis_Y1, low - 0.1 * (high - low), high + 0.1 * (high - low), Unit::None);
     plotBand("drift", column(snapshot.history, &Sample::time), column(snapshot.history, &Sample::drift),
              column(snapshot.history, &Sample::driftSpread), theme::kSecond);

@@ -42,7 +42,9 @@ void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, A
     if (snapshot.modes && !snapshot.modes->rows.empty())
         item(formatCount(std::ssize(snapshot.modes->used), "mode"));
     const double rate = snapshot.stepsPerSecond;
-    if (session.isPaused()) {
+    if (session.isBehind()) {
+        item("working on the last change", theme::kWarning);
+    } else if (session.isPaused()) {
         item("paused", theme::kWarning);
     } else {
         item(fmt::format("{:.{}f} steps/s", rate, rate > 0 && rate < 3 ? 2 : 0));
@@ -51,7 +53,6 @@ void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, A
     item("t = " + formatQuantity(snapshot.time, Unit::Second), theme::kText);
     if (snapshot.kernel.compiledShare)
         item(fmt::format("compiling {:.0f}%", 100 * *snapshot.kernel.compiledShare), theme::kWarning);
-    if (session.isBehind()) item("working on the last change", theme::kWarning);
     ImGui::End();
 }
 

@@ -27,12 +27,19 @@ void save(Ui& ui) {
     ui.session.save(std::filesystem::path(ui.session.file()));
 }
 
+/// At a low frame rate, a quick Ctrl is up again by the frame that sees the other key.
+bool pressedWithControl(ImGuiKey key) {
+    const bool control = ImGui::GetIO().KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) ||
+                         ImGui::IsKeyReleased(ImGuiKey_RightCtrl);
+    return control && ImGui::IsKeyPressed(key, false);
+}
+
 void handleShortcuts(Ui& ui, Camera& camera) {
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Q)) ui.wantsToQuit = true;
+    if (pressedWithControl(ImGuiKey_Q)) ui.wantsToQuit = true;
     if (ImGui::GetIO().WantTextInput || ui.filePrompt.isOpen()) return;
     const auto pressed = [](ImGuiKeyChord keys) { return ImGui::IsKeyChordPressed(keys); };
-    if (pressed(ImGuiMod_Ctrl | ImGuiKey_O)) askToOpen(ui);
-    if (pressed(ImGuiMod_Ctrl | ImGuiKey_S)) save(ui);
+    if (pressedWithControl(ImGuiKey_O)) askToOpen(ui);
+    if (pressedWithControl(ImGuiKey_S)) save(ui);
     if (pressed(ImGuiKey_Space)) ui.session.setPaused(!ui.session.isPaused());
     if (ImGui::IsKeyPressed(ImGuiKey_RightArrow)) ui.session.step();
     if (pressed(ImGuiKey_R)) ui.session.send(command::Reset{});
@@ -48,7 +55,9 @@ bool beginMenu(Ui& ui, const char* title) {
     ImGui::PopStyleColor();
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + em(0.2F)});
     ImGui::SameLine(0, 0);
-    return ImGui::BeginPopup(title);
+    if (!ImGui::BeginPopup(title)) return false;
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+    return true;
 }
 
 void drawMenus(Ui& ui) {
@@ -59,6 +68,9 @@ void drawMenus(Ui& ui) {
     };
     if (beginMenu(ui, "File")) {
         if (item("Open...", "Ctrl+O")) askToOpen(ui);
+        if (const std::string previous = ui.session.previousName();
+            !previous.empty() && item(("Back to " + previous).c_str(), nullptr))
+            ui.session.goBack();
         if (item("Save", "Ctrl+S")) save(ui);
         if (item("Save as...", nullptr)) askToSave(ui);
         ImGui::Separator();
@@ -72,7 +84,7 @@ void drawMenus(Ui& ui) {
         ImGui::EndPopup();
     }
     if (beginMenu(ui, "Help")) {
-        constexpr std::array<std::pair<const char*, const char*>, 9> kHints{
+        constexpr std::array<std::pair<const char*, const char*>, 10> kHints{
             {{"Drag", "orbit"},
              {"Right-drag, Shift-drag", "pan"},
              {"Scroll", "zoom"},
@@ -81,6 +93,7 @@ void drawMenus(Ui& ui) {
              {"Right arrow", "one step"},
              {"R", "reset"},
              {"F", "fit the cloud"},
+             {"M", "the mode editor"},
              {"H", "hide the panels"}}};
         ImGui::Dummy({em(19), 0});
         for (const auto& [input, effect] : kHints) figure(input, effect, "");

@@ -3,6 +3,8 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "sim/core/text.hpp"
+
 namespace gyro {
 
 void text(const std::string& words, ImVec4 colour) {
@@ -85,7 +87,9 @@ std::optional<std::string> textField(Ui& ui, const char* id, const std::string& 
     ImGui::SetNextItemWidth(width);
     ImGui::InputTextWithHint(id, hint.c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);
     if (ImGui::IsItemActive()) ui.drafts[key] = typed;
-    return ImGui::IsItemDeactivatedAfterEdit() && typed != shown ? std::optional(typed) : std::nullopt;
+    if (!ImGui::IsItemDeactivatedAfterEdit() || typed == shown) return std::nullopt;
+    const std::size_t space = shown.find(' ');
+    return parseNumber(typed) && space != std::string::npos ? typed + shown.substr(space) : typed;
 }
 
 std::optional<std::size_t> dropDown(Ui& ui, const std::string& name, std::span<const std::string> choices,

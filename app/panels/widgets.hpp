@@ -33,6 +33,7 @@ bool section(Ui& ui, const char* title, bool openAtFirst);
 bool tab(Ui& ui, const char* title, const std::function<void()>& content);
 
 /// A field that shows `shown`. It gives the text once the user has changed it and left it or pressed Enter.
+/// A bare number keeps the unit that was shown: whoever types 2 over "1 mT" means millitesla.
 std::optional<std::string> textField(Ui& ui, const char* id, const std::string& shown, float width,
                                      const std::string& hint = "");
 

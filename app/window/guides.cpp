@@ -29,6 +29,20 @@ void drawAxes(ImDrawList& canvas, ImVec2 origin, const Lens& lens) {
     }
 }
 
+/// The direction of a uniform field, named, beside the axes.
+void drawArrow(ImDrawList& canvas, ImVec2 origin, const Lens& lens, Vec3d field, const char* name,
+               ImVec4 colour) {
+    if (field == Vec3d{}) return;
+    const ImVec2 along(static_cast<float>(dot(lens.right(), unit(field))),
+                       static_cast<float>(-dot(lens.up(), unit(field))));
+    const ImVec2 across(-along.y, along.x);
+    const ImVec2 neck = origin + along * em(1.3F);
+    canvas.AddLine(origin, neck, ImGui::GetColorU32(colour), em(0.12F));
+    canvas.AddTriangleFilled(origin + along * em(1.9F), neck + across * em(0.3F), neck - across * em(0.3F),
+                             ImGui::GetColorU32(colour));
+    label(canvas, origin + along * em(2.3F) + ImVec2(em(0.5F), 0), {0.5F, 0.55F}, name, colour);
+}
+
 /// The longest bar of 1, 2 or 5 times a power of ten, in the unit that it is shown in, that fits.
 void drawScaleBar(ImDrawList& canvas, ImVec2 start, double metresPerPixel) {
     const double room = em(9) * metresPerPixel;
@@ -46,6 +60,8 @@ void drawScaleBar(ImDrawList& canvas, ImVec2 start, double metresPerPixel) {
 void drawLegend(ImDrawList& canvas, ImVec2 corner, Colouring colouring, const Picture& picture) {
     const ImVec2 size(em(12.5F), em(0.55F));
     const ImVec2 low = corner - size - ImVec2(0, em(1.2F));
+    canvas.AddRectFilled(low - ImVec2(em(0.5F), em(1.6F)), corner + ImVec2(em(0.5F), em(0.3F)),
+                         IM_COL32(7, 8, 13, 190), em(0.4F));
     constexpr int kBands = 16;
     for (int band = 0; band < kBands; ++band) {
         const float from = static_cast<float>(band) / kBands;
@@ -63,7 +79,7 @@ void drawLegend(ImDrawList& canvas, ImVec2 corner, Colouring colouring, const Pi
             text = formatQuantity(picture.encoding.energy.valueAt(place) * picture.restEnergy, Unit::Joule);
         if (colouring == Colouring::Field)
             text = formatQuantity(picture.encoding.field.valueAt(place), Unit::Tesla);
-        label(canvas, low + ImVec2(size.x * place, size.y + em(0.2F)), {place, 0}, text, theme::kQuiet);
+        label(canvas, low + ImVec2(size.x * place, size.y + em(0.2F)), {place, 0}, text);
     }
 }
 
@@ -86,6 +102,9 @@ ImU32 screenColourAt(Colouring colouring, float place) {
 void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& scene, const Picture& picture) {
     if (scene.dipole.enabled) drawBody(canvas, area, lens, scene.dipole);
     drawAxes(canvas, {area.low.x + em(3.2F), area.high.y - em(3.2F)}, lens);
+    const ImVec2 fields(area.low.x + em(3.2F), area.high.y - em(8.5F));
+    drawArrow(canvas, fields, lens, scene.uniform.magnetic, "B", theme::kAccent);
+    drawArrow(canvas, fields, lens, scene.uniform.electric, "E", theme::kWarning);
     drawScaleBar(canvas, {area.low.x + em(6.8F), area.high.y - em(1.4F)}, lens.metresPerPixel());
     if (picture.particles > 0)
         drawLegend(canvas, area.high - ImVec2(em(1.2F), em(0.8F)), scene.view.colour, picture);

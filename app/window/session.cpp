@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "sim/core/error.hpp"
+#include "sim/core/files.hpp"
+#include "sim/scene/parameter.hpp"
 #include "sim/scene/scene_writer.hpp"
 #include "sim/scene/validate.hpp"
 
@@ -50,12 +52,12 @@ bool Session::update(double framesPerSecond) {
     const Reports reports = thread_.takeReports();
     for (const Refusal& refusal : reports.refusals) takeRefusal(refusal);
     takeOrbits(reports.orbitPoints);
-    if (isUpToDate()) beforeOpening_.reset();
+    if (isUpToDate()) isOpening_ = false;
 
     if (paused_ || speed_ < kSoftwareSpeed) governor_.standDown();  // Then it is slow by choice.
     if (std::optional<Scene> smaller =
             governor_.review(scene(), snapshot_->stepsPerSecond, framesPerSecond)) {
-        if (!document_.fullSize) document_.fullSize = scene();
+        if (!document_.otherSize) document_.otherSize = scene();
         document_.scene = *smaller;
         submit(false);
     }
@@ -66,8 +68,10 @@ void Session::takeRefusal(const Refusal& refusal) {
     message_ = Message{refusal.message, true, {}};
     paused_ = paused_ || refusal.paused;
     if (refusal.revision != revision_) return;  // A later edit is on its way.
-    if (beforeOpening_) document_ = *beforeOpening_;
-    beforeOpening_.reset();
+    if (std::exchange(isOpening_, false) && previous_) {
+        document_ = *previous_;
+        previous_.reset();
+    }
     const ViewSettings kept = view();
     document_.scene = refusal.running;
     view() = kept;
@@ -112,11 +116,11 @@ void Session::edit(const std::function<void(Scene&)>& change) {
     attempt([&] {
         Scene changed = scene();
         change(changed);
-        validate(changed);
+        validate(changed, [](const std::string& key) { return parameterFor(key).label; });
         const bool alike = runsAlike(changed, scene());
         if (changed.particles.count != scene().particles.count ||
             changed.turbulence.modes != scene().turbulence.modes)
-            keepScaledDown();
+            keepSize();
         document_.scene = std::move(changed);
         if (alike) return;
         message_.reset();
@@ -125,34 +129,49 @@ void Session::edit(const std::function<void(Scene&)>& change) {
     });
 }
 
+void Session::takeOn(Document document) {
+    if (!isOpening_) previous_ = document_;
+    document_ = std::move(document);
+    isOpening_ = true;
+    message_.reset();
+    ++opening_;
+    submit(true);
+}
+
 void Session::open(const std::string& fileOrPreset) {
     attempt([&] {
         const LoadedScene loaded = loadScene(fileOrPreset);
-        Document opened = documentFor(loaded, fileOrPreset, {});
-        if (!beforeOpening_) beforeOpening_ = document_;
-        document_ = std::move(opened);
-        message_.reset();
+        takeOn(documentFor(loaded, fileOrPreset, {}));
         if (!loaded.warnings.empty()) tell(loaded.warnings.front());
-        ++opening_;
-        submit(true);
     });
+}
+
+void Session::goBack() {
+    governor_.standDown();
+    if (previous_) takeOn(*previous_);
 }
 
 void Session::save(const std::filesystem::path& file) {
     attempt([&] {
+        const std::string old = std::filesystem::is_regular_file(file) ? readFile(file) : "";
+        const bool hasComments = old.find('#') != std::string::npos;
+        if (hasComments) writeFile(file.string() + ".bak", old);
         saveScene(scene(), file);
         document_.file = std::filesystem::absolute(file);
         document_.name = file.filename().string();
-        tell(fmt::format("Saved {}.", document_.file.string()));
+        tell(fmt::format("Saved {}.{}", document_.file.string(),
+                         hasComments ? " The old file, with its comments, is beside it as .bak." : ""));
     });
 }
 
-void Session::restoreFullSize() {
-    if (!document_.fullSize) return;
-    edit([full = *document_.fullSize](Scene& changed) {
-        changed.particles.count = full.particles.count;
-        changed.turbulence.modes = full.turbulence.modes;
+void Session::switchSize() {
+    if (!document_.otherSize) return;
+    const Scene present = scene();
+    edit([other = *document_.otherSize](Scene& changed) {
+        changed.particles.count = other.particles.count;
+        changed.turbulence.modes = other.turbulence.modes;
     });
+    document_.otherSize = present;
 }
 
 void Session::setPaused(bool paused) {

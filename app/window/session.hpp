@@ -47,7 +47,13 @@ public:
     ViewSettings& view() { return document_.scene.view; }
 
     void open(const std::string& fileOrPreset);
+
+    /// A file with comments, which saving would lose, is first copied to NAME.bak.
     void save(const std::filesystem::path& file);
+
+    /// The scene that the last opening replaced is kept, with its edits. Its name is empty if there is none.
+    std::string previousName() const { return previous_ ? previous_->name : ""; }
+    void goBack();
 
     /// Runs `action`, and shows what it throws. Tells whether it succeeded.
     bool attempt(const std::function<void()>& action);
@@ -55,10 +61,10 @@ public:
     const std::optional<Message>& message() const { return message_; }
     void dismissMessage() { message_.reset(); }
 
-    /// The preset as written, while a smaller one is running.
-    const std::optional<Scene>& fullSize() const { return document_.fullSize; }
-    void restoreFullSize();
-    void keepScaledDown() { document_.fullSize.reset(); }
+    /// Of a preset that was scaled down, the size that is not running: as written, or as scaled down.
+    const std::optional<Scene>& otherSize() const { return document_.otherSize; }
+    void switchSize();
+    void keepSize() { document_.otherSize.reset(); }
 
     bool isPaused() const { return paused_; }
     void setPaused(bool paused);
@@ -75,11 +81,12 @@ private:
         Scene scene;
         std::string name;
         std::filesystem::path file;
-        std::optional<Scene> fullSize;
+        std::optional<Scene> otherSize;
     };
 
     Document documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
                          std::span<const std::string> settings);
+    void takeOn(Document document);
     void submit(bool restart);
     void takeRefusal(const Refusal& refusal);
     void takeOrbits(const std::vector<OrbitPoint>& points);
@@ -88,7 +95,8 @@ private:
     std::string deviceName_;
     Governor governor_;
     Document document_;
-    std::optional<Document> beforeOpening_;  ///< Until the thread has taken on the scene that was opened.
+    std::optional<Document> previous_;
+    bool isOpening_ = false;  ///< The thread has yet to take on the scene that was opened.
     SimulationThread thread_;
 
     Snapshot nothingYet_;

@@ -19,7 +19,7 @@ struct Dimension {
 
 const Dimension& dimensionOf(Unit unit) {
     static constexpr std::array<Dimension, 9> kDimensions{{
-        {"", "a plain number", "1.5", ""},
+        {"", "a plain number", "12", ""},
         {"m", "a length", "10 cm", "pm nm um mm cm m km au pc kpc Mpc"},
         {"s", "a time", "1 us", "fs ps ns us ms s h d yr kyr Myr Gyr"},
         {"J", "an energy", "1 MeV", "meV eV keV MeV GeV TeV PeV EeV"},

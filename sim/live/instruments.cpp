@@ -1,5 +1,7 @@
 #include "sim/live/instruments.hpp"
 
+#include <algorithm>
+
 namespace gyro {
 namespace {
 
@@ -18,6 +20,7 @@ void Instruments::forgetRun() {
     sampledStep_ = 0;
     stride_ = 1;
     slice_.reset();  // The source may have moved.
+    forgetCost();
 }
 
 void Instruments::record(const Moments& moments) {
@@ -47,6 +50,7 @@ void Instruments::forgetCost() {
     sinceFieldChanged_.lap();
     stepOfChange_ = simulation_.stepsTaken();
     error_.reset();
+    passTimes_.clear();
 }
 
 bool Instruments::hasWorkLeft() {
@@ -88,7 +92,11 @@ void Instruments::read(const Moments& moments, Snapshot& snapshot) {
     snapshot.slice = slice_;
     snapshot.kernel = field.report();
     snapshot.cost = {.seconds = {}, .ceilingShare = {}, .error = error_};
-    if (const double seconds = simulation_.passSeconds(); seconds > 0 && field.modeSum() != nullptr) {
+    if (simulation_.passSeconds() > 0 && (error_ || simulation_.stepsTaken() > stepOfChange_))
+        passTimes_.push_back(simulation_.passSeconds());
+    if (passTimes_.size() > 8) passTimes_.pop_front();
+    if (!passTimes_.empty() && field.modeSum() != nullptr) {
+        const double seconds = std::ranges::min(passTimes_);
         const double evaluations =
             static_cast<double>(simulation_.particles().count()) * static_cast<double>(field_->used.size());
         snapshot.cost.seconds = seconds;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "sim/core/stopwatch.hpp"
 #include "sim/live/snapshot.hpp"
 #include "sim/simulation.hpp"
@@ -49,6 +51,7 @@ private:
     Stopwatch sinceFieldChanged_;
     std::int64_t stepOfChange_ = 0;  ///< If no step has followed it, none has timed the new pass.
     std::optional<double> error_;
+    std::deque<double> passTimes_;  ///< The last few. The least is a pass that drawing did not interrupt.
 
     SliceRequest request_;
     std::shared_ptr<const FieldSlice> slice_;

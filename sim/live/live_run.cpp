@@ -51,6 +51,7 @@ void LiveRun::handle(command::Reset /*reset*/) {
 
 void LiveRun::beginRun() {
     ++run_;
+    stepRate_ = {};
     painter_.forgetRun();
     instruments_.forgetRun();
     recordOrbits(simulation_, followed_, reports_.orbitPoints);

@@ -56,6 +56,13 @@ void Painter::frame(const Moments& moments) {
         }
         box.add(source + corner);
     }
+    const Scene& scene = simulation_.scene();
+    for (const double side : {-1.0, 1.0}) {
+        if (scene.dipole.enabled)
+            box.add(scene.dipole.center + Vec3d{1, 1, 1} * (side * scene.dipole.radius));
+        if (scene.mirror.enabled)
+            box.add(scene.mirror.center + unit(scene.mirror.axis) * (side * scene.mirror.length / 2));
+    }
     const Vec3d low{box.x.least, box.y.least, box.z.least};
     const Vec3d high{box.x.most, box.y.most, box.z.most};
     encoding_.origin = (low + high) / 2;

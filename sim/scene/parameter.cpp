@@ -28,6 +28,7 @@ std::int64_t parseInteger(std::string_view text) {
     const auto [end, status] = std::from_chars(std::to_address(text.begin()), last, whole);
     if (status == std::errc() && end == last) return whole;
 
+    if (trim(text).empty()) throw InputError("needs a whole number.");
     const double value = parseQuantity(text, Unit::None);  // 1e6 and 1_000_000 are whole, too.
     if (std::fabs(value) > 0x1p53) throw InputError("{} is too large.", inQuotes(text));
     if (value != std::floor(value)) throw InputError("{} is not a whole number.", inQuotes(text));
@@ -43,11 +44,13 @@ Vec3d parseVector(std::string_view text, Unit unit) {
             parseQuantity(unquote(parts[2]), unit)};
 }
 
-std::int64_t parseChoice(std::string_view text, const std::vector<std::string>& choices) {
+std::int64_t parseChoice(std::string_view text, const Parameter& parameter) {
+    const std::vector<std::string>& choices = parameter.choices;
     const auto found = std::ranges::find(choices, lowerCase(trim(text)));
     if (found == choices.end()) {
+        const std::string nearest = suggest(text, choices);
         throw InputError("{} is not one of {}.{}", inQuotes(text), fmt::join(choices, ", "),
-                         suggest(text, choices));
+                         nearest.empty() && !parameter.help.empty() ? " " + parameter.help : nearest);
     }
     return found - choices.begin();
 }
@@ -133,7 +136,7 @@ Value parseValue(const Parameter& parameter, std::string_view text) {
         case Kind::Vector:
             value = parseVector(bare.find('"') == std::string_view::npos ? bare : trim(text), parameter.unit);
             break;
-        case Kind::Choice: value = parseChoice(bare, parameter.choices); break;
+        case Kind::Choice: value = parseChoice(bare, parameter); break;
         case Kind::Path:
             if (bare.empty()) throw InputError("needs a file's name.");
             value = std::string(bare);

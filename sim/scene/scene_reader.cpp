@@ -19,6 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kPresetSource = "the preset ";
+
 /// A TOML value as it would be typed after --set, so that one parser serves both.
 std::string textOf(const toml::node& node, bool nested = false) {
     if (const auto* text = node.as_string()) return fmt::format("\"{}\"", text->get());
@@ -84,15 +86,18 @@ public:
         atPlace("--set", [&] { parameterFor(key).set(scene_, parameterFor(key).get(Scene{})); });
     }
 
+    /// A file given with --set takes the place of a preset's own keys, which the user did not write.
+    void dropReplacedKeys() {
+        std::erase_if(places_, [this](const auto& given) {
+            return given.second != "--set" && isReplaced(given.first);
+        });
+    }
+
     LoadedScene finish() const {
-        LoadedScene loaded{scene_, false, {}};
+        refuseReplacedKeys();
+        LoadedScene loaded{scene_, false, warnings_};
         for (const auto& [key, place] : places_) {
             const Parameter& parameter = parameterFor(key);
-            if (places_.contains(parameter.replacedBy)) {
-                throw InputError(
-                    "{}: {} cannot stand beside {} ({}), which replaces it. Remove one; --set {}= does.",
-                    place, key, parameter.replacedBy, places_.at(parameter.replacedBy), key);
-            }
             if (!isInUse(parameter, scene_) && key != "run.steps_per_orbit") {
                 loaded.warnings.push_back(fmt::format("{}: {} has no effect in this scene.", place, key));
             }
@@ -108,12 +113,34 @@ public:
     }
 
 private:
+    bool isReplaced(const std::string& key) const { return places_.contains(parameterFor(key).replacedBy); }
+
+    void refuseReplacedKeys() const {
+        std::vector<std::string> keys;
+        for (const auto& [key, place] : places_) {
+            if (isReplaced(key) &&
+                (keys.empty() || parameterFor(key).replacedBy == parameterFor(keys[0]).replacedBy))
+                keys.push_back(key);
+        }
+        if (keys.empty()) return;
+        const std::string& other = parameterFor(keys[0]).replacedBy;
+        throw InputError(
+            "{}: {} cannot stand beside {} ({}), which replaces {}. Remove one side; --set KEY= removes a "
+            "key.",
+            places_.at(keys[0]), fmt::join(keys, ", "), other, places_.at(other),
+            keys.size() > 1 ? "them" : "it");
+    }
+
     template <typename Text>
     void assign(const std::string& key, Text text, const std::string& place, const fs::path& folder) {
         if (key == "format") return atPlace(place, [&] { checkFormat(text()); });
         const Parameter& parameter = *atPlace(place, [&] { return &parameterFor(key); });
         Value value = atPlace(place + ": " + key, [&] { return parseValue(parameter, text()); });
         if (auto* path = std::get_if<std::string>(&value)) *path = fs::absolute(folder / *path).string();
+        if (parameter.unit == Unit::Joule && parseNumber(unquote(text())).value_or(0) >= 1) {
+            warnings_.push_back(fmt::format("{}: {} has no unit, so it is in joules: {}.", place, key,
+                                            formatValue(parameter, value)));
+        }
         parameter.set(scene_, value);
         if (bool* present = switchOf(scene_, parameter.table())) *present = true;
         places_[key] = place;
@@ -145,6 +172,7 @@ private:
     fs::path folder_;
     Scene scene_;
     std::map<std::string, std::string> places_;
+    std::vector<std::string> warnings_;
 };
 
 [[noreturn]] void refuseMissingScene(const std::string& name) {
@@ -176,6 +204,7 @@ LoadedScene parseScene(std::string_view text, const std::string& source, const f
     }
     builder.read(table, "");
     for (const std::string& setting : overrides) builder.override(setting);
+    if (source.starts_with(kPresetSource)) builder.dropReplacedKeys();
     return builder.finish();
 }
 
@@ -185,7 +214,7 @@ LoadedScene loadScene(const std::string& fileOrPreset, std::span<const std::stri
     // A folder of results may well carry its preset's name.
     if (preset != nullptr && !fs::is_regular_file(fileOrPreset, ignored)) {
         LoadedScene loaded =
-            parseScene(preset->text, "preset " + preset->name, fs::current_path(), overrides);
+            parseScene(preset->text, kPresetSource + preset->name, fs::current_path(), overrides);
         loaded.isPreset = true;
         return loaded;
     }

@@ -37,18 +37,18 @@ public:
         require(!particles.charge || particles.mass, "particles.charge", "needs particles.mass beside it.");
         if (!particles.file.empty() || particles.spectrum == Spectrum::Single) return;
         require(particles.energy > 0, "particles.energy", "must be above zero for a spectrum.");
-        require(
-            particles.spectrum != Spectrum::PowerLaw || particles.energy <= particles.energyMax,
-            "particles.energy_max",
-            fmt::format("{} is below particles.energy, {}.", formatQuantity(particles.energyMax, Unit::Joule),
-                        formatQuantity(particles.energy, Unit::Joule)));
+        require(particles.spectrum != Spectrum::PowerLaw || particles.energy <= particles.energyMax,
+                "particles.energy_max",
+                fmt::format("{} is below the lowest energy, {}.",
+                            formatQuantity(particles.energyMax, Unit::Joule),
+                            formatQuantity(particles.energy, Unit::Joule)));
     }
 
     void turbulence() const {
         const TurbulenceSettings& waves = scene_.turbulence;
         if (!waves.enabled || !waves.file.empty()) return;
         require(waves.shortest <= waves.longest, "field.turbulence.shortest",
-                fmt::format("{} is longer than field.turbulence.longest, {}.",
+                fmt::format("{} is longer than the longest wave, {}.",
                             formatQuantity(waves.shortest, Unit::Metre),
                             formatQuantity(waves.longest, Unit::Metre)));
     }

@@ -165,6 +165,7 @@ TEST(CommandLine, BadInputGetsOneMessageAndLeavesNothingBehind) {
     EXPECT_TRUE(isRefusal(simulateWith("--threads", "0"), {"--threads"}));
     EXPECT_TRUE(isRefusal(simulateWith("--orbits", "1000000"), {"--orbits"}));
     EXPECT_TRUE(isRefusal(gyrolume({"simulate", "gone.toml", "--out", folder.path("out")}), {"gone.toml"}));
+    EXPECT_TRUE(isRefusal(gyrolume({"simulat", "gyration"}), {"\"simulate\"?"}));
     EXPECT_TRUE(isRefusal(gyrolume({"simulate", "gyration"}), {"--out"}));
     EXPECT_TRUE(isRefusal(gyrolume({"probe", "gyration", "--points", "gone.csv"}), {"gone.csv"}));
     EXPECT_TRUE(isRefusal(

@@ -1,4 +1,5 @@
 #include "sim/core/csv.hpp"
+#include "sim/core/files.hpp"
 #include "sim/core/text.hpp"
 #include "tests/app/window_driver.hpp"
 
@@ -24,7 +25,7 @@ TEST_P(RealWindow, ParticlesMoveAnEditChangesThemPauseHoldsThemAndQuitCloses) {
     click("Pause");
     click("Field");
     const double strength = snapshot().moments.field.mean();
-    type("field.turbulence.rms", "8 mT");
+    type("field.turbulence.rms", "8");  // It keeps the unit that was shown.
     ASSERT_TRUE(untilApplied());
     const std::int64_t held = snapshot().steps;
     EXPECT_GT(held, 0) << "The edit must not restart them.";
@@ -111,6 +112,16 @@ TEST_P(RealWindow, SavesAndOpensAScene) {
     enter(folder.path("mine"));
     choose("preset", "gyration");
     ASSERT_TRUE(until([&] { return snapshot().picture.particles == 12; }));
+    click("File");
+    click("Back to mine.toml");
+    EXPECT_EQ(session().scene(), edited);
+
+    const std::string commented = "# Mine.\n" + readFile(folder.path("mine.toml"));
+    folder.write("mine.toml", commented);
+    click("File");
+    click("Save");
+    EXPECT_EQ(readFile(folder.path("mine.toml.bak")), commented);
+    choose("preset", "gyration");
     click("File");
     click("Open...");
     enter(folder.path("mine.toml"));
@@ -211,9 +222,9 @@ TEST_P(CpuWindow, ScalesTheDefaultDownAndStaysAliveAtFullSize) {
     EXPECT_LT(session().scene().turbulence.modes, 14'336);
     click("Full size");
     EXPECT_EQ(session().scene(), loadScene("turbulence").scene);
-    EXPECT_FALSE(shows("Full size"));
-    choose("preset", "gyration");
-    EXPECT_TRUE(until([&] { return snapshot().picture.particles == 12; }));
+    click("Scale down");
+    ASSERT_TRUE(untilApplied());
+    EXPECT_LT(snapshot().modes->used.size(), 14'336U);
 }
 
 TEST(WindowProcess, ExitsCleanlyWhenTheUserClosesIt) {
@@ -221,11 +232,9 @@ TEST(WindowProcess, ExitsCleanlyWhenTheUserClosesIt) {
     Process program({programPath(), "gyration", "--size", "800x600"});
     const std::string window(
         trim(Process({"xdotool", "search", "--sync", "--onlyvisible", "--name", "gyration"}).wait().out));
-    ASSERT_EQ(Process({"xdotool", "windowfocus", "--sync", window, "sleep", "0.3", "key", "--delay", "300",
-                       "ctrl+q"})
-                  .wait()
-                  .status,
-              0);
+    ASSERT_EQ(
+        Process({"xdotool", "windowfocus", "--sync", window, "sleep", "0.3", "key", "ctrl+q"}).wait().status,
+        0);
     const Outcome outcome = program.wait();
     EXPECT_EQ(outcome.status, 0);
     EXPECT_EQ(outcome.err, "");

@@ -20,11 +20,11 @@ struct HardwareCosine {
 };
 
 /// From Hopper on, a kernel may be launched before the one ahead of it ends, and waits for it here. That
-/// hides the gap between launches, which is a third of a pass over few points.
+/// hides the gap between launches, a sixth of a pass over 1000 points. (Letting the next one in any earlier
+/// is slower.)
 __device__ inline void waitForKernelAhead() {
 #if __CUDA_ARCH__ >= 900
     cudaGridDependencySynchronize();
-    cudaTriggerProgrammaticLaunchCompletion();
 #endif
 }
 

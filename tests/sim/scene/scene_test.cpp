@@ -70,6 +70,21 @@ TEST(SceneFile, AKeyWithNoEffectGetsAWarning) {
     EXPECT_TRUE(mentions(loaded.warnings[0], {"storm.toml:2", "particles.radius"}));
 }
 
+TEST(SceneFile, ALargeBareEnergyGetsAWarning) {
+    EXPECT_TRUE(
+        mentions(parseScene("particles.energy = 10", "a", ".").warnings.at(0), {"joules", "62.4 EeV"}));
+    EXPECT_TRUE(parseScene("particles.energy = 1.6e-13", "a", ".").warnings.empty());
+}
+
+TEST(SceneFile, AFileGivenWithSetDisplacesOnlyAPresetsKeys) {
+    std::vector<std::string> settings{"field.turbulence.file=."};
+    EXPECT_TRUE(loadScene("turbulence", settings).warnings.empty());
+    EXPECT_TRUE(refuses([&] { parseScene(findPreset("turbulence")->text, "mine.toml", ".", settings); },
+                        {"modes", "rms", "cannot stand beside"}));
+    settings.emplace_back("field.turbulence.modes=5");
+    EXPECT_TRUE(refuses([&] { loadScene("turbulence", settings); }, {"cannot stand beside"}));
+}
+
 TEST(SceneFile, EveryPresetIsSavedAndOpenedUnchanged) {
     const TemporaryFolder folder;
     for (const Preset& preset : presets()) {
