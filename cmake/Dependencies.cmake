@@ -4,11 +4,10 @@ include(FetchContent)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 set(CMAKE_POLICY_VERSION_MINIMUM 3.10) # GLAD's release asks for a CMake older than version 4 supports.
 
-# Downloads a release and builds it as a part of this project. Further arguments go to FetchContent_Declare.
+# Downloads a release and builds it as a part of this project.
 macro(gyro_fetch name repository tag)
     message(STATUS "${name} was not found: fetching ${tag}")
-    FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON
-                         GIT_SUBMODULES "" SYSTEM ${ARGN})
+    FetchContent_Declare(${name} SYSTEM GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON)
     FetchContent_MakeAvailable(${name})
     if(EXISTS ${${name}_SOURCE_DIR}/CMakeLists.txt)
         set_property(DIRECTORY ${${name}_SOURCE_DIR} PROPERTY EXCLUDE_FROM_ALL ON)
@@ -44,7 +43,7 @@ gyro_need(glad 0.1 glad Dav1dde/glad v0.1.36)
 gyro_need(glfw3 3.3 glfw glfw/glfw 3.4)
 gyro_need(glm "" glm g-truc/glm 1.0.1)
 gyro_need(hwy 1.2 highway google/highway 1.2.0)
-gyro_need(nlohmann_json 3.11 json nlohmann/json v3.12.0)
+gyro_need(nlohmann_json 3.11 json nlohmann/json v3.11.3)
 gyro_need(tomlplusplus 3.3 tomlplusplus marzer/tomlplusplus v3.4.0)
 if(GYRO_TESTS)
     gyro_need(GTest 1.12 googletest google/googletest v1.17.0)

@@ -119,10 +119,14 @@ void Simulation::takeStep(std::int64_t index) {
     advanceTo(scales_.duration * (static_cast<double>(index) / static_cast<double>(scales_.steps)));
 }
 
-Moments Simulation::measure() {
-    const ParticleView view = particles_.view();
+void Simulation::ensureFieldAtParticles() {
     // A step's last pass is within half a step of the particles, which serves for pitch angles and colours.
-    if (!fieldAtParticlesKnown_) fieldPass(view.x, view.b);
+    if (!fieldAtParticlesKnown_) fieldPass(particles_.view().x, particles_.view().b);
+}
+
+Moments Simulation::measure() {
+    ensureFieldAtParticles();
+    const ParticleView view = particles_.view();
     const Vec3d pull = scene_.uniform.electric * (population_.body.charge / population_.body.restEnergy());
     const Moments moments =
         reduction_(device_, particles_.count(),

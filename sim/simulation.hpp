@@ -26,6 +26,9 @@ public:
     /// Step `index`, from 1, of the scene's own run.
     void takeStep(std::int64_t index);
 
+    /// Makes the particles' `b` valid, which it is not after a start or an edit of the field.
+    void ensureFieldAtParticles();
+
     Moments measure();
 
     /// The scene's warnings, and one more if `moments` show that the integrator has not kept the energy.

@@ -39,6 +39,7 @@ void Painter::fitTrails() {
 }
 
 void Painter::recordStep() {
+    simulation_.ensureFieldAtParticles();
     fitTrails();
     forEach(simulation_.device(), trails_, RecordTrail{simulation_.particles().view(), ring()});
     ++recorded_;
