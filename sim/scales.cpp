@@ -194,6 +194,8 @@ Scales scalesOf(const Scene& scene, const Field& field, const Population& popula
     const Tempo tempo = tempoOf(scene, scales, field, population);
     chooseSteps(scales, scene.run, tempo, *field.modes());
     scales.life = lifeRulesOf(scene.particles, scales, population);
+    scales.life.absorberCenter = scene.dipole.center;
+    scales.life.absorberRadius = scene.dipole.enabled && scene.dipole.absorbs ? scene.dipole.radius : 0;
     if (population.count > 0) warnOfLongSteps(scales, scene.run, tempo);
     if (const std::int64_t stray = field.modes()->strayEdits; stray > 0) {
         scales.warnings.push_back(fmt::format("field.turbulence.edit: {} past the last mode, with no effect.",

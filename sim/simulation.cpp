@@ -58,8 +58,11 @@ bool Simulation::apply(const Scene& scene, bool restart) {
     Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_);
 
     // All that can be refused is done.
-    if (!restarts)
-        scales.life = scales_.life;  // Particles in flight keep the bounds that they set out under.
+    if (!restarts) {
+        // Particles in flight keep the limits that were chosen when they set out.
+        scales.life.bounds = scales_.life.bounds;
+        scales.life.release = scales_.life.release;
+    }
     if (steps_ > 0 && scene.uniform.electric != scene_.uniform.electric) electricFieldEdited_ = true;
     scene_ = scene;
     scales_ = std::move(scales);

@@ -51,8 +51,8 @@ void drawFieldPanel(Ui& ui) {
     }
     if (section(ui, "Dipole", scene.dipole.enabled) &&
         tableSwitch(ui, "field.dipole", "A magnetised sphere")) {
-        controls(
-            ui, {"field.dipole.strength", "field.dipole.radius", "field.dipole.center", "field.dipole.axis"});
+        controls(ui, {"field.dipole.strength", "field.dipole.radius", "field.dipole.absorbs",
+                      "field.dipole.center", "field.dipole.axis"});
     }
     if (section(ui, "Mirror", scene.mirror.enabled) && tableSwitch(ui, "field.mirror", "A magnetic bottle")) {
         controls(ui, {"field.mirror.strength", "field.mirror.ratio", "field.mirror.length",

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "app/panels/mode_plots.hpp"
 #include "app/panels/widgets.hpp"
@@ -14,7 +15,9 @@ void SlicePlot::request(Session& session, SliceRequest wanted) {
 
 void SlicePlot::upload(const FieldSlice& slice) {
     const auto [least, most] = std::ranges::minmax(slice.strengths);
-    range_ = {least, std::max(most, least * 1.01), least > 0 && most > 100 * least};
+    const double mean = std::reduce(slice.strengths.begin(), slice.strengths.end()) /
+                        static_cast<double>(slice.strengths.size());
+    range_ = {least, std::max(most, least * 1.01), least > 0 && most > 10 * mean};
     std::vector<ImU32> pixels;
     for (const double strength : slice.strengths) {
         const float place = most > 0 ? static_cast<float>(range_.placeOf(strength)) : 0;

@@ -58,9 +58,10 @@ void Painter::frame(const Moments& moments) {
         box.add(source + corner);
     }
     const Scene& scene = simulation_.scene();
+    // Particles drift all the way around a dipole, so it stays in the middle.
+    const double beltRadius = std::max(scene.dipole.radius, 0.85 * length(source - scene.dipole.center));
     for (const double side : {-1.0, 1.0}) {
-        if (scene.dipole.enabled)
-            box.add(scene.dipole.center + Vec3d{1, 1, 1} * (side * scene.dipole.radius));
+        if (scene.dipole.enabled) box.add(scene.dipole.center + Vec3d{1, 1, 1} * (side * beltRadius));
         if (scene.mirror.enabled)
             box.add(scene.mirror.center + unit(scene.mirror.axis) * (side * scene.mirror.length / 2));
     }
@@ -89,6 +90,16 @@ void Painter::traceFieldLinesIfStale() {
         const bool guided = some.size() == count && length(some[i].x - encoding_.origin) < 1.5 * radius;
         seeds[i] = (guided ? some[i].x : encoding_.origin) +
                    RandomStream(0, Purpose::Sample, i).inBall() * (radius * (guided ? 0.2 : 0.9));
+    }
+    if (const DipoleSettings& dipole = simulation_.scene().dipole; dipole.enabled) {
+        // A dipole's lines show its shape best on a ring through the source.
+        const double shell =
+            std::max(1.5 * dipole.radius, length(simulation_.population().source.position - dipole.center));
+        for (std::size_t i = 0; i < count; ++i) {
+            seeds[i] = dipole.center + perpendicular(unit(dipole.axis), kTwoPi * static_cast<double>(i) /
+                                                                            static_cast<double>(count)) *
+                                           shell;
+        }
     }
     lines_.trace(simulation_.device(), simulation_.field(), seeds, 1.8 * radius);
     tracedField_ = simulation_.field().modes();

@@ -10,6 +10,13 @@ struct LifeRules {
     double bounds = INFINITY, lifetime = INFINITY;
     double release = 0;
     bool recycle = false;
+    Vec3d absorberCenter{};
+    double absorberRadius = 0;
+
+    /// Whether any particle can start late or end.
+    bool apply() const {
+        return release > 0 || absorberRadius > 0 || std::isfinite(bounds) || std::isfinite(lifetime);
+    }
 };
 
 GYRO_HOST_DEVICE void beginLife(const ParticleView& particles, const Source& source, std::size_t i,
@@ -55,6 +62,9 @@ struct AgeParticle {
                 (length(offset) - rules.bounds) / std::fabs(dot(velocityOf(particles.u[i]), unit(offset)));
         } else if (overdue >= 0) {
             status = Status::Expired;
+        } else if (length(particles.x[i] - rules.absorberCenter) < rules.absorberRadius) {
+            status = Status::Stopped;
+            overdue = 0;
         }
         if (status == Status::Flying || !rules.recycle) return;
 

@@ -10,6 +10,7 @@ enum class Status : std::uint8_t {
     Escaped = 1,  ///< Left the bounds.
     Expired = 2,  ///< Outlived its lifetime.
     Waiting = 3,  ///< Not yet released.
+    Stopped = 4,  ///< In a body that absorbs.
 };
 
 /// What a particle remembers of the start of its present life.

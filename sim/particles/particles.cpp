@@ -40,7 +40,7 @@ void Particles::advance(Integrator integrator, const FieldPass& pass, const Forc
         case Integrator::Nystrom: runStages<NystromStage>(context, pass, true); break;
         case Integrator::Boris: runStages<BorisStage>(context, pass, false); break;
     }
-    if (rules.release > 0 || std::isfinite(rules.bounds) || std::isfinite(rules.lifetime)) {
+    if (rules.apply()) {
         forEach(*device_, count(), AgeParticle{view(), source_, rules, step});
     }
 }

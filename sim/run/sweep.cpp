@@ -56,7 +56,7 @@ SweepPoint measureDiffusion(Device& device, Scene scene, int realisations,
                         "Lengthen run.duration.",
                         freePaths));
     }
-    if (scales.life.release > 0 || std::isfinite(scales.life.bounds) || std::isfinite(scales.life.lifetime)) {
+    if (scales.life.apply()) {
         point.warnings.emplace_back("particles start or end during the run, which biases D.");
     }
     return point;

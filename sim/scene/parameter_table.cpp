@@ -85,7 +85,7 @@ void addParticles(List& list) {
     add("file", "File", &P::file)
         .help("A CSV file of starts, instead of a source: columns x,y,z,ux,uy,uz, with u = γv/c.");
     add("recycle", "Recycle", &P::recycle)
-        .help("A particle that leaves the bounds or outlives its lifetime starts again, so the source keeps shining.");
+        .help("A particle that stops, leaves the bounds or outlives its lifetime starts again, so the source keeps shining.");
     add("bounds", "Bounds", &P::bounds).in(Unit::Metre).within(kShortest, kLongest).logSlider()
         .help("A particle this far from the source's centre has escaped. Absent: no bounds, or with recycling "
               "and no lifetime, 20 gyro-radii past the source.");
@@ -144,6 +144,7 @@ void addField(List& list) {
         .help("The field on the equator at the body's radius. The default is the Earth's.");
     dipole("radius", "Radius", &D::radius).in(Unit::Metre).within(kShortest, kLongest).logSlider()
         .help("The body's radius. Inside it the field is uniform, as in a magnetised sphere.");
+    dipole("absorbs", "Absorbs", &D::absorbs).help("A particle that enters the body stops there.");
     dipole("center", "Centre", &D::center).in(Unit::Metre).within(-kLongest, kLongest).help("The body's centre.");
     dipole("axis", "Axis", &D::axis).help("The direction of the field on the equator: north, for the Earth.");
 

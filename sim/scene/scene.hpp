@@ -95,6 +95,7 @@ struct DipoleSettings {
     bool enabled = false;
     double strength = 3.1e-5;
     double radius = 6.371e6;
+    bool absorbs = false;
     Vec3d center;
     Vec3d axis{0, 0, 1};
 

@@ -88,6 +88,19 @@ TEST_P(GuidingCentre, BouncesInADipoleWithTheTheoreticalPeriod) {
     }
 }
 
+TEST_P(GuidingCentre, StopsOnAnAbsorbingDipoleOnlyInsideItsLossCone) {
+    // At L = 4, sin² of the loss cone is 1 / sqrt(4 L⁶ - 3 L⁵).
+    const double cone = std::asin(std::pow(4 * 4096.0 - 3 * 1024.0, -0.25));
+    for (const auto& [pitch, status] :
+         {std::pair{0.9 * cone, Status::Stopped}, {1.1 * cone, Status::Flying}}) {
+        Scene scene = beltElectron(pitch);
+        scene.particles.energy = 1000 * kKeV;
+        scene.dipole.absorbs = true;
+        scene.run = {Integrator::Boris, 0.15, 30'000, {}};
+        EXPECT_EQ(runScene(device(), scene).front().status, static_cast<int>(status));
+    }
+}
+
 TEST_P(GuidingCentre, EscapesAMirrorOnlyInsideTheLossCone) {
     // A ratio of 4 has a loss cone of asin(1/2) = 30°.
     for (const auto& [degrees, status] : {std::pair{29.9, Status::Escaped}, {30.1, Status::Flying}}) {
