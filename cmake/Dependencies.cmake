@@ -76,7 +76,6 @@ else()
                 ${imgui_SOURCE_DIR}/backends/imgui_impl_glfw.cpp ${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp)
     target_include_directories(gyro_imgui SYSTEM PUBLIC ${imgui_SOURCE_DIR} ${imgui_SOURCE_DIR}/backends
                                ${imgui_SOURCE_DIR}/misc/cpp ${implot_SOURCE_DIR})
-    target_compile_definitions(gyro_imgui PRIVATE IMGUI_IMPL_GLFW_DISABLE_WAYLAND)
     target_link_libraries(gyro_imgui PUBLIC glfw ${CMAKE_DL_LIBS})
 endif()
 

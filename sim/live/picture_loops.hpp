@@ -66,7 +66,7 @@ struct EncodeFieldLine {
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
         const double along =
             static_cast<double>(i % FieldLines::kVerticesPerLine) / FieldLines::kStepsEachWay - 1;
-        vertices[i] = encoding.encode({.x = points[i], .flying = true}, 1 - along * along);
+        vertices[i] = encoding.encode({.x = points[i], .flying = 1}, 1 - along * along);
     }
 };
 
@@ -91,7 +91,7 @@ struct AddTrailToBox {
 
     GYRO_HOST_DEVICE void operator()(Box& box, std::size_t i) const {
         const Appearance look = ring.at(i / ring.length, i % ring.length);
-        if (look.flying) box.add(look.x);
+        if (look.flying != 0) box.add(look.x);
     }
 };
 

@@ -30,7 +30,7 @@ struct Appearance {
     Vec3d x;
     double kinetic = 0, pitchCosine = 0, field = 0;
     std::uint32_t life = 0;
-    bool flying = false;
+    std::uint32_t flying = 0;  ///< As wide as its padding would be, which the GPU would read unset.
 
     GYRO_HOST_DEVICE static Appearance of(const ParticleView& particles, std::size_t i) {
         return {particles.x[i],
@@ -38,7 +38,7 @@ struct Appearance {
                 gyro::pitchCosine(particles.u[i], particles.b[i]),
                 length(particles.b[i]),
                 0,
-                particles.status[i] == Status::Flying};
+                particles.status[i] == Status::Flying ? 1U : 0U};
     }
 };
 
@@ -57,7 +57,7 @@ struct Encoding {
     GYRO_HOST_DEVICE Vertex encode(const Appearance& look, double opacity) const {
         const double pitch = acosf(static_cast<float>(look.pitchCosine)) / kPi;
         return {vecCast<float>((look.x - origin) / unit), toByte(energy.placeOf(look.kinetic)), toByte(pitch),
-                toByte(field.placeOf(look.field)), toByte(look.flying ? opacity : 0)};
+                toByte(field.placeOf(look.field)), toByte(look.flying != 0 ? opacity : 0)};
     }
 };
 

@@ -19,6 +19,7 @@ struct Birth {
     double time;
     double kinetic;      ///< In rest energies.
     std::uint32_t life;  ///< How many times it has been recycled.
+    std::uint32_t padding = 0;
 };
 
 /// The particles' arrays, in a device's memory. A particle's index is its id.
