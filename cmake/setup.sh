@@ -143,11 +143,11 @@ gyro_build() {
     exec {lock}> "$root/build/lock"
     ! have flock || flock "$lock"
     set_up
-    if [ -z "$tools" ] || [[ $("${tools%:}/ninja" -C "$build" -n "$1" 2>&1) != *"no work to do"* ]]; then
-        if ! PATH=$tools$PATH cmake --build "$build" --target "$1" --parallel "$(nproc)" >&2; then
-            say "the build failed."
-            exit 1
-        fi
+    # A build with nothing to do says nothing, so that standard error is the program's alone.
+    if ! PATH=$tools$PATH cmake --build "$build" --target "$1" --parallel "$(nproc)" 2>&1 |
+        sed -uE '/Re-checking globbed|no work to do|Built target/d' >&2; then
+        say "the build failed."
+        exit 1
     fi
     exec {lock}>&-
     ctest=${tools:+${tools%:}/}ctest
