@@ -157,10 +157,11 @@ Scene Simulation::resolvedScene() {
     scene.run.steps = scales_.steps;
     scene.particles.release = scales_.life.release;
     if (std::isfinite(scales_.life.bounds)) scene.particles.bounds = scales_.life.bounds;
-    if (scene.turbulence.placement == Placement::Auto) scene.turbulence.placement = field_.report().placement;
+    const KernelReport kernel = field_.report();
+    const bool onGpu = kernel.threads > 0;  // Otherwise no placement is at work, and any stands for `auto`.
     if (scene.turbulence.placement == Placement::Auto)
-        scene.turbulence.placement = Placement::Shared;  // The CPU has none.
-    if (const KernelReport kernel = field_.report(); kernel.threads > 0) {
+        scene.turbulence.placement = onGpu ? kernel.placement : Placement::Shared;
+    if (onGpu) {
         scene.launch.threads = kernel.threads;
         if (kernel.placement != Placement::Literal) scene.launch.points = kernel.pointsPerThread;
     }

@@ -1,7 +1,6 @@
 #include "sim/field/cpu_mode_sum.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "sim/field/simd_sum.hpp"
 

@@ -26,6 +26,32 @@ void approach(Range& range, const Range& target, bool atOnce) {
              target.logarithmic};
 }
 
+/// Each line passes near a particle, so the lines show the field where it matters.
+std::vector<Vec3d> seedsNearParticles(const Simulation& simulation, const Encoding& view, std::size_t count) {
+    const std::vector<ParticleRecord> some =
+        simulation.particles().read(0, std::min(count, simulation.particles().count()));
+    std::vector<Vec3d> seeds(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const bool guided = some.size() == count && length(some[i].x - view.origin) < 1.5 * view.unit;
+        seeds[i] = (guided ? some[i].x : view.origin) +
+                   RandomStream(0, Purpose::Sample, i).inBall() * (view.unit * (guided ? 0.2 : 0.9));
+    }
+    return seeds;
+}
+
+/// A dipole's lines show its shape best on a ring through the source.
+std::vector<Vec3d> seedsAroundDipole(const Simulation& simulation, std::size_t count) {
+    const DipoleSettings& dipole = simulation.scene().dipole;
+    const double shell =
+        std::max(1.5 * dipole.radius, length(simulation.population().source.position - dipole.center));
+    std::vector<Vec3d> seeds(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const double angle = kTwoPi * static_cast<double>(i) / static_cast<double>(count);
+        seeds[i] = dipole.center + perpendicular(unit(dipole.axis), angle) * shell;
+    }
+    return seeds;
+}
+
 }  // namespace
 
 void Painter::fitTrails() {
@@ -82,25 +108,9 @@ void Painter::traceFieldLinesIfStale() {
                           length(encoding_.origin - tracedCenter_) > 0.7 * radius;
     if (!reframed && count == lines_.count() && tracedField_ == simulation_.field().modes()) return;
 
-    // Each line passes near a particle, so the lines show the field where it matters.
-    const std::vector<ParticleRecord> some =
-        simulation_.particles().read(0, std::min(count, simulation_.particles().count()));
-    std::vector<Vec3d> seeds(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const bool guided = some.size() == count && length(some[i].x - encoding_.origin) < 1.5 * radius;
-        seeds[i] = (guided ? some[i].x : encoding_.origin) +
-                   RandomStream(0, Purpose::Sample, i).inBall() * (radius * (guided ? 0.2 : 0.9));
-    }
-    if (const DipoleSettings& dipole = simulation_.scene().dipole; dipole.enabled) {
-        // A dipole's lines show its shape best on a ring through the source.
-        const double shell =
-            std::max(1.5 * dipole.radius, length(simulation_.population().source.position - dipole.center));
-        for (std::size_t i = 0; i < count; ++i) {
-            seeds[i] = dipole.center + perpendicular(unit(dipole.axis), kTwoPi * static_cast<double>(i) /
-                                                                            static_cast<double>(count)) *
-                                           shell;
-        }
-    }
+    const std::vector<Vec3d> seeds = simulation_.scene().dipole.enabled
+                                         ? seedsAroundDipole(simulation_, count)
+                                         : seedsNearParticles(simulation_, encoding_, count);
     lines_.trace(simulation_.device(), simulation_.field(), seeds, 1.8 * radius);
     tracedField_ = simulation_.field().modes();
     tracedCenter_ = encoding_.origin;

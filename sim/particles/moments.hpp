@@ -61,9 +61,6 @@ struct Moments {
 
     double flying() const { return kinetic.count; }
     Vec3d meanOffset() const { return {offset[0].mean(), offset[1].mean(), offset[2].mean()}; }
-    double rmsRadius() const {
-        return length({offset[0].deviation(), offset[1].deviation(), offset[2].deviation()});
-    }
 };
 // NOLINTEND(modernize-avoid-c-arrays)
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 
 #include "sim/core/cache.hpp"
 #include "sim/core/error.hpp"
