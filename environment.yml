@@ -21,6 +21,8 @@ dependencies:
   - libgl-devel
   - libhwy=1
   - libpng=1.6
+  - libxraylib=4
   - nlohmann_json=3
+  - rapidcheck
   - tomlplusplus=3
   - zlib

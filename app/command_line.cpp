@@ -4,6 +4,7 @@
 
 #include "app/commands/commands.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
 
 namespace gyro {
@@ -91,14 +92,15 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
         ->check(CLI::Range(1, 1'000'000));
 
     sub = add("bench", "Measure speed, and check the results", bench, false);
-    sub->add_option("NAME", options.bench, "field or frame; both if none is named")
-        ->check(CLI::IsMember({"field", "frame"}));
+    sub->add_option("NAME", options.bench, "The benchmark; all if none is named")
+        ->check(CLI::IsMember({"field", "emission", "frame"}));
     sub->add_flag("--json", options.json, "Print JSON");
     sub->add_flag("--quick", options.quick, "Repeat less");
     addGraphicsOptions(*sub, options, "The size of the frames");
 
-    add("info", "Show the version, devices, back ends and presets", info, false)
-        ->add_flag("--keys", options.keys, "List every scene key instead");
+    sub = add("info", "Show the version, devices, back ends and presets", info, false);
+    sub->add_flag("--keys", options.keys, "List every scene key instead");
+    sub->add_flag("--materials", options.materials, "List the materials that have a name instead");
 }
 
 std::string explain(const CLI::ParseError& error, const CLI::App& app, const Options& options) {
@@ -119,6 +121,7 @@ int complain(std::string_view message, int status) {
 }  // namespace
 
 int runCommandLine(int argc, const char* const* argv) {
+    platform::surviveFileSizeLimit();
     Options options;
     void (*chosen)(const Options&) = openWindow;
     CLI::App app("A real-time particle laboratory. With no command, it opens the window.", "gyrolume");

@@ -29,7 +29,7 @@ struct Options {
     bool fullSize = false;
 
     std::string bench;
-    bool json = false, quick = false, keys = false;
+    bool json = false, quick = false, keys = false, materials = false;
 };
 
 }  // namespace gyro

@@ -36,6 +36,13 @@ find_package(Threads REQUIRED)
 find_package(PNG REQUIRED)
 find_path(GYRO_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 
+# xraylib has no CMake build, so it cannot be fetched.
+find_path(GYRO_XRAYLIB_INCLUDE_DIR xraylib.h PATH_SUFFIXES xraylib REQUIRED)
+find_library(GYRO_XRAYLIB_LIBRARY xrl REQUIRED)
+add_library(gyro_xraylib INTERFACE)
+target_include_directories(gyro_xraylib SYSTEM INTERFACE ${GYRO_XRAYLIB_INCLUDE_DIR})
+target_link_libraries(gyro_xraylib INTERFACE ${GYRO_XRAYLIB_LIBRARY})
+
 gyro_need(CLI11 2.1 cli11 CLIUtils/CLI11 v2.5.0)
 gyro_need(FastFloat 8 fast_float fastfloat/fast_float v8.0.2)
 gyro_need(fmt 10 fmt fmtlib/fmt 11.2.0)
@@ -47,6 +54,12 @@ gyro_need(nlohmann_json 3.11 json nlohmann/json v3.11.3)
 gyro_need(tomlplusplus 3.3 tomlplusplus marzer/tomlplusplus v3.4.0)
 if(GYRO_TESTS)
     gyro_need(GTest 1.12 googletest google/googletest v1.17.0)
+  find_package(rapidcheck CONFIG QUIET)
+  if(NOT rapidcheck_FOUND) # It has no releases, and a commit cannot be fetched shallowly.
+    FetchContent_Declare(rapidcheck SYSTEM GIT_REPOSITORY https://github.com/emil-e/rapidcheck.git
+                         GIT_TAG ff6af6fc683159deb51c543b065eba14dfcf329b)
+    FetchContent_MakeAvailable(rapidcheck)
+  endif()
 endif()
 if(NOT TARGET hwy::hwy)
     add_library(hwy::hwy ALIAS hwy)

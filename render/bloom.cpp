@@ -4,7 +4,7 @@
 
 namespace gyro {
 
-void Bloom::make(glm::ivec2 size) {
+void Bloom::make(glm::ivec2 size, const gl::Program& gather) {
     if (size != size_) {
         levels_.clear();
         for (glm::ivec2 level = (size + block_ - 1) / block_;
@@ -14,7 +14,7 @@ void Bloom::make(glm::ivec2 size) {
         size_ = size;
     }
     levels_.front().drawInto();
-    gather_.set("size", size).set("block", block_);
+    gather.set("size", size).set("block", block_);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     for (std::size_t i = 1; i < levels_.size(); ++i) resample(levels_[i - 1], levels_[i]);
 

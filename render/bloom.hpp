@@ -10,8 +10,9 @@ namespace gyro {
 /// The glow around bright places: the light, blurred at a chain of ever smaller sizes and added up.
 class Bloom {
 public:
-    /// Reads the splatted sums, the colour map and the exposure from where the renderer has bound them.
-    void make(glm::ivec2 size);
+    /// `gather` reads the splatted sums, the colour map and the exposure from where the renderer has bound
+    /// them.
+    void make(glm::ivec2 size, const gl::Program& gather);
 
     GLuint texture() const { return levels_.front().texture; }
 
@@ -21,7 +22,6 @@ public:
 private:
     void resample(const gl::Target& from, const gl::Target& to) const;
 
-    gl::Program gather_{"fullscreen.vert", "bloom_gather.frag"};
     gl::Program blur_{"fullscreen.vert", "bloom_blur.frag"};
     std::vector<gl::Target> levels_;
     glm::ivec2 size_{0};

@@ -5,6 +5,7 @@
 
 #include "sim/core/embedded.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 
 namespace gyro::gl {
 namespace {
@@ -15,9 +16,12 @@ GLenum stageOf(std::string_view file) {
 }
 
 void attach(GLuint program, std::string_view file, std::string_view define) {
-    const std::string source =
-        fmt::format("#version 430 core\n{}{}\n{}\n#line 1\n{}", define.empty() ? "" : "#define ", define,
-                    embedded("shaders/common.glsl"), embedded(fmt::format("shaders/{}", file)));
+    std::string source = "#version 430 core\n";
+    for (const std::string_view macro : split(define, ' ')) {
+        if (!macro.empty()) source += fmt::format("#define {}\n", macro);
+    }
+    source += fmt::format("{}\n#line 1\n{}", embedded("shaders/common.glsl"),
+                          embedded(fmt::format("shaders/{}", file)));
     const char* text = source.c_str();
     const GLuint shader = glCreateShader(stageOf(file));
     glShaderSource(shader, 1, &text, nullptr);

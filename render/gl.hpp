@@ -2,8 +2,10 @@
 
 #include <glad/glad.h>
 
+#include <array>
 #include <cstdint>
 #include <glm/fwd.hpp>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -66,7 +68,7 @@ struct Target {
 /// Shaders from the shaders folder, linked. Setting a uniform makes it the current program.
 class Program {
 public:
-    /// A compute shader alone, or a vertex and a fragment shader. `define` is a macro for them to see.
+    /// A compute shader alone, or a vertex and a fragment shader. `define` lists macros for them to see.
     explicit Program(std::string_view first, std::string_view second = "", std::string_view define = "");
 
     const Program& set(const char* name, int value) const;
@@ -80,6 +82,18 @@ private:
     GLint locate(const char* name) const;
 
     Object<Kind::Program> program_;
+};
+
+/// Programs that are compiled when a scene first needs them.
+class Programs {
+public:
+    const Program& get(const std::string& first, const std::string& second = "",
+                       const std::string& defines = "") {
+        return programs_.try_emplace({first, second, defines}, first, second, defines).first->second;
+    }
+
+private:
+    std::map<std::array<std::string, 3>, Program> programs_;
 };
 
 }  // namespace gyro::gl

@@ -17,13 +17,25 @@ GLsizeiptr bytesOf(std::size_t vertices) {
     return static_cast<GLsizeiptr>(vertices * sizeof(Vertex));
 }
 
+struct Splats {
+    float radius, peakWeight;
+};
+
+/// Fewer points get larger splats. The weight is such that all of them in one pixel fit in 32 bits.
+Splats splatsFor(std::size_t points, glm::vec2 size) {
+    const auto count = static_cast<float>(std::max<std::size_t>(points, 1));
+    return {std::clamp(0.33F * std::sqrt(size.x * size.y / count), 1.2F, std::max(size.y / 130, 1.2F)),
+            std::clamp(4e9F / count, 2.0F, 65'536.0F)};
+}
+
+float brightnessOf(const ViewSettings& view) {
+    return 0.3F * std::exp2(static_cast<float>(view.exposure));
+}
+
 }  // namespace
 
 Renderer::Renderer(Backend backend, bool allowInterop, Aim aim)
-    : thinLines_(aim == Aim::Motion && gl::isSoftware()), upload_(makeVertexUpload(backend, allowInterop)) {
-    glBindBuffer(GL_SHADER_STORAGE_BUFFER, exposureState_);
-    glBufferData(GL_SHADER_STORAGE_BUFFER, 4 * sizeof(float), nullptr, GL_DYNAMIC_COPY);
-}
+    : thinLines_(aim == Aim::Motion && gl::isSoftware()), upload_(makeVertexUpload(backend, allowInterop)) {}
 
 void Renderer::show(const Picture& picture) {
     upload_->upload(picture);
@@ -31,23 +43,11 @@ void Renderer::show(const Picture& picture) {
     particles_ = picture.particles;
     trailVertices_ = picture.trailVertices;
     lineVertices_ = picture.lineVertices;
+    sparks_ = picture.sparks;
+    glows_ = picture.hasRegions;
 }
 
-void Renderer::prepare(glm::ivec2 size, Colouring colouring) {
-    glBindVertexArray(noAttributes_);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, exposureState_);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 2, exposureState_);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, sums_);
-    gl::bindTexture(0, GL_TEXTURE_BUFFER, sumsTexture_);
-    if (size != size_) {
-        glBufferData(GL_SHADER_STORAGE_BUFFER, GLsizeiptr{8} * size.x * size.y, nullptr, GL_DYNAMIC_COPY);
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, sums_);
-        glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, sums_);
-        gl::check("making room for the picture");
-        size_ = size;
-    }
-    glClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
-
+void Renderer::bindColourMap(Colouring colouring) {
     gl::bindTexture(1, GL_TEXTURE_2D, colourMap_);
     if (mapped_ == colouring) return;
     std::array<glm::vec3, 256> colours{};
@@ -58,16 +58,10 @@ void Renderer::prepare(glm::ivec2 size, Colouring colouring) {
     mapped_ = colouring;
 }
 
-/// Returns the weight that a particle adds at its centre.
-float Renderer::splat(const glm::mat4& toClip, Colouring colouring) {
-    // Fewer particles get larger splats. The weight is such that all of them in one pixel fit in 32 bits.
-    const auto count = static_cast<float>(std::max<std::size_t>(particles_, 1));
-    const glm::vec2 size(size_);
-    const float radius =
-        std::clamp(0.33F * std::sqrt(size.x * size.y / count), 1.2F, std::max(size.y / 130, 1.2F));
-    const float peakWeight = std::clamp(4e9F / count, 2.0F, 65'536.0F);
-
-    splat_.set("toClip", toClip).set("size", size_).set("colouring", static_cast<int>(colouring));
+void Renderer::splatParticles(const glm::mat4& toClip, const ViewSettings& view, double seconds) {
+    const auto [radius, peakWeight] = splatsFor(particles_, size_);
+    particleLayer_.begin(size_);
+    splat_.set("toClip", toClip).set("size", size_).set("colouring", static_cast<int>(view.colour));
     splat_.set("radius", radius).set("peakWeight", peakWeight);
     for (std::size_t first = 0; first < particles_; first += kVerticesPerDispatch) {
         const std::size_t batch = std::min(kVerticesPerDispatch, particles_ - first);
@@ -75,21 +69,26 @@ float Renderer::splat(const glm::mat4& toClip, Colouring colouring) {
         splat_.set("count", static_cast<int>(batch));
         glDispatchCompute(static_cast<GLuint>((batch + kSplatGroup - 1) / kSplatGroup), 1, 1);
     }
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
-    return peakWeight;
+    // Light rises with the three-quarter power of the density.
+    const auto dimming = static_cast<float>(glows_ ? std::pow(view.particles, 4.0 / 3) : 1);
+    particleLayer_.expose(exposure_, peakWeight, brightnessOf(view) * dimming, seconds);
 }
 
-void Renderer::expose(float peakWeight, double stops, double seconds) {
-    // A still picture has one chance, so it is sampled closely. A moving one averages over its frames.
-    const int samples = std::isinf(seconds) ? 300 : 60;
-    exposure_.set("size", size_)
-        .set("stride", std::max(1, std::max(size_.x, size_.y) / 2 / samples))
+void Renderer::splatSparks(const glm::mat4& toClip, const ViewSettings& view, double seconds) {
+    const auto [radius, peakWeight] = splatsFor(sparks_, size_);
+    const std::size_t first = particles_ + trailVertices_ + lineVertices_;
+    const std::size_t skipped = first % kVertexAlignment;
+    sparkLayer_.begin(size_);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, upload_->buffer(), bytesOf(first - skipped),
+                      bytesOf(skipped + sparks_));
+    const gl::Program& splat = programs_.get("spark.comp");
+    splat.set("toClip", toClip)
+        .set("size", size_)
+        .set("radius", std::min(radius, 3.0F))
         .set("peakWeight", peakWeight);
-    exposure_.set("easing", exposed_ ? static_cast<float>(-std::expm1(-4 * seconds)) : 1.0F);
-    exposure_.set("brightness", 0.3F * std::exp2(static_cast<float>(stops)));
-    glDispatchCompute(1, 1, 1);
-    glMemoryBarrier(GL_UNIFORM_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
-    exposed_ = true;
+    splat.set("first", static_cast<int>(skipped)).set("count", static_cast<int>(sparks_));
+    glDispatchCompute(static_cast<GLuint>((sparks_ + kSplatGroup - 1) / kSplatGroup), 1, 1);
+    sparkLayer_.expose(exposure_, peakWeight, 1.6F * brightnessOf(view), seconds);
 }
 
 void Renderer::drawLines(const glm::mat4& toClip, Colouring colouring) {
@@ -118,12 +117,17 @@ void Renderer::drawLines(const glm::mat4& toClip, Colouring colouring) {
 void Renderer::draw(const Lens& lens, const ViewSettings& view, const Viewport& viewport, double seconds) {
     if (viewport.size.x <= 0 || viewport.size.y <= 0) return;
     const glm::mat4 toClip = lens.toClip(encoding_);
-    prepare(viewport.size, view.colour);
-    expose(splat(toClip, view.colour), view.exposure, seconds);
+    size_ = viewport.size;
+    glBindVertexArray(noAttributes_);
+    bindColourMap(view.colour);
+    splatParticles(toClip, view, seconds);
+    if (sparks_ > 0) splatSparks(toClip, view, seconds);
 
-    const gl::Program& compose = view.bloom > 0 ? composeGlowing_ : composePlain_;
+    const std::string layers = sparks_ > 0 ? "WITH_SPARKS" : "";
+    const gl::Program& compose =
+        programs_.get("fullscreen.vert", "compose.frag", layers + (view.bloom > 0 ? " WITH_BLOOM" : ""));
     if (view.bloom > 0) {
-        bloom_.make(size_);
+        bloom_.make(size_, programs_.get("fullscreen.vert", "bloom_gather.frag", layers));
         gl::bindTexture(2, GL_TEXTURE_2D, bloom_.texture());
         compose.set("bloomCover", bloom_.cover()).set("glow", 0.6F * static_cast<float>(view.bloom));
     }

@@ -2,6 +2,7 @@
 
 #include "render/bloom.hpp"
 #include "render/camera.hpp"
+#include "render/splat_layer.hpp"
 #include "render/vertex_upload.hpp"
 
 namespace gyro {
@@ -12,7 +13,8 @@ struct Viewport {
     glm::ivec2 corner{0}, size{0};
 };
 
-/// Draws pictures: particles as splats with automatic exposure and bloom, then trails and field lines.
+/// Draws pictures: particles and sparks as splats with automatic exposure and bloom, then trails and field
+/// lines.
 class Renderer {
 public:
     /// For motion on a software renderer, lines go without smoothing.
@@ -29,29 +31,28 @@ public:
     VertexUpload& upload() { return *upload_; }
 
 private:
-    void prepare(glm::ivec2 size, Colouring colouring);
-    float splat(const glm::mat4& toClip, Colouring colouring);
-    void expose(float peakWeight, double stops, double seconds);
+    void bindColourMap(Colouring colouring);
+    void splatParticles(const glm::mat4& toClip, const ViewSettings& view, double seconds);
+    void splatSparks(const glm::mat4& toClip, const ViewSettings& view, double seconds);
     void drawLines(const glm::mat4& toClip, Colouring colouring);
 
     bool thinLines_;
     std::unique_ptr<VertexUpload> upload_;
     Encoding encoding_;
-    std::size_t particles_ = 0, trailVertices_ = 0, lineVertices_ = 0;
+    std::size_t particles_ = 0, trailVertices_ = 0, lineVertices_ = 0, sparks_ = 0;
+    bool glows_ = false;
 
     gl::Program splat_{"splat.comp"};
     gl::Program exposure_{"exposure.comp"};
-    gl::Program composePlain_{"fullscreen.vert", "compose.frag"};
-    gl::Program composeGlowing_{"fullscreen.vert", "compose.frag", "WITH_BLOOM"};
+    gl::Programs programs_;
     gl::Program lines_{"line.vert", "line.frag", thinLines_ ? "THIN_LINES" : ""};
     Bloom bloom_;
 
     gl::VertexArray noAttributes_;
-    gl::Buffer sums_, exposureState_;
-    gl::Texture sumsTexture_, verticesTexture_, colourMap_;
+    SplatLayer particleLayer_{2, 0}, sparkLayer_{4, 4};
+    gl::Texture verticesTexture_, colourMap_;
     glm::ivec2 size_{0};
     std::optional<Colouring> mapped_;
-    bool exposed_ = false;
 };
 
 }  // namespace gyro

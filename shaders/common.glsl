@@ -15,3 +15,9 @@ vec3 lightOf(vec2 sums, float gain, sampler2D colourMap) {
     float root = sqrt(density);
     return colourAt(colourMap, sums.y / max(sums.x, 1.0)) * (root * sqrt(root));
 }
+
+// The same for sparks, whose sums are a weight, and that weight in red, green and blue.
+vec3 sparkLightOf(vec4 sums, float gain) {
+    float root = sqrt(sums.x * gain);
+    return sums.yzw / max(sums.x, 1.0) * (root * sqrt(root));
+}

@@ -2,7 +2,9 @@
 layout(binding = 0) uniform usamplerBuffer sums;
 layout(binding = 1) uniform sampler2D colourMap;
 layout(binding = 2) uniform sampler2D bloom;
-layout(std140, binding = 2) uniform Exposure { float logTypical; float gain; };
+layout(std140, binding = 0) uniform Exposure { float logTypical; float gain; };
+layout(binding = 4) uniform usamplerBuffer sparkSums;
+layout(std140, binding = 4) uniform SparkExposure { float sparkLogTypical; float sparkGain; };
 
 uniform ivec2 size;
 uniform ivec2 corner;  // Of the viewport.
@@ -17,6 +19,9 @@ const vec3 kNight = vec3(0.0011, 0.0016, 0.0042);
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) - corner;
     vec3 light = lightOf(vec2(texelFetch(sums, pixel.y * size.x + pixel.x).xy), gain, colourMap);
+#ifdef WITH_SPARKS
+    light += sparkLightOf(vec4(texelFetch(sparkSums, pixel.y * size.x + pixel.x)), sparkGain);
+#endif
 #ifdef WITH_BLOOM
     light += glow * textureLod(bloom, place * bloomCover, 0.0).rgb;
 #endif

@@ -1,7 +1,7 @@
 // Finds the density of a typical lit pixel, and eases the exposure towards it. One group does it all.
 layout(local_size_x = 256) in;
 
-layout(binding = 0) uniform usamplerBuffer sums;
+uniform usamplerBuffer sums;
 layout(std140, binding = 2) buffer Exposure { float logTypical; float gain; };
 
 uniform ivec2 size;

@@ -13,16 +13,20 @@ gyro_sources(sources)
 add_library(gyro_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(gyro_sim
     PUBLIC gyro_options fmt::fmt Threads::Threads
-    PRIVATE FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+    PRIVATE FastFloat::fast_float gyro_xraylib hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 
 # The vector kernel keeps vectors in structures, which rules out those of unknown length and single lanes.
 # Later variants of AVX-512 add nothing that it uses.
 set_source_files_properties(field/simd_sum.cpp PROPERTIES COMPILE_DEFINITIONS
     "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_SSE2|HWY_NEON|HWY_NEON_WITHOUT_AES|HWY_EMU128)")
 
+# Every strategy must round alike, wherever the compiler inlines the physics.
+set_source_files_properties(emission/recorder.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+
 if(GYRO_WITH_CUDA)
     target_link_libraries(gyro_sim PUBLIC CUDA::cudart_static)
-    # It takes all 64 KB of its unit's constant memory.
+    set_source_files_properties(emission/cuda_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+  # It takes all 64 KB of its unit's constant memory.
     set_source_files_properties(field/cuda/kernels.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     set_source_files_properties(field/cuda/compile_job.cpp PROPERTIES COMPILE_DEFINITIONS
         GYRO_CUDA_LIBRARY_FOLDER="${CUDAToolkit_LIBRARY_DIR}")

@@ -5,6 +5,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/units.hpp"
+#include "sim/emission/solid.hpp"
 #include "sim/particles/moments.hpp"
 
 namespace gyro {
@@ -61,6 +62,15 @@ double ratio(double a, double b) {
     return b > 0 ? a / b : INFINITY;
 }
 
+/// How far from the source's centre the regions reach; 0 if there are none.
+double reachOfRegions(const Scene& scene, const Population& population) {
+    double reach = 0;
+    for (const RegionSettings& region : scene.regions)
+        reach = std::max(reach,
+                         length(region.center - population.source.position) + length(Solid::of(region).half));
+    return reach;
+}
+
 /// The quickest changes that any particle meets, in seconds.
 struct Tempo {
     double orbit;          ///< A gyro-period.
@@ -110,10 +120,16 @@ double leastSteps(const Scales& scales, const ModeStatistics& waves) {
     return resolving <= 2000 ? std::max(resolving, 100.0) : 100;
 }
 
-void chooseSteps(Scales& scales, const RunSettings& run, const Tempo& tempo, const ModeList& modes) {
+double defaultDuration(const Scales& scales, const Tempo& tempo) {
     const double unitTime = std::isfinite(scales.gyroPeriod) ? scales.gyroPeriod : tempo.acceleration;
-    scales.duration = run.duration.value_or(
-        std::isfinite(unitTime) ? std::clamp(kDefaultOrbits * unitTime, 1e-30, 1e25) : 1e-6);
+    const double passage = ratio(2 * scales.regionReach, scales.speed);
+    if (!std::isfinite(unitTime))
+        return passage > 0 && std::isfinite(passage) ? std::clamp(passage, 1e-30, 1e25) : 1e-6;
+    return std::clamp(kDefaultOrbits * unitTime, 1e-30, 1e25);
+}
+
+void chooseSteps(Scales& scales, const RunSettings& run, const Tempo& tempo, const ModeList& modes) {
+    scales.duration = run.duration.value_or(defaultDuration(scales, tempo));
 
     double natural =
         std::min(tempo.orbit, 4 * tempo.crossing) / run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
@@ -159,8 +175,9 @@ LifeRules lifeRulesOf(const ParticleSettings& settings, const Scales& scales, co
                     .recycle = settings.recycle};
     if (!settings.recycle) return rules;
     if (!settings.bounds && !settings.lifetime) {
-        const double reach = std::isfinite(scales.gyroRadius) ? kDefaultBoundsInRadii * scales.gyroRadius
-                                                              : scales.speed * scales.duration / 4;
+        double reach = std::isfinite(scales.gyroRadius) ? kDefaultBoundsInRadii * scales.gyroRadius
+                                                        : scales.speed * scales.duration / 4;
+        if (scales.regionReach > 0) reach = 1.2 * scales.regionReach;
         if (reach == 0)
             throw InputError(
                 "particles.recycle: particles that start at rest need particles.bounds or "
@@ -186,6 +203,7 @@ Scales scalesOf(const Scene& scene, const Field& field, const Population& popula
     Scales scales;
     scales.speed = speedOf(population.typical);
     scales.field = fieldAtSource(field, population);
+    scales.regionReach = reachOfRegions(scene, population);
     const double bending = std::fabs(body.charge) * scales.field;
     scales.gyroRadius = ratio(population.typical * body.mass * kLightSpeed, bending);
     scales.gyroPeriod = ratio(kTwoPi * std::hypot(1, population.typical) * body.mass, bending);

@@ -16,6 +16,7 @@ struct Scales {
     double field = 0;  ///< The rms of all parts at the source.
     double gyroRadius = INFINITY, gyroPeriod = INFINITY;
     double correlationLength = INFINITY;
+    double regionReach = 0;  ///< From the source to the far side of the regions.
 
     double duration = 0;
     std::int64_t steps = 0;

@@ -22,15 +22,16 @@ Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraByte
       extraBytesEach_(extraBytesEach),
       scene_(validated(scene)),
       population_(populationOf(scene)),
-      particles_(allocate(population_)),
+      particles_(allocate(scene, population_)),
       field_(device, scene),
-      scales_(scalesOf(scene, field_, population_)) {
+      scales_(scalesOf(scene, field_, population_)),
+      emission_(emissionFor(scene, population_.count, scales_, nullptr)) {
     restartParticles();
 }
 
-Particles Simulation::allocate(const Population& population) const {
-    const std::size_t bytesEach =
-        Particles::kBytesEach + sizeof(Moments) / (kReductionFanIn - 1) + extraBytesEach_;
+Particles Simulation::allocate(const Scene& scene, const Population& population) const {
+    const std::size_t bytesEach = Particles::kBytesEach + sizeof(Moments) / (kReductionFanIn - 1) +
+                                  extraBytesEach_ + (scene.regions.empty() ? 0 : Emission::kBytesEach);
     const std::size_t available = device_.availableBytes();
     const std::size_t most = available / 100 * 95 / bytesEach;
     if (population.count > most) {
@@ -45,6 +46,25 @@ Particles Simulation::allocate(const Population& population) const {
     return atPlace("particles.count", [&] { return Particles(device_, population.count); });
 }
 
+std::unique_ptr<Emission> Simulation::emissionFor(const Scene& scene, std::size_t primaries,
+                                                  const Scales& scales, const Emission* earlier) const {
+    if (scene.regions.empty()) return nullptr;
+    auto emission = std::make_unique<Emission>(device_, scene, primaries, earlier);
+    for (std::size_t i = 0; i < scene.regions.size(); ++i) {
+        const double path =
+            std::min(kLightSpeed * scales.openStep, 2 * length(Solid::of(scene.regions[i]).half));
+        const double mean =
+            emission->matter().highestRate(i) * path / static_cast<double>(scene.emission.thinning);
+        if (mean > kMostPoissonMean) {
+            throw InputError(
+                "region.{}.rate: one primary could emit {:.2g} secondaries in one step, which would take "
+                "years. Lower the rate, or set emission.thinning.",
+                i, mean);
+        }
+    }
+    return emission;
+}
+
 bool Simulation::apply(const Scene& scene, bool restart) {
     validate(scene);
     const bool restarts = restart || changes(scene_, scene, Effect::Restart);
@@ -52,20 +72,25 @@ bool Simulation::apply(const Scene& scene, bool restart) {
     std::optional<Particles> particles;
     std::optional<Field> field;
     if (restarts) population = populationOf(scene);
-    if (population && population->count != particles_.count()) particles = allocate(*population);
+    if (population && population->count != particles_.count()) particles = allocate(scene, *population);
     if (restart || changes(scene_, scene, Effect::Rebuild))
         field.emplace(device_, scene, field_.report().placement);
     Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_);
 
+    std::unique_ptr<Emission> emission =
+        emissionFor(scene, population ? population->count : population_.count, scales,
+                    restart ? nullptr : emission_.get());
+
     // All that can be refused is done.
     if (!restarts) {
         // Particles in flight keep the limits that were chosen when they set out.
-        scales.life.bounds = scales_.life.bounds;
+        if (scene.regions == scene_.regions) scales.life.bounds = scales_.life.bounds;
         scales.life.release = scales_.life.release;
     }
     if (steps_ > 0 && scene.uniform.electric != scene_.uniform.electric) electricFieldEdited_ = true;
     scene_ = scene;
     scales_ = std::move(scales);
+    emission_ = std::move(emission);
     if (population) population_ = std::move(*population);
     if (particles) particles_ = std::move(*particles);
     if (field) {
@@ -84,6 +109,7 @@ void Simulation::reset() {
 
 void Simulation::restartParticles() {
     particles_.emit(population_, scales_.life.release);
+    if (emission_) emission_->restart();
     time_ = 0;
     steps_ = 0;
     electricFieldEdited_ = false;
@@ -111,9 +137,13 @@ void Simulation::timeOnePass() {
 void Simulation::advanceTo(double time) {
     const double chargeOverMass = population_.body.charge / population_.body.mass;
     const Force force{chargeOverMass, scene_.uniform.electric * (chargeOverMass / kLightSpeed)};
-    particles_.advance(
+    const Interval step{time, time - time_};
+    if (emission_) emission_->beginStep(particles_.view());
+    particles_.move(
         scene_.run.integrator, [this](const Vec3d* points, Vec3d* field) { fieldPass(points, field); }, force,
-        {time, time - time_}, scales_.life);
+        step);
+    if (emission_) emission_->finishStep(particles_.view(), force, step, secondarySink_);
+    particles_.age(scales_.life, step);
     time_ = time;
     ++steps_;
 }
@@ -140,6 +170,10 @@ Moments Simulation::measure() {
     return moments;
 }
 
+EmissionTotals Simulation::emissionTotals(std::size_t channels) {
+    return emission_ ? emission_->totals(particles_.view(), channels) : EmissionTotals{};
+}
+
 std::vector<std::string> Simulation::warnings(const Moments& moments) const {
     std::vector<std::string> all = scales_.warnings;
     const double drift = std::hypot(moments.drift.mean(), moments.drift.deviation());
@@ -157,6 +191,8 @@ Scene Simulation::resolvedScene() {
     scene.run.steps = scales_.steps;
     scene.particles.release = scales_.life.release;
     if (std::isfinite(scales_.life.bounds)) scene.particles.bounds = scales_.life.bounds;
+    if (emission_) emission_->fillIn(scene);
+
     const KernelReport kernel = field_.report();
     const bool onGpu = kernel.threads > 0;  // Otherwise no placement is at work, and any stands for `auto`.
     if (scene.turbulence.placement == Placement::Auto)

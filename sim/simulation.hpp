@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/core/reduce.hpp"
+#include "sim/emission/emission.hpp"
 #include "sim/particles/moments.hpp"
 #include "sim/particles/particles.hpp"
 #include "sim/scales.hpp"
@@ -49,11 +50,19 @@ public:
     const Population& population() const { return population_; }
     const Particles& particles() const { return particles_; }
     Field& field() { return field_; }
+    /// Null where the scene has no regions.
+    Emission* emission() { return emission_.get(); }
+    /// Empty where the scene has no regions. The spectrum is read as far as `channels`.
+    EmissionTotals emissionTotals(std::size_t channels = kChannels);
+    /// `sink` sees every secondary, whatever the scene becomes.
+    void watchSecondaries(BatchSink sink) { secondarySink_ = std::move(sink); }
     double time() const { return time_; }
     std::int64_t stepsTaken() const { return steps_; }
 
 private:
-    Particles allocate(const Population& population) const;
+    Particles allocate(const Scene& scene, const Population& population) const;
+    std::unique_ptr<Emission> emissionFor(const Scene& scene, std::size_t primaries, const Scales& scales,
+                                          const Emission* earlier) const;
     void restartParticles();
     void fieldPass(const Vec3d* points, Vec3d* field);
 
@@ -64,6 +73,8 @@ private:
     Particles particles_;
     Field field_;
     Scales scales_;
+    std::unique_ptr<Emission> emission_;
+    BatchSink secondarySink_;
     Reduction<Moments> reduction_;
     double time_ = 0;
     std::int64_t steps_ = 0;

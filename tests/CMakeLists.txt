@@ -14,11 +14,11 @@ macro(gyro_tests name pattern)
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                         PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+                         PROPERTIES LABELS ${name} TIMEOUT 120 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endmacro()
 
 gyro_tests(thread_tests "^sim/live/") # Apart, so that ThreadSanitizer's build is small.
-gyro_tests(sim_tests "^sim/")
+gyro_tests(sim_tests "^sim/" rapidcheck)
 gyro_tests(render_tests "^render/" gyro_render)
 gyro_tests(app_tests "^app/" gyro_app nlohmann_json::nlohmann_json)
 add_dependencies(sim_tests gyrolume)

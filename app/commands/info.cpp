@@ -1,14 +1,22 @@
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include "app/commands/commands.hpp"
 #include "sim/core/cpu_device.hpp"
 #include "sim/core/text.hpp"
+#include "sim/emission/material.hpp"
 #include "sim/field/simd_sum.hpp"
 #include "sim/scene/scene_writer.hpp"
 
 namespace gyro {
 
 void info(const Options& options) {
+    if (options.materials) {
+        return fmt::print(
+            "Any element or chemical formula, such as Cu or CaCO3, and these.\n\n{}\n\nNIST "
+            "compounds:\n\n{}\n",
+            fmt::join(commonMaterials(), "\n"), fmt::join(nistCompounds(), "\n"));
+    }
     if (options.keys) return fmt::print("{}", sceneReference());
     const std::unique_ptr<Device> chosen = openDevice(options.backend, options.threads);
     fmt::print("gyrolume {} (scene format {})\n\nBack ends\n", GYRO_VERSION, kSceneFormat);

@@ -7,6 +7,25 @@
 
 namespace gyro {
 
+namespace {
+
+void announceRecords(Simulation& simulation, const std::filesystem::path& folder) {
+    const auto [records, shareOfRun] = forecastRecords(simulation);
+    const double bytes = std::min(records * sizeof(Secondary), 1e19);
+    const std::string basis =
+        shareOfRun < 1 ? fmt::format(", judging by the first {:.2g}% of the run", 100 * shareOfRun) : "";
+    fmt::print(stderr, "gyrolume: secondaries.npy will take about {} for {:.2g} records{}.\n",
+               formatBytes(static_cast<std::size_t>(bytes)), records, basis);
+    std::error_code ignored;
+    if (const std::uintmax_t room = std::filesystem::space(folder, ignored).available;
+        bytes > static_cast<double>(room)) {
+        warn(std::vector{fmt::format("the disk has only {} free. emission.thinning makes the file smaller.",
+                                     formatBytes(room))});
+    }
+}
+
+}  // namespace
+
 void simulate(const Options& options) {
     const Scene scene = sceneOf(options);
     const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
@@ -22,6 +41,13 @@ void simulate(const Options& options) {
     if (!scene.particles.enabled)
         warn(std::vector<std::string>{"the scene has no [particles] table, so nothing moves."});
 
+    std::unique_ptr<RecordFile> records;
+    if (scene.emission.records && !scene.regions.empty()) {
+        announceRecords(simulation, options.out);
+        records =
+            std::make_unique<RecordFile>(simulation, std::filesystem::path(options.out) / "secondaries.npy");
+    }
+
     const Stopwatch watch;
     ProgressBar progress;
     std::vector<OrbitPoint> orbits;
@@ -32,7 +58,11 @@ void simulate(const Options& options) {
     });
     progress.clear();
     warnAfterRun(simulation);
-    writeResults(options.out, simulation, diffusion, std::move(orbits), watch.seconds());
+    writeResults(options.out, simulation, diffusion, std::move(orbits), records.get(), watch.seconds());
+    if (simulation.emission() != nullptr) {
+        fmt::print("Secondaries: {}.\n",
+                   formatCount(static_cast<std::int64_t>(simulation.emissionTotals(0).secondaries())));
+    }
     fmt::print("{} took {} to t = {} in {} on {}. The results are in {}.\n", formatCount(count, "particle"),
                formatCount(simulation.stepsTaken(), "step"), formatQuantity(simulation.time(), Unit::Second),
                formatDuration(watch.seconds()), device->name(), options.out);

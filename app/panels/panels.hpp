@@ -14,6 +14,10 @@ void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, A
 void drawNotices(Ui& ui, Area scene);
 void drawFieldPanel(Ui& ui);
 void drawParticlesPanel(Ui& ui);
+void drawRegionsPanel(Ui& ui);
+void drawStrategies(Ui& ui);
+void drawComparison(Ui& ui, Area scene);
+void drawEmissionPlots(Ui& ui);
 void drawViewPanel(Ui& ui, Camera& camera);
 void drawPlotsPanel(Ui& ui, Area area);
 void drawOrbitPlot(Ui& ui);

@@ -48,6 +48,7 @@ double naturalSize(const Session& session, Unit unit) {
     if (unit == Unit::Metre) size = session.snapshot().picture.encoding.unit;
     if (unit == Unit::Second) size = 100 * scales.openStep;
     if (unit == Unit::Tesla) size = scales.field > 0 ? scales.field : 1e-3;
+    if (unit == Unit::Density) size = 1000;
     if (unit == Unit::Joule) size = 1e6 * kElectronVolt;
     return size > 0 ? size : 1;
 }
@@ -123,17 +124,26 @@ void vectorControl(Ui& ui, const Parameter& parameter, Vec3d value) {
     ImGui::PopStyleVar();
 }
 
+void textControl(Ui& ui, const Parameter& parameter, const Value& value) {
+    if (const auto typed = textField(ui, "##text", isAbsent(value) ? "" : formatValue(parameter, value),
+                                     -FLT_MIN, "auto", false))
+        assignText(ui, parameter, *typed);
+    ui.mark(parameter.key);
+    tooltip(helpOf(parameter));
+}
+
 void pathControl(Ui& ui, const Parameter& parameter, const Value& value) {
     if (isAbsent(value)) {
         if (button(ui, "Choose...", helpOf(parameter), -FLT_MIN)) {
-            ui.filePrompt.toOpen("Read a CSV file", ".csv",
+            const bool isArray = regionOfKey(parameter.key).has_value();
+            ui.filePrompt.toOpen(isArray ? "Read a NumPy file" : "Read a CSV file", isArray ? ".npy" : ".csv",
                                  [&ui, &parameter](const std::filesystem::path& file) {
                                      assign(ui, parameter, file.string());
                                  });
         }
         return;
     }
-    if (button(ui, "Remove", "Go back to drawing from the seed.")) assign(ui, parameter, {});
+    if (button(ui, "Remove", "Stop using this file.")) assign(ui, parameter, {});
     ImGui::SameLine();
     text(std::filesystem::path(std::get<std::string>(value)).filename().string());
     tooltip(std::get<std::string>(value));
@@ -159,6 +169,8 @@ void control(Ui& ui, const Parameter& parameter) {
             }
             break;
         case Kind::Vector: vectorControl(ui, parameter, std::get<Vec3d>(value)); break;
+        case Kind::Text:
+        case Kind::List: textControl(ui, parameter, value); break;
         case Kind::Path: pathControl(ui, parameter, value); break;
         default: numberControl(ui, parameter, value); break;
     }

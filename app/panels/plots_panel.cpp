@@ -16,12 +16,6 @@ std::vector<double> column(const std::vector<Sample>& history, double Sample::* 
     return values;
 }
 
-void heading(const std::string& title, const std::string& help) {
-    ImGui::Spacing();
-    text(title);
-    tooltip(help);
-}
-
 bool hasWaves(const Snapshot& snapshot) {
     return std::isfinite(snapshot.scales.correlationLength);
 }
@@ -64,9 +58,10 @@ void drawDiffusion(const Snapshot& snapshot, bool hasMeanField, float height) {
             std::max({highest, sample.parallel + sample.parallelError, sample.across + sample.acrossError});
     const int power = highest > 0 ? static_cast<int>(std::floor(std::log10(highest))) : 0;
     const double factor = std::pow(10, -power);
-    heading(power != 0 ? fmt::format("Diffusion, 1e{} m²/s", power) : "Diffusion, m²/s",
-            "The mean squared displacement over 2t, along the mean field (or z) and for one dimension across "
-            "it. The bands are standard errors. It levels off once the motion is a random walk.");
+    plotHeading(
+        power != 0 ? fmt::format("Diffusion, 1e{} m²/s", power) : "Diffusion, m²/s",
+        "The mean squared displacement over 2t, along the mean field (or z) and for one dimension across "
+        "it. The bands are standard errors. It levels off once the motion is a random walk.");
     if (!beginPlot("diffusion", height)) return;
     setAxis(ImAxis_X1, 0, std::max(snapshot.time, 10 * snapshot.scales.openStep), Unit::Second);
     setAxis(ImAxis_Y1, 0, 1.4 * std::max(highest * factor, 1.0), Unit::None);
@@ -80,9 +75,10 @@ void drawDiffusion(const Snapshot& snapshot, bool hasMeanField, float height) {
 }
 
 void drawPitch(const Moments& moments, float height) {
-    heading("Pitch angle's cosine",
-            "How the particles move relative to the local field: -1 against it, 0 around it, 1 along it. An "
-            "isotropic cloud is flat at 1.");
+    plotHeading(
+        "Pitch angle's cosine",
+        "How the particles move relative to the local field: -1 against it, 0 around it, 1 along it. An "
+        "isotropic cloud is flat at 1.");
     if (!beginPlot("pitch", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
     constexpr int kBins = Moments::kPitchBins;
     std::array<double, kBins> cosines{};
@@ -100,9 +96,10 @@ void drawPitch(const Moments& moments, float height) {
 }
 
 void drawDrift(const Snapshot& snapshot, float height) {
-    heading(
+    plotHeading(
         "Energy drift, relative",
-        "The mean relative change of kinetic energy, less the electric field's work, in a band of one "
+        "The mean relative change of kinetic energy, less the electric field's work and what matter took, in "
+        "a band of one "
         "standard deviation. It is the integrator's error, unless the electric field was edited in flight.");
     if (!beginPlot("drift", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
     double low = -1e-6;
@@ -126,11 +123,14 @@ void drawPlotsPanel(Ui& ui, Area area) {
     const bool hasMeanField = ui.session.scene().uniform.magnetic != Vec3d{};
     drawScales(snapshot, hasMeanField);
     drawOrbitPlot(ui);
+    if (!ui.session.scene().regions.empty()) drawEmissionPlots(ui);
     const float plots = hasWaves(snapshot) ? 3 : 2;
     const float height = std::clamp(ImGui::GetContentRegionAvail().y / plots - em(2.3F), em(6), em(13));
     if (hasWaves(snapshot)) drawDiffusion(snapshot, hasMeanField, height);
-    drawPitch(snapshot.moments, height);
-    drawDrift(snapshot, height);
+    if (ui.session.scene().regions.empty() || snapshot.scales.field > 0) {
+        drawPitch(snapshot.moments, height);
+        drawDrift(snapshot, height);
+    }
     ImGui::End();
 }
 

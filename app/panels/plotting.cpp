@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "app/panels/widgets.hpp"
 #include "sim/core/text.hpp"
 
 namespace gyro {
@@ -38,6 +39,12 @@ std::string labelOf(double value, Unit unit) {
 }
 
 }  // namespace
+
+void plotHeading(const std::string& title, const std::string& help) {
+    ImGui::Spacing();
+    text(title);
+    tooltip(help);
+}
 
 bool beginPlot(const char* id, float height, ImPlotFlags flags) {
     return ImPlot::BeginPlot(id, {-1, height}, kQuietPlot | flags);

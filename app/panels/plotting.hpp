@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include <string>
 #include "app/window/theme.hpp"
 #include "sim/core/units.hpp"
 
@@ -13,6 +14,8 @@ namespace gyro {
 inline constexpr ImPlotFlags kQuietPlot = ImPlotFlags_NoTitle | ImPlotFlags_NoMenus |
                                           ImPlotFlags_NoBoxSelect | ImPlotFlags_NoMouseText |
                                           ImPlotFlags_NoFrame;
+
+void plotHeading(const std::string& title, const std::string& help);
 
 /// Begins a plot as wide as its panel, which the mouse wheel scrolls past. If true, close it with
 /// ImPlot::EndPlot().

@@ -84,11 +84,12 @@ void drawMenus(Ui& ui) {
         ImGui::EndPopup();
     }
     if (beginMenu(ui, "Help")) {
-        constexpr std::array<std::pair<const char*, const char*>, 10> kHints{
+        constexpr std::array<std::pair<const char*, const char*>, 11> kHints{
             {{"Drag", "orbit"},
              {"Right-drag, Shift-drag", "pan"},
              {"Scroll", "zoom"},
              {"Click a particle", "follow it"},
+             {"Click a region", "show its handles"},
              {"Space", "pause, resume"},
              {"Right arrow", "one step"},
              {"R", "reset"},

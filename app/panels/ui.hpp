@@ -10,7 +10,10 @@ namespace gyro {
 
 /// What every panel is handed: the session, and the state that panels share.
 struct Ui {
-    explicit Ui(Session& running) : session(running) {}
+    explicit Ui(Session& running) : session(running), wantedTab(firstTabFor(running.scene())) {}
+
+    /// Empty where any tab will do.
+    static std::string firstTabFor(const Scene& scene) { return scene.regions.empty() ? "" : "Regions"; }
 
     void beginFrame();
 
@@ -22,7 +25,10 @@ struct Ui {
     Session& session;
     FilePrompt filePrompt;
     bool showsControls = true, showsPlots = true, showsModeEditor = false;
+    bool showsComparison = false;
     bool wantsToQuit = false;
+    std::optional<std::size_t> selectedRegion;
+    std::string wantedTab;  ///< Comes to the front in the next frame.
 
     std::map<std::string, Area> landmarks;        ///< Of this frame.
     std::map<std::string, double> sliderCenters;  ///< Of the sliders that span decades around a value.
@@ -32,7 +38,12 @@ struct Ui {
 
 inline void Ui::beginFrame() {
     landmarks.clear();
-    if (std::exchange(opening, session.opening()) != session.opening()) sliderCenters.clear();
+    if (std::exchange(opening, session.opening()) != session.opening()) {
+        sliderCenters.clear();
+        selectedRegion.reset();
+        wantedTab = firstTabFor(session.scene());
+    }
+    if (selectedRegion >= session.scene().regions.size()) selectedRegion.reset();
 }
 
 /// Begins a window that is fixed to `area`, with no decoration and no background. Close it with ImGui::End().

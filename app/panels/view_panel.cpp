@@ -14,7 +14,7 @@ void fitView(Session& session, Camera& camera) {
 void drawViewPanel(Ui& ui, Camera& camera) {
     if (section(ui, "Picture", true)) {
         controls(ui, {"view.colour", "view.exposure", "view.bloom", "view.trails", "view.field_lines",
-                      "view.guides"});
+                      "view.particles", "view.afterglow", "view.light_flight", "view.guides"});
     }
     if (!section(ui, "Camera", true)) return;
     controls(ui, {"view.zoom", "view.azimuth", "view.elevation"});

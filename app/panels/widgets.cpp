@@ -69,7 +69,9 @@ bool section(Ui& ui, const char* title, bool openAtFirst) {
 }
 
 bool tab(Ui& ui, const char* title, const std::function<void()>& content) {
-    const bool shown = ImGui::BeginTabItem(title);
+    const bool wanted = ui.wantedTab == title;
+    if (wanted) ui.wantedTab.clear();
+    const bool shown = ImGui::BeginTabItem(title, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0);
     ui.mark(title);
     if (!shown) return false;
     ImGui::BeginChild("page");
@@ -80,7 +82,7 @@ bool tab(Ui& ui, const char* title, const std::function<void()>& content) {
 }
 
 std::optional<std::string> textField(Ui& ui, const char* id, const std::string& shown, float width,
-                                     const std::string& hint) {
+                                     const std::string& hint, bool keepsUnit) {
     const ImGuiID key = ImGui::GetID(id);
     auto draft = ui.drafts.extract(key);
     std::string typed = draft ? draft.mapped() : shown;
@@ -89,7 +91,8 @@ std::optional<std::string> textField(Ui& ui, const char* id, const std::string& 
     if (ImGui::IsItemActive()) ui.drafts[key] = typed;
     if (!ImGui::IsItemDeactivatedAfterEdit() || typed == shown) return std::nullopt;
     const std::size_t space = shown.find(' ');
-    return parseNumber(typed) && space != std::string::npos ? typed + shown.substr(space) : typed;
+    return keepsUnit && parseNumber(typed) && space != std::string::npos ? typed + shown.substr(space)
+                                                                         : typed;
 }
 
 std::optional<std::size_t> dropDown(Ui& ui, const std::string& name, std::span<const std::string> choices,

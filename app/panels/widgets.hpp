@@ -35,7 +35,7 @@ bool tab(Ui& ui, const char* title, const std::function<void()>& content);
 /// A field that shows `shown`. It gives the text once the user has changed it and left it or pressed Enter.
 /// A bare number keeps the unit that was shown: whoever types 2 over "1 mT" means millitesla.
 std::optional<std::string> textField(Ui& ui, const char* id, const std::string& shown, float width,
-                                     const std::string& hint = "");
+                                     const std::string& hint = "", bool keepsUnit = true);
 
 /// A drop-down list as wide as the rest of the row. It gives the index that the user picks.
 std::optional<std::size_t> dropDown(Ui& ui, const std::string& name, std::span<const std::string> choices,

@@ -49,7 +49,10 @@ std::optional<Scene> Governor::review(const Scene& running, double stepsPerSecon
     sinceChange_.lap();
     --reviewsLeft_;
     if (stepsPerSecond < kLeastStepsPerSecond) present_.secondsPerStep /= 2;
-    if (framesPerSecond < kLeastFramesPerSecond)
+    // The measured speed knows nothing of what regions cost.
+    if (stepsPerSecond < kLeastStepsPerSecond && !running.regions.empty())
+        present_.mostParticles = std::max<std::int64_t>(running.particles.count / 3, 16);
+    else if (framesPerSecond < kLeastFramesPerSecond)
         present_.mostParticles = std::max<std::int64_t>(running.particles.count / 2, 20'000);
     Scene smaller = scaledDown(running, *speed_, present_);
     if (smaller != running) return smaller;

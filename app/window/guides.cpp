@@ -3,6 +3,7 @@
 #include <array>
 #include <glm/exponential.hpp>
 
+#include "app/window/outlines.hpp"
 #include "render/colour_map.hpp"
 #include "sim/core/units.hpp"
 
@@ -18,9 +19,7 @@ void label(ImDrawList& canvas, ImVec2 place, ImVec2 anchor, const std::string& t
 }
 
 void drawAxes(ImDrawList& canvas, ImVec2 origin, const Lens& lens) {
-    constexpr std::array<ImVec4, 3> kColours{
-        {{0.95F, 0.5F, 0.48F, 1}, {0.55F, 0.85F, 0.55F, 1}, {0.5F, 0.7F, 1, 1}}};
-    for (int axis = 0; const ImVec4 colour : kColours) {
+    for (int axis = 0; const ImVec4 colour : theme::kAxes) {
         const ImVec2 along(static_cast<float>(lens.right()[axis]), static_cast<float>(-lens.up()[axis]));
         canvas.AddLine(origin, origin + along * em(1.7F), ImGui::GetColorU32(colour), em(0.1F));
         label(canvas, origin + along * em(2.3F), {0.5F, 0.55F}, std::string(1, static_cast<char>('x' + axis)),
@@ -101,12 +100,14 @@ ImU32 screenColourAt(Colouring colouring, float place) {
 
 void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& scene, const Picture& picture) {
     if (scene.dipole.enabled) drawBody(canvas, area, lens, scene.dipole);
+    for (const RegionSettings& region : scene.regions)
+        Overlay{canvas, area, lens}.outline(Solid::of(region), IM_COL32(150, 175, 215, 70), em(0.07F));
     drawAxes(canvas, {area.low.x + em(3.2F), area.high.y - em(3.2F)}, lens);
     const ImVec2 fields(area.low.x + em(3.2F), area.high.y - em(8.5F));
     drawArrow(canvas, fields, lens, scene.uniform.magnetic, "B", theme::kAccent);
     drawArrow(canvas, fields, lens, scene.uniform.electric, "E", theme::kWarning);
     drawScaleBar(canvas, {area.low.x + em(6.8F), area.high.y - em(1.4F)}, lens.metresPerPixel());
-    if (picture.particles > 0)
+    if (picture.particles > 0 && (scene.regions.empty() || scene.view.particles > 0))
         drawLegend(canvas, area.high - ImVec2(em(1.2F), em(0.8F)), scene.view.colour, picture);
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/window/guides.hpp"
+#include "sim/scene/region_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -16,7 +17,30 @@ glm::vec2 toGlm(ImVec2 point) {
 
 }  // namespace
 
-void SceneView::handleMouse(Session& session, const Lens& lens) {
+void SceneView::editRegion(Ui& ui, const Lens& lens) {
+    if (!ui.selectedRegion) return handles_.release();
+    const std::size_t index = *ui.selectedRegion;
+    const Overlay overlay{*ImGui::GetWindowDrawList(), area_, lens};
+    const Solid solid = Solid::of(ui.session.scene().regions.at(index));
+    overlay.outline(solid, ImGui::GetColorU32(theme::faded(theme::kAccent, 0.8F)), em(0.09F));
+    if (const std::optional<Solid> moved = handles_.interact(ui, overlay, solid))
+        ui.session.edit([&](Scene& scene) { setSolid(scene.regions[index], *moved); });
+}
+
+/// A click selects a region, and one beside all lets go of it. Any other goes to the particles.
+void SceneView::pick(Ui& ui, const Lens& lens) const {
+    const Vec3d ray = lens.rayThrough(toGlm(ImGui::GetIO().MousePos - area_.low));
+    const std::optional<std::size_t> region = regionOnRay(ui.session.scene(), lens.eye(), ray);
+    if (region && region != ui.selectedRegion) {
+        ui.selectedRegion = region;
+        ui.wantedTab = "Regions";
+    } else if (!std::exchange(ui.selectedRegion, region) || region) {
+        ui.session.send(command::Pick{lens.eye(), ray, em(1.2F) * lens.radiansPerPixel()});
+    }
+}
+
+void SceneView::handleMouse(Ui& ui, const Lens& lens) {
+    Session& session = ui.session;
     const ImGuiIO& io = ImGui::GetIO();
     const bool dragged = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > square(io.MouseDragThreshold);
     if (ImGui::IsItemActive()) {
@@ -27,10 +51,8 @@ void SceneView::handleMouse(Session& session, const Lens& lens) {
         }
     }
     if (ImGui::IsItemHovered() && io.MouseWheel != 0) Camera::zoom(session.view(), io.MouseWheel);
-    if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) {
-        session.send(command::Pick{lens.eye(), lens.rayThrough(toGlm(io.MousePos - area_.low)),
-                                   em(1.2F) * lens.radiansPerPixel()});
-    }
+    if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged)
+        pick(ui, lens);
 }
 
 void SceneView::drawOrbits(const Session& session, const Lens& lens) const {
@@ -63,7 +85,8 @@ void SceneView::interact(Ui& ui, Area area) {
     area_ = area;
     if (snapshot.run != run_ && camera_.isFollowing()) camera_.jump();
     run_ = snapshot.run;
-    if (snapshot.run > 0) camera_.follow(snapshot.picture.encoding, ImGui::GetIO().DeltaTime);
+    if (snapshot.run > 0 && !handles_.isHeld())
+        camera_.follow(snapshot.picture.encoding, ImGui::GetIO().DeltaTime);
     if (area.size().x < 1 || area.size().y < 1) return;
 
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -73,12 +96,13 @@ void SceneView::interact(Ui& ui, Area area) {
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
     ui.mark("scene");
-    handleMouse(session, lensFor(session.view()));
 
-    const Lens lens = lensFor(session.view());
+    const Lens lens = lens_ = lensFor(session.view());
     drawOrbits(session, lens);
     if (session.view().guides && snapshot.run > 0)
         drawGuides(*ImGui::GetWindowDrawList(), area, lens, session.scene(), snapshot.picture);
+    editRegion(ui, lens);
+    if (!handles_.isHeld()) handleMouse(ui, lens);
     ImGui::End();
     drawNotices(ui, area);
 }
@@ -87,7 +111,7 @@ void SceneView::draw(const ViewSettings& view) {
     const ImGuiIO& io = ImGui::GetIO();
     const ImVec2 corner = ImVec2(area_.low.x, io.DisplaySize.y - area_.high.y) * io.DisplayFramebufferScale;
     const ImVec2 size = area_.size() * io.DisplayFramebufferScale;
-    renderer_.draw(lensFor(view), view, {0, toGlm(corner), toGlm(size)}, io.DeltaTime);
+    renderer_.draw(lens_, view, {0, toGlm(corner), toGlm(size)}, io.DeltaTime);
 }
 
 }  // namespace gyro

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/panels/ui.hpp"
+#include "app/window/handles.hpp"
 #include "render/renderer.hpp"
 
 namespace gyro {
@@ -21,7 +22,9 @@ public:
     Camera& camera() { return camera_; }
 
 private:
-    void handleMouse(Session& session, const Lens& lens);
+    void editRegion(Ui& ui, const Lens& lens);
+    void handleMouse(Ui& ui, const Lens& lens);
+    void pick(Ui& ui, const Lens& lens) const;
     void drawOrbits(const Session& session, const Lens& lens) const;
     Lens lensFor(const ViewSettings& view) const {
         return camera_.lens(view, {area_.size().x, area_.size().y});
@@ -29,7 +32,9 @@ private:
 
     Renderer renderer_;
     Camera camera_;
+    Handles handles_;
     Area area_;
+    Lens lens_ = camera_.lens({}, {1, 1});  ///< Of this frame, for the picture and all that is drawn over it.
     std::uint64_t run_ = 0;
 };
 

@@ -19,7 +19,8 @@ constexpr double kSoftwareSpeed = 30;
 
 /// Whether the simulation thread would do the same for both.
 bool runsAlike(Scene a, const Scene& b) {
-    const bool sameLines = a.view.trails == b.view.trails && a.view.fieldLines == b.view.fieldLines;
+    const bool sameLines = a.view.trails == b.view.trails && a.view.fieldLines == b.view.fieldLines &&
+                           a.view.afterglow == b.view.afterglow && a.view.lightFlight == b.view.lightFlight;
     a.view = b.view;
     return sameLines && a == b;
 }

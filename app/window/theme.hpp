@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <array>
 #include <cstddef>
 
 namespace gyro {
@@ -28,6 +29,9 @@ inline constexpr ImVec4 kAccent{0.33F, 0.70F, 0.96F, 1};
 inline constexpr ImVec4 kSecond{0.99F, 0.62F, 0.32F, 1};
 inline constexpr ImVec4 kWarning{0.98F, 0.80F, 0.36F, 1};
 inline constexpr ImVec4 kError{1.0F, 0.48F, 0.46F, 1};
+
+inline constexpr std::array<ImVec4, 3> kAxes{
+    {{0.95F, 0.5F, 0.48F, 1}, {0.55F, 0.85F, 0.55F, 1}, {0.5F, 0.7F, 1, 1}}};
 
 inline ImVec4 faded(ImVec4 colour, float opacity) {
     return {colour.x, colour.y, colour.z, opacity};

@@ -21,6 +21,7 @@ void Window::drawControls(Area area) {
     if (ImGui::BeginTabBar("pages", ImGuiTabBarFlags_DrawSelectedOverline)) {
         tab(ui_, "Field", [&] { drawFieldPanel(ui_); });
         tab(ui_, "Particles", [&] { drawParticlesPanel(ui_); });
+        tab(ui_, "Regions", [&] { drawRegionsPanel(ui_); });
         tab(ui_, session_.backend() == Backend::Cuda ? "GPU" : "CPU", [&] { devicePanel_.draw(ui_); });
         tab(ui_, "View", [&] { drawViewPanel(ui_, view_.camera()); });
         ImGui::EndTabBar();
@@ -52,6 +53,7 @@ void Window::layOut() {
         drawPlotsPanel(ui_, {{scene.high.x, top}, {size.x, scene.high.y}});
     }
     view_.interact(ui_, scene);
+    drawComparison(ui_, scene);
     ui_.filePrompt.draw(ui_);
 }
 

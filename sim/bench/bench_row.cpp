@@ -34,6 +34,10 @@ Timing timeRepeatedly(const std::function<void()>& work, double budgetSeconds) {
         work();
         times.push_back(watch.seconds());
     }
+    return medianOf(std::move(times));
+}
+
+Timing medianOf(std::vector<double> times) {
     std::ranges::sort(times);
     const double median = times[times.size() / 2];
     return {median, (times[times.size() * 3 / 4] - times[times.size() / 4]) / median};

@@ -13,6 +13,8 @@ struct Timing {
     double spread = 0;   ///< The range of the middle half, over the median.
 };
 
+Timing medianOf(std::vector<double> times);
+
 /// Warms up once, then repeats `work` at least three times and for at least `budgetSeconds`.
 /// `work` must wait for its own result.
 Timing timeRepeatedly(const std::function<void()>& work, double budgetSeconds);

@@ -36,10 +36,15 @@ public:
 
     T* data() const { return data_; }
     std::size_t size() const { return size_; }
+    std::size_t bytes() const { return size_ * sizeof(T); }
 
     /// Makes room for `size` items, dropping the content if it has to move.
     void reserve(Device& device, std::size_t size) {
         if (size > size_ || size < size_ / 4) *this = Buffer(device, size);
+    }
+
+    void zero() const {
+        if (size_ > 0) device_->zero(data_, bytes());
     }
 
     std::vector<T> read(std::size_t first, std::size_t count) const {

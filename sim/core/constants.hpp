@@ -16,6 +16,12 @@ inline constexpr double kElectronMass = 9.1093837015e-31;
 inline constexpr double kProtonMass = 1.67262192369e-27;
 inline constexpr double kAtomicMass = 1.66053906660e-27;
 inline constexpr double kElectronVolt = kElementaryCharge;
+inline constexpr double kFineStructure = 7.2973525693e-3;
+inline constexpr double kPlanck = 6.62607015e-34;
+/// A photon's energy in eV times its wavelength in metres.
+inline constexpr double kElectronVoltMetres = kPlanck * kLightSpeed / kElectronVolt;
+/// mc² in eV.
+inline constexpr double kElectronRestEv = kElectronMass * kLightSpeed * kLightSpeed / kElectronVolt;
 
 // IAU 2012 and 2015.
 inline constexpr double kAstronomicalUnit = 149'597'870'700.0;

@@ -40,6 +40,10 @@ void CpuDevice::upload(void* to, const void* from, std::size_t bytes) {
     std::memcpy(to, from, bytes);
 }
 
+void CpuDevice::zero(void* memory, std::size_t bytes) {
+ std::memset(memory, 0, bytes);
+}
+
 void CpuDevice::configure(CpuOptions options) {
     const int threads = options.threads > 0 ? options.threads : platform::usableCores();
     if (!pool_ || pool_->threads() != threads) pool_ = std::make_unique<ThreadPool>(threads);

@@ -25,6 +25,8 @@ public:
     void release(void* memory) noexcept override;
     void upload(void* to, const void* from, std::size_t bytes) override;
     void download(void* to, const void* from, std::size_t bytes) override { upload(to, from, bytes); }
+    void copy(void* to, const void* from, std::size_t bytes) override { upload(to, from, bytes); }
+    void zero(void* memory, std::size_t bytes) override;
     void finish() override {}
 
     void configure(CpuOptions options);

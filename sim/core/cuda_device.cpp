@@ -88,6 +88,14 @@ void CudaDevice::download(void* to, const void* from, std::size_t bytes) {
     finish();
 }
 
+void CudaDevice::copy(void* to, const void* from, std::size_t bytes) {
+    checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()), "copying");
+}
+
+void CudaDevice::zero(void* memory, std::size_t bytes) {
+    checkCuda(cudaMemsetAsync(memory, 0, bytes, stream()), "clearing memory");
+}
+
 void CudaDevice::finish() {
     checkCuda(cudaStreamSynchronize(stream()), "running a kernel");
 }

@@ -32,6 +32,8 @@ public:
     void release(void* memory) noexcept override;
     void upload(void* to, const void* from, std::size_t bytes) override;
     void download(void* to, const void* from, std::size_t bytes) override;
+    void copy(void* to, const void* from, std::size_t bytes) override;
+    void zero(void* memory, std::size_t bytes) override;
     void finish() override;
 
     cudaStream_t stream() const { return stream_.get(); }

@@ -39,6 +39,8 @@ public:
     virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
     virtual void download(void* to, const void* from, std::size_t bytes) = 0;
 
+    virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+    virtual void zero(void* memory, std::size_t bytes) = 0;
     /// Waits for all work given so far.
     virtual void finish() = 0;
 

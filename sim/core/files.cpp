@@ -64,6 +64,12 @@ void OutputFile::write(std::string_view bytes) {
     if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
 }
 
+void OutputFile::rewriteStart(std::string_view bytes) {
+    if (std::fseek(file_, 0, SEEK_SET) != 0) fail();
+    write(bytes);
+    if (std::fseek(file_, 0, SEEK_END) != 0) fail();
+}
+
 void OutputFile::commit() {
     if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
     if (!temporary_.empty() && std::rename(temporary_.c_str(), path_.c_str()) != 0) fail();

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gyro {
 
@@ -21,6 +22,8 @@ public:
     ~OutputFile();
 
     void write(std::string_view bytes);
+    /// Replaces the first bytes, for a header that holds what is only known at the end.
+    void rewriteStart(std::string_view bytes);
     void commit();
 
 private:
@@ -29,6 +32,11 @@ private:
     std::filesystem::path path_, temporary_;
     std::FILE* file_ = nullptr;
 };
+
+template <typename T>
+std::string_view bytesOf(const std::vector<T>& values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <thread>
@@ -59,6 +60,10 @@ std::size_t residentMemory() {
 
 bool errorStreamIsTerminal() {
     return isatty(STDERR_FILENO) == 1;
+}
+
+void surviveFileSizeLimit() {
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 int processId() {

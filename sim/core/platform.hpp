@@ -21,6 +21,8 @@ std::size_t residentMemory();
 bool errorStreamIsTerminal();
 
 int processId();
+/// Makes a write past the limit on file sizes fail like any other, where it would end the program.
+void surviveFileSizeLimit();
 
 /// An environment variable's value; empty if it is not set.
 std::string environment(const char* name);

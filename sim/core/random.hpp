@@ -38,7 +38,7 @@ GYRO_HOST_DEVICE RandomBlock philox(std::uint64_t seed, std::uint64_t subsequenc
 }
 
 /// What a stream is for. The numbers decide every stored seed's result: append, never reorder.
-enum class Purpose : std::uint8_t { Mode = 0, Start = 1, Release = 2, Sample = 3 };
+enum class Purpose : std::uint8_t { Mode = 0, Start = 1, Release = 2, Sample = 3, Leg = 4, Secondary = 5 };
 
 /// Random numbers that depend on the seed, the purpose and the item, and on no thread or launch.
 class RandomStream {
@@ -78,6 +78,37 @@ private:
     std::uint64_t seed_, item_, counter_;
     RandomBlock block_{};
     bool halfUsed_ = false;
+};
+
+/// The few random numbers of one event, such as a secondary, which any thread can draw in any order of events.
+class Dice {
+public:
+    /// `serial` counts the item's events, up to 2^48.
+    GYRO_HOST_DEVICE Dice(std::uint64_t seed, Purpose purpose, std::uint64_t item, std::uint64_t serial)
+        : seed_(seed), item_(item), counter_(static_cast<std::uint64_t>(purpose) << 56 | (serial << 16) >> 8) {}
+
+    /// Uniform in (0, 1), with 32 random bits.
+    GYRO_HOST_DEVICE double uniform() { return (word() + 0.5) * 0x1p-32; }
+
+    /// The same with 52 bits, for events rarer than one in a billion.
+    GYRO_HOST_DEVICE double fine() {
+        const std::uint64_t high = word();
+        return (static_cast<double>(high << 20 | word() >> 12) + 0.5) * 0x1p-52;
+    }
+
+    GYRO_HOST_DEVICE double angle() { return kTwoPi * uniform(); }
+
+private:
+    GYRO_HOST_DEVICE std::uint32_t word() {
+        if (used_++ % 4 == 0) block_ = philox(seed_, item_, counter_++);
+        const std::uint32_t next = block_.x;
+        block_ = {block_.y, block_.z, block_.w, 0};
+        return next;
+    }
+
+    std::uint64_t seed_, item_, counter_;
+    RandomBlock block_{};
+    std::uint32_t used_ = 0;
 };
 
 }  // namespace gyro

@@ -18,7 +18,7 @@ struct Dimension {
 };
 
 const Dimension& dimensionOf(Unit unit) {
-    static constexpr std::array<Dimension, 9> kDimensions{{
+    static constexpr std::array<Dimension, 11> kDimensions{{
         {"", "a plain number", "12", ""},
         {"m", "a length", "10 cm", "pm nm um mm cm m km au pc kpc Mpc"},
         {"s", "a time", "1 us", "fs ps ns us ms s h d yr kyr Myr Gyr"},
@@ -28,6 +28,8 @@ const Dimension& dimensionOf(Unit unit) {
         {"kg", "a mass", "4 u", "me u"},
         {"C", "a charge", "-1 e", "e"},
         {"rad", "an angle", "5 deg", "deg"},
+{"kg/m3", "a density", "2.7 g/cm3", "kg/m3 g/cm3"},
+{"m/s", "a speed", "10 km/s", "um/s mm/s m/s km/s"},
     }};
     return kDimensions.at(static_cast<std::size_t>(unit));
 }
@@ -58,6 +60,9 @@ const std::vector<Symbol>& symbols() {
             {"deg", Unit::Radian, kPi / 180, 0},
             {"°", Unit::Radian, kPi / 180, 0},
             {"V/cm", Unit::VoltPerMetre, 1, 2},
+{"kg/m3", Unit::Density, 1, 0},
+{"g/cm3", Unit::Density, 1, 3},
+{"mg/cm3", Unit::Density, 1, 0},
             {"kV/cm", Unit::VoltPerMetre, 1, 5},
         };
         const std::vector<Symbol> prefixed{
@@ -76,6 +81,7 @@ const std::vector<Symbol>& symbols() {
             {"eV/c2", Unit::Kilogram, kMassOfElectronVolt, 0},
             {"C", Unit::Coulomb, 1, 0},
             {"rad", Unit::Radian, 1, 0},
+{"m/s", Unit::Speed, 1, 0},
         };
         const std::vector<std::pair<std::string, int>> prefixes{
             {"", 0},  {"a", -18}, {"f", -15}, {"p", -12}, {"n", -9}, {"u", -6}, {"m", -3}, {"c", -2},
@@ -133,6 +139,7 @@ double parseQuantity(std::string_view text, Unit unit) {
     std::string plain(trim(text));
     for (const char* micro : {"\u00b5", "\u03bc"}) plain = replaceAll(plain, micro, "u");
     for (const char* space : {"\u00a0", "\u202f"}) plain = replaceAll(plain, space, " ");
+    for (const char* cubed : {"m^3", "m\u00b3"}) plain = replaceAll(plain, cubed, "m3");
     std::erase(plain, '_');
 
     const std::string_view number = std::string_view(plain).substr(0, numberLength(plain));

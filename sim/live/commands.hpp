@@ -39,10 +39,13 @@ struct Unfollow {
     std::int64_t id = 0;
 };
 
+/// Tries all six strategies on the present scene, one after the other.
+struct Compare {};
+
 }  // namespace command
 
 using Command = std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::SetSpeed,
-                             command::Pick, command::Unfollow, CpuOptions, SliceRequest>;
+                             command::Pick, command::Unfollow, command::Compare, CpuOptions, SliceRequest>;
 
 /// An edit that was not applied, or a failure that paused the run.
 struct Refusal {

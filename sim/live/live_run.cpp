@@ -3,12 +3,17 @@
 #include <algorithm>
 
 #include "sim/core/error.hpp"
+#include "sim/core/platform.hpp"
 
 namespace gyro {
 
 LiveRun::LiveRun(Device& device, const Scene& scene)
     // Three snapshots are in rotation, and OpenGL holds a fourth.
-    : simulation_(device, scene, 4 * sizeof(Vertex)), painter_(simulation_), instruments_(simulation_) {}
+    : simulation_(device, scene, 4 * sizeof(Vertex)),
+      painter_(simulation_, device.backend() == Backend::Cuda
+                                ? 1'500'000
+                                : 20'000 * static_cast<std::size_t>(std::min(platform::usableCores(), 16))),
+      instruments_(simulation_) {}
 
 void LiveRun::obey(const Command& order) {
     hasNews_ = true;
@@ -23,7 +28,10 @@ void LiveRun::obey(const Command& order) {
 void LiveRun::handle(const command::Edit& edit) {
     revision_ = edit.revision;
     try {
+        const Scene before = simulation_.scene();
         const bool restarted = simulation_.apply(edit.scene, edit.restart);
+        if (comparing_ || restarted || before.regions != edit.scene.regions) trials_.clear();
+        comparing_ = false;
         if (restarted) {
             followed_.clear();
             beginRun();
@@ -68,6 +76,21 @@ void LiveRun::handle(const command::Pick& pick) {
     recordOrbits(simulation_, std::span(&found.id, 1), reports_.orbitPoints);
 }
 
+void LiveRun::handle(command::Compare /*compare*/) {
+    trials_.clear();
+    comparing_ = true;
+}
+
+void LiveRun::takeNextTrial() {
+    // The last strategy is the quickest at its worst, so it goes first and decides how many steps all take.
+    const Strategy strategy = kSixStrategies.at(kSixStrategies.size() - 1 - trials_.size());
+    const std::optional<std::int64_t> steps =
+        trials_.empty() ? std::nullopt : std::optional(trials_.front().steps);
+    trials_.insert(trials_.begin(), tryStrategy(simulation_.device(), simulation_.scene(), strategy, steps));
+    comparing_ = trials_.size() < kSixStrategies.size();
+    hasNews_ = true;
+}
+
 void LiveRun::handle(CpuOptions options) {
     if (auto* cpu = dynamic_cast<CpuDevice*>(&simulation_.device())) cpu->configure(options);
     instruments_.forgetCost();
@@ -75,20 +98,27 @@ void LiveRun::handle(CpuOptions options) {
 
 void LiveRun::fail(std::string message) {
     handle(command::Pause{});
-    hasNews_ = false;
+    hasNews_ = comparing_ = false;
     failed_ = true;
     reports_.refusals.push_back({std::move(message), revision_, simulation_.scene(), true});
 }
 
 double LiveRun::secondsToNextStep() const {
+    if (comparing_) return 0;
     if (paused_) return singleSteps_ > 0 ? 0 : INFINITY;
     return std::clamp(nextStepAt_ - clock_.seconds(), 0.0, 1 / stepsPerSecond_);
 }
 
 void LiveRun::step() {
+    if (comparing_) return takeNextTrial();
+    const auto emissionTime = [this] {
+        return simulation_.emission() != nullptr ? simulation_.emission()->cost().seconds : 0;
+    };
+    const double emissionBefore = emissionTime();
     const double now = clock_.seconds();
     simulation_.timeNextPass();
     simulation_.advanceTo(simulation_.time() + simulation_.scales().openStep);
+    emissionSeconds_ = std::lerp(emissionSeconds_, std::max(0.0, emissionTime() - emissionBefore), 0.2);
     painter_.recordStep();
     recordOrbits(simulation_, followed_, reports_.orbitPoints);
     simulation_.device().finish();
@@ -112,6 +142,10 @@ void LiveRun::describe(Snapshot& snapshot) {
     snapshot.scales = simulation_.scales();
     snapshot.warnings = simulation_.warnings(moments);
     snapshot.followed = followed_;
+    snapshot.emission = simulation_.emissionTotals(channelOf(200e3));
+    snapshot.emissionSeconds = emissionSeconds_;
+    snapshot.trials = trials_;
+    snapshot.isComparing = comparing_;
     if (const auto* cpu = dynamic_cast<CpuDevice*>(&simulation_.device())) snapshot.cpu = cpu->options();
     describedRun_ = run_;
     hasNews_ = false;

@@ -21,6 +21,7 @@ public:
 
     /// Until the next step is due; infinite while paused.
     double secondsToNextStep() const;
+    /// While strategies are being compared, it tries the next one instead.
     void step();
 
     /// Whether a snapshot taken now would differ from the last.
@@ -40,9 +41,11 @@ private:
     void handle(command::SetSpeed speed) { stepsPerSecond_ = speed.stepsPerSecond; }
     void handle(const command::Pick& pick);
     void handle(command::Unfollow unfollow) { std::erase(followed_, unfollow.id); }
+    void handle(command::Compare compare);
     void handle(CpuOptions options);
     void handle(SliceRequest request) { instruments_.setSlice(request); }
     void beginRun();
+    void takeNextTrial();
 
     Simulation simulation_;
     Painter painter_;
@@ -56,6 +59,9 @@ private:
     Stopwatch clock_;
     double nextStepAt_ = 0;
     RateMeter stepRate_;
+    double emissionSeconds_ = 0;
+    std::vector<StrategyTrial> trials_;
+    bool comparing_ = false;
     std::vector<std::int64_t> followed_;
     Reports reports_;
 };

@@ -65,6 +65,11 @@ void Painter::fitTrails() {
 }
 
 void Painter::recordStep() {
+    sparks_.endStep();
+    recordTrails();
+}
+
+void Painter::recordTrails() {
     simulation_.ensureFieldAtParticles();
     fitTrails();
     forEach(simulation_.device(), trails_, RecordTrail{simulation_.particles().view(), ring()});
@@ -84,6 +89,13 @@ void Painter::frame(const Moments& moments) {
         box.add(source + corner);
     }
     const Scene& scene = simulation_.scene();
+    if (!scene.regions.empty()) {
+        // Regions are the subject. A beam that recycles is framed by them alone, so that the view holds
+        // still.
+        if (scene.particles.recycle) box = {};
+        const Bounds bounds = Bounds::around(scene.regions);
+        for (const Vec3d corner : {source, bounds.low, bounds.high}) box.add(corner);
+    }
     // Particles drift all the way around a dipole, so it stays in the middle.
     const double beltRadius = std::max(scene.dipole.radius, 0.85 * length(source - scene.dipole.center));
     for (const double side : {-1.0, 1.0}) {
@@ -121,7 +133,7 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     Device& device = simulation_.device();
     const ParticleView particles = simulation_.particles().view();
     fitTrails();
-    if (recorded_ == 0) recordStep();
+    if (recorded_ == 0) recordTrails();
     frame(moments);
 
     const bool jumped = tracedField_ != simulation_.field().modes() || simulation_.stepsTaken() == 0;
@@ -135,6 +147,8 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     picture.particles = simulation_.particles().count();
     picture.trailVertices = trails_ * trailLength_;
     picture.lineVertices = lines_.vertices().size();
+    picture.hasRegions = !scene.regions.empty();
+    picture.sparks = sparks_.count();
     picture.encoding = encoding_;
     picture.restEnergy = simulation_.population().body.restEnergy();
     picture.vertices.reserve(device, picture.vertexCount());
@@ -144,6 +158,7 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     forEach(device, picture.lineVertices,
             EncodeFieldLine{lines_.vertices().data(), encoding_,
                             vertices + picture.particles + picture.trailVertices});
+    sparks_.encode(encoding_, vertices + picture.vertexCount() - picture.sparks);
     device.finish();
 }
 

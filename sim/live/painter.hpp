@@ -2,21 +2,27 @@
 
 #include "sim/live/picture.hpp"
 #include "sim/live/picture_loops.hpp"
+#include "sim/live/sparks.hpp"
 #include "sim/simulation.hpp"
 
 namespace gyro {
 
 /// Makes pictures of a simulation, on its device. It keeps what they need beyond the present state:
-/// trails, field lines, and colour scales that do not flicker.
+/// trails, field lines, sparks, and colour scales that do not flicker.
 class Painter {
 public:
-    explicit Painter(Simulation& simulation) : simulation_(simulation) {}
+    /// The picture shows at most `mostSparks` of the secondaries.
+    explicit Painter(Simulation& simulation, std::size_t mostSparks = 1'000'000)
+        : simulation_(simulation), sparks_(simulation, mostSparks) {}
 
     /// Call after every step.
     void recordStep();
 
     /// Call when the particles have started again.
-    void forgetRun() { recorded_ = 0; }
+    void forgetRun() {
+        recorded_ = 0;
+        sparks_.forget();
+    }
 
     /// `moments` are the simulation's present ones. The picture is complete on return.
     void paint(const Moments& moments, Picture& picture);
@@ -24,10 +30,12 @@ public:
 private:
     TrailRing ring() const { return {trailPoints_.data(), trailLength_, recorded_}; }
     void fitTrails();
+    void recordTrails();
     void frame(const Moments& moments);
     void traceFieldLinesIfStale();
 
     Simulation& simulation_;
+    Sparks sparks_;
     Encoding encoding_;
 
     Buffer<Appearance> trailPoints_;

@@ -1,12 +1,15 @@
 #include "sim/core/for_each.cuh"
 #include "sim/core/reduce.hpp"
 #include "sim/live/picture_loops.hpp"
+#include "sim/live/spark_loops.hpp"
 
 namespace gyro {
 
 GYRO_RUN_ON_GPU(RecordTrail);
 GYRO_RUN_ON_GPU(EncodeParticle);
 GYRO_RUN_ON_GPU(EncodeTrail);
+GYRO_RUN_ON_GPU(SampleSparks);
+GYRO_RUN_ON_GPU(EncodeSpark);
 GYRO_RUN_ON_GPU(EncodeFieldLine);
 GYRO_RUN_ON_GPU(FoldRun<Box, AddTrailToBox>);
 GYRO_RUN_ON_GPU(FoldRun<Box, AddPartial<Box>>);

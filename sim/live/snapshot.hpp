@@ -2,6 +2,7 @@
 
 #include "sim/core/cpu_device.hpp"
 #include "sim/live/picture.hpp"
+#include "sim/run/strategy_trial.hpp"
 #include "sim/scales.hpp"
 
 namespace gyro {
@@ -45,6 +46,11 @@ struct Snapshot {
     std::shared_ptr<const ModeList> modes;
     std::shared_ptr<const FieldSlice> slice;
     std::vector<std::int64_t> followed;
+    EmissionTotals emission;     ///< Its spectrum goes up to 200 keV.
+    double emissionSeconds = 0;  ///< Of a recent step.
+    std::vector<StrategyTrial> trials;
+    bool isComparing = false;
+
     KernelReport kernel;
     PassCost cost;
     CpuOptions cpu;

@@ -52,6 +52,11 @@ struct AgeParticle {
         const Birth& birth = particles.birth[i];
         Status& status = particles.status[i];
         if (status == Status::Waiting && birth.time <= step.end) status = Status::Flying;
+        if (status == Status::Stopped && rules.recycle) {
+            // Matter has stopped it. The delay keeps the beam from bunching into steps.
+            const double delay = RandomStream(source.seed, Purpose::Release, i, birth.life + 1).uniform();
+            return beginLife(particles, source, i, birth.life + 1, step.end + step.length * delay, step.end);
+        }
         if (status != Status::Flying) return;
 
         const Vec3d offset = particles.x[i] - rules.center;

@@ -42,7 +42,8 @@ struct Moments {
     Tally diffusion[3];      ///< The squared displacement over twice the age, m²/s.
     Tally parallel, across;  ///< The same along the mean field, and for one dimension across it.
     Tally kinetic;           ///< In rest energies.
-    Tally drift;  ///< The relative change of kinetic energy that the electric field's work does not explain.
+    Tally drift;  ///< The relative change of kinetic energy that neither the electric field nor matter
+                  ///< explains.
     Tally field;  ///< |B|, T.
     std::uint32_t pitch[kPitchBins] = {};  ///< Even in the cosine, from -1 to 1.
 
@@ -76,7 +77,7 @@ struct AddToMoments {
         const Vec3d x = particles.x[i];
         const double kinetic = kineticOf(particles.u[i]);
         const double work = dot(pull, x - birth.x);
-        if (const double scale = birth.kinetic + std::fabs(work); scale > 0)
+        if (const double scale = birth.kinetic + birth.lost + std::fabs(work); scale > 0)
             moments.drift.add((kinetic - birth.kinetic - work) / scale);
         if (particles.status[i] != Status::Flying) return;
 

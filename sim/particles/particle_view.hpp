@@ -10,16 +10,16 @@ enum class Status : std::uint8_t {
     Escaped = 1,  ///< Left the bounds.
     Expired = 2,  ///< Outlived its lifetime.
     Waiting = 3,  ///< Not yet released.
-    Stopped = 4,  ///< In a body that absorbs.
+    Stopped = 4,  ///< In matter, or in a body that absorbs.
 };
 
 /// What a particle remembers of the start of its present life.
 struct Birth {
     Vec3d x;
     double time;
-    double kinetic;      ///< In rest energies.
+    double kinetic;      ///< In rest energies, less what matter has taken since.
     std::uint32_t life;  ///< How many times it has been recycled.
-    std::uint32_t padding = 0;
+    float lost = 0;      ///< What matter has taken. It only sets the scale of the drift.
 };
 
 /// The particles' arrays, in a device's memory. A particle's index is its id.

@@ -31,8 +31,7 @@ void Particles::runStages(const StageContext& context, const FieldPass& pass, bo
     }
 }
 
-void Particles::advance(Integrator integrator, const FieldPass& pass, const Force& force, Interval step,
-                        const LifeRules& rules) {
+void Particles::move(Integrator integrator, const FieldPass& pass, const Force& force, Interval step) {
     const StageContext context{
         view(), {stageX_.data(), stageU_.data(), xSum_.data(), uSum_.data()}, force, step};
     switch (integrator) {
@@ -40,9 +39,10 @@ void Particles::advance(Integrator integrator, const FieldPass& pass, const Forc
         case Integrator::Nystrom: runStages<NystromStage>(context, pass, true); break;
         case Integrator::Boris: runStages<BorisStage>(context, pass, false); break;
     }
-    if (rules.apply()) {
-        forEach(*device_, count(), AgeParticle{view(), source_, rules, step});
-    }
+}
+
+void Particles::age(const LifeRules& rules, Interval step) {
+    if (rules.apply()) forEach(*device_, count(), AgeParticle{view(), source_, rules, step});
 }
 
 std::vector<ParticleRecord> Particles::read(std::size_t first, std::size_t count) const {

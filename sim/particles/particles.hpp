@@ -33,8 +33,9 @@ public:
     void emit(const Population& population, double release);
 
     /// If `pass` throws, no particle has changed.
-    void advance(Integrator integrator, const FieldPass& pass, const Force& force, Interval step,
-                 const LifeRules& rules);
+    void move(Integrator integrator, const FieldPass& pass, const Force& force, Interval step);
+    /// Ends a step: releases, ends and recycles particles.
+    void age(const LifeRules& rules, Interval step);
 
     std::size_t count() const { return x_.size(); }
     ParticleView view() const { return {x_.data(), u_.data(), b_.data(), birth_.data(), status_.data()}; }

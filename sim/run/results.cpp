@@ -3,10 +3,13 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include <map>
 #include "sim/core/csv.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/files.hpp"
 #include "sim/core/npy.hpp"
+#include "sim/run/emission_files.hpp"
+#include "sim/scene/parameter.hpp"
 #include "sim/scene/scene_writer.hpp"
 
 namespace gyro {
@@ -22,11 +25,11 @@ void writeParticles(const fs::path& file, const Particles& particles) {
     static_assert(sizeof(ParticleRecord) == 64);
     constexpr std::size_t kBatch = 1 << 16;
     OutputFile out(file);
-    out.write(npyHeader(kColumns, particles.count()));
+    out.write(npyHeader(kColumns, {particles.count()}));
     for (std::size_t first = 0; first < particles.count(); first += kBatch) {
         const std::vector<ParticleRecord> records =
             particles.read(first, std::min(kBatch, particles.count() - first));
-        out.write({reinterpret_cast<const char*>(records.data()), records.size() * sizeof(ParticleRecord)});
+        out.write(bytesOf(records));
     }
     out.commit();
 }
@@ -52,10 +55,46 @@ void writeScene(const fs::path& folder, Simulation& simulation) {
         scene.particles.file = fs::absolute(folder / "starts.csv").string();
         writeStarts(scene.particles.file, simulation.population().listed);
     }
+    std::map<std::string, std::string> copies;
+    for (RegionSettings& region : scene.regions) {
+        if (region.file.empty()) continue;
+        const auto [copy, isNew] = copies.try_emplace(
+            region.file, fs::absolute(folder / fmt::format("rates-{}.npy", copies.size())).string());
+        if (isNew) writeFile(copy->second, readFile(region.file));
+        region.file = copy->second;
+    }
     saveScene(scene, folder / "scene.toml");
 }
 
-std::string summaryOf(Simulation& simulation, double wallSeconds) {
+nlohmann::ordered_json regionsSummary(const Scene& scene, const EmissionTotals& totals) {
+    auto list = nlohmann::ordered_json::array();
+    for (const RegionTotals& region : totals.regions) {
+        auto byProcess = nlohmann::ordered_json::object();
+        for (std::size_t i = 0; i < kProcesses; ++i)
+            byProcess[nameOf(static_cast<Process>(i))] = region.byProcess[i];
+        list.push_back({{"name", regionName(scene, list.size())},
+                        {"path_length", region.path},
+                        {"deposited", region.deposited},
+                        {"radiated", region.radiated},
+                        {"secondaries", region.secondaries},
+                        {"by_process", byProcess}});
+    }
+    return list;
+}
+
+nlohmann::ordered_json emissionSummary(Simulation& simulation, const EmissionTotals& totals) {
+    nlohmann::ordered_json summary{{"secondaries", totals.secondaries()},
+                                   {"checksum", fmt::format("{:016x}", totals.checksum)},
+                                   {"records", totals.records},
+                                   {"weight", totals.weight}};
+    if (const Emission* emission = simulation.emission()) {
+        const auto [low, high] = emission->matter().view().bounds;
+        summary["map"] = {{"low", {low.x, low.y, low.z}}, {"high", {high.x, high.y, high.z}}};
+    }
+    return summary;
+}
+
+std::string summaryOf(Simulation& simulation, const EmissionTotals& totals, double wallSeconds) {
     const Scales& scales = simulation.scales();
     const Moments moments = simulation.measure();
     const nlohmann::ordered_json summary{
@@ -74,6 +113,8 @@ std::string summaryOf(Simulation& simulation, double wallSeconds) {
           {"gyro_radius", scales.gyroRadius},
           {"gyro_period", scales.gyroPeriod},
           {"correlation_length", scales.correlationLength}}},
+        {"emission", emissionSummary(simulation, totals)},
+        {"regions", regionsSummary(simulation.scene(), totals)},
         {"warnings", simulation.warnings(moments)},
     };
     return summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
@@ -97,17 +138,25 @@ void prepareFolder(const fs::path& folder, std::span<const std::string_view> fil
 }
 
 std::span<const std::string_view> resultFiles() {
-    static constexpr std::array<std::string_view, 7> kFiles{"summary.json", "scene.toml",    "particles.npy",
-                                                            "modes.csv",    "diffusion.csv", "starts.csv",
-                                                            "orbits.csv"};
+    static constexpr auto kFiles = std::to_array<std::string_view>(
+        {"summary.json", "scene.toml", "particles.npy", "modes.csv", "diffusion.csv", "starts.csv",
+         "orbits.csv", "secondaries.npy", "spectrum.csv", "spectrum.msa", "light.msa", "xray.msa",
+         "lines.csv", "yields.csv", "emission_map.npy", "rates-0.npy"});
     return kFiles;
 }
 
 void writeResults(const fs::path& folder, Simulation& simulation, std::span<const DiffusionRow> diffusion,
-                  std::vector<OrbitPoint> orbits, double wallSeconds) {
-    const std::string summary = summaryOf(simulation, wallSeconds);
-    fs::remove(folder / "summary.json");
-    fs::remove(folder / "orbits.csv");
+                  std::vector<OrbitPoint> orbits, RecordFile* records, double wallSeconds) {
+    const EmissionTotals totals = simulation.emissionTotals();
+    const std::string summary = summaryOf(simulation, totals, wallSeconds);
+    // Nothing of an earlier run may stay beside these results, but for files that may be this one's input.
+    for (const std::string_view name : resultFiles()) {
+        const bool mayBeInput =
+            name == "scene.toml" || name == "modes.csv" || name == "starts.csv" || name == "rates-0.npy";
+        if (!mayBeInput && fs::is_regular_file(folder / name)) fs::remove(folder / name);
+    }
+    if (records != nullptr) records->commit();
+    if (simulation.emission() != nullptr) writeEmission(folder, totals, simulation.emission()->tallies());
     writeParticles(folder / "particles.npy", simulation.particles());
     writeDiffusion(folder / "diffusion.csv", diffusion);
     if (!orbits.empty()) writeOrbits(folder / "orbits.csv", std::move(orbits));

@@ -55,6 +55,19 @@ std::int64_t parseChoice(std::string_view text, const Parameter& parameter) {
     return found - choices.begin();
 }
 
+Words parseList(std::string_view text, const Parameter& parameter) {
+    const bool bracketed = text.starts_with('[') && text.ends_with(']');
+    Words items;
+    for (const std::string_view part : split(bracketed ? text.substr(1, text.size() - 2) : text, ',')) {
+        if (trim(part).empty()) continue;
+        items.emplace_back(unquote(part));
+        if (!parameter.choices.empty())
+            items.back() =
+                parameter.choices.at(static_cast<std::size_t>(parseChoice(items.back(), parameter)));
+    }
+    return items;
+}
+
 void checkNumber(const Parameter& parameter, double value) {
     const auto show = [&](double number) {
         return parameter.kind == Kind::Integer ? formatCount(static_cast<std::int64_t>(number))
@@ -75,11 +88,16 @@ void checkNumber(const Parameter& parameter, double value) {
 }  // namespace
 
 const Parameter& parameterFor(std::string_view key) {
-    const auto found = std::ranges::find(parameters(), key, &Parameter::key);
-    if (found != parameters().end()) return *found;
+    const std::optional<std::size_t> region = regionOfKey(key);
+    if (region >= kMostRegions) throw InputError("a scene has at most {} regions.", kMostRegions);
+    const std::span<const Parameter> list =
+        region || key.starts_with("region.") ? regionParameters(region.value_or(0)) : parameters();
+    const auto found = std::ranges::find(list, key, &Parameter::key);
+    if (found != list.end()) return *found;
 
     std::vector<std::string> known(kSwitchedTables.begin(), kSwitchedTables.end());
-    for (const Parameter& parameter : parameters()) {
+    known.emplace_back("region");
+    for (const Parameter& parameter : list) {
         if (parameter.table() == key && !key.empty()) {
             throw InputError(R"("{}" is a table. Name a key in it, such as "{}".)", key, parameter.key);
         }
@@ -87,6 +105,31 @@ const Parameter& parameterFor(std::string_view key) {
         known.emplace_back(parameter.table());
     }
     throw InputError("unknown key {}.{}", inQuotes(key), suggest(key, known));
+}
+
+std::vector<const Parameter*> parametersOf(const Scene& scene) {
+    std::vector<const Parameter*> all;
+    for (const Parameter& parameter : parameters()) {
+        for (std::size_t i = 0; parameter.key == "emission.strategy" && i < scene.regions.size(); ++i) {
+            for (const Parameter& ofRegion : regionParameters(i)) all.push_back(&ofRegion);
+        }
+        all.push_back(&parameter);
+    }
+    return all;
+}
+
+std::optional<std::size_t> regionOfKey(std::string_view key) {
+    constexpr std::string_view kPrefix = "region.";
+    if (!key.starts_with(kPrefix)) return std::nullopt;
+    std::size_t region = 0;
+    const char* last = std::to_address(key.end());
+    const auto [end, status] = std::from_chars(&key[kPrefix.size() - 1] + 1, last, region);
+    return status == std::errc() && (end == last || *end == '.') ? std::optional(region) : std::nullopt;
+}
+
+std::string regionName(const Scene& scene, std::size_t region) {
+    const std::string& name = scene.regions.at(region).name;
+    return name.empty() ? fmt::format("region {}", region) : name;
 }
 
 const bool* switchOf(const Scene& scene, std::string_view table) {
@@ -109,8 +152,9 @@ bool isAbsent(const Value& value) {
 bool isInUse(const Parameter& parameter, const Scene& scene) {
     if (const bool* present = switchOf(scene, parameter.table()); present != nullptr && !*present)
         return false;
-    if (!parameter.replacedBy.empty() && !isAbsent(parameterFor(parameter.replacedBy).get(scene)))
-        return false;
+    for (const std::string& other : parameter.replacedBy) {
+        if (!isAbsent(parameterFor(other).get(scene))) return false;
+    }
     return !parameter.matters || parameter.matters(scene);
 }
 
@@ -137,6 +181,8 @@ Value parseValue(const Parameter& parameter, std::string_view text) {
             value = parseVector(bare.find('"') == std::string_view::npos ? bare : trim(text), parameter.unit);
             break;
         case Kind::Choice: value = parseChoice(bare, parameter); break;
+        case Kind::Text: value = std::string(bare); break;
+        case Kind::List: value = parseList(trim(text), parameter); break;
         case Kind::Path:
             if (bare.empty()) throw InputError("needs a file's name.");
             value = std::string(bare);
@@ -168,6 +214,7 @@ std::string formatValue(const Parameter& parameter, const Value& value, int digi
         }
         case Kind::Choice:
             return parameter.choices.at(static_cast<std::size_t>(std::get<std::int64_t>(value)));
+        case Kind::List: return fmt::format("{}", fmt::join(std::get<Words>(value), ", "));
         default: return std::get<std::string>(value);
     }
 }

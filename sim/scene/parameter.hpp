@@ -12,9 +12,9 @@
 namespace gyro {
 
 /// A parameter's value. `monostate` is absent; a choice is its index.
-using Value = std::variant<std::monostate, bool, std::int64_t, double, Vec3d, std::string>;
+using Value = std::variant<std::monostate, bool, std::int64_t, double, Vec3d, std::string, Words>;
 
-enum class Kind : std::uint8_t { Flag, Integer, Real, Vector, Choice, Path };
+enum class Kind : std::uint8_t { Flag, Integer, Real, Vector, Choice, Path, Text, List };
 
 /// What a change costs a running simulation.
 enum class Effect : std::uint8_t {
@@ -35,7 +35,7 @@ struct Parameter {
     double sliderLow = 0,
            sliderHigh = 0;             ///< If equal, a slider spans the limits, or decades around the value.
     std::vector<std::string> choices;  ///< In the order of the enumeration.
-    std::string replacedBy;            ///< A key that cannot stand beside this one.
+    std::vector<std::string> replacedBy;  ///< Keys that cannot stand beside this one.
 
     std::function<Value(const Scene&)> get;
     std::function<void(Scene&, const Value&)> set;
@@ -47,7 +47,18 @@ struct Parameter {
     std::string_view name() const { return std::string_view(key).substr(key.rfind('.') + 1); }
 };
 
+inline constexpr std::size_t kMostRegions = 1000;
+
+/// The keys of every table but the regions.
 std::span<const Parameter> parameters();
+/// The keys of one region, such as region.0.rate. Setting one makes the region if it is the next.
+std::span<const Parameter> regionParameters(std::size_t region);
+/// Every key that `scene` can have, in the order of a file.
+std::vector<const Parameter*> parametersOf(const Scene& scene);
+/// The number in a key such as region.3.rate or region.3; empty for any other key.
+std::optional<std::size_t> regionOfKey(std::string_view key);
+/// A region's own name, or else "region 3".
+std::string regionName(const Scene& scene, std::size_t region);
 
 /// Refuses an unknown key, with the nearest known one.
 const Parameter& parameterFor(std::string_view key);

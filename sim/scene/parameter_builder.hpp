@@ -36,7 +36,12 @@ public:
     ParameterBuilder& oneOf(std::vector<std::string> names) {
         return with(parameter_.choices, std::move(names));
     }
-    ParameterBuilder& replacedBy(std::string key) { return with(parameter_.replacedBy, std::move(key)); }
+    ParameterBuilder& replacedBy(std::string key) {
+        parameter_.replacedBy.push_back(std::move(key));
+        return *this;
+    }
+    /// For a string that is no file's name.
+    ParameterBuilder& asText() { return with(parameter_.kind, Kind::Text); }
     ParameterBuilder& onlyIf(std::function<bool(const Scene&)> test) {
         return with(parameter_.matters, std::move(test));
     }
@@ -53,6 +58,7 @@ private:
         if constexpr (std::is_enum_v<T>) parameter_.kind = Kind::Choice;
         if constexpr (std::is_same_v<T, bool>) parameter_.kind = Kind::Flag;
         if constexpr (std::is_same_v<T, std::int64_t>) parameter_.kind = Kind::Integer;
+        if constexpr (std::is_same_v<T, Words>) parameter_.kind = Kind::List;
         if constexpr (std::is_same_v<T, Vec3d>) parameter_.kind = Kind::Vector;
         if constexpr (std::is_same_v<T, std::string>)
             with(parameter_.kind, Kind::Path).with(parameter_.optional, true);
@@ -91,5 +97,25 @@ private:
 
     Parameter& parameter_;
 };
+
+using ParameterList = std::vector<Parameter>;
+
+// Wide enough for nuclei and for clusters of galaxies; narrow enough that no product overflows.
+inline constexpr double kShortest = 1e-18, kLongest = 1e28;
+inline constexpr double kBriefest = 1e-30, kLongestTime = 1e25;
+inline constexpr double kStrongestField = 1e15;
+inline constexpr double kLeastEnergy = 1e-12 * kElectronVolt, kMostEnergy = 1e22 * kElectronVolt;
+
+/// A function that adds the members of one of the scene's tables.
+template <typename Table>
+auto adderFor(ParameterList& list, std::string prefix, Table Scene::* table, Effect effect) {
+    return [&list, prefix = std::move(prefix), table, effect](const char* name, const char* label,
+                                                              auto Table::* member) {
+        return ParameterBuilder(list, prefix + "." + name, label, effect,
+                                [table, member](auto& scene) -> auto& { return scene.*table.*member; });
+    };
+}
+
+void addEmissionParameters(ParameterList& list);
 
 }  // namespace gyro

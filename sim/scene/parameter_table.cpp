@@ -1,34 +1,16 @@
-// Every scene key, declared once.
+// The keys of the run, the particles, the field, the launch and the view, each declared once.
 
 #include "sim/scene/parameter_builder.hpp"
 
 namespace gyro {
 namespace {
 
-using List = std::vector<Parameter>;
-
-// Wide enough for nuclei and for clusters of galaxies; narrow enough that no product overflows.
-constexpr double kShortest = 1e-18, kLongest = 1e28;
-constexpr double kBriefest = 1e-30, kLongestTime = 1e25;
-constexpr double kStrongestField = 1e15;
-constexpr double kLeastEnergy = 1e-12 * kElectronVolt, kMostEnergy = 1e22 * kElectronVolt;
-
-/// A function that adds the members of one of the scene's tables.
-template <typename Table>
-auto adderFor(List& list, std::string prefix, Table Scene::* table, Effect effect) {
-    return [&list, prefix = std::move(prefix), table, effect](const char* name, const char* label,
-                                                              auto Table::* member) {
-        return ParameterBuilder(list, prefix + "." + name, label, effect,
-                                [table, member](auto& scene) -> auto& { return scene.*table.*member; });
-    };
-}
-
 auto sourceIs(SourceShape shape) {
     return [shape](const Scene& scene) { return scene.particles.source == shape; };
 }
 
 // clang-format off
-void addRun(List& list) {
+void addRun(ParameterList& list) {
     ParameterBuilder(list, "seed", "Seed", Effect::Restart, [](auto& scene) -> auto& { return scene.seed; })
         .within(0, 0x1p63).help("Decides the modes and the particles' starts. One seed gives one result.");
 
@@ -42,12 +24,12 @@ void addRun(List& list) {
         .help("Sets the step where run.steps is absent: this many to a gyro-period, and at least a quarter as "
               "many to cross a correlation length. Absent: 64, or more where RK4 or Nyström would drift in energy.");
     add("duration", "Duration", &Run::duration).in(Unit::Second).within(kBriefest, kLongestTime).logSlider()
-        .help("The time that simulate and render cover; the window runs on past it. Absent: 20 gyro-periods.");
+        .help("The time that simulate and render cover; the window runs on past it. Absent: 20 gyro-periods, or with no field, twice the time to pass the regions.");
     add("steps", "Steps", &Run::steps).within(1, 1e15).logSlider()
         .help("Equal steps in the duration. Absent: chosen from the gyro-period and the correlation length.");
 }
 
-void addParticles(List& list) {
+void addParticles(ParameterList& list) {
     using P = ParticleSettings;
     const auto add = adderFor(list, "particles", &Scene::particles, Effect::Restart);
     const auto powerLaw = [](const Scene& scene) { return scene.particles.spectrum == Spectrum::PowerLaw; };
@@ -88,7 +70,7 @@ void addParticles(List& list) {
         .help("A particle that stops, leaves the bounds or outlives its lifetime starts again, so the source keeps shining.");
     add("bounds", "Bounds", &P::bounds).in(Unit::Metre).within(kShortest, kLongest).logSlider()
         .help("A particle this far from the source's centre has escaped. Absent: no bounds, or with recycling "
-              "and no lifetime, 20 gyro-radii past the source.");
+              "and no lifetime, just past the regions, or else 20 gyro-radii past the source.");
     add("lifetime", "Lifetime", &P::lifetime).in(Unit::Second).within(kBriefest, kLongestTime).logSlider()
         .help("A particle this old has ended. Absent: it never does.");
     add("release", "Release time", &P::release).in(Unit::Second).within(0, kLongestTime).logSlider()
@@ -96,7 +78,7 @@ void addParticles(List& list) {
               "or the time to reach the bounds.");
 }
 
-void addTurbulence(List& list) {
+void addTurbulence(ParameterList& list) {
     using T = TurbulenceSettings;
     const auto add = adderFor(list, "field.turbulence", &Scene::turbulence, Effect::Rebuild);
     const std::string file = "field.turbulence.file";
@@ -129,7 +111,7 @@ void addTurbulence(List& list) {
               "library, or with the whole sum in double precision.");
 }
 
-void addField(List& list) {
+void addField(ParameterList& list) {
     const auto uniform = adderFor(list, "field", &Scene::uniform, Effect::Rebuild);
     uniform("uniform", "Mean field", &UniformSettings::magnetic).in(Unit::Tesla).within(-kStrongestField, kStrongestField)
         .help("A uniform magnetic field. The parts of the field add up.");
@@ -160,18 +142,18 @@ void addField(List& list) {
     mirror("axis", "Axis", &M::axis).help("The direction of the field along the bottle.");
 }
 
-void addLaunch(List& list) {
+void addLaunch(ParameterList& list) {
     using L = LaunchSettings;
     const auto add = adderFor(list, "launch", &Scene::launch, Effect::Rebuild);
     add("points", "Points a thread", &L::points).within(1, 8)
         .help("Points that share each fetch of a mode: 1, 2, 4 or 8. Absent: tuned. No launch setting changes a result.");
     add("threads", "Threads a block", &L::threads).within(1, 0x1p31 - 1).logSlider(1, 1024)
-        .help("Threads in a block of the GPU's mode sum. Absent: tuned.");
+        .help("Threads in a block of the GPU's mode sum, and as far as they fit, of its pass through regions. Absent: tuned.");
     add("blocks", "Blocks", &L::blocks).within(1, 0x1p31 - 1).logSlider(1, 1e5)
         .help("Blocks that stride over the points. Absent: as many as cover them once.");
 }
 
-void addView(List& list) {
+void addView(ParameterList& list) {
     using V = ViewSettings;
     const auto add = adderFor(list, "view", &Scene::view, Effect::Live);
     add("colour", "Colour by", &V::colour).oneOf({"energy", "pitch", "field"})
@@ -181,7 +163,15 @@ void addView(List& list) {
     add("trails", "Trails", &V::trails).within(0, 1024).logSlider(1, 1024).help("How many particles leave a trail.");
     add("field_lines", "Field lines", &V::fieldLines).within(0, 256).logSlider(1, 256)
         .help("How many field lines are traced through the cloud.");
-    add("guides", "Guides", &V::guides).help("Shows the scale bar, the axes and the legend.");
+    const auto glows = [](const Scene& scene) { return !scene.regions.empty(); };
+    add("particles", "Particles", &V::particles).within(0, 1).onlyIf(glows)
+        .help("The brightness of the particles themselves, beside the light that they make.");
+    add("afterglow", "Afterglow", &V::afterglow).within(1, 1000).logSlider(1, 1000).onlyIf(glows)
+        .help("The steps over which a secondary's flash fades.");
+    add("light_flight", "Light flight", &V::lightFlight).within(0, 2).onlyIf(glows)
+        .help("How far a flash is drawn to travel in its own direction as it fades, in radii of the view. It shows "
+              "cones and fans, and changes no result.");
+    add("guides", "Guides", &V::guides).help("Shows the scale bar, the axes, the legend and the outlines of regions.");
     add("azimuth", "Azimuth", &V::azimuth).in(Unit::Radian).within(-kTwoPi, kTwoPi)
         .help("The camera's angle about z, from the x axis.");
     add("elevation", "Elevation", &V::elevation).in(Unit::Radian).within(-kPi / 2, kPi / 2)
@@ -193,9 +183,10 @@ void addView(List& list) {
 }  // namespace
 
 std::span<const Parameter> parameters() {
-    static const List all = [] {
-        List list;
-        for (const auto add : {addRun, addParticles, addField, addLaunch, addView}) add(list);
+    static const ParameterList all = [] {
+        ParameterList list;
+        for (const auto add : {addRun, addParticles, addField, addEmissionParameters, addLaunch, addView})
+            add(list);
         return list;
     }();
     return all;

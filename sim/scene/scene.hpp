@@ -25,6 +25,12 @@ enum class Trigonometry : std::uint8_t { Hardware, Library, Double };
 enum class Colouring : std::uint8_t { Energy, Pitch, Field };
 enum class ModeState : std::uint8_t { On, Muted, Solo, Deleted };
 
+enum class Shape : std::uint8_t { Box, Sphere, Cylinder };
+enum class Strategy : std::uint8_t { Auto, Atomic, Suspend, Cache, Tapes, Count, Balanced };
+
+/// A list's items as they were typed.
+using Words = std::vector<std::string>;
+
 struct RunSettings {
     Integrator integrator = Integrator::Rk4;
     std::optional<double> duration;
@@ -113,6 +119,36 @@ struct MirrorSettings {
     bool operator==(const MirrorSettings&) const = default;
 };
 
+struct RegionSettings {
+    std::string name;
+    Shape shape = Shape::Box;
+    Vec3d center;
+    Vec3d size{1, 1, 1};
+    double radius = 0.5;
+    double length = 1;
+    Vec3d rotation;
+
+    double rate = 0;
+    std::string file;
+    std::optional<Words> lines, strengths;
+
+    std::string material;
+    std::optional<Words> emits;
+    std::optional<double> density, excitation, refractiveIndex, lightYield, decayTime, peak;
+    bool operator==(const RegionSettings&) const = default;
+};
+
+struct EmissionSettings {
+    Strategy strategy = Strategy::Auto;
+    std::optional<std::int64_t> buffer, tapes;
+    bool records = false;
+    bool energyLoss = true;
+    bool scattering = true;
+    std::int64_t thinning = 1;
+    std::int64_t mapCells = 64;
+    bool operator==(const EmissionSettings&) const = default;
+};
+
 struct LaunchSettings {
     std::optional<std::int64_t> threads, blocks, points;
 
@@ -125,6 +161,9 @@ struct ViewSettings {
     double bloom = 0.5;
     std::int64_t trails = 48;
     std::int64_t fieldLines = 24;
+    double particles = 1;
+    std::int64_t afterglow = 24;
+    double lightFlight = 0;
     bool guides = true;
     double azimuth = 0.6;
     double elevation = 0.35;
@@ -141,6 +180,8 @@ struct Scene {
     TurbulenceSettings turbulence;
     DipoleSettings dipole;
     MirrorSettings mirror;
+    std::vector<RegionSettings> regions;
+    EmissionSettings emission;
     LaunchSettings launch;
     ViewSettings view;
 

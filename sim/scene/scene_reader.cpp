@@ -32,7 +32,7 @@ std::string textOf(const toml::node& node, bool nested = false) {
         for (const toml::node& item : *array) items.push_back(textOf(item, true));
         return fmt::format("[{}]", fmt::join(items, ", "));
     }
-    throw InputError("needs a number, a text or a list of three, and has a table, a nested list or a date.");
+    throw InputError("needs a number, a text or a list, and has a table, a nested list or a date.");
 }
 
 bool isTable(const std::string& key) {
@@ -58,6 +58,8 @@ public:
             const std::string key = prefix + std::string(name.str());
             if (key == kModeEditsKey) {
                 readEdits(node);
+            } else if (key == "region") {
+                readRegions(node);
             } else if (node.is_table() && isTable(key)) {
                 if (bool* present = switchOf(scene_, key)) *present = true;
                 read(*node.as_table(), key + ".");
@@ -79,6 +81,11 @@ public:
             return given.first == key || given.first.starts_with(key + ".");
         });
         if (key == kModeEditsKey) return scene_.turbulence.edits.clear();
+        if (key == "region") return scene_.regions.clear();
+        if (const std::optional<std::size_t> region = regionOfKey(key)) {
+            requireRegion(*region, scene_.regions.size(), "--set");
+            if (key == fmt::format("region.{}", *region)) return removeRegion(*region);
+        }
         if (bool* present = switchOf(scene_, key)) {
             *present = false;
             return;
@@ -89,7 +96,7 @@ public:
     /// A file given with --set takes the place of a preset's own keys, which the user did not write.
     void dropReplacedKeys() {
         std::erase_if(places_, [this](const auto& given) {
-            return given.second != "--set" && isReplaced(given.first);
+            return given.second != "--set" && !replacerOf(given.first).empty();
         });
     }
 
@@ -113,17 +120,22 @@ public:
     }
 
 private:
-    bool isReplaced(const std::string& key) const { return places_.contains(parameterFor(key).replacedBy); }
+    /// The given key that stands in the place of `key`; empty if there is none.
+    std::string replacerOf(const std::string& key) const {
+        for (const std::string& other : parameterFor(key).replacedBy) {
+            if (places_.contains(other)) return other;
+        }
+        return {};
+    }
 
     void refuseReplacedKeys() const {
         std::vector<std::string> keys;
         for (const auto& [key, place] : places_) {
-            if (isReplaced(key) &&
-                (keys.empty() || parameterFor(key).replacedBy == parameterFor(keys[0]).replacedBy))
+            if (!replacerOf(key).empty() && (keys.empty() || replacerOf(key) == replacerOf(keys[0])))
                 keys.push_back(key);
         }
         if (keys.empty()) return;
-        const std::string& other = parameterFor(keys[0]).replacedBy;
+        const std::string other = replacerOf(keys[0]);
         throw InputError(
             "{}: {} cannot stand beside {} ({}), which replaces {}. Remove one side; --set KEY= removes a "
             "key.",
@@ -135,8 +147,10 @@ private:
     void assign(const std::string& key, Text text, const std::string& place, const fs::path& folder) {
         if (key == "format") return atPlace(place, [&] { checkFormat(text()); });
         const Parameter& parameter = *atPlace(place, [&] { return &parameterFor(key); });
+        if (const auto region = regionOfKey(key)) requireRegion(*region, scene_.regions.size() + 1, place);
         Value value = atPlace(place + ": " + key, [&] { return parseValue(parameter, text()); });
-        if (auto* path = std::get_if<std::string>(&value)) *path = fs::absolute(folder / *path).string();
+        if (parameter.kind == Kind::Path)
+            value = fs::absolute(folder / std::get<std::string>(value)).string();
         if (parameter.unit == Unit::Joule && parseNumber(unquote(text())).value_or(0) >= 1) {
             warnings_.push_back(fmt::format("{}: {} has no unit, so it is in joules: {}.", place, key,
                                             formatValue(parameter, value)));
@@ -144,6 +158,33 @@ private:
         parameter.set(scene_, value);
         if (bool* present = switchOf(scene_, parameter.table())) *present = true;
         places_[key] = place;
+    }
+
+    void requireRegion(std::size_t region, std::size_t limit, const std::string& place) const {
+        if (region < limit) return;
+        throw InputError("{}: there is no region.{}: the scene has {}, counted from 0.", place, region,
+                         formatCount(std::ssize(scene_.regions), "region"));
+    }
+
+    void removeRegion(std::size_t removed) {
+        scene_.regions.erase(scene_.regions.begin() + static_cast<std::ptrdiff_t>(removed));
+        for (const auto& [key, place] : std::exchange(places_, {})) {
+            const std::size_t region = regionOfKey(key).value_or(0);
+            places_[region > removed ? fmt::format("region.{}.{}", region - 1, parameterFor(key).name())
+                                     : key] = place;
+        }
+    }
+
+    void readRegions(const toml::node& list) {
+        if (list.is_array() && list.as_array()->empty()) return;
+        if (!list.is_array_of_tables())
+            throw InputError("{}: write each region as [[region]].", placeOf(list));
+        if (list.as_array()->size() > kMostRegions)
+            throw InputError("{}: a scene has at most {} regions.", placeOf(list), kMostRegions);
+        for (const toml::node& entry : *list.as_array()) {
+            scene_.regions.emplace_back();
+            read(*entry.as_table(), fmt::format("region.{}.", scene_.regions.size() - 1));
+        }
     }
 
     void readEdits(const toml::node& list) {

@@ -35,11 +35,24 @@ std::string tomlValue(const Parameter& parameter, const Value& value, const std:
                                tomlQuantity(vector.y, parameter.unit),
                                tomlQuantity(vector.z, parameter.unit));
         }
+        case Kind::List: {
+            Words items = std::get<Words>(value);
+            for (std::string& item : items) {
+                const std::optional<double> number = parseNumber(item);
+                item = number ? fmt::format("{}", *number) : tomlString(item);
+            }
+            return fmt::format("[{}]", fmt::join(items, ", "));
+        }
+        case Kind::Text:
         case Kind::Choice: return tomlString(formatValue(parameter, value));
         case Kind::Path:
             return tomlString(std::filesystem::proximate(std::get<std::string>(value), folder).string());
         default: return formatValue(parameter, value);
     }
+}
+
+std::string headingOf(std::string_view table) {
+    return regionOfKey(table) ? "[[region]]" : fmt::format("[{}]", table);
 }
 
 std::string_view describe(Effect effect) {
@@ -51,10 +64,11 @@ std::string_view describe(Effect effect) {
 std::string toToml(const Scene& scene, const std::filesystem::path& folder) {
     std::string text = fmt::format("format = {}\n", kSceneFormat);
     std::string_view table;
-    for (const Parameter& parameter : parameters()) {
+    for (const Parameter* listed : parametersOf(scene)) {
+        const Parameter& parameter = *listed;
         const Value value = parameter.get(scene);
         if (!isInUse(parameter, scene) || isAbsent(value)) continue;
-        if (parameter.table() != table) text += fmt::format("\n[{}]\n", table = parameter.table());
+        if (parameter.table() != table) text += fmt::format("\n{}\n", headingOf(table = parameter.table()));
         text += fmt::format("{} = {}\n", parameter.name(), tomlValue(parameter, value, folder));
     }
     if (scene.turbulence.enabled) text += toToml(scene.turbulence.edits);
@@ -69,15 +83,19 @@ std::string sceneReference() {
     constexpr std::string_view kHeader = "| Key | Default | Edit | Meaning |\n|---|---|---|---|\n";
     std::string text(kHeader);
     std::string_view table;
-    for (const Parameter& parameter : parameters()) {
+    Scene withRegion;
+    withRegion.regions.resize(1);
+    for (const Parameter* listed : parametersOf(withRegion)) {
+        const Parameter& parameter = *listed;
         if (parameter.table() != table)
-            text += fmt::format("\n### `[{}]`\n\n{}", table = parameter.table(), kHeader);
+            text += fmt::format("\n### `{}`\n\n{}", headingOf(table = parameter.table()), kHeader);
         const Value value = parameter.get(Scene{});
         text += fmt::format("| `{}` | {} | {} | {}", parameter.name(),
                             isAbsent(value) ? "absent" : formatValue(parameter, value, 5),
                             describe(parameter.effect), parameter.help);
         if (!parameter.choices.empty())
-            text += fmt::format(" One of `{}`.", fmt::join(parameter.choices, "`, `"));
+            text += fmt::format(" {} of `{}`.", parameter.kind == Kind::List ? "Any" : "One",
+                                fmt::join(parameter.choices, "`, `"));
         text += " |\n";
     }
     return text;

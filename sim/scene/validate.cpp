@@ -4,6 +4,9 @@
 #include <filesystem>
 
 #include "sim/core/error.hpp"
+#include "sim/emission/material.hpp"
+#include "sim/emission/own_lines.hpp"
+#include "sim/particles/kinematics.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace gyro {
@@ -14,11 +17,13 @@ public:
     Checker(const Scene& scene, const PlaceOf& placeOf) : scene_(scene), placeOf_(placeOf) {}
 
     void eachValue() const {
-        for (const Parameter& parameter : parameters()) {
+        for (const Parameter* listed : parametersOf(scene_)) {
+            const Parameter& parameter = *listed;
             if (!isInUse(parameter, scene_)) continue;
             const Value value = parameter.get(scene_);
             atPlace(placeOf_(parameter.key), [&] { checkLimits(parameter, value); });
-            if (const auto* path = std::get_if<std::string>(&value)) {
+            if (const auto* path = std::get_if<std::string>(&value);
+                path != nullptr && parameter.kind == Kind::Path) {
                 std::error_code ignored;
                 require(std::filesystem::exists(*path, ignored), parameter.key,
                         "there is no file " + *path + ".");
@@ -51,6 +56,28 @@ public:
                 fmt::format("{} is longer than the longest wave, {}.",
                             formatQuantity(waves.shortest, Unit::Metre),
                             formatQuantity(waves.longest, Unit::Metre)));
+    }
+
+    void region(std::size_t index) const {
+        const RegionSettings& region = scene_.regions[index];
+        const auto keyOf = [index](const char* name) { return fmt::format("region.{}.{}", index, name); };
+        if (region.material.empty()) {
+            require(region.file.empty() || region.shape == Shape::Box, keyOf("file"),
+                    "a map of rates needs the shape box.");
+            const std::size_t lines =
+                atPlace(placeOf_(keyOf("lines")), [&] { return lineEnergiesOf(region); }).size();
+            atPlace(placeOf_(keyOf("strengths")), [&] { return lineStrengthsOf(region, lines); });
+            return;
+        }
+        const Material material = atPlace(placeOf_(keyOf("material")), [&] { return materialOf(region); });
+        atPlace(placeOf_(keyOf("emits")), [&] { return processesOf(region, material); });
+        const Body body = bodyOf(scene_.particles);
+        const bool likeAnElectron = std::fabs(body.mass / kElectronMass - 1) < 1e-3 &&
+                                    std::fabs(std::fabs(body.charge) / kElementaryCharge - 1) < 1e-3;
+        require(
+            !scene_.particles.enabled || likeAnElectron, keyOf("material"),
+            "the models of matter hold for electrons and positrons, and not for protons or other particles. "
+            "Give the region a rate instead.");
     }
 
     /// Kernels exist for one departure from the default at a time, which keeps the build quick.
@@ -86,6 +113,7 @@ void validate(const Scene& scene, const PlaceOf& placeOf) {
     check.eachValue();
     check.particles();
     check.turbulence();
+    for (std::size_t index = 0; index < scene.regions.size(); ++index) check.region(index);
     check.kernel();
 }
 

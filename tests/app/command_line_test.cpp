@@ -141,9 +141,10 @@ TEST(CommandLine, SweepWritesARowForEachValue) {
 
 TEST(CommandLine, RenderNeedsNoDisplay) {
     const TemporaryFolder folder;
-    const Outcome outcome = Process({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", programPath(), "render",
-                                     "gyration", "--size", "321x201", "--out", folder.path("a.png")})
-                                .wait();
+    const Outcome outcome =
+        ChildProcess({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", programPath(), "render", "gyration",
+                      "--size", "321x201", "--out", folder.path("a.png")})
+            .wait();
     if (mentions(outcome.err, {"EGL"})) GTEST_SKIP() << outcome.err;
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const std::string png = readFile(folder.path("a.png"));
@@ -174,10 +175,11 @@ TEST(CommandLine, BadInputGetsOneMessageAndLeavesNothingBehind) {
     EXPECT_TRUE(isRefusal(gyrolume({"render", "gyration", "--out", folder.path("out.png"), "--size", "0x9"}),
                           {"--size"}));
     EXPECT_TRUE(isRefusal(
-        Process({"env", "CUDA_VISIBLE_DEVICES=", programPath(), "info", "--backend", "cuda"}).wait(),
+        ChildProcess({"env", "CUDA_VISIBLE_DEVICES=", programPath(), "info", "--backend", "cuda"}).wait(),
         {"--backend cuda", "--backend cpu"}));
-    EXPECT_TRUE(isRefusal(Process({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", programPath()}).wait(),
-                          {"no display", "DISPLAY"}));
+    EXPECT_TRUE(
+        isRefusal(ChildProcess({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", programPath()}).wait(),
+                  {"no display", "DISPLAY"}));
     EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
@@ -194,7 +196,7 @@ TEST(CommandLine, ShowsProgressOnATerminal) {
     const TemporaryFolder folder;
     const std::string command =
         fmt::format("'{}' simulate gyration --out '{}'", programPath(), folder.path());
-    EXPECT_TRUE(mentions(Process({"script", "-qec", command, "/dev/null"}).wait().out,
+    EXPECT_TRUE(mentions(ChildProcess({"script", "-qec", command, "/dev/null"}).wait().out,
                          {"\r[", "%", " left", "The results are in"}));
     EXPECT_EQ(formatDuration(200), "3 min 20 s");
 }

@@ -229,12 +229,13 @@ TEST_P(CpuWindow, ScalesTheDefaultDownAndStaysAliveAtFullSize) {
 
 TEST(WindowProcess, ExitsCleanlyWhenTheUserClosesIt) {
     if (!useTestDisplay() || !isInstalled("xdotool")) GTEST_SKIP() << "No Xvfb and xdotool.";
-    Process program({programPath(), "gyration", "--size", "800x600"});
-    const std::string window(
-        trim(Process({"xdotool", "search", "--sync", "--onlyvisible", "--name", "gyration"}).wait().out));
-    ASSERT_EQ(
-        Process({"xdotool", "windowfocus", "--sync", window, "sleep", "0.3", "key", "ctrl+q"}).wait().status,
-        0);
+    ChildProcess program({programPath(), "gyration", "--size", "800x600"});
+    const std::string window(trim(
+        ChildProcess({"xdotool", "search", "--sync", "--onlyvisible", "--name", "gyration"}).wait().out));
+    ASSERT_EQ(ChildProcess({"xdotool", "windowfocus", "--sync", window, "sleep", "0.3", "key", "ctrl+q"})
+                  .wait()
+                  .status,
+              0);
     const Outcome outcome = program.wait();
     EXPECT_EQ(outcome.status, 0);
     EXPECT_EQ(outcome.err, "");

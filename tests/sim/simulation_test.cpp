@@ -149,7 +149,7 @@ TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
     for (const Preset& preset : presets()) {
         Scene scene = loadScene(preset.name).scene;
         scene.particles.count = std::min<std::int64_t>(scene.particles.count, 64);
-        scene.turbulence.modes = 256;
+        scene.turbulence.modes = std::min<std::int64_t>(scene.turbulence.modes, 256);
         Simulation simulation(device(), scene);
         EXPECT_TRUE(simulation.scales().warnings.empty()) << preset.name;
         EXPECT_FALSE(runToEnd(simulation).empty()) << preset.name;

@@ -13,7 +13,7 @@
 
 namespace gyro {
 
-Process::Process(std::vector<std::string> command) {
+ChildProcess::ChildProcess(std::vector<std::string> command) {
     std::vector<char*> arguments(command.size() + 1);
     std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t files;
@@ -24,17 +24,17 @@ Process::Process(std::vector<std::string> command) {
     posix_spawn_file_actions_destroy(&files);
 }
 
-Process::~Process() {
+ChildProcess::~ChildProcess() {
     if (!started()) return;
     kill(id_, SIGTERM);
     waitpid(id_, nullptr, 0);
 }
 
-std::string Process::outputSoFar() const {
+std::string ChildProcess::outputSoFar() const {
     return readFile(folder_.path("out"));
 }
 
-Outcome Process::wait() {
+Outcome ChildProcess::wait() {
     int status = 0;
     if (!started() || !eventually([&] { return waitpid(id_, &status, WNOHANG) == id_; })) return {};
     id_ = -1;
@@ -42,7 +42,7 @@ Outcome Process::wait() {
 }
 
 bool isInstalled(const std::string& program) {
-    return Process({"sh", "-c", "command -v " + program}).wait().status == 0;
+    return ChildProcess({"sh", "-c", "command -v " + program}).wait().status == 0;
 }
 
 std::string programPath() {
@@ -51,14 +51,14 @@ std::string programPath() {
 
 Outcome gyrolume(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), programPath());
-    return Process(arguments).wait();
+    return ChildProcess(arguments).wait();
 }
 
 bool useTestDisplay() {
     std::string display = platform::environment("GYROLUME_TEST_DISPLAY");
     if (display.empty()) {
         // With -displayfd it takes a free number, and prints it once it is ready.
-        static const Process server(
+        static const ChildProcess server(
             {"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"});
         if (!server.started() || !eventually([] { return server.outputSoFar().ends_with('\n'); }))
             return false;

@@ -15,12 +15,12 @@ struct Outcome {
 };
 
 /// A child process whose output is kept. One that is still running at the end is terminated.
-class Process {
+class ChildProcess {
 public:
-    explicit Process(std::vector<std::string> command);
-    Process(const Process&) = delete;
-    Process& operator=(const Process&) = delete;
-    ~Process();
+    explicit ChildProcess(std::vector<std::string> command);
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+    ~ChildProcess();
 
     bool started() const { return id_ > 0; }
     std::string outputSoFar() const;

@@ -44,7 +44,7 @@ std::vector<std::string> sourcesFor(std::int64_t modes) {
 
 TEST(MachineCode, EachPlacementReadsFromWhereItsNameSays) {
     if (!isInstalled("cuobjdump") || !isInstalled("nvdisasm")) GTEST_SKIP() << "No cuobjdump and nvdisasm.";
-    const std::string listing = Process({"cuobjdump", "--dump-sass", programPath()}).wait().out;
+    const std::string listing = ChildProcess({"cuobjdump", "--dump-sass", programPath()}).wait().out;
     if (instructionsOf(listing, "sumTiles").empty()) GTEST_SKIP() << "This build holds PTX only.";
     const std::map<std::string, std::vector<std::string>> sources{
         {"FromShared", {"shared"}},   {"FromGlobal", {"global"}},     {"FromReadOnly", {"readonly"}},
@@ -73,7 +73,9 @@ TEST(MachineCode, LiteralsAreInTheInstructions) {
     CompileJob job(sourcesFor(3), 90);
     const TemporaryFolder folder;
     const std::string listing =
-        Process({"cuobjdump", "--dump-sass", folder.write("literal.cubin", job.images().front())}).wait().out;
+        ChildProcess({"cuobjdump", "--dump-sass", folder.write("literal.cubin", job.images().front())})
+            .wait()
+            .out;
     auto counts = instructionsOf(listing, kLiteralKernelName).at(0);
     EXPECT_EQ(counts["cosine"], 3);
     EXPECT_EQ(counts["shared"] + counts["readonly"] + counts["texture"] + counts["constant"], 0);

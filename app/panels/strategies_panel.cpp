@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/parameter_widgets.hpp"
+#include "app/panels/widgets.hpp"
+#include "sim/core/text.hpp"
+
+namespace gyro {
+namespace {
+
+const char* ideaOf(Strategy strategy) {
+    switch (strategy) {
+        case Strategy::Atomic: return "One global counter, and an increment for each record.";
+        case Strategy::Suspend:
+            return "No counter. A primary whose slot is full is suspended, and launched again.";
+        case Strategy::Cache:
+            return "Records wait in a small cache for each thread, and a warp flushes them together.";
+        case Strategy::Tapes: return "Several counters, each with a tape of its own.";
+        case Strategy::Count: return "Counts first, scans, then replays the same random numbers and writes.";
+        default: return "Notes each burst, scans, then gives each secondary a thread, with coalesced stores.";
+    }
+}
+
+void drawTrial(Ui& ui, const StrategyTrial& trial, bool isFastest, bool agrees) {
+    const std::string name = nameOf(trial.strategy);
+    ImGui::TableNextColumn();
+    if (ImGui::Selectable(name.c_str(), ui.session.scene().emission.strategy == trial.strategy,
+                          ImGuiSelectableFlags_SpanAllColumns))
+        ui.session.edit([&](Scene& scene) { scene.emission.strategy = trial.strategy; });
+    ui.mark("trial " + name);
+    tooltip(fmt::format("{} Click to use it.", ideaOf(trial.strategy)));
+    const auto cell = [](const std::string& words, ImVec4 colour = theme::kText) {
+        ImGui::TableNextColumn();
+        text(words, colour);
+    };
+    cell(formatQuantity(trial.cost.seconds, Unit::Second), isFastest ? theme::kAccent : theme::kText);
+    cell(formatCount(static_cast<std::int64_t>(trial.cost.launches)));
+    cell(formatBytes(trial.cost.bytes));
+    cell(fmt::format("{:016x}", trial.checksum), agrees ? theme::kText : theme::kError);
+}
+
+}  // namespace
+
+void drawStrategies(Ui& ui) {
+    const Strategy strategy = ui.session.scene().emission.strategy;
+    controls(ui, {"emission.strategy"});
+    remark(strategy == Strategy::Auto ? "Atomic while bursts are small, and balanced when they are large."
+                                      : ideaOf(strategy));
+    if (strategy == Strategy::Tapes) controls(ui, {"emission.tapes"});
+    controls(ui, {"emission.buffer"});
+    figure("Time a step", formatQuantity(ui.session.snapshot().emissionSeconds, Unit::Second, 2),
+           "Walking the regions, writing the records and tallying them.");
+    if (button(ui, "Compare all six", "Runs the start of this scene once with each strategy.", -FLT_MIN)) {
+        ui.session.send(command::Compare{});
+        ui.showsComparison = true;
+    }
+}
+
+void drawComparison(Ui& ui, Area scene) {
+    const Snapshot& snapshot = ui.session.snapshot();
+    const std::vector<StrategyTrial>& trials = snapshot.trials;
+    if (!ui.showsComparison || (trials.empty() && !snapshot.isComparing)) return;
+    ImGui::SetNextWindowPos({scene.center().x, scene.high.y - em(5)}, ImGuiCond_Always, {0.5F, 1});
+    ImGui::Begin("The six strategies", &ui.showsComparison,
+                 ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoMove);
+    if (!trials.empty() &&
+        ImGui::BeginTable("trials", 5, ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_PadOuterX)) {
+        for (const char* heading :
+             {"Strategy   ", "Time          ", "Launches  ", "Memory      ", "Checksum"}) {
+            ImGui::TableNextColumn();
+            text(heading, theme::kQuiet);
+        }
+        const auto fastest = std::ranges::min_element(
+            trials, {}, [](const StrategyTrial& trial) { return trial.cost.seconds; });
+        for (const StrategyTrial& trial : trials)
+            drawTrial(ui, trial, &trial == &*fastest, trial.checksum == trials.back().checksum);
+        ImGui::EndTable();
+        text(fmt::format("{} in the scene's first {}, tallies included.",
+                         formatCount(static_cast<std::int64_t>(trials.back().records), "record"),
+                         formatCount(trials.back().steps, "step")),
+             theme::kQuiet);
+    }
+    if (snapshot.isComparing)
+        ImGui::ProgressBar(static_cast<float>(trials.size()) / kSixStrategies.size(), {em(28), 0},
+                           "Comparing");
+    ImGui::End();
+}
+
+}  // namespace gyro

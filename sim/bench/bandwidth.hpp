@@ -1,0 +1,14 @@
+// The memory's ceilings, in bytes a second.
+
+#pragma once
+
+#include "sim/core/device.hpp"
+
+namespace gyro {
+
+double measureFillBandwidth(Device& device);
+
+/// Counts the bytes read and those written.
+double measureCopyBandwidth(Device& device);
+
+}  // namespace gyro

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <numeric>
+
+#include "sim/core/buffer.hpp"
+#include "sim/core/host_device.hpp"
+
+namespace gyro {
+
+/// Defined in cuda_scan.cu.
+void scanOnGpu(Device& device, std::uint64_t* values, std::size_t count, Buffer<std::byte>& scratch);
+
+/// Turns `count` sizes into `count` + 1 offsets, in place, and returns the last: their total.
+inline std::uint64_t scan(Device& device, const Buffer<std::uint64_t>& values, std::size_t count,
+                          [[maybe_unused]] Buffer<std::byte>& scratch) {
+    device.zero(values.data() + count, sizeof(std::uint64_t));
+    if (device.backend() == Backend::Cpu) {
+        std::exclusive_scan(values.data(), values.data() + count + 1, values.data(), std::uint64_t{0});
+    } else if constexpr (kCudaBuild) {
+        scanOnGpu(device, values.data(), count + 1, scratch);
+    }
+    return values.read(count, 1).front();
+}
+
+/// The last i in [low, high) with offsets[i] <= position.
+GYRO_HOST_DEVICE std::size_t ownerOf(std::uint64_t position, const std::uint64_t* offsets, std::size_t low,
+                                     std::size_t high) {
+    while (high - low > 1) {
+        const std::size_t middle = low + (high - low) / 2;
+        (offsets[middle] <= position ? low : high) = middle;
+    }
+    return low;
+}
+
+}  // namespace gyro

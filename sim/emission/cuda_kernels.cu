@@ -1,0 +1,159 @@
+#include <algorithm>
+
+#include "sim/core/for_each.cuh"
+#include "sim/emission/strategy_loops.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr unsigned kWarp = 32, kAllLanes = 0xFFFF'FFFF;
+constexpr unsigned kUsualThreads = 128;
+
+/// Shared memory cannot hold a type with a constructor, so it holds the records' words.
+struct alignas(16) WarpOfRecords {
+    std::uint64_t words[kWarp * Secondary::kWords];
+};
+
+template <typename Body>
+__global__ void walkKernel(std::size_t count, const __grid_constant__ Body body) {
+    const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+    for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) body(i);
+}
+
+/// Moves the caches of a warp's threads to the buffer, all lanes working on one cache at a time, so that the
+/// stores are coalesced. Returns how many of this thread's records found no room.
+__device__ unsigned flushCaches(const WriteThroughCaches& body, const std::uint64_t* caches,
+                                unsigned cached) {
+    const unsigned lane = threadIdx.x % kWarp;
+    unsigned upToHere = cached;
+    for (unsigned reach = 1; reach < kWarp; reach *= 2) {
+        const unsigned before = __shfl_up_sync(kAllLanes, upToHere, reach);
+        if (lane >= reach) upToHere += before;
+    }
+    std::uint64_t ticket = 0;
+    if (lane == kWarp - 1 && upToHere > 0) ticket = fetchAdd(*body.counter, upToHere) - body.firstTicket;
+    const std::uint64_t place = __shfl_sync(kAllLanes, ticket, kWarp - 1) + upToHere - cached;
+    const auto fits = static_cast<unsigned>(body.roomAt(place, cached));
+
+    __syncwarp();
+    for (unsigned waiting = __ballot_sync(kAllLanes, fits > 0); waiting != 0; waiting &= waiting - 1) {
+        const int owner = __ffs(static_cast<int>(waiting)) - 1;
+        auto* to = reinterpret_cast<std::uint64_t*>(body.records + __shfl_sync(kAllLanes, place, owner));
+        const unsigned words = __shfl_sync(kAllLanes, fits, owner) * Secondary::kWords;
+        const std::uint64_t* from = caches + owner * WriteThroughCaches::kCached * Secondary::kWords;
+        for (unsigned word = lane; word < words; word += kWarp) to[word] = from[word];
+    }
+    __syncwarp();
+    return cached - fits;
+}
+
+__global__ void __launch_bounds__(kUsualThreads)
+    cacheKernel(std::size_t count, const __grid_constant__ WriteThroughCaches body) {
+    constexpr unsigned kCached = WriteThroughCaches::kCached;
+    __shared__ std::uint64_t caches[kUsualThreads / kWarp][kWarp * kCached * Secondary::kWords];
+    const unsigned lane = threadIdx.x % kWarp;
+    Secondary* own = reinterpret_cast<Secondary*>(caches[threadIdx.x / kWarp]) + lane * kCached;
+
+    const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+    for (std::size_t slot = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; slot - lane < count;
+         slot += stride) {
+        bool walking = slot < count && body.round.begin(slot);
+        const unsigned walkers = __ballot_sync(kAllLanes, walking);
+        if (walkers == 0) continue;
+        // An idle lane still helps to flush. It holds a copy of a neighbour's walk, and never uses it.
+        Walk walk = body.round.walkAt(walking ? slot : slot - lane + __ffs(static_cast<int>(walkers)) - 1);
+        while (__any_sync(kAllLanes, walking)) {
+            std::uint64_t cached = 0;
+            const bool ended = walking && fillSlot(walk, own, kCached, cached);
+            const unsigned leftOver =
+                flushCaches(body, caches[threadIdx.x / kWarp], static_cast<unsigned>(cached));
+            walking = walking && body.settle(slot, walk, ended, leftOver);
+        }
+    }
+}
+
+constexpr unsigned kRowsPerWarp = 8;
+
+/// One thread a secondary. A thread that stored its own 120 bytes would touch every sector four times, so a
+/// warp stages its 32 records in shared memory and stores them as one run, 16 bytes a lane. A warp searches
+/// once for its first burst, and then only looks ahead. The memory's speed is the limit.
+__global__ void __launch_bounds__(kUsualThreads, 8) expandKernel(const __grid_constant__ ExpandBursts body) {
+    __shared__ WarpOfRecords staged[kUsualThreads / kWarp];
+    WarpOfRecords& stage = staged[threadIdx.x / kWarp];
+    const RecordWindow& window = body.window;
+    const unsigned lane = threadIdx.x % kWarp;
+    const std::size_t warp = (std::size_t{blockIdx.x} * kUsualThreads + threadIdx.x) / kWarp;
+    const std::uint64_t first = window.first + warp * (kRowsPerWarp * kWarp);
+    if (first >= window.end) return;
+
+    std::size_t burst = ownerOf(first, window.offsets, 0, window.owners);
+    for (std::uint64_t row = first; row < lesser(first + kRowsPerWarp * kWarp, window.end); row += kWarp) {
+        // Every burst has a record, so this thread's is at most a warp's length on.
+        const std::uint64_t position = lesser(row + lane, window.end - 1);
+        if (window.offsets[burst + 1] <= position)
+            burst = ownerOf(position, window.offsets, burst, lesser(burst + kWarp + 1, window.owners));
+        reinterpret_cast<Secondary*>(stage.words)[lane] = body.make(burst, position);
+        __syncwarp();
+
+        Secondary* to = body.records + (row - window.first);
+        if (row + kWarp <= window.end) {
+#pragma unroll
+            for (unsigned piece = 0; piece < sizeof stage / sizeof(uint4); piece += kWarp) {
+                if (piece + lane < sizeof stage / sizeof(uint4))
+                    reinterpret_cast<uint4*>(to)[piece + lane] =
+                        reinterpret_cast<const uint4*>(stage.words)[piece + lane];
+            }
+        } else if (row + lane < window.end) {
+            to[lane] = reinterpret_cast<const Secondary*>(stage.words)[lane];
+        }
+        __syncwarp();
+    }
+}
+
+cudaStream_t streamOf(Device& device) {
+    return dynamic_cast<CudaDevice&>(device).stream();
+}
+
+unsigned blocksFor(std::size_t count, unsigned threads, const LaunchSettings& shape) {
+    const auto covering = static_cast<std::int64_t>((count + threads - 1) / threads);
+    return static_cast<unsigned>(std::min(shape.blocks.value_or(covering), covering));
+}
+
+}  // namespace
+
+template <typename Body>
+void launchWalks(Device& device, const LaunchSettings& shape, std::size_t count, const Body& body) {
+    static const int most = [] {
+        cudaFuncAttributes attributes{};
+        checkCuda(cudaFuncGetAttributes(&attributes, walkKernel<Body>), "loading a kernel");
+        return attributes.maxThreadsPerBlock;
+    }();
+    const auto threads =
+        static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(kUsualThreads), most));
+    walkKernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
+    checkCuda(cudaGetLastError(), "launching a kernel");
+}
+
+void launchCachedWalks(Device& device, const LaunchSettings& shape, std::size_t count,
+                       const WriteThroughCaches& body) {
+    const auto wanted =
+        static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(kUsualThreads), kUsualThreads));
+    const unsigned threads = (wanted + kWarp - 1) / kWarp * kWarp;
+    cacheKernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
+    checkCuda(cudaGetLastError(), "launching a kernel");
+}
+
+void launchExpansion(Device& device, const ExpandBursts& body) {
+    const unsigned blocks = blocksFor(body.window.end - body.window.first, kUsualThreads * kRowsPerWarp, {});
+    expandKernel<<<blocks, kUsualThreads, 0, streamOf(device)>>>(body);
+    checkCuda(cudaGetLastError(), "launching a kernel");
+}
+
+template void launchWalks(Device&, const LaunchSettings&, std::size_t, const WriteToTapes&);
+template void launchWalks(Device&, const LaunchSettings&, std::size_t, const WriteToSlots&);
+template void launchWalks(Device&, const LaunchSettings&, std::size_t, const CountRecords&);
+template void launchWalks(Device&, const LaunchSettings&, std::size_t, const ReplayRecords&);
+template void launchWalks(Device&, const LaunchSettings&, std::size_t, const NoteBursts&);
+template void launchWalks(Device&, const LaunchSettings&, std::size_t, const DiscardRecords&);
+
+}  // namespace gyro

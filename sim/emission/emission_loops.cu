@@ -1,0 +1,18 @@
+#include "sim/core/for_each.cuh"
+#include "sim/emission/strategy_loops.hpp"
+#include "sim/emission/tally_loops.hpp"
+
+namespace gyro {
+
+GYRO_RUN_ON_GPU(MeasureTape);
+GYRO_RUN_ON_GPU(ListUnfinished);
+GYRO_RUN_ON_GPU(GatherCounts);
+GYRO_RUN_ON_GPU(SetCounters);
+GYRO_RUN_ON_GPU(GatherRecords);
+GYRO_RUN_ON_GPU(TallyRecords);
+GYRO_RUN_ON_GPU(BeginWalk);
+GYRO_RUN_ON_GPU(CountOpenLives);
+GYRO_RUN_ON_GPU(OpenLedger);
+GYRO_RUN_ON_GPU(CarrySums);
+
+}  // namespace gyro

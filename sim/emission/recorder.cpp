@@ -1,0 +1,257 @@
+#include "sim/emission/recorder.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <optional>
+
+#include "sim/core/for_each.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr std::size_t kMostBursts = std::size_t{1} << 21;
+constexpr std::uint64_t kAnyBurst = std::numeric_limits<std::uint64_t>::max();
+/// Up to this size, `auto` lets the thread that walks write a burst itself.
+constexpr std::uint64_t kSmallBurst = 2;
+constexpr std::size_t kWalksPerChunk = 32;
+
+/// The CPU's `cache`: the walks of one warp take turns, and flush together.
+void walkAsWarp(const WriteThroughCaches& body, std::size_t firstSlot, std::size_t lanes) {
+    constexpr std::size_t kWarp = WriteThroughCaches::kWarp;
+    struct Lane {
+        std::optional<Walk> walk;
+        std::array<Secondary, WriteThroughCaches::kCached> cache;
+        std::uint64_t cached = 0;
+        bool ended = false;
+    };
+    thread_local std::array<Lane, kWarp> warp;
+    for (std::size_t i = 0; i < lanes; ++i) {
+        if (body.round.begin(firstSlot + i)) warp[i].walk.emplace(body.round.walkAt(firstSlot + i));
+    }
+    while (std::ranges::any_of(warp, [](const Lane& lane) { return lane.walk.has_value(); })) {
+        std::uint64_t all = 0;
+        for (Lane& lane : warp) {
+            if (!lane.walk) continue;
+            lane.ended = fillSlot(*lane.walk, lane.cache.data(), lane.cache.size(), lane.cached);
+            all += lane.cached;
+        }
+        std::uint64_t place = fetchAdd(*body.counter, all) - body.firstTicket;
+        for (std::size_t slot = firstSlot; Lane& lane : warp) {
+            if (lane.walk) {
+                const std::uint64_t fits = body.roomAt(place, lane.cached);
+                if (fits > 0) std::copy_n(lane.cache.begin(), fits, body.records + place);
+                place += lane.cached;
+                if (!body.settle(slot, *lane.walk, lane.ended, lane.cached - fits)) lane.walk.reset();
+            }
+            ++slot;
+        }
+    }
+}
+
+void expand(Device& device, const ExpandBursts& body) {
+    if constexpr (kCudaBuild) {
+        if (device.backend() == Backend::Cuda) return launchExpansion(device, body);
+    }
+    const RecordWindow& window = body.window;
+    dynamic_cast<CpuDevice&>(device).pool().run(
+        window.end - window.first, 1024, [&](std::size_t begin, std::size_t end) {
+            std::size_t burst = ownerOf(window.first + begin, window.offsets, 0, window.owners);
+            for (std::size_t i = begin; i < end; ++i) {
+                if (window.offsets[burst + 1] <= window.first + i) ++burst;
+                body.records[i] = body.make(burst, window.first + i);
+            }
+        });
+}
+
+}  // namespace
+
+std::size_t Recorder::bytesFor(std::size_t capacity) {
+    return capacity * sizeof(Secondary) +
+           std::min(capacity, kMostBursts) * (sizeof(Burst) + sizeof(std::uint64_t));
+}
+
+Recorder::Recorder(Device& device, std::size_t primaries, std::size_t capacity)
+    : device_(&device),
+      primaries_(primaries),
+      records_(device, capacity),
+      bursts_(device, std::min(capacity, kMostBursts)),
+      burstSizes_(device, bursts_.size() + 1),
+      flags_(device, primaries + 1),
+      counts_(device, primaries + 1),
+      spare_(device, primaries + 1),
+      suspended_(device, primaries),
+      outcome_(device, 1) {}
+
+std::size_t Recorder::bytesUsedBy(const Plan& plan) const {
+    const std::size_t shared = records_.bytes() + flags_.bytes() + spare_.bytes() + suspended_.bytes() +
+                               primaries_ * sizeof(Bookmark);
+    switch (plan.strategy) {
+        case Strategy::Atomic:
+        case Strategy::Cache: return shared;
+        case Strategy::Tapes: return shared + std::min(plan.tapes, primaries_) * sizeof(std::uint64_t);
+        case Strategy::Suspend:
+        case Strategy::Count: return shared + counts_.bytes();
+        default: return shared + bursts_.bytes() + burstSizes_.bytes();
+    }
+}
+
+template <typename Body>
+void Recorder::launch(std::size_t count, const Body& body) {
+    ++launches_;
+    forEach(*device_, count, body, 1 << 15);
+}
+
+template <typename Body>
+void Recorder::walk(std::size_t count, const Body& body) {
+    ++launches_;
+    if constexpr (kCudaBuild) {
+        if (device_->backend() == Backend::Cuda) return launchWalks(*device_, plan_.shape, count, body);
+    }
+    ThreadPool& pool = dynamic_cast<CpuDevice&>(*device_).pool();
+    pool.run(count, std::max(count / 256, std::min(kWalksPerChunk, count / 8)),
+             [&](std::size_t begin, std::size_t end) {
+                 for (std::size_t i = begin; i < end; ++i) body(i);
+             });
+}
+
+std::uint64_t Recorder::scanned(const Buffer<std::uint64_t>& values, std::size_t count) {
+    ++launches_;
+    return scan(*device_, values, count, scanScratch_);
+}
+
+Round Recorder::beginRound(const WalkContext& context, const std::uint64_t* listed) {
+    outcome_.zero();
+    if (plan_.firstTicket != 0) launch(1, SetCounters{&outcome_.data()->counter, plan_.firstTicket});
+    return {context, listed, flags_.data(), &outcome_.data()->anyUnfinished};
+}
+
+/// Puts the primaries that the round suspended back on the stack. This comes before any draining, so that the
+/// stack is whole if that throws.
+Recorder::Outcome Recorder::endRound(const Round& round, std::size_t slots) {
+    Outcome outcome = outcome_.read().front();
+    outcome.counter -= plan_.firstTicket;
+    if (outcome.anyUnfinished == 0) return outcome;
+    const std::size_t unfinished = scanned(flags_, slots);
+    std::uint64_t* top = suspended_.data() + suspendedCount_;
+    launch(slots, ListUnfinished{round.listed, flags_.data(), round.listed != nullptr ? spare_.data() : top});
+    if (round.listed != nullptr) device_->copy(top, spare_.data(), unfinished * sizeof *top);
+    suspendedCount_ += unfinished;
+    return outcome;
+}
+
+void Recorder::step(const WalkContext& context, const Plan& plan, const BatchSink& drain) {
+    if (primaries_ == 0) return;
+    plan_ = plan;
+    suspendedCount_ = 0;
+    runRound(plan.strategy, beginRound(context, nullptr), primaries_, drain);
+    // Each suspended primary has a record waiting, so more of them than the buffer holds would be wasted.
+    while (suspendedCount_ > 0) {
+        const std::size_t slots = std::min(suspendedCount_, capacity());
+        suspendedCount_ -= slots;
+        runRound(plan.strategy, beginRound(context, suspended_.data() + suspendedCount_), slots, drain);
+    }
+}
+
+void Recorder::abandonStep(const WalkContext& context) {
+    const std::size_t slots = std::exchange(suspendedCount_, 0);
+    if (slots > 0) walk(slots, DiscardRecords{context, suspended_.data()});
+}
+
+void Recorder::runRound(Strategy strategy, const Round& round, std::size_t slots, const BatchSink& drain) {
+    switch (strategy) {
+        case Strategy::Atomic: return writeToTapes(round, slots, 1, kAnyBurst, drain);
+        case Strategy::Suspend: return writeToSlots(round, slots, drain);
+        case Strategy::Cache: return writeThroughCaches(round, slots, drain);
+        case Strategy::Tapes:
+            return writeToTapes(round, slots, std::min({plan_.tapes, slots, capacity()}), kAnyBurst, drain);
+        case Strategy::Count: return countAndReplay(round, slots, drain);
+        case Strategy::Balanced: return noteAndExpand(round, slots, drain);
+        case Strategy::Auto: break;
+    }
+    // Small bursts are written fastest by `atomic`, in one launch, and all others by `balanced`. A step
+    // begins with the one that suited the last step, and `balanced` takes over whatever `atomic` leaves.
+    if (round.listed != nullptr || !wasSparse_) return noteAndExpand(round, slots, drain);
+    writeToTapes(round, slots, 1, kSmallBurst, drain);
+}
+
+void Recorder::drainTapes(std::size_t tapes, std::size_t tapeLength, const BatchSink& drain) {
+    const std::size_t count = scanned(counts_, tapes);
+    if (count > 0) drain({records_.data(), count, tapes, tapeLength, counts_.data()});
+}
+
+void Recorder::writeToTapes(const Round& round, std::size_t slots, std::size_t tapes,
+                            std::uint64_t largestBurst, const BatchSink& drain) {
+    const std::size_t length = capacity() / tapes;
+    std::uint64_t* counters = tapes > 1 ? counts_.data() : &outcome_.data()->counter;
+    if (tapes > 1) launch(tapes, SetCounters{counters, plan_.firstTicket});
+    walk(slots,
+         WriteToTapes{round, records_.data(), counters, plan_.firstTicket, tapes, length, largestBurst});
+    const std::size_t tickets = endRound(round, slots).counter;
+    if (tapes > 1) {
+        launch(tapes, MeasureTape{counters, plan_.firstTicket, length});
+        drainTapes(tapes, length, drain);
+    } else if (tickets > 0) {
+        ticketed_ += std::min(tickets, length);
+        drain({records_.data(), std::min(tickets, length)});
+    }
+}
+
+void Recorder::writeToSlots(const Round& round, std::size_t slots, const BatchSink& drain) {
+    // With more primaries than records the slots are empty, and the round only finds those that emit.
+    const std::size_t length = capacity() / slots;
+    walk(slots, WriteToSlots{round, records_.data(), counts_.data(), length});
+    endRound(round, slots);
+    if (length > 0) drainTapes(slots, length, drain);
+}
+
+void Recorder::writeThroughCaches(const Round& round, std::size_t slots, const BatchSink& drain) {
+    constexpr std::size_t kWarp = WriteThroughCaches::kWarp;
+    const WriteThroughCaches body{round, records_.data(), &outcome_.data()->counter, plan_.firstTicket,
+                                  capacity()};
+    ++launches_;
+    if (auto* cpu = dynamic_cast<CpuDevice*>(device_)) {
+        cpu->pool().run((slots + kWarp - 1) / kWarp, slots / kWarp / 256,
+                        [&](std::size_t begin, std::size_t end) {
+                            for (std::size_t warp = begin; warp < end; ++warp)
+                                walkAsWarp(body, warp * kWarp, std::min(kWarp, slots - warp * kWarp));
+                        });
+    } else if constexpr (kCudaBuild) {
+        launchCachedWalks(*device_, plan_.shape, slots, body);
+    }
+    const std::size_t tickets = endRound(round, slots).counter;
+    if (tickets > 0) drain({records_.data(), std::min(tickets, capacity())});
+}
+
+void Recorder::countAndReplay(const Round& round, std::size_t slots, const BatchSink& drain) {
+    walk(slots, CountRecords{round, counts_.data()});
+    endRound(round, slots);
+    const std::size_t emitters = suspendedCount_;
+    if (emitters == 0) return;
+    launch(emitters, GatherCounts{counts_.data(), suspended_.data(), spare_.data()});
+    const std::uint64_t total = scanned(spare_, emitters);
+    for (std::uint64_t first = 0; first < total; first += capacity()) {
+        const RecordWindow window{spare_.data(), emitters, first, std::min(total, first + capacity())};
+        walk(std::min(emitters, capacity()),
+             ReplayRecords{round.context, suspended_.data(), window, records_.data()});
+        drain({records_.data(), window.end - first});
+    }
+    suspendedCount_ = 0;
+}
+
+void Recorder::noteAndExpand(const Round& round, std::size_t slots, const BatchSink& drain) {
+    walk(slots, NoteBursts{round, bursts_.data(), burstSizes_.data(), &outcome_.data()->counter,
+                           plan_.firstTicket, bursts_.size()});
+    const std::size_t bursts = std::min<std::size_t>(endRound(round, slots).counter, bursts_.size());
+    const std::uint64_t total = bursts > 0 ? scanned(burstSizes_, bursts) : 0;
+    expanded_ += total;
+    wasSparse_ = 2 * total <= 3 * bursts;
+    for (std::uint64_t first = 0; first < total; first += capacity()) {
+        const RecordWindow window{burstSizes_.data(), bursts, first, std::min(total, first + capacity())};
+        ++launches_;
+        expand(*device_, {round.context.maker, bursts_.data(), window, records_.data()});
+        drain({records_.data(), window.end - first});
+    }
+}
+
+}  // namespace gyro

@@ -1,0 +1,247 @@
+// How a walk's records get their places in the buffer. Each loop runs one round: it takes up some primaries,
+// and suspends those that find no room. recorder.cpp drains the buffer between rounds.
+
+#pragma once
+
+#include "sim/core/scan.hpp"
+#include "sim/emission/walk.hpp"
+
+namespace gyro {
+
+/// The primaries of one launch: in the first round all, and later some of those that were suspended.
+struct Round {
+    WalkContext context;
+    const std::uint64_t* listed;  ///< Null in the first round.
+    std::uint64_t* unfinished;    ///< For each of them: 1 if it was suspended, else 0.
+    std::uint64_t* anyUnfinished;
+
+    GYRO_HOST_DEVICE std::size_t primaryAt(std::size_t slot) const {
+        return listed != nullptr ? listed[slot] : slot;
+    }
+
+    /// False if the primary has nothing to do.
+    GYRO_HOST_DEVICE bool begin(std::size_t slot) const {
+        unfinished[slot] = 0;
+        return listed != nullptr || context.mayMeetRegion(slot);
+    }
+
+    GYRO_HOST_DEVICE Walk walkAt(std::size_t slot) const {
+        return {context, primaryAt(slot), listed != nullptr};
+    }
+
+    GYRO_HOST_DEVICE void suspend(std::size_t slot, const Walk& walk, std::uint64_t next) const {
+        walk.suspend(next);
+        unfinished[slot] = 1;
+        raiseFlag(*anyUnfinished);
+    }
+};
+
+/// `atomic`, and with more than one tape, `tapes`: each record takes a ticket from its tape's counter.
+struct WriteToTapes {
+    Round round;
+    Secondary* records;
+    std::uint64_t* counters;
+    std::uint64_t firstTicket;
+    std::size_t tapes, tapeLength;
+    std::uint64_t largestBurst;  ///< A larger one is left for a later round.
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
+        if (!round.begin(slot)) return;
+        const std::size_t tape = slot % tapes;
+        Walk walk = round.walkAt(slot);
+        while (walk.findBurst()) {
+            const std::uint64_t place =
+                walk.leftInBurst() <= largestBurst ? fetchAdd(counters[tape], 1) - firstTicket : tapeLength;
+            if (place >= tapeLength) return round.suspend(slot, walk, walk.next());
+            records[tape * tapeLength + place] = walk.takeRecord();
+        }
+        walk.commit();
+    }
+};
+
+/// Turns the tapes' counters into the numbers of records on them.
+struct MeasureTape {
+    std::uint64_t* counters;
+    std::uint64_t firstTicket, tapeLength;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t tape) const {
+        counters[tape] = lesser(counters[tape] - firstTicket, tapeLength);
+    }
+};
+
+/// Writes at most `room` records, and tells whether the walk has ended.
+GYRO_HOST_DEVICE bool fillSlot(Walk& walk, Secondary* slot, std::uint64_t room, std::uint64_t& written) {
+    for (written = 0; walk.findBurst(); ++written) {
+        if (written == room) return false;
+        slot[written] = walk.takeRecord();
+    }
+    return true;
+}
+
+/// `suspend`: each primary has a slot of its own, and there is no counter to share.
+struct WriteToSlots {
+    Round round;
+    Secondary* records;
+    std::uint64_t* filled;
+    std::size_t slotLength;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
+        filled[slot] = 0;
+        if (!round.begin(slot)) return;
+        Walk walk = round.walkAt(slot);
+        if (fillSlot(walk, records + slot * slotLength, slotLength, filled[slot])) return walk.commit();
+        round.suspend(slot, walk, walk.next());
+    }
+};
+
+/// `cache`: each thread collects a few records, and a warp takes one ticket for all of its threads'. The two
+/// back ends have a loop each, as only a GPU has warps; this is what they share.
+struct WriteThroughCaches {
+    static constexpr unsigned kWarp = 32, kCached = 3;
+
+    Round round;
+    Secondary* records;
+    std::uint64_t* counter;
+    std::uint64_t firstTicket;
+    std::size_t capacity;
+
+    /// How many of the `cached` records that are due at `place` fit.
+    GYRO_HOST_DEVICE std::uint64_t roomAt(std::uint64_t place, std::uint64_t cached) const {
+        return place < capacity ? lesser(cached, capacity - place) : 0;
+    }
+
+    /// After a flush. Tells whether the thread goes on.
+    GYRO_HOST_DEVICE bool settle(std::size_t slot, Walk& walk, bool ended, std::uint64_t leftOver) const {
+        if (leftOver > 0) {
+            round.suspend(slot, walk, walk.next() - leftOver);
+        } else if (ended) {
+            walk.commit();
+        }
+        return leftOver == 0 && !ended;
+    }
+};
+
+/// The first pass of `count`. A primary that emits is suspended before its first record.
+struct CountRecords {
+    Round round;
+    std::uint64_t* counts;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
+        if (!round.begin(slot)) return;
+        Walk walk = round.walkAt(slot);
+        const std::uint64_t first = walk.next();
+        while (walk.findBurst()) walk.takeBurst();
+        counts[slot] = walk.next() - first;
+        if (counts[slot] == 0) return walk.commit();
+        round.suspend(slot, walk, first);
+    }
+};
+
+/// The records [first, end) of a sequence whose owners begin at `offsets`.
+struct RecordWindow {
+    const std::uint64_t* offsets;
+    std::size_t owners;
+    std::uint64_t first, end;
+};
+
+/// The second pass of `count`: each primary replays its walk, into the places that the scan gave it.
+struct ReplayRecords {
+    WalkContext context;
+    const std::uint64_t* listed;
+    RecordWindow window;
+    Secondary* records;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t offset) const {
+        const std::size_t owner = ownerOf(window.first, window.offsets, 0, window.owners) + offset;
+        if (owner >= window.owners || window.offsets[owner] >= window.end) return;
+        const std::uint64_t start = offset == 0 ? window.first : window.offsets[owner];
+        Walk walk(context, listed[owner], true);
+        std::uint64_t written = 0;
+        if (fillSlot(walk, records + (start - window.first), window.end - start, written))
+            return walk.commit();
+        walk.suspend(walk.next());
+    }
+};
+
+/// The first pass of `balanced`: notes each burst and its size, however large.
+struct NoteBursts {
+    Round round;
+    Burst* bursts;
+    std::uint64_t* sizes;
+    std::uint64_t* counter;
+    std::uint64_t firstTicket;
+    std::size_t capacity;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
+        if (!round.begin(slot)) return;
+        Walk walk = round.walkAt(slot);
+        while (walk.findBurst()) {
+            const std::uint64_t place = fetchAdd(*counter, 1) - firstTicket;
+            if (place >= capacity) return round.suspend(slot, walk, walk.next());
+            sizes[place] = walk.leftInBurst();
+            bursts[place] = walk.takeBurst();
+        }
+        walk.commit();
+    }
+};
+
+/// The second pass of `balanced`: one thread a secondary.
+struct ExpandBursts {
+    SecondaryMaker maker;
+    const Burst* bursts;
+    RecordWindow window;
+    Secondary* records;
+
+    GYRO_HOST_DEVICE Secondary make(std::size_t burst, std::uint64_t position) const {
+        return maker(bursts[burst], bursts[burst].first + (position - window.offsets[burst]));
+    }
+};
+
+/// Takes suspended primaries to the end of a step that was given up.
+struct DiscardRecords {
+    WalkContext context;
+    const std::uint64_t* listed;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
+        // `count` keeps primaries on its list after they have finished.
+        if (context.ledgers[listed[slot]].emitted > context.bookmarks[listed[slot]].next) return;
+        Walk walk(context, listed[slot], true);
+        while (walk.findBurst()) walk.takeBurst();
+        walk.commit();
+    }
+};
+
+/// Gathers the suspended primaries into a list, once their flags have been scanned.
+struct ListUnfinished {
+    const std::uint64_t* listed;
+    const std::uint64_t* offsets;
+    std::uint64_t* list;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
+        if (offsets[slot + 1] > offsets[slot]) list[offsets[slot]] = listed != nullptr ? listed[slot] : slot;
+    }
+};
+
+struct GatherCounts {
+    const std::uint64_t* from;
+    const std::uint64_t* places;
+    std::uint64_t* to;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const { to[i] = from[places[i]]; }
+};
+
+struct SetCounters {
+    std::uint64_t* counters;
+    std::uint64_t value;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const { counters[i] = value; }
+};
+
+// The GPU's launches of the walks, which take the scene's launch shape. They are defined in cuda_kernels.cu.
+template <typename Body>
+void launchWalks(Device& device, const LaunchSettings& shape, std::size_t count, const Body& body);
+void launchCachedWalks(Device& device, const LaunchSettings& shape, std::size_t count,
+                       const WriteThroughCaches& body);
+void launchExpansion(Device& device, const ExpandBursts& body);
+
+}  // namespace gyro

@@ -1,0 +1,157 @@
+// The last step: every record is added to integer tallies, so no order of records changes a bit of them.
+
+#pragma once
+
+#include "sim/emission/channels.hpp"
+#include "sim/emission/record_batch.hpp"
+#include "sim/emission/walk.hpp"
+
+namespace gyro {
+
+/// Counts hits in bins that other threads share. Hits in a row on one bin make one addition.
+class RunCounter {
+public:
+    GYRO_HOST_DEVICE void count(std::uint64_t* bin) {
+        if (bin != bin_) flush();
+        bin_ = bin;
+        ++hits_;
+    }
+
+    GYRO_HOST_DEVICE void flush() {
+        if (hits_ > 0) fetchAdd(*bin_, hits_);
+        hits_ = 0;
+    }
+
+private:
+    std::uint64_t* bin_ = nullptr;
+    std::uint64_t hits_ = 0;
+};
+
+/// Equal voxels over a box, with z running fastest.
+struct MapGrid {
+    Vec3d origin, cellsPerMetre;
+    std::size_t side = 1;
+
+    GYRO_HOST_DEVICE std::size_t cellOf(Vec3d x) const {
+        std::size_t cell = 0;
+        for (int a = 0; a < 3; ++a) {
+            const double place = (x[a] - origin[a]) * cellsPerMetre[a];
+            cell =
+                cell * side +
+                (place > 0 ? static_cast<std::size_t>(std::fmin(place, static_cast<double>(side - 1))) : 0);
+        }
+        return cell;
+    }
+};
+
+/// The few counters that most records hit. There are several copies of them, so that threads seldom meet.
+struct BusyLayout {
+    std::size_t regions = 0, lines = 0;
+
+    static constexpr std::size_t kChecksum = 0;
+    GYRO_HOST_DEVICE static std::size_t light(std::size_t channel) { return 1 + channel; }
+    GYRO_HOST_DEVICE static std::size_t process(std::size_t region, std::size_t which) {
+        return light(kLightChannels) + region * kProcesses + which;
+    }
+    GYRO_HOST_DEVICE std::size_t line(std::size_t which) const { return process(regions, 0) + which; }
+    GYRO_HOST_DEVICE std::size_t size() const { return line(lines); }
+};
+
+/// One lane's share of a batch. On a GPU neighbouring lanes take neighbouring records; on the CPU each takes
+/// a run.
+struct TallyRecords {
+    RecordBatch batch;
+    std::size_t perLane, laneStep, recordStep;
+    BusyLayout layout;
+    std::uint64_t* busy;
+    std::size_t copies;
+    std::uint64_t* continuum;  ///< Lines join the spectrum when it is read.
+    MapGrid grid;
+    std::uint64_t* map;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t lane) const {
+        std::uint64_t* own = busy + lane % copies * layout.size();
+        std::uint64_t checksum = 0;
+        RunCounter processes;
+        RunCounter spectrum;
+        RunCounter voxels;
+        for (std::size_t n = 0, i = lane * laneStep; n < perLane && i < batch.count; ++n, i += recordStep) {
+            const Secondary record = batch[i];
+            checksum += hashOf(record);
+            processes.count(own + BusyLayout::process(static_cast<std::size_t>(record.region),
+                                                      static_cast<std::size_t>(record.process)));
+            voxels.count(map + grid.cellOf(record.x));
+            if (record.line >= 0) {
+                spectrum.count(own + layout.line(static_cast<std::size_t>(record.line)));
+            } else {
+                const std::size_t channel = channelOf(record.energy);
+                spectrum.count(channel < kLightChannels ? own + BusyLayout::light(channel)
+                                                        : continuum + channel);
+            }
+        }
+        fetchAdd(own[BusyLayout::kChecksum], checksum);
+        processes.flush();
+        spectrum.flush();
+        voxels.flush();
+    }
+};
+
+/// Before a step: keeps each primary's start, and enters a life that has ended in the histogram.
+struct BeginWalk {
+    ParticleView particles;
+    Start* starts;
+    Ledger* ledgers;
+    std::uint64_t* yields;
+    bool recycles;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        starts[i] = {particles.x[i], particles.u[i]};
+        if (!recycles || ledgers[i].life == particles.birth[i].life) return;
+        Ledger& ledger = ledgers[i];
+        fetchAdd(yields[yieldBinOf(ledger.emitted - ledger.atBirth)], 1);
+        ledger = {ledger.emitted, ledger.emitted, ledger.legs, 0, particles.birth[i].life};
+    }
+};
+
+/// Enters the lives that BeginWalk has not, for a run of primaries.
+struct CountOpenLives {
+    static constexpr std::size_t kRun = 64;
+
+    ParticleView particles;
+    const Ledger* ledgers;
+    std::size_t primaries;
+    std::uint64_t* yields;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t run) const {
+        RunCounter bins;
+        for (std::size_t i = run * kRun; i < lesser((run + 1) * kRun, primaries); ++i) {
+            if (particles.status[i] != Status::Waiting || ledgers[i].life != particles.birth[i].life)
+                bins.count(yields + yieldBinOf(ledgers[i].emitted - ledgers[i].atBirth));
+        }
+        bins.flush();
+    }
+};
+
+/// Starts a primary's count of secondaries anew. In a new run, all of its ledger does.
+struct OpenLedger {
+    Ledger* ledgers;
+    bool isNewRun;
+    std::uint64_t firstIndex;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        if (isNewRun) ledgers[i] = {firstIndex};
+        ledgers[i].atBirth = ledgers[i].emitted;
+    }
+};
+
+struct CarrySums {
+    RegionSums* sums;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        sums[i].path.carry();
+        sums[i].deposited.carry();
+        sums[i].radiated.carry();
+    }
+};
+
+}  // namespace gyro

@@ -1,0 +1,179 @@
+// One primary's step, as a source of bursts that can be suspended at any record and taken up again. Every
+// strategy draws its records from here, which is why they all give the same ones.
+
+#pragma once
+
+#include "sim/emission/poisson.hpp"
+#include "sim/emission/transport.hpp"
+
+namespace gyro {
+
+/// What a primary keeps from step to step.
+struct Ledger {
+    std::uint64_t emitted = 0;  ///< Over all of its lives.
+    std::uint64_t atBirth = 0;  ///< What `emitted` was when its present life began.
+    std::uint64_t legs = 0;
+    double traversed = 0;
+    std::uint64_t life = 0;
+};
+
+struct RegionSums {
+    ExactSum path, deposited, radiated;  ///< Metres, and rest energies.
+};
+
+/// A walk at the start of a leg.
+struct Waypoint {
+    Track track;
+    std::uint64_t leg = 0;     ///< Numbers the leg's random stream.
+    std::uint64_t index = 0;   ///< Of the leg's first secondary.
+    std::int64_t region = -1;  ///< Of the sums below, which run until it leaves that region.
+    double path = 0, deposited = 0, radiated = 0;
+};
+
+/// A suspended walk. It goes on from `waypoint`, and passes over what it has already given.
+struct Bookmark {
+    Waypoint waypoint;
+    std::uint64_t next = 0;     ///< The first secondary that has not been written.
+    std::uint64_t tallied = 0;  ///< The first leg that has not been tallied.
+};
+
+/// All that the walks of one step share.
+struct WalkContext {
+    Transport transport;
+    SecondaryMaker maker;
+    ParticleView particles;
+    const Start* starts;  ///< Where the step began.
+    Ledger* ledgers;
+    Bookmark* bookmarks;
+    RegionSums* sums;  ///< `sumCopies` sets of them, so that threads seldom meet.
+    std::size_t sumCopies;
+
+    GYRO_HOST_DEVICE double flightOf(std::size_t i) const {
+        return Interval{transport.stepEnd, transport.stepLength}.flightOf(particles, i);
+    }
+
+    /// False for most primaries of most steps, which then need no walk.
+    GYRO_HOST_DEVICE bool mayMeetRegion(std::size_t i) const {
+        return flightOf(i) > 0 && transport.matter.bounds.mayTouch(starts[i].x, particles.x[i]);
+    }
+};
+
+class Walk {
+public:
+    GYRO_HOST_DEVICE Walk(const WalkContext& context, std::size_t primary, bool resumed)
+        : context_(context), primary_(primary), resumed_(resumed) {
+        const Bookmark bookmark = beginning();
+        here_ = bookmark.waypoint;
+        next_ = bookmark.next;
+        tallied_ = bookmark.tallied;
+        burst_.primary = primary;
+        burst_.life = context.particles.birth[primary].life;
+    }
+
+    /// Goes on until there is a burst with records left to give. False at the end of the step.
+    GYRO_HOST_DEVICE bool findBurst() {
+        while (here_.index <= next_) {
+            if (process_ < kProcesses) {
+                drawBurst();
+            } else if (here_.track.timeLeft > 0) {
+                takeLeg();
+            } else {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    GYRO_HOST_DEVICE std::uint64_t next() const { return next_; }
+    GYRO_HOST_DEVICE std::uint64_t leftInBurst() const { return here_.index - next_; }
+    GYRO_HOST_DEVICE Secondary takeRecord() { return context_.maker(burst_, next_++); }
+
+    /// Gives all that is left of the burst at once.
+    GYRO_HOST_DEVICE Burst takeBurst() {
+        burst_.first = next_;
+        next_ = here_.index;
+        return burst_;
+    }
+
+    /// Leaves a bookmark at the record `next`, which may be one that was taken and found no room.
+    GYRO_HOST_DEVICE void suspend(std::uint64_t next) const {
+        context_.bookmarks[primary_] = {next >= legStart_.index ? legStart_ : beginning().waypoint, next,
+                                        tallied_};
+    }
+
+    /// Ends the step, once every record is written. Until now the primary has not changed.
+    GYRO_HOST_DEVICE void commit() {
+        addSums();
+        const Track& track = here_.track;
+        Ledger& ledger = context_.ledgers[primary_];
+        ledger.emitted = here_.index;
+        ledger.legs = here_.leg;
+        ledger.traversed = track.traversed;
+        const ParticleView& particles = context_.particles;
+        if (track.offChord == 0 && track.traversed == 0) return;
+        particles.x[primary_] = track.x;
+        particles.u[primary_] = track.u;
+        particles.birth[primary_].kinetic -= track.lost;
+        particles.birth[primary_].lost += static_cast<float>(track.lost);
+        if (track.u == Vec3d{} && context_.transport.losesEnergy)
+            particles.status[primary_] = Status::Stopped;
+    }
+
+private:
+    GYRO_HOST_DEVICE Bookmark beginning() const {
+        if (resumed_) return context_.bookmarks[primary_];
+        const Ledger& ledger = context_.ledgers[primary_];
+        const Start& start = context_.starts[primary_];
+        const Track track{start.x, start.u, context_.flightOf(primary_), ledger.traversed};
+        return {{track, ledger.legs, ledger.emitted}, ledger.emitted, ledger.legs};
+    }
+
+    GYRO_HOST_DEVICE void takeLeg() {
+        const ParticleView& particles = context_.particles;
+        legStart_ = here_;
+        dice_ = Dice(context_.maker.seed, Purpose::Leg, primary_, here_.leg);
+        passage_ = context_.transport.advance(here_.track, {particles.x[primary_], particles.u[primary_]},
+                                              particles.b[primary_], dice_);
+        if (passage_.region != here_.region) addSums();
+        here_.region = passage_.region;
+        if (++here_.leg > tallied_) tallied_ = here_.leg;
+        if (passage_.region < 0) return;
+        here_.path += passage_.path;
+        here_.deposited += passage_.deposited;
+        here_.radiated += passage_.radiated;
+        burst_.leg = passage_.leg;
+        burst_.region = static_cast<std::int16_t>(passage_.region);
+        process_ = 0;
+    }
+
+    GYRO_HOST_DEVICE void drawBurst() {
+        const int process = process_++;
+        if (!context_.transport.matter.regions[passage_.region].medium.emits(process)) return;
+        const double mean = context_.transport.meanOf(static_cast<Process>(process), passage_);
+        here_.index += drawPoisson(dice_, mean / context_.maker.weight);
+        burst_.process = static_cast<std::int16_t>(process);
+    }
+
+    GYRO_HOST_DEVICE void addSums() {
+        if (here_.region >= 0 && here_.leg >= tallied_) {
+            const auto region = static_cast<std::size_t>(here_.region);
+            RegionSums& sums = context_.sums[region * context_.sumCopies + primary_ % context_.sumCopies];
+            sums.path.add(here_.path);
+            sums.deposited.add(here_.deposited);
+            sums.radiated.add(here_.radiated);
+        }
+        here_.path = here_.deposited = here_.radiated = 0;
+    }
+
+    const WalkContext& context_;
+    std::size_t primary_;
+    bool resumed_;
+    Waypoint here_, legStart_;
+    std::uint64_t next_ = 0, tallied_ = 0;
+    Dice dice_{0, Purpose::Leg, 0, 0};
+    Passage passage_;
+    Burst burst_;
+    int process_ = kProcesses;
+};
+
+}  // namespace gyro

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "sim/live/spark_loops.hpp"
+#include "sim/simulation.hpp"
+
+namespace gyro {
+
+/// A sample of a simulation's recent secondaries, for the picture. However many there are, it keeps a fixed
+/// number.
+class Sparks {
+public:
+    Sparks(Simulation& simulation, std::size_t most);
+    Sparks(const Sparks&) = delete;
+    Sparks& operator=(const Sparks&) = delete;
+    ~Sparks() { simulation_.watchSecondaries({}); }
+
+    /// Call after every step.
+    void endStep();
+    void forget() { taken_ = 0; }
+
+    std::size_t count() const { return simulation_.emission() != nullptr ? std::min(taken_, most_) : 0; }
+    /// Writes count() vertices.
+    void encode(const Encoding& encoding, Vertex* vertices) const;
+
+private:
+    double recordsPerSpark(double recordsPerStep) const;
+    void sample(const RecordBatch& batch);
+
+    Simulation& simulation_;
+    std::size_t most_;
+    Buffer<Spark> ring_;
+    std::size_t taken_ = 0;
+    std::uint32_t step_ = 0;
+    double due_ = 0;               ///< The fraction of a spark that the last batch left over.
+    double seen_ = 0, usual_ = 0;  ///< Records in this step so far, and in a recent one.
+};
+
+}  // namespace gyro

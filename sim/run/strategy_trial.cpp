@@ -1,0 +1,40 @@
+#include "sim/run/strategy_trial.hpp"
+
+#include "sim/core/error.hpp"
+#include "sim/core/stopwatch.hpp"
+#include "sim/scene/parameter.hpp"
+
+namespace gyro {
+
+std::string nameOf(Strategy strategy) {
+    return formatValue(parameterFor("emission.strategy"), static_cast<std::int64_t>(strategy));
+}
+
+StrategyTrial tryStrategy(Device& device, Scene scene, Strategy strategy, std::optional<std::int64_t> steps) {
+    constexpr double kEnoughSeconds = 0.15;
+    constexpr double kMostSeconds = 2;
+    if (scene.regions.empty()) throw InputError("the scene has no region, so there is nothing to compare.");
+    scene.emission.strategy = strategy;
+    Simulation simulation(device, scene);
+    simulation.field().waitUntilReady();
+
+    std::optional<Stopwatch> emitting;
+    simulation.watchSecondaries([&](const RecordBatch& /*batch*/) {
+        if (!emitting) emitting.emplace();
+        device.throwIfInterrupted();
+    });
+    const auto isDone = [&, all = Stopwatch()] {
+        if (steps) return simulation.stepsTaken() == *steps;
+        return simulation.stepsTaken() == simulation.scales().steps || all.seconds() > kMostSeconds ||
+               (emitting && emitting->seconds() > kEnoughSeconds);
+    };
+    while (!isDone()) {
+        simulation.takeStep(simulation.stepsTaken() + 1);
+        device.throwIfInterrupted();
+    }
+    const EmissionTotals totals = simulation.emissionTotals(0);
+    return {strategy, simulation.stepsTaken(), simulation.emission()->cost(), totals.records,
+            totals.checksum};
+}
+
+}  // namespace gyro

@@ -1,0 +1,90 @@
+#include "sim/scene/region_edits.hpp"
+
+#include <algorithm>
+
+#include "sim/core/error.hpp"
+#include "sim/core/units.hpp"
+#include "sim/scene/parameter.hpp"
+
+namespace gyro {
+namespace {
+
+double tidied(double value, Unit unit, int digits) {
+    return parseQuantity(formatQuantity(value, unit, digits), unit);
+}
+
+/// A few secondaries for a primary that crosses it.
+double modestRate(const RegionSettings& region) {
+    const Vec3d half = Solid::of(region).half;
+    return tidied(2 / std::min({half.x, half.y, half.z}), Unit::None, 1);
+}
+
+}  // namespace
+
+RegionSettings newRegion(Vec3d center, double radius) {
+    RegionSettings region;
+    region.length = tidied(0.6 * radius, Unit::Metre, 1);
+    region.radius = region.length / 2;
+    region.size = Vec3d{1, 1, 1} * region.length;
+    for (int a = 0; a < 3; ++a)
+        region.center[a] = std::round(10 * center[a] / region.length) * region.length / 10 + 0.0;
+    region.rate = modestRate(region);
+    return region;
+}
+
+RegionSettings copyBeside(RegionSettings region) {
+    const Vec3d reach = Solid::of(region).reach();
+    region.center += Vec3d{1, 1, 0} * (0.5 * std::max({reach.x, reach.y, reach.z}));
+    return region;
+}
+
+void appendRegion(Scene& scene, RegionSettings region) {
+    if (scene.regions.size() == kMostRegions)
+        throw InputError("a scene has at most {} regions.", kMostRegions);
+    const std::string stem = region.name;
+    for (int copy = 2;
+         !stem.empty() && std::ranges::count(scene.regions, region.name, &RegionSettings::name) > 0; ++copy)
+        region.name = fmt::format("{} {}", stem, copy);
+    scene.regions.push_back(std::move(region));
+}
+
+void setMaterial(RegionSettings& region, const std::string& material) {
+    region.material = material;
+    region.file.clear();
+    region.emits.reset();
+    region.excitation = region.refractiveIndex = region.lightYield = region.decayTime = region.peak =
+        region.density = std::nullopt;
+    if (material.empty() && region.rate == 0) region.rate = modestRate(region);
+}
+
+void setSolid(RegionSettings& region, const Solid& solid) {
+    const Solid before = Solid::of(region);
+    region.center = solid.center;
+    for (int a = 0; a < 3; ++a) {
+        if (solid.rotation.x != before.rotation.x || solid.rotation.y != before.rotation.y)
+            region.rotation[a] = std::round(solid.rotation.angles()[a] * 1800 / kPi) * kPi / 1800 + 0.0;
+        if (solid.half[a] == before.half[a]) continue;
+        if (solid.shape == Shape::Box) {
+            region.size[a] = tidied(2 * solid.half[a], Unit::Metre, 3);
+        } else if (solid.shape == Shape::Cylinder && a == 2) {
+            region.length = tidied(2 * solid.half[a], Unit::Metre, 3);
+        } else {
+            region.radius = tidied(solid.half[a], Unit::Metre, 3);
+        }
+    }
+}
+
+std::optional<std::size_t> regionOnRay(const Scene& scene, Vec3d eye, Vec3d direction) {
+    std::optional<std::size_t> found;
+    double smallest = kInfinity;
+    for (std::size_t i = 0; i < scene.regions.size(); ++i) {
+        const Solid solid = Solid::of(scene.regions[i]);
+        const Span span = solid.crossing(eye, direction);
+        if (span.isEmpty() || span.leave < 0 || length(solid.half) > smallest) continue;
+        smallest = length(solid.half);
+        found = i;
+    }
+    return found;
+}
+
+}  // namespace gyro

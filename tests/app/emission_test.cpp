@@ -1,0 +1,165 @@
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "sim/core/csv.hpp"
+#include "sim/core/text.hpp"
+#include "tests/app/window_driver.hpp"
+#include "tests/support/emitting.hpp"
+#include "tests/support/process.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr std::string_view kFoil = R"(
+[particles]
+count = 3000
+energy = "100 keV"
+source = "beam"
+[[region]]
+name = "foil, \"thin\""
+center = ["5 cm", 0, 0]
+size = ["10 um", "10 cm", "10 cm"]
+material = "Cu"
+[[region]]
+center = ["2 cm", 0, 0]
+size = ["1 cm", "1 cm", "1 cm"]
+rate = 500
+[emission]
+records = true
+buffer = 777
+)";
+
+double sumOfMsa(const std::string& text) {
+    double sum = 0;
+    std::size_t points = 0;
+    for (const std::string_view line : splitLines(text)) {
+        if (line.starts_with('#') || trim(line).empty()) continue;
+        sum += parseNumber(line.substr(0, line.find(','))).value_or(NAN);
+        ++points;
+    }
+    EXPECT_TRUE(mentions(
+        text, {fmt::format("#NPOINTS     : {}.\r\n", points), "#FORMAT      : EMSA/MAS", "#ENDOFDATA   :"}));
+    return sum;
+}
+
+}  // namespace
+
+GYRO_SUITE_ON_EACH_BACKEND(EmissionFiles);
+
+TEST_P(EmissionFiles, AgreeWithEachOtherAndTheirSceneRepeatsThem) {
+    const TemporaryFolder folder;
+    const std::string backend(nameOf(GetParam()));
+    const Outcome outcome = gyrolume(
+        {"simulate", folder.write("foil.toml", kFoil), "--out", folder.path("a"), "--backend", backend});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const auto summary = nlohmann::json::parse(readFile(folder.path("a/summary.json")));
+    const auto count = summary["emission"]["secondaries"].get<std::size_t>();
+    EXPECT_EQ(summary["regions"][0]["name"], "foil, \"thin\"");
+    EXPECT_EQ(summary["regions"][0]["secondaries"].get<std::size_t>() +
+                  summary["regions"][1]["secondaries"].get<std::size_t>(),
+              count);
+    EXPECT_TRUE(mentions(outcome.err, {"secondaries.npy will take about", "MiB"}));
+
+    const std::string bytes = readFile(folder.path("a/secondaries.npy"));
+    const std::size_t start = bytes.find('\n', 10) + 1;
+    ASSERT_EQ(bytes.size() - start, 120 * count);
+    EXPECT_TRUE(mentions(bytes.substr(0, start), {fmt::format("({},)", count)}));
+    std::vector<Secondary> records(count);
+    std::memcpy(records.data(), &bytes[start], bytes.size() - start);
+    std::uint64_t checksum = 0;
+    for (const Secondary& record : records) checksum += hashOf(record);
+    EXPECT_EQ(summary["emission"]["checksum"], fmt::format("{:016x}", checksum));
+
+    for (const auto& [file, column, total] :
+         {std::tuple("a/spectrum.csv", "count", count), {"a/yields.csv", "primaries", 3000}}) {
+        const NumberTable table = readCsv(folder.path(file), {column});
+        double sum = 0;
+        for (std::size_t row = 0; row < table.rows(); ++row) sum += table.row(row)[0];
+        EXPECT_EQ(sum, total) << file;
+    }
+    EXPECT_EQ(sumOfMsa(readFile(folder.path("a/spectrum.msa"))), count);
+    EXPECT_EQ(sumOfMsa(readFile(folder.path("a/light.msa"))), summary["regions"][1]["secondaries"]);
+    EXPECT_EQ(NpyReader(folder.path("a/emission_map.npy")).shapeText(), "(64, 64, 64)");
+
+    const Outcome again = gyrolume({"simulate", folder.path("a/scene.toml"), "--out", folder.path("a"),
+                                    "--force", "--backend", backend, "--set", "emission.records=false"});
+    ASSERT_EQ(again.err, "");
+    EXPECT_EQ(nlohmann::json::parse(readFile(folder.path("a/summary.json")))["emission"],
+              summary["emission"]);
+    EXPECT_FALSE(std::filesystem::exists(folder.path("a/secondaries.npy"))) << "It was the earlier run's.";
+}
+
+TEST(EmissionOnAFullDisk, EndsWithAMessageAndLeavesNoFile) {
+    const TemporaryFolder folder;
+    const Outcome outcome =
+        ChildProcess({"sh", "-c", R"(ulimit -f 1000; exec "$0" "$@")", programPath(), "simulate",
+                      folder.write("foil.toml", kFoil), "--backend", "cpu", "--out", folder.path("out")})
+            .wait();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(mentions(outcome.err, {"secondaries.npy: writing failed"}));
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path("out")));
+}
+
+using RegionsWindow = WindowDriver;
+INSTANTIATE_TEST_SUITE_P(On, RegionsWindow, testing::Values(Backend::Cpu, Backend::Cuda),
+                         [](const auto& test) { return std::string(nameOf(test.param)); });
+
+TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly) {
+    open("turbulence", {"particles.count=2000", "field.turbulence.modes=16"});
+    click("Regions");
+    click("Add");
+    ASSERT_TRUE(until([&] { return shows("light spectrum"); }));
+    click("View");
+    click("Keep the cloud in view");
+    const ImVec2 center = areaOf("slide x").center();
+    drag(areaOf("scene").low + ImVec2(9, 200), areaOf("scene").low + ImVec2(9, 200));
+    EXPECT_FALSE(shows("slide x"));
+    drag(center, center);
+    ASSERT_TRUE(shows("slide x") && shows("region.0.rate"));
+
+    const RegionSettings before = session().scene().regions.at(0);
+    const auto region = [&] { return session().scene().regions.at(0); };
+    const auto pull = [&](const char* handle, ImVec2 by) {
+        drag(areaOf(handle).center(), areaOf(handle).center() + by);
+    };
+    pull("move z", {7, -30});
+    EXPECT_GT(region().center.z, before.center.z);
+    EXPECT_EQ(region().center.x, before.center.x);
+    EXPECT_NEAR(areaOf("slide x").center().y, center.y - 30, 4) << "It follows the mouse.";
+    pull("resize z", {0, 30});
+    EXPECT_GT(region().size.z, 1.05 * before.size.z);
+    EXPECT_EQ(region().size.y, before.size.y);
+    pull("turn x", {-20, -20});
+    EXPECT_GT(std::fabs(region().rotation.x), 0.1);
+    EXPECT_EQ(region().rotation.z, 0);
+    EXPECT_EQ(session().scene().view.azimuth, ViewSettings{}.azimuth) << "A handle does not move the camera.";
+
+    choose("made of", "copper");
+    ASSERT_TRUE(until([&] { return shows("X-ray spectrum"); }));
+    type("region.0.material", "coper");
+    EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"\"copper\""}));
+    click("Duplicate");
+    EXPECT_EQ(session().scene().regions.at(1).material, "copper");
+    click("Delete");
+    click("region.0");
+    click("Delete");
+    ASSERT_TRUE(untilApplied());
+    EXPECT_TRUE(snapshot().emission.regions.empty());
+    EXPECT_EQ(snapshot().run, 1U);
+}
+
+TEST_P(RegionsWindow, GlowAndCompareTheirStrategies) {
+    open("aurora", {"particles.count=2000"});
+    ASSERT_TRUE(until([&] { return snapshot().picture.sparks > 500 && pixelsThatChange(3) > 300; }));
+    click("Compare all six");
+    ASSERT_TRUE(until([&] { return snapshot().trials.size() == 6 && shows("trial atomic"); }));
+    for (const StrategyTrial& trial : snapshot().trials) {
+        EXPECT_GT(trial.records, 0U);
+        EXPECT_EQ(trial.checksum, snapshot().trials[0].checksum);
+    }
+    frames(3);
+    click("trial tapes");
+    EXPECT_EQ(session().scene().emission.strategy, Strategy::Tapes);
+}
+
+}  // namespace gyro
