@@ -142,7 +142,7 @@ void Simulation::advanceTo(double time) {
     particles_.move(
         scene_.run.integrator, [this](const Vec3d* points, Vec3d* field) { fieldPass(points, field); }, force,
         step);
-    if (emission_) emission_->finishStep(particles_.view(), force, step, secondarySink_);
+    if (emission_) emission_->finishStep(particles_.view(), force, step, scales_.life, secondarySink_);
     particles_.age(scales_.life, step);
     time_ = time;
     ++steps_;

@@ -11,6 +11,11 @@ namespace {
 
 void announceRecords(Simulation& simulation, const std::filesystem::path& folder) {
     const auto [records, shareOfRun] = forecastRecords(simulation);
+    if (records == 0 && shareOfRun < 1) {
+        return fmt::print(stderr,
+                          "gyrolume: secondaries.npy takes 120 bytes a record. Their number is not known "
+                          "yet, as the start of the run emits none.\n");
+    }
     const double bytes = std::min(records * sizeof(Secondary), 1e19);
     const std::string basis =
         shareOfRun < 1 ? fmt::format(", judging by the first {:.2g}% of the run", 100 * shareOfRun) : "";

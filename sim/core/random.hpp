@@ -80,12 +80,15 @@ private:
     bool halfUsed_ = false;
 };
 
-/// The few random numbers of one event, such as a secondary, which any thread can draw in any order of events.
+/// The few random numbers of one event, such as a secondary, which any thread can draw in any order of
+/// events.
 class Dice {
 public:
     /// `serial` counts the item's events, up to 2^48.
     GYRO_HOST_DEVICE Dice(std::uint64_t seed, Purpose purpose, std::uint64_t item, std::uint64_t serial)
-        : seed_(seed), item_(item), counter_(static_cast<std::uint64_t>(purpose) << 56 | (serial << 16) >> 8) {}
+        : seed_(seed),
+          item_(item),
+          counter_(static_cast<std::uint64_t>(purpose) << 56 | (serial << 16) >> 8) {}
 
     /// Uniform in (0, 1), with 32 random bits.
     GYRO_HOST_DEVICE double uniform() { return (word() + 0.5) * 0x1p-32; }
@@ -95,8 +98,6 @@ public:
         const std::uint64_t high = word();
         return (static_cast<double>(high << 20 | word() >> 12) + 0.5) * 0x1p-52;
     }
-
-    GYRO_HOST_DEVICE double angle() { return kTwoPi * uniform(); }
 
 private:
     GYRO_HOST_DEVICE std::uint32_t word() {

@@ -101,11 +101,11 @@ void Emission::beginStep(const ParticleView& particles) {
 }
 
 void Emission::finishStep(const ParticleView& particles, const Force& force, Interval step,
-                          const BatchSink& sink) {
+                          const LifeRules& life, const BatchSink& sink) {
     const Body body = bodyOf(scene_.particles);
     const EmissionSettings& settings = scene_.emission;
-    const WalkContext context{{matter_->view(), force, step.end, step.length, settings.energyLoss,
-                               settings.scattering, body.charge > 0},
+    const WalkContext context{{matter_->view(), force, step.end, step.length, life.center, life.bounds,
+                               life.lifetime, settings.energyLoss, settings.scattering, body.charge > 0},
                               {matter_->view(), static_cast<std::uint64_t>(scene_.seed),
                                static_cast<double>(settings.thinning), body.restEnergy() / kElectronVolt},
                               particles,

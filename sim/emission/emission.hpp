@@ -31,7 +31,8 @@ public:
     /// Call before and after the integrator's move. If the device interrupts a long finishStep(), the step
     /// ends without the rest of its records, and the tallies begin again.
     void beginStep(const ParticleView& particles);
-    void finishStep(const ParticleView& particles, const Force& force, Interval step, const BatchSink& sink);
+    void finishStep(const ParticleView& particles, const Force& force, Interval step, const LifeRules& life,
+                    const BatchSink& sink);
 
     /// Writes what was left to the program into `scene`.
     void fillIn(Scene& scene) const;

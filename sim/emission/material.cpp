@@ -198,6 +198,12 @@ Material materialOf(const RegionSettings& region) {
         throw InputError("the density of {} is not known. Add one, such as density = \"2.5 g/cm3\".",
                          inQuotes(name));
 
+    if (name.size() == 2 && material.elements.size() == 2 && !region.density) {
+        throw InputError(
+            "{} reads as a compound of two elements. Did you mean \"{}{}\"? If not, add its density.",
+            inQuotes(name), name[0], lowerCase(name.substr(1)));
+    }
+
     material.isAir = found == kNamed.data();
     material.excitation = region.excitation.value_or(excitationOf(material) * kElectronVolt);
     // Gladstone and Dale: n - 1 is in proportion to the density.

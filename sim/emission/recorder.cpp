@@ -13,7 +13,9 @@ namespace {
 constexpr std::size_t kMostBursts = std::size_t{1} << 21;
 constexpr std::uint64_t kAnyBurst = std::numeric_limits<std::uint64_t>::max();
 /// Up to this size, `auto` lets the thread that walks write a burst itself.
-constexpr std::uint64_t kSmallBurst = 2;
+constexpr std::uint64_t kSmallBurst = 12;
+/// One counter serves this many records in the time that `balanced` needs for its further launches.
+constexpr std::uint64_t kFewRecords = 50'000;
 constexpr std::size_t kWalksPerChunk = 32;
 
 /// The CPU's `cache`: the walks of one warp take turns, and flush together.
@@ -144,6 +146,7 @@ void Recorder::step(const WalkContext& context, const Plan& plan, const BatchSin
     if (primaries_ == 0) return;
     plan_ = plan;
     suspendedCount_ = 0;
+    const std::uint64_t before = ticketed_ + expanded_;
     runRound(plan.strategy, beginRound(context, nullptr), primaries_, drain);
     // Each suspended primary has a record waiting, so more of them than the buffer holds would be wasted.
     while (suspendedCount_ > 0) {
@@ -151,6 +154,7 @@ void Recorder::step(const WalkContext& context, const Plan& plan, const BatchSin
         suspendedCount_ -= slots;
         runRound(plan.strategy, beginRound(context, suspended_.data() + suspendedCount_), slots, drain);
     }
+    wasSparse_ = wasSparse_ && ticketed_ + expanded_ - before < kFewRecords;
 }
 
 void Recorder::abandonStep(const WalkContext& context) {
@@ -169,7 +173,7 @@ void Recorder::runRound(Strategy strategy, const Round& round, std::size_t slots
         case Strategy::Balanced: return noteAndExpand(round, slots, drain);
         case Strategy::Auto: break;
     }
-    // Small bursts are written fastest by `atomic`, in one launch, and all others by `balanced`. A step
+    // A few small bursts are written fastest by `atomic`, in one launch, and all others by `balanced`. A step
     // begins with the one that suited the last step, and `balanced` takes over whatever `atomic` leaves.
     if (round.listed != nullptr || !wasSparse_) return noteAndExpand(round, slots, drain);
     writeToTapes(round, slots, 1, kSmallBurst, drain);
@@ -245,7 +249,7 @@ void Recorder::noteAndExpand(const Round& round, std::size_t slots, const BatchS
     const std::size_t bursts = std::min<std::size_t>(endRound(round, slots).counter, bursts_.size());
     const std::uint64_t total = bursts > 0 ? scanned(burstSizes_, bursts) : 0;
     expanded_ += total;
-    wasSparse_ = 2 * total <= 3 * bursts;
+    wasSparse_ = total <= 3 * bursts;
     for (std::uint64_t first = 0; first < total; first += capacity()) {
         const RecordWindow window{burstSizes_.data(), bursts, first, std::min(total, first + capacity())};
         ++launches_;

@@ -72,7 +72,7 @@ private:
     Buffer<Outcome> outcome_;
     Buffer<std::byte> scanScratch_;
     std::uint64_t launches_ = 0, ticketed_ = 0, expanded_ = 0;
-    bool wasSparse_ = true;  ///< Whether the last step's bursts were small.
+    bool wasSparse_ = true;  ///< Whether the last step's bursts were few and small.
 };
 
 }  // namespace gyro

@@ -65,9 +65,30 @@ struct Burst {
     std::int16_t region = 0, process = 0;
 };
 
-/// The unit vector at an angle from the unit vector `axis`, and at `azimuth` around it.
-GYRO_HOST_DEVICE Vec3d onCone(Vec3d axis, double cosine, double azimuth) {
-    return axis * cosine + perpendicular(axis, azimuth) * std::sqrt(std::fmax(0.0, 1 - cosine * cosine));
+struct Azimuth {
+    double cosine = 1, sine = 0;
+
+    GYRO_HOST_DEVICE static Azimuth of(double turns) {
+#ifdef __CUDA_ARCH__
+        Azimuth azimuth;
+        sincospi(2 * turns, &azimuth.sine, &azimuth.cosine);  // It needs no reduction of its argument.
+        return azimuth;
+#else
+        return {std::cos(kTwoPi * turns), std::sin(kTwoPi * turns)};
+#endif
+    }
+};
+
+/// A unit vector at a right angle to the unit vector `axis`: the azimuth, mirrored as the nearer pole is
+/// mirrored onto the axis.
+GYRO_HOST_DEVICE Vec3d across(Vec3d axis, Azimuth azimuth) {
+    const double sign = std::copysign(1.0, axis.z);
+    const double lean = (axis.x * azimuth.cosine + axis.y * azimuth.sine) / (1 + sign * axis.z);
+    return {azimuth.cosine - axis.x * lean, azimuth.sine - axis.y * lean, -(sign + axis.z) * lean};
+}
+
+GYRO_HOST_DEVICE Vec3d onCone(Vec3d axis, double cosine, Azimuth azimuth) {
+    return axis * cosine + across(axis, azimuth) * std::sqrt(std::fmax(0.0, 1 - cosine * cosine));
 }
 
 struct SecondaryMaker {
@@ -84,7 +105,7 @@ struct SecondaryMaker {
         Dice dice(seed, Purpose::Secondary, burst.primary, index);
         const double along = dice.uniform();
         const double cosine = 2 * dice.uniform() - 1;
-        const double azimuth = dice.angle();
+        const Azimuth azimuth = Azimuth::of(dice.uniform());
         const double pick = dice.uniform();
         const double sine = std::sqrt(1 - cosine * cosine);
         Secondary record{burst.primary,
@@ -92,7 +113,7 @@ struct SecondaryMaker {
                          leg.time + leg.duration * along,
                          leg.from + leg.direction * (leg.length * along),
                          0,
-                         {sine * std::cos(azimuth), sine * std::sin(azimuth), cosine},
+                         {sine * azimuth.cosine, sine * azimuth.sine, cosine},
                          weight,
                          leg.kinetic * restEv,
                          vecCast<float>(leg.direction),
@@ -137,7 +158,7 @@ struct SecondaryMaker {
 
     /// The photon leaves equally in all directions of the electron's own frame.
     GYRO_HOST_DEVICE static void radiate(Secondary& record, const Leg& leg, Dice& dice, double cosine,
-                                         double azimuth) {
+                                         Azimuth azimuth) {
         const double span = std::log(kSoftestPhoton / leg.kinetic);
         double share = std::exp(span * dice.uniform());
         while (dice.uniform() > bremsstrahlungShape(share)) share = std::exp(span * dice.uniform());
@@ -148,7 +169,7 @@ struct SecondaryMaker {
 
     GYRO_HOST_DEVICE static void scintillate(Secondary& record, const Medium& medium, Dice& dice,
                                              double pick) {
-        const double normal = std::sqrt(-2 * std::log(pick)) * std::cos(dice.angle());
+        const double normal = std::sqrt(-2 * std::log(pick)) * Azimuth::of(dice.uniform()).cosine;
         record.energy = kElectronVoltMetres / medium.peak * std::exp(kBandWidth * normal);
         record.time -= medium.decayTime * std::log(dice.uniform());
     }

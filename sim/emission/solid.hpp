@@ -19,8 +19,9 @@ struct Span {
     GYRO_HOST_DEVICE void keepSlab(double position, double heading, double half) {
         if (heading == 0) return keep(std::fabs(position) <= half ? -kInfinity : kInfinity, kInfinity);
         const double ahead = std::copysign(half, heading);
-        const auto distanceOver = [&](double gap) { return std::fabs(gap) > slack ? gap / heading : 0; };
-keep(distanceOver(-ahead - position), distanceOver(ahead - position));
+        const double pace = 1 / heading;
+        const auto distanceOver = [&](double gap) { return std::fabs(gap) > slack ? gap * pace : 0; };
+        keep(distanceOver(-ahead - position), distanceOver(ahead - position));
     }
 
     /// The same for vectors. It works from the line's nearest point, so a small, far ball loses no digits.
@@ -31,7 +32,7 @@ keep(distanceOver(-ahead - position), distanceOver(ahead - position));
         const Vec3d miss = position + heading * nearest;
         const double half = std::sqrt(std::fmax(0.0, radius * radius - dot(miss, miss)) / speed2);
         const bool isOnIt = std::fabs(length(position) - radius) <= slack;
-keep(isOnIt && nearest > 0 ? 0 : nearest - half, isOnIt && nearest <= 0 ? 0 : nearest + half);
+        keep(isOnIt && nearest > 0 ? 0 : nearest - half, isOnIt && nearest <= 0 ? 0 : nearest + half);
     }
 
     GYRO_HOST_DEVICE void keep(double from, double to) {

@@ -237,7 +237,7 @@ struct SetCounters {
     GYRO_HOST_DEVICE void operator()(std::size_t i) const { counters[i] = value; }
 };
 
-// The GPU's launches of the walks, which take the scene's launch shape. They are defined in cuda_kernels.cu.
+// The GPU's own loops, in cuda_walks.cu and cuda_expansion.cu. The walks take the scene's launch shape.
 template <typename Body>
 void launchWalks(Device& device, const LaunchSettings& shape, std::size_t count, const Body& body);
 void launchCachedWalks(Device& device, const LaunchSettings& shape, std::size_t count,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/core/error.hpp"
 #include "sim/core/for_each.hpp"
 #include "sim/emission/strategy_loops.hpp"
 
@@ -100,6 +101,10 @@ EmissionTotals Tallies::totals(double restEnergy, std::size_t channels) const {
         }
         totals.regions.push_back(region);
     }
+    if (totals.records > std::numeric_limits<std::int64_t>::max() / weight_)
+        throw InputError(
+            "emission.thinning: the weighted count has passed 9e18, the most that a tally holds. Lower the "
+            "rates.");
     return totals;
 }
 

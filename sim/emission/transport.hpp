@@ -16,9 +16,10 @@ namespace gyro {
 struct Track {
     Vec3d x, u;
     double timeLeft = 0;
-    double traversed = 0;   ///< Radiation lengths in its present life.
-    double afterHinge = 0;  ///< The length of the leg that completes a deflection; 0 if none is due.
-    double lost = 0;        ///< To matter in this step, in rest energies.
+    double timeLeftAtDeath = 0;  ///< Positive if its lifetime ends within this step.
+    double traversed = 0;        ///< Radiation lengths in its present life.
+    double afterHinge = 0;       ///< The length of the leg that completes a deflection; 0 if none is due.
+    double lost = 0;             ///< To matter in this step, in rest energies.
     std::uint64_t offChord = 0;
 };
 
@@ -42,6 +43,8 @@ struct Transport {
     MatterView matter;
     Force force;
     double stepEnd = 0, stepLength = 0;
+    Vec3d boundsCenter;
+    double bounds = kInfinity, lifetime = kInfinity;
     bool losesEnergy = true, scatters = true, positron = false;
 
     /// `end` is where the integrator left the primary, and `b` the field.
@@ -52,11 +55,28 @@ struct Transport {
         return fly(track, b, dice);
     }
 
+    /// Past its bounds or its lifetime a primary meets nothing more, although it only ends with the step.
+    GYRO_HOST_DEVICE Stretch stretchAhead(const Track& track, Vec3d direction, double speed) const {
+        double life = kInfinity;
+        if (track.timeLeftAtDeath > 0) {
+            if (track.timeLeft <= track.timeLeftAtDeath + 1e-12 * stepLength) return {};
+            life = speed * (track.timeLeft - track.timeLeftAtDeath);
+        }
+        if (bounds < kInfinity) {
+            Span inside{0x1p-48 * (bounds + length(boundsCenter))};
+            inside.keepBall(track.x - boundsCenter, direction, bounds);
+            if (inside.isEmpty() || inside.leave <= inside.slack) return {};
+            life = std::fmin(life, inside.leave);
+        }
+        const Stretch stretch = matter.stretchFrom(track.x, direction);
+        return {stretch.region, life > 0 ? std::fmin(stretch.length, life) : stretch.length};
+    }
+
     /// False, with nothing done, where matter takes the primary off the chord.
     GYRO_HOST_DEVICE bool followChord(Track& track, const Start& end, Dice& dice, Passage& passage) const {
         const double chord = length(end.x - track.x);
-        const Vec3d direction = chord > 0 ? (end.x - track.x) / chord : Vec3d{1, 0, 0};
-        const Stretch stretch = matter.stretchFrom(track.x, direction);
+        const Vec3d direction = chord > 0 ? (end.x - track.x) * (1 / chord) : Vec3d{1, 0, 0};
+        const Stretch stretch = stretchAhead(track, direction, chord / track.timeLeft);
         const double share = stretch.length < chord ? stretch.length / chord : 1;
         const double momentum = length(track.u) + (length(end.u) - length(track.u)) * share;
         const double tau = kineticOf({(length(track.u) + momentum) / 2, 0, 0});
@@ -101,9 +121,9 @@ struct Transport {
 
     GYRO_HOST_DEVICE Passage fly(Track& track, Vec3d b, Dice& dice) const {
         const Vec3d direction = unit(track.u, {1, 0, 0});
-        const Stretch stretch = matter.stretchFrom(track.x, direction);
         const double momentum = length(track.u);
         const double speed = length(velocityOf(track.u));
+        const Stretch stretch = stretchAhead(track, direction, speed);
         const double turning = std::fabs(force.chargeOverMass) * length(b) / lorentzFactor(track.u) +
                                length(force.electric) / std::fmax(momentum, 1e-30);
         const double longest =
@@ -150,12 +170,15 @@ struct Transport {
             leg.length = room < 1.1 * track.afterHinge ? room : track.afterHinge;
             track.afterHinge = 0;
         } else {
-            if (losesEnergy) leg.length = std::fmin(room, kMostLoss * tau / loss);
+            if (losesEnergy) leg.length = std::fmin(room, mostLossIn(medium, tau) / loss);
             if (scatters) {
                 const double wide =
                     kMostVariance / (scatteringStrength(tau) * medium.perRadiationLength * 0.7);
+                // The end of a long track is not worth following closely.
                 const double shortest =
-                    losesEnergy ? 0.01 * tau / loss : room / leg.duration * stepLength / kMostLegs;
+                    losesEnergy
+                        ? std::fmax(0.01 * tau / loss, 0.004 * track.traversed / medium.perRadiationLength)
+                        : room / leg.duration * stepLength / kMostLegs;
                 const double whole = std::fmin(leg.length, std::fmax(wide, shortest));
                 thickness = whole * medium.perRadiationLength;
                 leg.length = whole * dice.uniform();
@@ -177,6 +200,13 @@ struct Transport {
         return variance;
     }
 
+    /// Cherenkov light fades to nothing at its threshold, so legs shorten as they near that.
+    GYRO_HOST_DEVICE static double mostLossIn(const Medium& medium, double tau) {
+        if (!medium.emits(static_cast<int>(Process::Cherenkov))) return kMostLoss * tau;
+        const double excess = tau - (1 / std::sqrt(1 - 1 / square(medium.refractiveIndex)) - 1);
+        return excess > 0 ? std::fmin(kMostLoss * tau, std::fmax(excess / 2, 1e-3 * tau)) : kMostLoss * tau;
+    }
+
     /// Moves to the leg's end, turns in the field, and pays the losses.
     GYRO_HOST_DEVICE void finishLeg(Track& track, Passage& passage, Vec3d b) const {
         const Leg& leg = passage.leg;
@@ -189,12 +219,19 @@ struct Transport {
         if (!losesEnergy || !isMatter(passage.region)) return;
 
         const double available = tau + dot(force.electric, leg.direction) * leg.length / kLightSpeed;
-        const bool stops = passage.deposited + passage.radiated >= std::fmin(tau, available);
-        if (stops) passage.deposited = std::fmax(0.0, available - passage.radiated);
         const double loss = passage.deposited + passage.radiated;
-        track.u = stops ? Vec3d{} : unit(track.u, leg.direction) * momentumFor(available - loss);
-        track.lost += loss;
-        if (stops) track.timeLeft = 0;
+        const CollisionLoss& collisions = matter.regions[passage.region].medium.collisions;
+        if (loss < std::fmin(tau, available)) {
+            track.u = unit(track.u, leg.direction) * momentumFor(available - loss);
+        } else if (length(force.electric) / kLightSpeed <= 2 * collisions.at(kSlowest, positron)) {
+            passage.deposited = std::fmax(0.0, available - passage.radiated);
+            track.u = {};
+            track.timeLeft = 0;
+        } else {
+            // The electric field is stronger than the drag, so this is a turning point and no stop.
+            passage.deposited = passage.radiated = 0;
+        }
+        track.lost += passage.deposited + passage.radiated;
     }
 
     GYRO_HOST_DEVICE bool isMatter(int region) const {
@@ -212,7 +249,8 @@ struct Transport {
         if (!(variance > 0)) return direction;
         const double drop =
             std::fmin(2.0, -variance * std::log1p(dice.uniform() * std::expm1(-2 / variance)));
-        return direction * (1 - drop) + perpendicular(direction, dice.angle()) * std::sqrt(drop * (2 - drop));
+        return direction * (1 - drop) +
+               across(direction, Azimuth::of(dice.uniform())) * std::sqrt(drop * (2 - drop));
     }
 
     /// The mean number of secondaries that one process emits on a passage.

@@ -124,7 +124,10 @@ private:
         if (resumed_) return context_.bookmarks[primary_];
         const Ledger& ledger = context_.ledgers[primary_];
         const Start& start = context_.starts[primary_];
-        const Track track{start.x, start.u, context_.flightOf(primary_), ledger.traversed};
+        const Transport& transport = context_.transport;
+        const double overdue =
+            transport.stepEnd - context_.particles.birth[primary_].time - transport.lifetime;
+        const Track track{start.x, start.u, context_.flightOf(primary_), overdue, ledger.traversed};
         return {{track, ledger.legs, ledger.emitted}, ledger.emitted, ledger.legs};
     }
 

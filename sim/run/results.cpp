@@ -55,14 +55,17 @@ void writeScene(const fs::path& folder, Simulation& simulation) {
         scene.particles.file = fs::absolute(folder / "starts.csv").string();
         writeStarts(scene.particles.file, simulation.population().listed);
     }
+    // All are read before any is written, as one may lie where another's copy goes.
     std::map<std::string, std::string> copies;
+    std::map<std::string, std::string> contents;
     for (RegionSettings& region : scene.regions) {
         if (region.file.empty()) continue;
         const auto [copy, isNew] = copies.try_emplace(
             region.file, fs::absolute(folder / fmt::format("rates-{}.npy", copies.size())).string());
-        if (isNew) writeFile(copy->second, readFile(region.file));
+        if (isNew) contents[copy->second] = readFile(region.file);
         region.file = copy->second;
     }
+    for (const auto& [file, bytes] : contents) writeFile(file, bytes);
     saveScene(scene, folder / "scene.toml");
 }
 

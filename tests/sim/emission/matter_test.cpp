@@ -97,6 +97,25 @@ TEST_P(InMatter, WaterGivesFrankAndTammsLightOnItsCone) {
               0U);
 }
 
+TEST_P(InMatter, CherenkovLightJustAboveItsThresholdDoesNotDependOnTheStep) {
+    // Frank and Tamm's rate, integrated over ESTAR's loss from 280 keV down to the threshold: 0.0637 photons.
+    EXPECT_TRUE(isPoissonAbout(
+        emit(device(),
+             slabOf("water", 1, 30'000, 0.28, {"region.0.emits=cherenkov", "emission.scattering=false"}))
+            .totals.records,
+        30'000 * 0.0637));
+}
+
+TEST_P(InMatter, ANearVacuumLetsAnElectricFieldTurnAndStartElectrons) {
+    for (const char* energy : {"10 keV", "0"}) {
+        std::vector<std::string> settings{"field.electric=[1e5,0,0]", "run.duration=10 ns"};
+        const double free = runScene(device(), beamWith(1, energy, settings))[0].u.x;
+        settings.insert(settings.end(),
+                        {"region.0.material=air", "region.0.density=1e-20", "region.0.size=[9,9,9]"});
+        EXPECT_NEAR(emit(device(), beamWith(1, energy, settings)).particles[0].u.x / free, 1, 0.01) << energy;
+    }
+}
+
 TEST_P(InMatter, SodiumIodideGives38000PhotonsAMevWithItsDecayAndColour) {
     const Emitted emitted =
         emit(device(), slabOf("NaI:Tl", 1e-2, 8, 1, {"region.0.emits=scintillation"}), Keep::Records);
@@ -119,11 +138,11 @@ TEST_P(InMatter, AirGivesAirflysYield) {
 
 TEST_P(InMatter, EnergyAddsUpAndBremsstrahlungCarriesTheRadiativeLoss) {
     for (const char* species : {"particles.species=electron", "particles.species=positron"}) {
-        const Emitted emitted =
-            emit(device(),
-                 slabOf("W", 2.5e-3, 3000, 20,
-                        {species, "region.0.emits=bremsstrahlung", "field.uniform=[1,0.2,0]", "run.steps=50"}),
-                 Keep::Records);
+        const Emitted emitted = emit(
+            device(),
+            slabOf("W", 2.5e-3, 3000, 20,
+                   {species, "region.0.emits=bremsstrahlung", "field.uniform=[1,0.2,0]", "run.steps=50"}),
+            Keep::Records);
         double remaining = 0;
         for (const ParticleRecord& particle : emitted.particles)
             remaining += kineticOf(particle.u) * Body{}.restEnergy();
@@ -183,6 +202,7 @@ TEST(RegionKeys, BadOnesAreRefusedWithTheirCause) {
     EXPECT_TRUE(
         refuses(with({"region.0.material=watr"}), {"region.0.material", "unknown material", "\"water\""}));
     EXPECT_TRUE(refuses(with({"region.0.material=cu"}), {"\"Cu\""}));
+    EXPECT_TRUE(refuses(with({"region.0.material=CU"}), {"\"Cu\""}));
     EXPECT_TRUE(refuses(with({"region.0.material=kapton"}), {"Kapton Polyimide Film"}));
     EXPECT_TRUE(refuses(with({"region.0.material=GdBO3"}), {"density"}));
     EXPECT_TRUE(refuses(with({"region.0.material=Cu", "region.0.emits=cherenkov"}),

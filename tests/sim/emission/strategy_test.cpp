@@ -62,7 +62,9 @@ TEST_P(Strategies, NoStrategyLaunchThreadCountOrBufferChangesABit) {
         RC_ASSERT(expected.records.size() == expected.totals.records);
         for (const Strategy strategy : kSixStrategies) {
             scene.emission.strategy = strategy;
-            scene.emission.buffer = anyOf({1, 2, 3, 31, 33, 100, 1000, 100'000});
+            // No run takes more than some hundreds of rounds.
+            scene.emission.buffer =
+                anyOf({1, 2, 3, 31, 33, 100, 1000, 100'000}) + std::ssize(expected.records) / 400;
             scene.emission.tapes = anyOf({1, 2, 7, 1'000'000});
             scene.launch.threads = anyOf({1, 31, 32, 96, 1024});
             scene.launch.blocks = anyOf({1, 3, 1000});

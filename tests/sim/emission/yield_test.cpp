@@ -51,29 +51,25 @@ TEST(Poisson, HasTheRightDistributionAtEveryMean) {
     }
 }
 
-TEST(Poisson, EmitsAtAMeanOfOneInABillion) {
-    // Found by a search: the first uniform number of this stream is within 1e-9 of 1.
-    constexpr std::uint64_t kRareItem = 356601511;
-    const auto drawAt = [](double mean) {
-        Dice dice(1, Purpose::Leg, kRareItem, 0);
-        return drawPoisson(dice, mean);
-    };
-    const double tail = 1 - Dice(1, Purpose::Leg, kRareItem, 0).fine();
-    ASSERT_LT(tail, 1e-9);
-    EXPECT_EQ(drawAt(1.001 * tail), 1U);
-    EXPECT_EQ(drawAt(0.999 * tail), 0U);
-    EXPECT_EQ(drawAt(NAN), 0U);
-}
-
 GYRO_SUITE_ON_EACH_BACKEND(Yield);
 
+TEST_P(Yield, IsOneAtAMeanBelowOneInABillionWhenTheDiceSaySo) {
+    // Found by a search: with this seed, the first uniform number of the first leg is within 1e-9 of 1.
+    constexpr std::int64_t kRareSeed = 2943798963;
+    const double chance = 1 - Dice(kRareSeed, Purpose::Leg, 0, 0).fine();
+    ASSERT_LT(chance, 1e-9);
+    const double path = kLightSpeed * std::sqrt(betaSquared(1e6 / kElectronRestEv)) * 1e-9;
+    for (const double excess : {0.999, 1.001}) {
+        Scene scene =
+            beamWith(1, "1 MeV",
+                     {"run.steps=1", "run.duration=1 ns", setting("region.0.rate", excess * chance / path)});
+        scene.seed = kRareSeed;
+        EXPECT_EQ(emit(device(), scene).totals.records, excess > 1 ? 1U : 0U);
+    }
+}
+
 TEST_P(Yield, IsRateTimesPathForEveryMeanAStep) {
-    // A GPU takes enough steps to see a mean of 1e-9.
-    const bool onGpu = GetParam() == Backend::Cuda;
-    for (const auto& [count, steps, mean] :
-         {std::tuple(onGpu ? 4e6 : 2e4, onGpu ? 15'000.0 : 200.0, onGpu ? 1e-9 : 2e-5),
-          {1e4, 20, 0.3},
-          {2, 1, 1e6}}) {
+    for (const auto& [count, steps, mean] : {std::tuple(2e4, 200.0, 2e-5), {1e4, 20, 0.3}, {2, 1, 1e6}}) {
         const double path = kLightSpeed * std::sqrt(betaSquared(1e6 / kElectronRestEv)) * 1e-9;
         const Scene scene = beamWith(std::llround(count), "1 MeV",
                                      {setting("run.steps", steps), "run.duration=1 ns",
@@ -151,13 +147,28 @@ TEST_P(Yield, PathsFollowEachShapeAndTheLaterRegionHolds) {
 TEST_P(Yield, GrazingPathsCrossEveryKindOfSurface) {
     const TemporaryFolder folder;
     const std::string map = npyHeader("'<f4'", {7, 7, 7}) + std::string(bytesOf(std::vector<float>(343, 0)));
-    for (const std::string& shape : {std::string("shape=box"), std::string("shape=sphere"), std::string("shape=cylinder"), "file=" + folder.write("map.npy", map)}) {
+    for (const std::string& shape : {std::string("shape=box"), std::string("shape=sphere"),
+                                     std::string("shape=cylinder"), "file=" + folder.write("map.npy", map)}) {
         // The beam meets the solid's top at a microradian, far from the origin.
-        const Scene scene = beamWith(2000, "1 MeV", {"particles.position=[-1,0.01,70.3]", "particles.spread=1e-6", "particles.width=1e-6",
-                                                     "region.0.center=[0,0.01,69.8]", "region.0." + shape, "run.steps=3"});
+        const Scene scene =
+            beamWith(2000, "1 MeV",
+                     {"particles.position=[-1,0.01,70.3]", "particles.spread=1e-6", "particles.width=1e-6",
+                      "region.0.center=[0,0.01,69.8]", "region.0." + shape, "run.steps=3"});
         const double path = emit(device(), scene).totals.regions[0].path / 2000;
         EXPECT_GT(path, 1e-4) << shape;
         EXPECT_LT(path, 0.55) << shape;
+    }
+}
+
+TEST_P(Yield, EndsWithThePrimarysLifeWhateverTheStep) {
+    for (const char* content : {"region.0.rate=1", "region.0.material=air"}) {
+        for (const char* limit : {"particles.lifetime=1 ns", "particles.bounds=0.28213"}) {
+            const Scene scene = beamWith(1, "1 MeV",
+                                         {content, limit, "region.0.size=[99,99,99]", "run.duration=1 us",
+                                          "run.steps=2", "emission.scattering=false"});
+            EXPECT_NEAR(emit(device(), scene).totals.regions[0].path, 0.28213, 0.002)
+                << content << " " << limit;
+        }
     }
 }
 

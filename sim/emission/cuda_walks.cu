@@ -9,11 +9,6 @@ namespace {
 constexpr unsigned kWarp = 32, kAllLanes = 0xFFFF'FFFF;
 constexpr unsigned kUsualThreads = 128;
 
-/// Shared memory cannot hold a type with a constructor, so it holds the records' words.
-struct alignas(16) WarpOfRecords {
-    std::uint64_t words[kWarp * Secondary::kWords];
-};
-
 template <typename Body>
 __global__ void walkKernel(std::size_t count, const __grid_constant__ Body body) {
     const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
@@ -72,44 +67,6 @@ __global__ void __launch_bounds__(kUsualThreads)
     }
 }
 
-constexpr unsigned kRowsPerWarp = 8;
-
-/// One thread a secondary. A thread that stored its own 120 bytes would touch every sector four times, so a
-/// warp stages its 32 records in shared memory and stores them as one run, 16 bytes a lane. A warp searches
-/// once for its first burst, and then only looks ahead. The memory's speed is the limit.
-__global__ void __launch_bounds__(kUsualThreads, 8) expandKernel(const __grid_constant__ ExpandBursts body) {
-    __shared__ WarpOfRecords staged[kUsualThreads / kWarp];
-    WarpOfRecords& stage = staged[threadIdx.x / kWarp];
-    const RecordWindow& window = body.window;
-    const unsigned lane = threadIdx.x % kWarp;
-    const std::size_t warp = (std::size_t{blockIdx.x} * kUsualThreads + threadIdx.x) / kWarp;
-    const std::uint64_t first = window.first + warp * (kRowsPerWarp * kWarp);
-    if (first >= window.end) return;
-
-    std::size_t burst = ownerOf(first, window.offsets, 0, window.owners);
-    for (std::uint64_t row = first; row < lesser(first + kRowsPerWarp * kWarp, window.end); row += kWarp) {
-        // Every burst has a record, so this thread's is at most a warp's length on.
-        const std::uint64_t position = lesser(row + lane, window.end - 1);
-        if (window.offsets[burst + 1] <= position)
-            burst = ownerOf(position, window.offsets, burst, lesser(burst + kWarp + 1, window.owners));
-        reinterpret_cast<Secondary*>(stage.words)[lane] = body.make(burst, position);
-        __syncwarp();
-
-        Secondary* to = body.records + (row - window.first);
-        if (row + kWarp <= window.end) {
-#pragma unroll
-            for (unsigned piece = 0; piece < sizeof stage / sizeof(uint4); piece += kWarp) {
-                if (piece + lane < sizeof stage / sizeof(uint4))
-                    reinterpret_cast<uint4*>(to)[piece + lane] =
-                        reinterpret_cast<const uint4*>(stage.words)[piece + lane];
-            }
-        } else if (row + lane < window.end) {
-            to[lane] = reinterpret_cast<const Secondary*>(stage.words)[lane];
-        }
-        __syncwarp();
-    }
-}
-
 cudaStream_t streamOf(Device& device) {
     return dynamic_cast<CudaDevice&>(device).stream();
 }
@@ -128,8 +85,12 @@ void launchWalks(Device& device, const LaunchSettings& shape, std::size_t count,
         checkCuda(cudaFuncGetAttributes(&attributes, walkKernel<Body>), "loading a kernel");
         return attributes.maxThreadsPerBlock;
     }();
-    const auto threads =
-        static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(kUsualThreads), most));
+    // The walks of one warp wait for each other, so a few primaries are spread over many small blocks.
+    const auto places =
+        static_cast<std::size_t>(8 * dynamic_cast<CudaDevice&>(device).properties().multiProcessorCount);
+    const auto usual =
+        static_cast<std::int64_t>(count > places * kWarp ? kUsualThreads : (count + places - 1) / places);
+    const auto threads = static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(usual), most));
     walkKernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
     checkCuda(cudaGetLastError(), "launching a kernel");
 }
@@ -140,12 +101,6 @@ void launchCachedWalks(Device& device, const LaunchSettings& shape, std::size_t 
         static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(kUsualThreads), kUsualThreads));
     const unsigned threads = (wanted + kWarp - 1) / kWarp * kWarp;
     cacheKernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
-    checkCuda(cudaGetLastError(), "launching a kernel");
-}
-
-void launchExpansion(Device& device, const ExpandBursts& body) {
-    const unsigned blocks = blocksFor(body.window.end - body.window.first, kUsualThreads * kRowsPerWarp, {});
-    expandKernel<<<blocks, kUsualThreads, 0, streamOf(device)>>>(body);
     checkCuda(cudaGetLastError(), "launching a kernel");
 }
 
