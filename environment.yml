@@ -7,6 +7,7 @@ dependencies:
   - gxx=12
   - cmake>=3.25
   - ninja
+  - assimp=6
   - cli11=2
   - fast_float=8
   - fmt=12

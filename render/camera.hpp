@@ -26,6 +26,8 @@ public:
     /// At the target's distance.
     double metresPerPixel() const { return distance_ / focalPixels_; }
     double radiansPerPixel() const { return 1 / focalPixels_; }
+    /// The tangents of the angles from the view's centre to its edges.
+    glm::dvec2 reach() const { return size_ / 2.0 / focalPixels_; }
     Vec3d eye() const { return target_ - forward_ * distance_; }
     Vec3d right() const { return right_; }
     Vec3d up() const { return up_; }

@@ -22,6 +22,19 @@ constexpr Stops kField{{{0.72F, 0.13F, 210},
                         {0.74F, 0.18F, 390},
                         {0.90F, 0.15F, 452}}};
 
+constexpr Stops kRising{{{0.17F, 0.04F, 270},
+                         {0.38F, 0.16F, 290},
+                         {0.58F, 0.20F, 350},
+                         {0.77F, 0.16F, 415},
+                         {0.96F, 0.11F, 465}}};
+constexpr Stops kBelowZero{{{0.17F, 0.01F, 270},
+                            {0.38F, 0.12F, 265},
+                            {0.57F, 0.15F, 250},
+                            {0.75F, 0.13F, 230},
+                            {0.93F, 0.06F, 205}}};
+constexpr Stops kAboveZero{
+    {{0.17F, 0.01F, 10}, {0.38F, 0.12F, 20}, {0.57F, 0.17F, 38}, {0.75F, 0.15F, 62}, {0.93F, 0.09F, 92}}};
+
 glm::vec3 linearFromOklab(float lightness, float a, float b) {
     const glm::vec3 root(lightness + 0.3963378F * a + 0.2158038F * b,
                          lightness - 0.1055613F * a - 0.0638542F * b,
@@ -32,16 +45,24 @@ glm::vec3 linearFromOklab(float lightness, float a, float b) {
             glm::dot(cones, {-0.0041961F, -0.7034186F, 1.7076147F})};
 }
 
-}  // namespace
-
-glm::vec3 colourAt(Colouring colouring, float place) {
-    const Stops& stops =
-        colouring == Colouring::Energy ? kEnergy : (colouring == Colouring::Pitch ? kPitch : kField);
+glm::vec3 colourOn(const Stops& stops, float place) {
     const float scaled = glm::clamp(place, 0.0F, 1.0F) * 4;
     const auto below = static_cast<std::size_t>(glm::min(scaled, 3.0F));
     const glm::vec3 stop = glm::mix(stops[below], stops[below + 1], scaled - static_cast<float>(below));
     const float hue = glm::radians(stop.z);
     return glm::clamp(linearFromOklab(stop.x, stop.y * glm::cos(hue), stop.y * glm::sin(hue)), 0.0F, 1.0F);
+}
+
+}  // namespace
+
+glm::vec3 colourAt(Colouring colouring, float place) {
+    return colourOn(
+        colouring == Colouring::Energy ? kEnergy : (colouring == Colouring::Pitch ? kPitch : kField), place);
+}
+
+glm::vec3 flowColourAt(bool hasSign, float place) {
+    if (!hasSign) return colourOn(kRising, place);
+    return colourOn(place < 0.5F ? kBelowZero : kAboveZero, glm::abs(2 * place - 1));
 }
 
 }  // namespace gyro

@@ -44,6 +44,7 @@ void Renderer::show(const Picture& picture) {
     trailVertices_ = picture.trailVertices;
     lineVertices_ = picture.lineVertices;
     sparks_ = picture.sparks;
+    flow_.show(picture.flow, upload_->buffer(), picture.points() * sizeof(Vertex));
     glows_ = picture.hasRegions;
 }
 
@@ -84,11 +85,11 @@ void Renderer::splatSparks(const glm::mat4& toClip, const ViewSettings& view, do
     const gl::Program& splat = programs_.get("spark.comp");
     splat.set("toClip", toClip)
         .set("size", size_)
-        .set("radius", std::min(radius, 3.0F))
+        .set("radius", std::min(radius, glows_ ? 3.0F : 1.6F))
         .set("peakWeight", peakWeight);
     splat.set("first", static_cast<int>(skipped)).set("count", static_cast<int>(sparks_));
     glDispatchCompute(static_cast<GLuint>((sparks_ + kSplatGroup - 1) / kSplatGroup), 1, 1);
-    sparkLayer_.expose(exposure_, peakWeight, 1.6F * brightnessOf(view), seconds);
+    sparkLayer_.expose(exposure_, peakWeight, (glows_ ? 1.6F : 0.25F) * brightnessOf(view), seconds);
 }
 
 void Renderer::drawLines(const glm::mat4& toClip, Colouring colouring) {
@@ -120,13 +121,18 @@ void Renderer::draw(const Lens& lens, const ViewSettings& view, const Viewport& 
     size_ = viewport.size;
     glBindVertexArray(noAttributes_);
     bindColourMap(view.colour);
-    splatParticles(toClip, view, seconds);
+    const bool hasLight = particles_ + sparks_ > 0;
+    if (hasLight) splatParticles(toClip, view, seconds);
     if (sparks_ > 0) splatSparks(toClip, view, seconds);
+    if (flow_.isShown()) gl::bindTexture(7, GL_TEXTURE_2D, flow_.draw(programs_, lens, view, size_));
 
+    const bool blooms = hasLight && view.bloom > 0;
     const std::string layers = sparks_ > 0 ? "WITH_SPARKS" : "";
     const gl::Program& compose =
-        programs_.get("fullscreen.vert", "compose.frag", layers + (view.bloom > 0 ? " WITH_BLOOM" : ""));
-    if (view.bloom > 0) {
+        programs_.get("fullscreen.vert", "compose.frag",
+                      layers + (hasLight ? " WITH_PARTICLES" : "") + (blooms ? " WITH_BLOOM" : "") +
+                          (flow_.isShown() ? " WITH_FLOW" : ""));
+    if (blooms) {
         bloom_.make(size_, programs_.get("fullscreen.vert", "bloom_gather.frag", layers));
         gl::bindTexture(2, GL_TEXTURE_2D, bloom_.texture());
         compose.set("bloomCover", bloom_.cover()).set("glow", 0.6F * static_cast<float>(view.bloom));

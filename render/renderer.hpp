@@ -2,6 +2,7 @@
 
 #include "render/bloom.hpp"
 #include "render/camera.hpp"
+#include "render/flow_layer.hpp"
 #include "render/splat_layer.hpp"
 #include "render/vertex_upload.hpp"
 
@@ -47,6 +48,7 @@ private:
     gl::Programs programs_;
     gl::Program lines_{"line.vert", "line.frag", thinLines_ ? "THIN_LINES" : ""};
     Bloom bloom_;
+    FlowLayer flow_{thinLines_};
 
     gl::VertexArray noAttributes_;
     SplatLayer particleLayer_{2, 0}, sparkLayer_{4, 4};

@@ -13,7 +13,7 @@ gyro_sources(sources)
 add_library(gyro_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(gyro_sim
     PUBLIC gyro_options fmt::fmt Threads::Threads
-    PRIVATE FastFloat::fast_float gyro_xraylib hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+    PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 
 # The vector kernel keeps vectors in structures, which rules out those of unknown length and single lanes.
 # Later variants of AVX-512 add nothing that it uses.
@@ -23,9 +23,13 @@ set_source_files_properties(field/simd_sum.cpp PROPERTIES COMPILE_DEFINITIONS
 # Every strategy must round alike, wherever the compiler inlines the physics.
 set_source_files_properties(emission/recorder.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
+# Its vectors never cross a call that is not inlined, so how they would be passed does not matter.
+set_source_files_properties(flow/cpu_bulk.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+
 if(GYRO_WITH_CUDA)
     target_link_libraries(gyro_sim PUBLIC CUDA::cudart_static)
     set_source_files_properties(emission/cuda_walks.cu emission/cuda_expansion.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+  set_source_files_properties(flow/bulk_loops.cu flow/flow_loops.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # It takes all 64 KB of its unit's constant memory.
     set_source_files_properties(field/cuda/kernels.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     set_source_files_properties(field/cuda/compile_job.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -86,6 +86,8 @@ Tempo tempoOf(const Scene& scene, const Scales& scales, const Field& field, cons
     if (scene.dipole.enabled)
         structure = std::min(structure, std::max(scene.dipole.radius,
                                                  length(population.source.position - scene.dipole.center)));
+    if (scene.flow.enabled && filledIn(scene.flow).magneticReynolds)
+        structure = std::min(structure, scene.flow.length);
     if (scene.mirror.enabled) structure = std::min(structure, scene.mirror.length / 4);
     const double momentum = population.typical > 0 ? population.typical : 1;
     const double turn = kTwoPi * std::hypot(1, population.slowest) * body.mass;
@@ -167,6 +169,34 @@ void warnOfLongSteps(Scales& scales, const RunSettings& run, const Tempo& tempo)
         formatCount(static_cast<std::int64_t>(std::min(kMostSteps, std::ceil(given * excess - 1e-6))))));
 }
 
+/// Of the flow's field at its start, in its own unit.
+double rmsFieldOf(const FlowSetup& flow) {
+    constexpr int kSide = 8;
+    double sum = 0;
+    traverse({kSide, kSide, kSide}, {}, {1, 1, 1}, [&](Int3 place) {
+        const Vec3d size = flow.box.size() / kSide;
+        const Vec3d b = flow.start.at({place.x * size.x, place.y * size.y, place.z * size.z}).b;
+        sum += dot(b, b);
+    });
+    return flow.magnetic ? std::sqrt(sum / (kSide * kSide * kSide)) : 0;
+}
+
+/// With no particles, a step of the run is some of the flow's own, and ends with a row of flow.csv.
+void fitToFlow(Scales& scales, const Scene& scene, const FlowSetup& flow) {
+    const double seconds = flow.stepTime * scene.flow.length / scene.flow.speed / scene.flow.timeScale;
+    if (!scene.particles.enabled) {
+        const double duration = static_cast<double>(flow.steps) * flow.stepTime;
+        scales.steps =
+            std::min<std::int64_t>(flow.steps, std::llround(std::clamp(10 * duration, 200.0, 20'000.0)));
+        scales.duration = static_cast<double>(flow.steps) * seconds;
+        scales.openStep = 2 * seconds;
+    } else if (scales.openStep > 1e4 * seconds) {
+        scales.warnings.push_back(fmt::format(
+            "one step of the particles takes {:.2g} of the flow's. Lower flow.time_scale or flow.speed.",
+            scales.openStep / seconds));
+    }
+}
+
 LifeRules lifeRulesOf(const ParticleSettings& settings, const Scales& scales, const Population& population) {
     LifeRules rules{.center = population.source.position,
                     .bounds = settings.bounds.value_or(INFINITY),
@@ -197,12 +227,13 @@ double Scales::viewLength() const {
     return natural > 0 ? natural : (std::isfinite(correlationLength) ? correlationLength : 1);
 }
 
-Scales scalesOf(const Scene& scene, const Field& field, const Population& population) {
+Scales scalesOf(const Scene& scene, const Field& field, const Population& population, const FlowSetup* flow) {
     const Body& body = population.body;
     const ModeStatistics& waves = field.modes()->statistics;
     Scales scales;
     scales.speed = speedOf(population.typical);
-    scales.field = fieldAtSource(field, population);
+    scales.field = std::hypot(fieldAtSource(field, population),
+                              flow != nullptr ? scene.flow.field * rmsFieldOf(*flow) : 0);
     scales.regionReach = reachOfRegions(scene, population);
     const double bending = std::fabs(body.charge) * scales.field;
     scales.gyroRadius = ratio(population.typical * body.mass * kLightSpeed, bending);
@@ -211,6 +242,7 @@ Scales scalesOf(const Scene& scene, const Field& field, const Population& popula
 
     const Tempo tempo = tempoOf(scene, scales, field, population);
     chooseSteps(scales, scene.run, tempo, *field.modes());
+    if (flow != nullptr) fitToFlow(scales, scene, *flow);
     scales.life = lifeRulesOf(scene.particles, scales, population);
     scales.life.absorberCenter = scene.dipole.center;
     scales.life.absorberRadius = scene.dipole.enabled && scene.dipole.absorbs ? scene.dipole.radius : 0;

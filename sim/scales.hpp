@@ -29,6 +29,7 @@ struct Scales {
     double viewLength() const;
 };
 
-Scales scalesOf(const Scene& scene, const Field& field, const Population& population);
+/// `flow` is null where the scene has none.
+Scales scalesOf(const Scene& scene, const Field& field, const Population& population, const FlowSetup* flow);
 
 }  // namespace gyro

@@ -24,8 +24,11 @@ Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraByte
       population_(populationOf(scene)),
       particles_(allocate(scene, population_)),
       field_(device, scene),
-      scales_(scalesOf(scene, field_, population_)),
+      flow_(scene.flow.enabled ? std::make_unique<Flow>(device, Flow::Plan(device, scene, nullptr, true))
+                               : nullptr),
+      scales_(scalesOf(scene, field_, population_, flowSetup())),
       emission_(emissionFor(scene, population_.count, scales_, nullptr)) {
+    followFlow();
     restartParticles();
 }
 
@@ -67,7 +70,9 @@ std::unique_ptr<Emission> Simulation::emissionFor(const Scene& scene, std::size_
 
 bool Simulation::apply(const Scene& scene, bool restart) {
     validate(scene);
-    const bool restarts = restart || changes(scene_, scene, Effect::Restart);
+    bool restarts = restart || changes(scene_, scene, Effect::Restart);
+    std::optional<Flow::Plan> plan;
+    if (scene.flow.enabled) restarts = plan.emplace(device_, scene, flow_.get(), restarts).restarts;
     std::optional<Population> population;
     std::optional<Particles> particles;
     std::optional<Field> field;
@@ -75,13 +80,22 @@ bool Simulation::apply(const Scene& scene, bool restart) {
     if (population && population->count != particles_.count()) particles = allocate(scene, *population);
     if (restart || changes(scene_, scene, Effect::Rebuild))
         field.emplace(device_, scene, field_.report().placement);
-    Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_);
+    Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_,
+                             plan ? &plan->setup : nullptr);
 
     std::unique_ptr<Emission> emission =
         emissionFor(scene, population ? population->count : population_.count, scales,
                     restart ? nullptr : emission_.get());
 
+    std::unique_ptr<Flow> flow =
+        plan && plan->needsOwnArrays ? std::make_unique<Flow>(device_, *plan) : nullptr;
+
     // All that can be refused is done.
+    if (plan && !flow) {
+        flow_->takeOn(std::move(*plan));
+    } else {
+        flow_ = std::move(flow);
+    }
     if (!restarts) {
         // Particles in flight keep the limits that were chosen when they set out.
         if (scene.regions == scene_.regions) scales.life.bounds = scales_.life.bounds;
@@ -98,16 +112,27 @@ bool Simulation::apply(const Scene& scene, bool restart) {
         fieldAtParticlesKnown_ = false;
         passSeconds_ = 0;
     }
+    followFlow();
     if (restarts) restartParticles();
     return restarts;
 }
 
 void Simulation::reset() {
-    scales_ = scalesOf(scene_, field_, population_);
+    if (flow_) flow_->restart();
+    scales_ = scalesOf(scene_, field_, population_, flowSetup());
     restartParticles();
 }
 
+void Simulation::followFlow() {
+    field_.follow(flow_.get());
+    const std::size_t count = field_.isCarried() ? particles_.count() : 0;
+    if (count == carriedElectric_.size()) return;
+    carriedElectric_ = Buffer<Vec3d>(device_, count);
+    carriedElectric_.zero();
+}
+
 void Simulation::restartParticles() {
+    flowStepsDue_ = 0;
     particles_.emit(population_, scales_.life.release);
     if (emission_) emission_->restart();
     time_ = 0;
@@ -121,7 +146,7 @@ void Simulation::fieldPass(const Vec3d* points, Vec3d* field) {
     const bool timed = std::exchange(timesNextPass_, false);
     if (timed) device_.finish();
     const Stopwatch watch;
-    field_.evaluate(points, field, particles_.count());
+    field_.evaluate(points, field, particles_.count(), carriedElectric_.data());
     if (timed) {
         device_.finish();
         passSeconds_ = watch.seconds();
@@ -136,8 +161,12 @@ void Simulation::timeOnePass() {
 
 void Simulation::advanceTo(double time) {
     const double chargeOverMass = population_.body.charge / population_.body.mass;
-    const Force force{chargeOverMass, scene_.uniform.electric * (chargeOverMass / kLightSpeed)};
+    const Force force{chargeOverMass, scene_.uniform.electric * (chargeOverMass / kLightSpeed),
+                      carriedElectric_.data()};
     const Interval step{time, time - time_};
+    // The flow goes first, and stands still while the particles take their step.
+    const double flowStepsDue = flow_ ? flowStepsDue_ + step.length / flow_->secondsPerStep() : 0;
+    if (flow_) flow_->advanceTo(std::llround(std::min(flowStepsDue, 1e18)));
     if (emission_) emission_->beginStep(particles_.view());
     particles_.move(
         scene_.run.integrator, [this](const Vec3d* points, Vec3d* field) { fieldPass(points, field); }, force,
@@ -145,6 +174,7 @@ void Simulation::advanceTo(double time) {
     if (emission_) emission_->finishStep(particles_.view(), force, step, scales_.life, secondarySink_);
     particles_.age(scales_.life, step);
     time_ = time;
+    flowStepsDue_ = flowStepsDue;
     ++steps_;
 }
 
@@ -161,9 +191,9 @@ Moments Simulation::measure() {
     ensureFieldAtParticles();
     const ParticleView view = particles_.view();
     const Vec3d pull = scene_.uniform.electric * (population_.body.charge / population_.body.restEnergy());
-    const Moments moments =
-        reduction_(device_, particles_.count(),
-                   AddToMoments{view, population_.source.position, meanAxis(scene_), pull, time_});
+    const Moments moments = reduction_(
+        device_, particles_.count(),
+        AddToMoments{view, population_.source.position, meanAxis(scene_), pull, time_, !field_.isCarried()});
     if (!std::isfinite(moments.kinetic.sum) || !isFinite(moments.meanOffset())) {
         throw InputError("run.steps: the orbits ran out of the range of numbers. Take shorter steps.");
     }
@@ -176,6 +206,8 @@ EmissionTotals Simulation::emissionTotals(std::size_t channels) {
 
 std::vector<std::string> Simulation::warnings(const Moments& moments) const {
     std::vector<std::string> all = scales_.warnings;
+    for (const std::string& warning : flow_ ? flow_->warnings() : std::vector<std::string>())
+        all.push_back(warning);
     const double drift = std::hypot(moments.drift.mean(), moments.drift.deviation());
     if (!electricFieldEdited_ && drift > 0.02) {
         all.push_back(fmt::format(
@@ -192,6 +224,8 @@ Scene Simulation::resolvedScene() {
     scene.particles.release = scales_.life.release;
     if (std::isfinite(scales_.life.bounds)) scene.particles.bounds = scales_.life.bounds;
     if (emission_) emission_->fillIn(scene);
+    if (flow_) flow_->fillIn(scene);
+    if (flow_ && !scene.particles.enabled) scene.run = scene_.run;
 
     const KernelReport kernel = field_.report();
     const bool onGpu = kernel.threads > 0;  // Otherwise no placement is at work, and any stands for `auto`.

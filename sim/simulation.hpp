@@ -50,6 +50,8 @@ public:
     const Population& population() const { return population_; }
     const Particles& particles() const { return particles_; }
     Field& field() { return field_; }
+    /// Null where the scene has none.
+    Flow* flow() { return flow_.get(); }
     /// Null where the scene has no regions.
     Emission* emission() { return emission_.get(); }
     /// Empty where the scene has no regions. The spectrum is read as far as `channels`.
@@ -63,7 +65,9 @@ private:
     Particles allocate(const Scene& scene, const Population& population) const;
     std::unique_ptr<Emission> emissionFor(const Scene& scene, std::size_t primaries, const Scales& scales,
                                           const Emission* earlier) const;
+    const FlowSetup* flowSetup() const { return flow_ ? &flow_->setup() : nullptr; }
     void restartParticles();
+    void followFlow();
     void fieldPass(const Vec3d* points, Vec3d* field);
 
     Device& device_;
@@ -72,7 +76,10 @@ private:
     Population population_;
     Particles particles_;
     Field field_;
+    std::unique_ptr<Flow> flow_;
     Scales scales_;
+    Buffer<Vec3d> carriedElectric_;
+    double flowStepsDue_ = 0;
     std::unique_ptr<Emission> emission_;
     BatchSink secondarySink_;
     Reduction<Moments> reduction_;

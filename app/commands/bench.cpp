@@ -3,6 +3,7 @@
 #include "app/commands/frame_bench.hpp"
 #include "sim/bench/emission_bench.hpp"
 #include "sim/bench/field_bench.hpp"
+#include "sim/bench/flow_bench.hpp"
 #include "sim/core/error.hpp"
 
 namespace gyro {
@@ -14,7 +15,9 @@ void bench(const Options& options) {
         if (!options.json) {
             if (rows.empty() || rows.back().bench != row.bench) {
                 const std::string ceiling =
-                    row.ceiling ? fmt::format("; the ceiling is {:.4g} {}", *row.ceiling, row.unit) : "";
+                    row.ceiling && row.bench != "flow"
+                        ? fmt::format("; the ceiling is {:.4g} {}", *row.ceiling, row.unit)
+                        : "";
                 fmt::print("{}{} on {}{}\n{}", rows.empty() ? "" : "\n", row.bench, row.device, ceiling,
                            tableHeader());
             }
@@ -28,6 +31,7 @@ void bench(const Options& options) {
     // With no name, --set is meant for the default scene.
     const auto ownSettings = options.bench.empty() ? std::vector<std::string>() : options.settings;
     if (wanted("emission")) benchEmission(*device, ownSettings, options.quick, sink);
+    if (wanted("flow")) benchFlow(*device, ownSettings, options.quick, sink);
     if (wanted("frame")) benchFrame(*device, sceneOf(options), options, sink);
     if (options.json) fmt::print("{}", toJson(rows));
 }

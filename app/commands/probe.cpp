@@ -16,6 +16,10 @@ void probe(const Options& options) {
 
     const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
     Field field(*device, scene);
+    const auto flow = scene.flow.enabled
+                          ? std::make_unique<Flow>(*device, Flow::Plan(*device, scene, nullptr, true))
+                          : nullptr;
+    field.follow(flow.get());
     field.waitUntilReady();
     const std::vector<Vec3d> values = field.probe(points);
     fmt::print("x,y,z,bx,by,bz\n");

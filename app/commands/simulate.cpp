@@ -43,8 +43,8 @@ void simulate(const Options& options) {
     }
     prepareFolder(options.out, resultFiles(), options.force);
     warn(simulation.scales().warnings);
-    if (!scene.particles.enabled)
-        warn(std::vector<std::string>{"the scene has no [particles] table, so nothing moves."});
+    if (!scene.particles.enabled && !scene.flow.enabled)
+        warn(std::vector<std::string>{"the scene has no [particles] or [flow] table, so nothing moves."});
 
     std::unique_ptr<RecordFile> records;
     if (scene.emission.records && !scene.regions.empty()) {
@@ -54,23 +54,34 @@ void simulate(const Options& options) {
     }
 
     const Stopwatch watch;
+    const auto flowLog = simulation.flow() != nullptr
+                             ? std::make_unique<FlowLog>(*simulation.flow(), scene.flow, options.out)
+                             : nullptr;
     ProgressBar progress;
     std::vector<OrbitPoint> orbits;
     recordOrbits(simulation, options.orbits, orbits);
     const std::vector<DiffusionRow> diffusion = runToEnd(simulation, [&](double done) {
         recordOrbits(simulation, options.orbits, orbits);
+        if (flowLog) flowLog->record(done);
         progress.update(done);
     });
     progress.clear();
     warnAfterRun(simulation);
-    writeResults(options.out, simulation, diffusion, std::move(orbits), records.get(), watch.seconds());
+    writeResults(options.out, simulation, diffusion, std::move(orbits), records.get(), flowLog.get(),
+                 watch.seconds());
     if (simulation.emission() != nullptr) {
         fmt::print("Secondaries: {}.\n",
                    formatCount(static_cast<std::int64_t>(simulation.emissionTotals(0).secondaries())));
     }
-    fmt::print("{} took {} to t = {} in {} on {}. The results are in {}.\n", formatCount(count, "particle"),
-               formatCount(simulation.stepsTaken(), "step"), formatQuantity(simulation.time(), Unit::Second),
-               formatDuration(watch.seconds()), device->name(), options.out);
+    std::string what = fmt::format("{} took {} to t = {}", formatCount(count, "particle"),
+                                   formatCount(simulation.stepsTaken(), "step"),
+                                   formatQuantity(simulation.time(), Unit::Second));
+    if (const Flow* flow = simulation.flow(); flow != nullptr && !scene.particles.enabled)
+        what = fmt::format("{} took {} to t = {:.6g} L/U",
+                           formatCount(volumeOf(flow->setup().box.cells), "cell"),
+                           formatCount(flow->steps(), "step"), flow->time());
+    fmt::print("{} in {} on {}. The results are in {}.\n", what, formatDuration(watch.seconds()),
+               device->name(), options.out);
 }
 
 }  // namespace gyro

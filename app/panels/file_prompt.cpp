@@ -41,7 +41,9 @@ void FilePrompt::enter(const fs::path& folder) {
         if (name.starts_with('.')) continue;
         if (entry->is_directory(problem)) {
             entries_.push_back(name + "/");
-        } else if (lowerCase(name).ends_with(extension_)) {
+        } else if (std::ranges::any_of(split(extension_, ' '), [&](std::string_view end) {
+                       return lowerCase(name).ends_with(end);
+                   })) {
             entries_.push_back(name);
         }
     }

@@ -14,6 +14,7 @@ class FilePrompt {
 public:
     using Action = std::function<void(const std::filesystem::path&)>;
 
+    /// `extension` may list several, with spaces between.
     void toOpen(std::string title, std::string extension, Action action);
 
     /// It asks again before it overwrites.

@@ -11,6 +11,11 @@ constexpr double kNewsSeconds = 6;
 
 std::string sizeOf(const Scene& scene) {
     const std::string particles = formatCount(scene.particles.count, "particle");
+    if (scene.flow.enabled) {
+        const Int3 cells = FlowBox::of(scene.flow, {}).cells;
+        return fmt::format("{}{} × {}{} cells", scene.particles.enabled ? particles + " and " : "", cells.x,
+                           cells.y, cells.z > 1 ? fmt::format(" × {}", cells.z) : "");
+    }
     return scene.turbulence.enabled
                ? fmt::format("{} and {}", particles, formatCount(scene.turbulence.modes, "mode"))
                : particles;
@@ -54,8 +59,10 @@ private:
 
 void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
     const Scene& scene = ui.session.scene();
-    const bool isSmaller =
-        scene.particles.count < other.particles.count || scene.turbulence.modes < other.turbulence.modes;
+    const bool isSmaller = scene.particles.count < other.particles.count ||
+                           scene.turbulence.modes < other.turbulence.modes ||
+                           scene.flow.tracers < other.flow.tracers ||
+                           FlowBox::of(scene.flow, {}).cells.x < FlowBox::of(other.flow, {}).cells.x;
     const std::string words = isSmaller ? fmt::format("Scaled down to {} to move smoothly.", sizeOf(scene))
                                         : "At full size, each step is slow on this machine.";
     cards.add(words, theme::kQuiet, em(7.2F), [&] {

@@ -18,6 +18,8 @@ void drawRegionsPanel(Ui& ui);
 void drawStrategies(Ui& ui);
 void drawComparison(Ui& ui, Area scene);
 void drawEmissionPlots(Ui& ui);
+void drawFlowPanel(Ui& ui);
+void drawFlowPlots(Ui& ui);
 void drawViewPanel(Ui& ui, Camera& camera);
 void drawPlotsPanel(Ui& ui, Area area);
 void drawOrbitPlot(Ui& ui);

@@ -14,7 +14,7 @@ constexpr double kSliderReach = 100;
 
 std::string helpOf(const Parameter& parameter) {
     return fmt::format("{}{}\n\n{}", parameter.help,
-                       parameter.effect == Effect::Restart ? " Changing it restarts the particles." : "",
+                       parameter.effect == Effect::Restart ? " Changing it restarts the run." : "",
                        parameter.key);
 }
 
@@ -112,7 +112,8 @@ void vectorControl(Ui& ui, const Parameter& parameter, Vec3d value) {
         const std::string name(1, static_cast<char>('x' + axis));
         if (axis > 0) ImGui::SameLine(0, gap);
         if (const auto typed =
-                textField(ui, ("##" + name).c_str(), formatQuantity(value[axis], parameter.unit), width)) {
+                textField(ui, ("##" + name).c_str(),
+                          formatQuantity(value[axis], parameter.unit, parameter.whole ? 7 : 3), width)) {
             ui.session.edit([&](Scene& scene) {
                 value[axis] = atPlace(parameter.label, [&] { return parseQuantity(*typed, parameter.unit); });
                 parameter.set(scene, value);
@@ -135,9 +136,11 @@ void textControl(Ui& ui, const Parameter& parameter, const Value& value) {
 void pathControl(Ui& ui, const Parameter& parameter, const Value& value) {
     if (isAbsent(value)) {
         if (button(ui, "Choose...", helpOf(parameter), -FLT_MIN)) {
-            const bool isArray = regionOfKey(parameter.key).has_value();
-            ui.filePrompt.toOpen(isArray ? "Read a NumPy file" : "Read a CSV file", isArray ? ".npy" : ".csv",
-                                 [&ui, &parameter](const std::filesystem::path& file) {
+            std::pair kind("Read a CSV file", ".csv");
+            if (regionOfKey(parameter.key)) kind = {"Read a NumPy file", ".npy"};
+            if (parameter.table() == "flow.obstacle") kind = {"Read a mesh", ".stl .obj"};
+            ui.filePrompt.toOpen(kind.first, kind.second,
+                                 [&ui, parameter](const std::filesystem::path& file) {
                                      assign(ui, parameter, file.string());
                                  });
         }
@@ -152,7 +155,10 @@ void pathControl(Ui& ui, const Parameter& parameter, const Value& value) {
 }  // namespace
 
 void control(Ui& ui, const Parameter& parameter) {
-    if (!isInUse(parameter, ui.session.scene())) return;
+    if (isInUse(parameter, ui.session.scene())) usedControl(ui, parameter);
+}
+
+void usedControl(Ui& ui, const Parameter& parameter) {
     const Value value = parameter.get(ui.session.scene());
     ImGui::PushID(parameter.key.c_str());
     rowLabel(parameter.label, helpOf(parameter));

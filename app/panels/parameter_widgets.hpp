@@ -9,6 +9,8 @@ namespace gyro {
 /// A number has a slider and a field that takes units. Emptying the field of an optional key removes it.
 void control(Ui& ui, const Parameter& parameter);
 
+/// The same, whatever the scene uses.
+void usedControl(Ui& ui, const Parameter& parameter);
 void controls(Ui& ui, std::initializer_list<std::string_view> keys);
 
 /// A checkbox for whether a table is present. Tells whether it is.

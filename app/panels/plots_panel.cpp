@@ -121,6 +121,9 @@ void drawPlotsPanel(Ui& ui, Area area) {
     const Snapshot& snapshot = ui.session.snapshot();
     beginPanel("plots", area);
     const bool hasMeanField = ui.session.scene().uniform.magnetic != Vec3d{};
+    const Scene& scene = ui.session.scene();
+    if (scene.flow.enabled) drawFlowPlots(ui);
+    if (scene.flow.enabled && !scene.particles.enabled) return ImGui::End();
     drawScales(snapshot, hasMeanField);
     drawOrbitPlot(ui);
     if (!ui.session.scene().regions.empty()) drawEmissionPlots(ui);
@@ -129,7 +132,7 @@ void drawPlotsPanel(Ui& ui, Area area) {
     if (hasWaves(snapshot)) drawDiffusion(snapshot, hasMeanField, height);
     if (ui.session.scene().regions.empty() || snapshot.scales.field > 0) {
         drawPitch(snapshot.moments, height);
-        drawDrift(snapshot, height);
+        if (snapshot.flow.magnetic == 0) drawDrift(snapshot, height);
     }
     ImGui::End();
 }

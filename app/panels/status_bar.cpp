@@ -38,7 +38,10 @@ void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, A
     text(session.deviceName(), theme::kQuiet);
     item(std::string(upload.route()), theme::kAccent);
     tooltip(upload.explanation());
-    item(describeParticles(session));
+    const Scene& scene = session.scene();
+    const bool isFlowAlone = scene.flow.enabled && !scene.particles.enabled;
+    if (!isFlowAlone) item(describeParticles(session));
+    if (scene.flow.enabled) item(formatCount(volumeOf(FlowBox::of(scene.flow, {}).cells), "cell"));
     if (snapshot.modes && !snapshot.modes->rows.empty())
         item(formatCount(std::ssize(snapshot.modes->used), "mode"));
     const double rate = snapshot.stepsPerSecond;
@@ -46,11 +49,15 @@ void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, A
         item("working on the last change", theme::kWarning);
     } else if (session.isPaused()) {
         item("paused", theme::kWarning);
+    } else if (isFlowAlone) {
+        item(fmt::format("{:.0f} updates/s", rate));
     } else {
         item(fmt::format("{:.{}f} steps/s", rate, rate > 0 && rate < 3 ? 2 : 0));
     }
     item(fmt::format("{:.0f} fps", framesPerSecond));
-    item("t = " + formatQuantity(snapshot.time, Unit::Second), theme::kText);
+    item(isFlowAlone ? fmt::format("t = {:.2f} L/U", snapshot.flow.time)
+                     : "t = " + formatQuantity(snapshot.time, Unit::Second),
+         theme::kText);
     if (snapshot.kernel.compiledShare)
         item(fmt::format("compiling {:.0f}%", 100 * *snapshot.kernel.compiledShare), theme::kWarning);
     ImGui::End();

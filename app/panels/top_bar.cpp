@@ -84,12 +84,13 @@ void drawMenus(Ui& ui) {
         ImGui::EndPopup();
     }
     if (beginMenu(ui, "Help")) {
-        constexpr std::array<std::pair<const char*, const char*>, 11> kHints{
+        constexpr std::array<std::pair<const char*, const char*>, 12> kHints{
             {{"Drag", "orbit"},
              {"Right-drag, Shift-drag", "pan"},
              {"Scroll", "zoom"},
              {"Click a particle", "follow it"},
-             {"Click a region", "show its handles"},
+             {"Click a region or obstacle", "show its handles"},
+             {"Ctrl-drag", "stir a flow"},
              {"Space", "pause, resume"},
              {"Right arrow", "one step"},
              {"R", "reset"},
@@ -128,7 +129,7 @@ void drawTransport(Ui& ui) {
     ImGui::SameLine();
     if (button(ui, "Step", "Take one step and pause (right arrow).")) session.step();
     ImGui::SameLine();
-    if (button(ui, "Reset", "Start the particles again (R).")) session.send(command::Reset{});
+    if (button(ui, "Reset", "Start again (R).")) session.send(command::Reset{});
 
     ImGui::SameLine(0, em(1.4F));
     text("Speed", theme::kQuiet);

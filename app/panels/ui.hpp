@@ -13,7 +13,9 @@ struct Ui {
     explicit Ui(Session& running) : session(running), wantedTab(firstTabFor(running.scene())) {}
 
     /// Empty where any tab will do.
-    static std::string firstTabFor(const Scene& scene) { return scene.regions.empty() ? "" : "Regions"; }
+    static std::string firstTabFor(const Scene& scene) {
+        return scene.flow.enabled ? "Flow" : (scene.regions.empty() ? "" : "Regions");
+    }
 
     void beginFrame();
 
@@ -26,6 +28,7 @@ struct Ui {
     FilePrompt filePrompt;
     bool showsControls = true, showsPlots = true, showsModeEditor = false;
     bool showsComparison = false;
+    bool stirs = false, isObstacleSelected = false;
     bool wantsToQuit = false;
     std::optional<std::size_t> selectedRegion;
     std::string wantedTab;  ///< Comes to the front in the next frame.
@@ -41,6 +44,7 @@ inline void Ui::beginFrame() {
     if (std::exchange(opening, session.opening()) != session.opening()) {
         sliderCenters.clear();
         selectedRegion.reset();
+        stirs = isObstacleSelected = false;
         wantedTab = firstTabFor(session.scene());
     }
     if (selectedRegion >= session.scene().regions.size()) selectedRegion.reset();

@@ -71,7 +71,9 @@ bool section(Ui& ui, const char* title, bool openAtFirst) {
 bool tab(Ui& ui, const char* title, const std::function<void()>& content) {
     const bool wanted = ui.wantedTab == title;
     if (wanted) ui.wantedTab.clear();
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(0.38F));
     const bool shown = ImGui::BeginTabItem(title, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0);
+    ImGui::PopStyleVar();
     ui.mark(title);
     if (!shown) return false;
     ImGui::BeginChild("page");

@@ -73,6 +73,11 @@ Display::Display(std::optional<glm::ivec2> size) : window_(nullptr, glfwDestroyW
     glfwMakeContextCurrent(handle());
     gl::load(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
     glfwSwapInterval(1);
+    glfwSetWindowUserPointer(handle(), this);
+    glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+        std::vector<std::string>& dropped = static_cast<Display*>(glfwGetWindowUserPointer(window))->dropped_;
+        dropped.insert(dropped.end(), paths, paths + count);
+    });
 
     // A software renderer pays for every pixel and every frame with time that the simulation needs.
     if (gl::isSoftware()) {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include <utility>
+#include <vector>
 #include "sim/core/stopwatch.hpp"
 
 struct GLFWwindow;
@@ -26,6 +28,8 @@ public:
     void show();
     bool isOpen() const;
     void close();
+    /// Those that were dropped on the window since the last call.
+    std::vector<std::string> takeDroppedFiles() { return std::exchange(dropped_, {}); }
     void setTitle(const std::string& title);
 
     /// How much larger than at 96 dots an inch the interface should be.
@@ -45,6 +49,7 @@ private:
     Library library_;
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
     std::string title_;
+    std::vector<std::string> dropped_;
     Stopwatch clock_;
     double framePeriod_ = 1.0 / 60, nextFrameAt_ = 0;
 };

@@ -17,6 +17,10 @@ constexpr std::size_t kBytesPerParticle = 600;
 /// What one core of a software renderer draws at a smooth rate.
 constexpr std::int64_t kParticlesPerDrawingCore = 25'000;
 
+/// Of a flow. A GPU's memory goes with its speed, so this also leaves the smaller cards time to step.
+constexpr double kBytesPerCell = 1200;
+constexpr double kCellsPerCore = 135'000, kMostCellsDrawnInSoftware = 1.3e6;
+
 }  // namespace
 
 Governor::Governor(Device& device, bool softwareGl, bool enabled) {
@@ -25,6 +29,10 @@ Governor::Governor(Device& device, bool softwareGl, bool enabled) {
     // The CPU leaves time for the rest of the desktop, and more of it where it also draws.
     usual_.secondsPerStep = device.backend() == Backend::Cuda ? 1.0 / 28 : (softwareGl ? 0.4 : 0.75) / 30;
     usual_.mostParticles = static_cast<std::int64_t>(device.availableBytes() / kBytesPerParticle);
+    usual_.mostCells = device.backend() == Backend::Cuda
+                           ? static_cast<double>(device.availableBytes()) / kBytesPerCell
+                           : kCellsPerCore * platform::usableCores();
+    if (softwareGl) usual_.mostCells = std::min(usual_.mostCells, kMostCellsDrawnInSoftware);
     if (softwareGl)
         usual_.mostParticles =
             std::min(usual_.mostParticles, kParticlesPerDrawingCore * platform::usableCores());
@@ -39,6 +47,7 @@ Scene Governor::fit(const Scene& preset, std::span<const std::string> settings) 
     present_ = usual_;
     present_.keepModes = isSet("field.turbulence.modes");
     present_.keepCount = isSet("particles.count");
+    present_.keepCells = isSet("flow.cells");
     reviewsLeft_ = 3;
     sinceChange_.lap();
     return scaledDown(preset, *speed_, present_);
@@ -49,6 +58,12 @@ std::optional<Scene> Governor::review(const Scene& running, double stepsPerSecon
     sinceChange_.lap();
     --reviewsLeft_;
     if (stepsPerSecond < kLeastStepsPerSecond) present_.secondsPerStep /= 2;
+    if (running.flow.enabled &&
+        (stepsPerSecond < kLeastStepsPerSecond / 2 || framesPerSecond < kLeastFramesPerSecond / 2))
+        present_.mostCells = std::max(
+            std::min(present_.mostCells, static_cast<double>(volumeOf(FlowBox::of(running.flow, {}).cells))) /
+                2,
+            1e5);
     // The measured speed knows nothing of what regions cost.
     if (stepsPerSecond < kLeastStepsPerSecond && !running.regions.empty())
         present_.mostParticles = std::max<std::int64_t>(running.particles.count / 3, 16);

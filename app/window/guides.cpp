@@ -56,7 +56,9 @@ void drawScaleBar(ImDrawList& canvas, ImVec2 start, double metresPerPixel) {
     label(canvas, (start + end) * 0.5F + tick, {0.5F, 1}, formatQuantity(metres, Unit::Metre));
 }
 
-void drawLegend(ImDrawList& canvas, ImVec2 corner, Colouring colouring, const Picture& picture) {
+void drawLegend(ImDrawList& canvas, ImVec2 corner, const char* title,
+                const std::function<ImU32(float)>& colourAt,
+                const std::function<std::string(float)>& valueAt) {
     const ImVec2 size(em(12.5F), em(0.55F));
     const ImVec2 low = corner - size - ImVec2(0, em(1.2F));
     canvas.AddRectFilled(low - ImVec2(em(0.5F), em(1.6F)), corner + ImVec2(em(0.5F), em(0.3F)),
@@ -65,21 +67,45 @@ void drawLegend(ImDrawList& canvas, ImVec2 corner, Colouring colouring, const Pi
     for (int band = 0; band < kBands; ++band) {
         const float from = static_cast<float>(band) / kBands;
         const float to = static_cast<float>(band + 1) / kBands;
-        const ImU32 left = screenColourAt(colouring, from);
-        const ImU32 right = screenColourAt(colouring, to);
+        const ImU32 left = colourAt(from);
+        const ImU32 right = colourAt(to);
         canvas.AddRectFilledMultiColor(low + ImVec2(size.x * from, 0), low + ImVec2(size.x * to, size.y),
                                        left, right, right, left);
     }
+    label(canvas, low - ImVec2(0, em(0.25F)), {0, 1}, title);
+    for (const float place : {0.0F, 0.5F, 1.0F})
+        label(canvas, low + ImVec2(size.x * place, size.y + em(0.2F)), {place, 0}, valueAt(place));
+}
+
+void drawParticleLegend(ImDrawList& canvas, ImVec2 corner, Colouring colouring, const Picture& picture) {
     constexpr std::array kTitles{"Kinetic energy", "Pitch angle", "Field strength"};
-    label(canvas, low - ImVec2(0, em(0.25F)), {0, 1}, kTitles.at(static_cast<std::size_t>(colouring)));
-    for (const float place : {0.0F, 0.5F, 1.0F}) {
-        std::string text = std::to_string(static_cast<int>(180 * place)) + "°";
+    const auto valueAt = [&](float place) {
         if (colouring == Colouring::Energy)
-            text = formatQuantity(picture.encoding.energy.valueAt(place) * picture.restEnergy, Unit::Joule);
+            return formatQuantity(picture.encoding.energy.valueAt(place) * picture.restEnergy, Unit::Joule);
         if (colouring == Colouring::Field)
-            text = formatQuantity(picture.encoding.field.valueAt(place), Unit::Tesla);
-        label(canvas, low + ImVec2(size.x * place, size.y + em(0.2F)), {place, 0}, text);
-    }
+            return formatQuantity(picture.encoding.field.valueAt(place), Unit::Tesla);
+        return std::to_string(static_cast<int>(180 * place)) + "°";
+    };
+    drawLegend(
+        canvas, corner, kTitles.at(static_cast<std::size_t>(colouring)),
+        [&](float place) { return screenColourAt(colouring, place); }, valueAt);
+}
+
+/// Moves `corner` up past each legend that it draws.
+void drawFlowLegends(ImDrawList& canvas, ImVec2& corner, const ViewSettings& view, const FlowPicture& flow) {
+    constexpr std::array kTitles{"Speed, U", "Vorticity, U/L", "Pressure, ρU²", "Current, U/L"};
+    const auto add = [&](const char* title, Range range, bool hasSign, float darkest) {
+        const auto colourAt = [&](float place) {
+            const glm::vec3 colour = glm::sqrt(flowColourAt(hasSign, std::lerp(darkest, 1.0F, place)));
+            return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1});
+        };
+        drawLegend(canvas, corner, title, colourAt,
+                   [&](float place) { return formatQuantity(range.valueAt(place), Unit::None, 2); });
+        corner.y -= em(4);
+    };
+    if (flow.isFlat() || view.slice != SliceAxis::None || view.volume > 0)
+        add(kTitles.at(static_cast<std::size_t>(flow.quantity)), flow.range, flow.hasSign, 0);
+    if (!flow.isFlat() && view.vortices > 0) add("Speed on the vortices, U", {0, flow.topSpeed}, false, 0.3F);
 }
 
 void drawBody(ImDrawList& canvas, Area area, const Lens& lens, const DipoleSettings& dipole) {
@@ -107,8 +133,13 @@ void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& sc
     drawArrow(canvas, fields, lens, scene.uniform.magnetic, "B", theme::kAccent);
     drawArrow(canvas, fields, lens, scene.uniform.electric, "E", theme::kWarning);
     drawScaleBar(canvas, {area.low.x + em(6.8F), area.high.y - em(1.4F)}, lens.metresPerPixel());
+    ImVec2 corner = area.high - ImVec2(em(1.2F), em(0.8F));
+    if (volumeOf(picture.flow.voxels) > 0) {
+        Overlay{canvas, area, lens}.outline(picture.flow.box, IM_COL32(150, 175, 215, 70), em(0.07F));
+        drawFlowLegends(canvas, corner, scene.view, picture.flow);
+    }
     if (picture.particles > 0 && (scene.regions.empty() || scene.view.particles > 0))
-        drawLegend(canvas, area.high - ImVec2(em(1.2F), em(0.8F)), scene.view.colour, picture);
+        drawParticleLegend(canvas, corner, scene.view.colour, picture);
 }
 
 }  // namespace gyro

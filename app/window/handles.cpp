@@ -131,10 +131,11 @@ Solid Handles::dragged(const Overlay& overlay, const Grip& grip, ImVec2 mouse) c
     return solid;
 }
 
-std::optional<Solid> Handles::interact(Ui& ui, const Overlay& overlay, const Solid& solid) {
+std::optional<Solid> Handles::interact(Ui& ui, const Overlay& overlay, const Solid& solid, bool resizes) {
     const ImGuiIO& io = ImGui::GetIO();
     if (!ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) held_.reset();
-    const std::vector<Grip> grips = gripsOf(overlay, solid);
+    std::vector<Grip> grips = gripsOf(overlay, solid);
+    if (!resizes) std::erase_if(grips, [](const Grip& grip) { return grip.action == Action::Resize; });
 
     std::optional<Grip> lit = held_;
     float nearest = held_ || !ImGui::IsItemHovered() || (ImGui::IsItemActive() && !ImGui::IsItemActivated())

@@ -10,7 +10,7 @@ namespace gyro {
 class Handles {
 public:
     /// Call after the scene's own button. Gives the solid as the mouse has just made it, if it has.
-    std::optional<Solid> interact(Ui& ui, const Overlay& overlay, const Solid& solid);
+    std::optional<Solid> interact(Ui& ui, const Overlay& overlay, const Solid& solid, bool resizes = true);
 
     /// From the press on a handle to the frame after its release.
     bool isHeld() const { return held_.has_value(); }

@@ -4,6 +4,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/window/guides.hpp"
+#include "sim/scene/flow_edits.hpp"
 #include "sim/scene/region_edits.hpp"
 
 namespace gyro {
@@ -18,6 +19,9 @@ glm::vec2 toGlm(ImVec2 point) {
 }  // namespace
 
 void SceneView::editRegion(Ui& ui, const Lens& lens) {
+    const std::optional<Solid>& obstacle = ui.session.snapshot().picture.flow.obstacle;
+    if (!ui.selectedRegion && ui.isObstacleSelected && obstacle && ui.session.scene().flow.enabled)
+        return editObstacle(ui, lens, *obstacle);
     if (!ui.selectedRegion) return handles_.release();
     const std::size_t index = *ui.selectedRegion;
     const Overlay overlay{*ImGui::GetWindowDrawList(), area_, lens};
@@ -27,11 +31,52 @@ void SceneView::editRegion(Ui& ui, const Lens& lens) {
         ui.session.edit([&](Scene& scene) { setSolid(scene.regions[index], *moved); });
 }
 
+void SceneView::editObstacle(Ui& ui, const Lens& lens, const Solid& shown) {
+    // Its place comes from the scene, which the picture may lag behind.
+    const Scene& scene = ui.session.scene();
+    Solid solid = solidOf(scene);
+    solid.center = FlowBox::of(scene.flow, scene.obstacle).toWorld(solid.center);
+    solid.half = shown.half;
+    if (const std::optional<Solid> moved =
+            handles_.interact(ui, {*ImGui::GetWindowDrawList(), area_, lens}, solid, false))
+        ui.session.edit([&](Scene& changed) { moveObstacle(changed, solid, *moved); });
+}
+
+/// The mouse stirs on the slice, or where there is none, on a plane through the middle that faces the camera.
+void SceneView::stir(Ui& ui, const Lens& lens) const {
+    const ImGuiIO& io = ImGui::GetIO();
+    const FlowPicture& flow = ui.session.snapshot().picture.flow;
+    const ViewSettings& view = ui.session.view();
+    Vec3d anchor = flow.box.center;
+    Vec3d normal = flow.isFlat() ? Vec3d{0, 0, 1} : unit(lens.eye() - anchor);
+    if (const int axis = static_cast<int>(view.slice) - 1; axis >= 0 && !flow.isFlat()) {
+        normal = Rotation{}.axis(axis);
+        anchor[axis] += (2 * view.slicePlace - 1) * flow.box.half[axis];
+    }
+    const auto under = [&](ImVec2 mouse) {
+        const Vec3d ray = lens.rayThrough(toGlm(mouse - area_.low));
+        return lens.eye() + ray * (dot(anchor - lens.eye(), normal) / dot(ray, normal));
+    };
+    const Vec3d point = under(io.MousePos);
+    const Vec3d heading = unit(point - under(io.MousePos - io.MouseDelta));
+    const double speed =
+        std::hypot(io.MouseDelta.x, io.MouseDelta.y) / std::max(io.DeltaTime, 1e-3F) / em(10);
+    if (speed > 0 && isFinite(point) && isFinite(heading))
+        ui.session.send(command::Stir{point, heading * speed});
+    ImGui::GetWindowDrawList()->AddCircle(io.MousePos, em(1.6F),
+                                          ImGui::GetColorU32(theme::faded(theme::kText, 0.6F)), 0, em(0.1F));
+}
+
 /// A click selects a region, and one beside all lets go of it. Any other goes to the particles.
 void SceneView::pick(Ui& ui, const Lens& lens) const {
     const Vec3d ray = lens.rayThrough(toGlm(ImGui::GetIO().MousePos - area_.low));
     const std::optional<std::size_t> region = regionOnRay(ui.session.scene(), lens.eye(), ray);
-    if (region && region != ui.selectedRegion) {
+    const std::optional<Solid>& obstacle = ui.session.snapshot().picture.flow.obstacle;
+    ui.isObstacleSelected = obstacle && !obstacle->crossing(lens.eye(), ray).isEmpty();
+    if (ui.isObstacleSelected) {
+        ui.selectedRegion.reset();
+        ui.wantedTab = "Flow";
+    } else if (region && region != ui.selectedRegion) {
         ui.selectedRegion = region;
         ui.wantedTab = "Regions";
     } else if (!std::exchange(ui.selectedRegion, region) || region) {
@@ -45,7 +90,9 @@ void SceneView::handleMouse(Ui& ui, const Lens& lens) {
     const bool dragged = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > square(io.MouseDragThreshold);
     if (ImGui::IsItemActive()) {
         if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !io.KeyShift) {
-            if (dragged) Camera::orbit(session.view(), toGlm(io.MouseDelta));
+            const bool stirs = (ui.stirs || io.KeyCtrl) && session.scene().flow.enabled;
+            if (dragged && stirs) stir(ui, lens);
+            if (dragged && !stirs) Camera::orbit(session.view(), toGlm(io.MouseDelta));
         } else {
             camera_.pan(lens, toGlm(io.MouseDelta));
         }
@@ -98,6 +145,11 @@ void SceneView::interact(Ui& ui, Area area) {
     ui.mark("scene");
 
     const Lens lens = lens_ = lensFor(session.view());
+    if (const std::optional<Solid>& obstacle = snapshot.picture.flow.obstacle) {
+        const ImVec2 place =
+            Overlay{*ImGui::GetWindowDrawList(), area, lens}.placeOf(obstacle->center).value_or(ImVec2());
+        ui.landmarks["obstacle"] = {place, place};
+    }
     drawOrbits(session, lens);
     if (session.view().guides && snapshot.run > 0)
         drawGuides(*ImGui::GetWindowDrawList(), area, lens, session.scene(), snapshot.picture);

@@ -23,6 +23,8 @@ public:
 
 private:
     void editRegion(Ui& ui, const Lens& lens);
+    void editObstacle(Ui& ui, const Lens& lens, const Solid& shown);
+    void stir(Ui& ui, const Lens& lens) const;
     void handleMouse(Ui& ui, const Lens& lens);
     void pick(Ui& ui, const Lens& lens) const;
     void drawOrbits(const Session& session, const Lens& lens) const;

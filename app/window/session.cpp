@@ -20,7 +20,8 @@ constexpr double kSoftwareSpeed = 30;
 /// Whether the simulation thread would do the same for both.
 bool runsAlike(Scene a, const Scene& b) {
     const bool sameLines = a.view.trails == b.view.trails && a.view.fieldLines == b.view.fieldLines &&
-                           a.view.afterglow == b.view.afterglow && a.view.lightFlight == b.view.lightFlight;
+                           a.view.flow == b.view.flow && a.view.afterglow == b.view.afterglow &&
+                           a.view.lightFlight == b.view.lightFlight;
     a.view = b.view;
     return sameLines && a == b;
 }
@@ -120,7 +121,7 @@ void Session::edit(const std::function<void(Scene&)>& change) {
         validate(changed, [](const std::string& key) { return parameterFor(key).label; });
         const bool alike = runsAlike(changed, scene());
         if (changed.particles.count != scene().particles.count ||
-            changed.turbulence.modes != scene().turbulence.modes)
+            changed.turbulence.modes != scene().turbulence.modes || changed.flow.cells != scene().flow.cells)
             keepSize();
         document_.scene = std::move(changed);
         if (alike) return;
@@ -171,6 +172,8 @@ void Session::switchSize() {
     edit([other = *document_.otherSize](Scene& changed) {
         changed.particles.count = other.particles.count;
         changed.turbulence.modes = other.turbulence.modes;
+        changed.flow.cells = other.flow.cells;
+        changed.flow.tracers = other.flow.tracers;
     });
     document_.otherSize = present;
 }

@@ -4,6 +4,8 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "sim/core/text.hpp"
+#include "sim/scene/flow_edits.hpp"
 
 namespace gyro {
 
@@ -22,6 +24,7 @@ void Window::drawControls(Area area) {
         tab(ui_, "Field", [&] { drawFieldPanel(ui_); });
         tab(ui_, "Particles", [&] { drawParticlesPanel(ui_); });
         tab(ui_, "Regions", [&] { drawRegionsPanel(ui_); });
+        tab(ui_, "Flow", [&] { drawFlowPanel(ui_); });
         tab(ui_, session_.backend() == Backend::Cuda ? "GPU" : "CPU", [&] { devicePanel_.draw(ui_); });
         tab(ui_, "View", [&] { drawViewPanel(ui_, view_.camera()); });
         ImGui::EndTabBar();
@@ -57,6 +60,17 @@ void Window::layOut() {
     ui_.filePrompt.draw(ui_);
 }
 
+void Window::takeDropped(const std::string& file) {
+    const std::string extension = lowerCase(std::filesystem::path(file).extension().string());
+    if (extension == ".toml") return session_.open(file);
+    if (extension != ".stl" && extension != ".obj")
+        return session_.tell("A dropped file can be a scene (.toml) or a mesh (.stl, .obj).");
+    if (!session_.attempt([&] { readMesh(file); })) return;
+    if (!session_.scene().flow.enabled || session_.scene().flow.kind != FlowCase::Tunnel)
+        session_.open("tunnel");
+    session_.edit([&](Scene& scene) { putInTunnel(scene, file); });
+}
+
 void Window::frame(const std::function<void()>& beforeShowing) {
     glfwPollEvents();
     view_.renderer().upload().finish();
@@ -68,6 +82,7 @@ void Window::frame(const std::function<void()>& beforeShowing) {
 
     GuiContext::beginFrame();
     ui_.beginFrame();
+    for (const std::string& file : display_.takeDroppedFiles()) takeDropped(file);
     layOut();
     if (ui_.wantsToQuit) display_.close();
 

@@ -24,6 +24,7 @@ public:
     std::string_view route() { return view_.renderer().upload().route(); }
 
 private:
+    void takeDropped(const std::string& file);
     void layOut();
     void drawControls(Area area);
 

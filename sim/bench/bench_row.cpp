@@ -12,7 +12,7 @@
 namespace gyro {
 namespace {
 
-constexpr std::string_view kLineFormat = "{:<24} {:>9} {:>6} {:>9} {:<13} {:>7} {:>8} {:<7} {}";
+constexpr std::string_view kLineFormat = "{:<24} {:>9} {:>6} {:>9} {:<15} {:>7} {:>8} {:<7} {}";
 
 template <typename T>
 nlohmann::ordered_json orNull(const std::optional<T>& value) {
@@ -68,7 +68,7 @@ std::string tableHeader() {
 std::string tableLine(const BenchRow& row) {
     return lineOf(row.variant, formatQuantity(row.seconds, Unit::Second),
                   row.spread ? fmt::format("{:.1f}%", 100 * *row.spread) : "",
-                  fmt::format("{:.3g}", row.rate), row.unit,
+                  fmt::format("{:.{}g}", row.rate, row.rate < 1e5 ? 5 : 3), row.unit,
                   row.ceiling ? fmt::format("{:.1f}%", 100 * row.rate / *row.ceiling) : "",
                   row.error ? fmt::format("{:.1e}", *row.error) : "",
                   row.correct ? (*row.correct ? "yes" : "NO") : "", row.note);

@@ -111,7 +111,7 @@ void benchEmission(Device& device, std::span<const std::string> settings, bool q
 
     for (const Preset& preset : presets()) {
         Scene scene = loadScene(preset.name).scene;
-        if (scene.regions.empty()) continue;
+        if (scene.regions.empty() || scene.flow.enabled) continue;
         std::vector<std::string> all{fmt::format(
             "particles.count={}",
             std::max<std::int64_t>(scene.particles.count / (onGpu ? 1 : 64) / (quick ? 4 : 1), 16))};

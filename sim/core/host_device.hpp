@@ -6,3 +6,12 @@
 #else
 #define GYRO_HOST_DEVICE inline
 #endif
+
+/// Before a short loop whose indices should all become constants, so that its arrays stay in registers.
+#if defined(__CUDA_ARCH__)
+#define GYRO_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define GYRO_UNROLL
+#else
+#define GYRO_UNROLL _Pragma("GCC unroll 40")
+#endif

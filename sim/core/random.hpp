@@ -38,7 +38,15 @@ GYRO_HOST_DEVICE RandomBlock philox(std::uint64_t seed, std::uint64_t subsequenc
 }
 
 /// What a stream is for. The numbers decide every stored seed's result: append, never reorder.
-enum class Purpose : std::uint8_t { Mode = 0, Start = 1, Release = 2, Sample = 3, Leg = 4, Secondary = 5 };
+enum class Purpose : std::uint8_t {
+    Mode = 0,
+    Start = 1,
+    Release = 2,
+    Sample = 3,
+    Leg = 4,
+    Secondary = 5,
+    Tracer = 6
+};
 
 /// Random numbers that depend on the seed, the purpose and the item, and on no thread or launch.
 class RandomStream {

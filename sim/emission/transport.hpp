@@ -31,6 +31,12 @@ struct Passage {
     double deposited = 0, radiated = 0;
 };
 
+/// What acts on one primary in this step.
+struct LocalField {
+    Vec3d b;
+    Force force;
+};
+
 struct Transport {
     /// A deflection stands for a path that takes at most this much of the energy, and that has at most this
     /// variance of the angle. No leg turns by more than this many radians in the field.
@@ -41,18 +47,19 @@ struct Transport {
     static constexpr double kMostLegs = 4096;
 
     MatterView matter;
-    Force force;
+    Force forces;
     double stepEnd = 0, stepLength = 0;
     Vec3d boundsCenter;
     double bounds = kInfinity, lifetime = kInfinity;
     bool losesEnergy = true, scatters = true, positron = false;
 
-    /// `end` is where the integrator left the primary, and `b` the field.
-    GYRO_HOST_DEVICE Passage advance(Track& track, const Start& end, Vec3d b, Dice& dice) const {
+    /// `end` is where the integrator left the primary.
+    GYRO_HOST_DEVICE Passage advance(Track& track, const Start& end, const LocalField& field,
+                                     Dice& dice) const {
         Passage passage;
         if (track.offChord == 0 && followChord(track, end, dice, passage)) return passage;
         track.offChord = 1;
-        return fly(track, b, dice);
+        return fly(track, field, dice);
     }
 
     /// Past its bounds or its lifetime a primary meets nothing more, although it only ends with the step.
@@ -119,13 +126,14 @@ struct Transport {
         return true;
     }
 
-    GYRO_HOST_DEVICE Passage fly(Track& track, Vec3d b, Dice& dice) const {
+    GYRO_HOST_DEVICE Passage fly(Track& track, const LocalField& field, Dice& dice) const {
         const Vec3d direction = unit(track.u, {1, 0, 0});
         const double momentum = length(track.u);
         const double speed = length(velocityOf(track.u));
         const Stretch stretch = stretchAhead(track, direction, speed);
-        const double turning = std::fabs(force.chargeOverMass) * length(b) / lorentzFactor(track.u) +
-                               length(force.electric) / std::fmax(momentum, 1e-30);
+        const double turning =
+            std::fabs(field.force.chargeOverMass) * length(field.b) / lorentzFactor(track.u) +
+            length(field.force.electric) / std::fmax(momentum, 1e-30);
         const double longest =
             std::fmin(track.timeLeft, std::fmax(kMostBend / turning, stepLength / kMostLegs));
         const bool reaches = stretch.length < speed * longest;
@@ -141,7 +149,7 @@ struct Transport {
             track.afterHinge = 0;
         }
         passage.path = passage.leg.length;
-        finishLeg(track, passage, b);
+        finishLeg(track, passage, field);
         if (variance > 0) track.u = deflected(unit(track.u, direction), variance, dice) * length(track.u);
         return passage;
     }
@@ -208,22 +216,22 @@ struct Transport {
     }
 
     /// Moves to the leg's end, turns in the field, and pays the losses.
-    GYRO_HOST_DEVICE void finishLeg(Track& track, Passage& passage, Vec3d b) const {
+    GYRO_HOST_DEVICE void finishLeg(Track& track, Passage& passage, const LocalField& field) const {
         const Leg& leg = passage.leg;
         const double tau = kineticOf(track.u);
-        const Vec3d kick = force.electric * (leg.duration / 2);
-        const double halfTurn = force.chargeOverMass * leg.duration / 2 / lorentzFactor(track.u + kick);
-        track.u = borisRotate(track.u + kick, b * halfTurn) + kick;
+        const Vec3d kick = field.force.electric * (leg.duration / 2);
+        const double halfTurn = field.force.chargeOverMass * leg.duration / 2 / lorentzFactor(track.u + kick);
+        track.u = borisRotate(track.u + kick, field.b * halfTurn) + kick;
         track.x += leg.direction * leg.length;
         track.timeLeft = std::fmax(0.0, track.timeLeft - leg.duration);
         if (!losesEnergy || !isMatter(passage.region)) return;
 
-        const double available = tau + dot(force.electric, leg.direction) * leg.length / kLightSpeed;
+        const double available = tau + dot(field.force.electric, leg.direction) * leg.length / kLightSpeed;
         const double loss = passage.deposited + passage.radiated;
         const CollisionLoss& collisions = matter.regions[passage.region].medium.collisions;
         if (loss < std::fmin(tau, available)) {
             track.u = unit(track.u, leg.direction) * momentumFor(available - loss);
-        } else if (length(force.electric) / kLightSpeed <= 2 * collisions.at(kSlowest, positron)) {
+        } else if (length(field.force.electric) / kLightSpeed <= 2 * collisions.at(kSlowest, positron)) {
             passage.deposited = std::fmax(0.0, available - passage.radiated);
             track.u = {};
             track.timeLeft = 0;

@@ -136,7 +136,8 @@ private:
         legStart_ = here_;
         dice_ = Dice(context_.maker.seed, Purpose::Leg, primary_, here_.leg);
         passage_ = context_.transport.advance(here_.track, {particles.x[primary_], particles.u[primary_]},
-                                              particles.b[primary_], dice_);
+                                              {particles.b[primary_], context_.transport.forces.at(primary_)},
+                                              dice_);
         if (passage_.region != here_.region) addSums();
         here_.region = passage_.region;
         if (++here_.leg > tallied_) tallied_ = here_.leg;

@@ -22,13 +22,16 @@ Field::Field(Device& device, const Scene& scene, Placement standIn)
                        {scene.turbulence.placement, scene.turbulence.trigonometry, scene.launch}, standIn);
 }
 
-void Field::evaluate(const Vec3d* points, Vec3d* field, std::size_t count) {
+void Field::evaluate(const Vec3d* points, Vec3d* field, std::size_t count, Vec3d* electric) {
     if (count == 0) return;
     if (sum_) sum_->evaluate(points, field, count);
     const bool hasBackground =
         background_.hasDipole || background_.hasMirror || background_.uniform != Vec3d{};
     if (hasBackground || !sum_)
         forEach(*device_, count, WriteBackground{background_, points, field, sum_ != nullptr});
+    if (flow_ == nullptr) return;
+    flow_->observe();
+    forEach(*device_, count, AddCarriedField{flow_->carriedField(), points, field, electric});
 }
 
 std::vector<Vec3d> Field::probe(std::span<const Vec3d> points) {

@@ -5,6 +5,7 @@
 #include "sim/field/background.hpp"
 #include "sim/field/mode_list.hpp"
 #include "sim/field/mode_sum.hpp"
+#include "sim/flow/flow.hpp"
 
 namespace gyro {
 
@@ -16,10 +17,14 @@ public:
     /// `standIn` is the placement that works while a chosen one is being compiled.
     Field(Device& device, const Scene& scene, Placement standIn = Placement::Shared);
 
-    /// Both arrays are in the device's memory.
-    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count);
+    /// The arrays are in the device's memory. `electric` gets the flow's electric field, if there is a flow.
+    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count, Vec3d* electric = nullptr);
 
     std::vector<Vec3d> probe(std::span<const Vec3d> points);
+
+    /// Takes in the field of a flow, which may be null, as it is at each pass.
+    void follow(Flow* flow) { flow_ = flow != nullptr && flow->setup().magnetic ? flow : nullptr; }
+    bool isCarried() const { return flow_ != nullptr; }
 
     const Background& background() const { return background_; }
     const std::shared_ptr<const ModeList>& modes() const { return modes_; }
@@ -32,6 +37,7 @@ public:
 private:
     Device* device_;
     Background background_;
+    Flow* flow_ = nullptr;
     std::shared_ptr<const ModeList> modes_;
     std::unique_ptr<ModeSum> sum_;
 };

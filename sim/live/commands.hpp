@@ -42,10 +42,16 @@ struct Unfollow {
 /// Tries all six strategies on the present scene, one after the other.
 struct Compare {};
 
+/// Draws the fluid at a point of the world along, at a velocity in the flow's own unit.
+struct Stir {
+    Vec3d point, velocity;
+};
+
 }  // namespace command
 
-using Command = std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::SetSpeed,
-                             command::Pick, command::Unfollow, command::Compare, CpuOptions, SliceRequest>;
+using Command =
+    std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::SetSpeed,
+                 command::Pick, command::Unfollow, command::Compare, command::Stir, CpuOptions, SliceRequest>;
 
 /// An edit that was not applied, or a failure that paused the run.
 struct Refusal {

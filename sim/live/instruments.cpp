@@ -17,6 +17,8 @@ Instruments::Instruments(Simulation& simulation)
 
 void Instruments::forgetRun() {
     history_.clear();
+    flowHistory_.clear();
+    flowInterval_ = 0;
     sampledStep_ = 0;
     stride_ = 1;
     slice_.reset();  // The source may have moved.
@@ -34,6 +36,24 @@ void Instruments::record(const Moments& moments) {
     for (std::size_t i = 0; i < kMostSamples / 2; ++i) history_[i] = history_[2 * i + 1];
     history_.resize(kMostSamples / 2);
     stride_ = 2 * step / static_cast<std::int64_t>(kMostSamples);
+}
+
+void Instruments::recordFlow(Snapshot& snapshot) {
+    constexpr double kLongestInterval = 0.15;  // So that a shedding wake's lift stays a smooth wave.
+    Flow* flow = simulation_.flow();
+    snapshot.flow = flow != nullptr ? flow->observe() : FlowSample{};
+    if (flow != nullptr &&
+        (flowHistory_.empty() || snapshot.flow.time > flowHistory_.back().time + flowInterval_))
+        flowHistory_.push_back(snapshot.flow);
+    if (flowHistory_.size() == kMostSamples && flowInterval_ < kLongestInterval / 2) {
+        for (std::size_t i = 0; i < kMostSamples / 2; ++i) flowHistory_[i] = flowHistory_[2 * i];
+        flowHistory_.resize(kMostSamples / 2);
+        flowInterval_ = 2 * (snapshot.flow.time - flowHistory_.front().time) / kMostSamples;
+    } else if (flowHistory_.size() == kMostSamples) {
+        flowHistory_.erase(flowHistory_.begin());
+    }
+    snapshot.flowHistory = flowHistory_;
+    if (flow != nullptr) snapshot.flowLaunch = flow->setup().launch.covering(flow->setup().box.cells);
 }
 
 void Instruments::noticeNewField() {
@@ -76,6 +96,7 @@ void Instruments::takeSlice() {
 void Instruments::read(const Moments& moments, Snapshot& snapshot) {
     Field& field = simulation_.field();
     record(moments);
+    recordFlow(snapshot);
     noticeNewField();
     if (field.modeSum() != nullptr && !error_ && sinceFieldChanged_.seconds() > kSettlingSeconds) {
         const std::size_t samples = field_->used.size() > 30'000 ? 8 : 32;

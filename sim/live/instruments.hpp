@@ -37,6 +37,7 @@ public:
 
 private:
     void record(const Moments& moments);
+    void recordFlow(Snapshot& snapshot);
     void noticeNewField();
     void takeSlice();
 
@@ -44,6 +45,8 @@ private:
     std::optional<double> ceiling_;
 
     std::vector<Sample> history_;
+    std::vector<FlowSample> flowHistory_;
+    double flowInterval_ = 0;
     std::int64_t sampledStep_ = 0, stride_ = 1;
 
     std::shared_ptr<const ModeList> field_;

@@ -60,6 +60,7 @@ void LiveRun::handle(command::Reset /*reset*/) {
 void LiveRun::beginRun() {
     ++run_;
     stepRate_ = {};
+    flowPace_ = {};
     painter_.forgetRun();
     instruments_.forgetRun();
     recordOrbits(simulation_, followed_, reports_.orbitPoints);
@@ -79,6 +80,10 @@ void LiveRun::handle(const command::Pick& pick) {
 void LiveRun::handle(command::Compare /*compare*/) {
     trials_.clear();
     comparing_ = true;
+}
+
+void LiveRun::handle(const command::Stir& stir) {
+    if (Flow* flow = simulation_.flow()) flow->stir(flow->setup().box.fromWorld(stir.point), stir.velocity);
 }
 
 void LiveRun::takeNextTrial() {
@@ -109,6 +114,17 @@ double LiveRun::secondsToNextStep() const {
     return std::clamp(nextStepAt_ - clock_.seconds(), 0.0, 1 / stepsPerSecond_);
 }
 
+void LiveRun::advance() {
+    const Flow* flow = simulation_.flow();
+    if (flow == nullptr || simulation_.scene().particles.enabled)
+        return simulation_.advanceTo(simulation_.time() + simulation_.scales().openStep);
+    const std::int64_t steps = flowPace_.steps(flow->setup());
+    const Stopwatch watch;
+    simulation_.advanceTo(simulation_.time() + static_cast<double>(steps) * flow->secondsPerStep());
+    simulation_.device().finish();
+    flowPace_.measure(flow->setup(), steps, watch.seconds());
+}
+
 void LiveRun::step() {
     if (comparing_) return takeNextTrial();
     const auto emissionTime = [this] {
@@ -117,7 +133,7 @@ void LiveRun::step() {
     const double emissionBefore = emissionTime();
     const double now = clock_.seconds();
     simulation_.timeNextPass();
-    simulation_.advanceTo(simulation_.time() + simulation_.scales().openStep);
+    advance();
     emissionSeconds_ = std::lerp(emissionSeconds_, std::max(0.0, emissionTime() - emissionBefore), 0.2);
     painter_.recordStep();
     recordOrbits(simulation_, followed_, reports_.orbitPoints);
@@ -144,6 +160,7 @@ void LiveRun::describe(Snapshot& snapshot) {
     snapshot.followed = followed_;
     snapshot.emission = simulation_.emissionTotals(channelOf(200e3));
     snapshot.emissionSeconds = emissionSeconds_;
+    snapshot.cellUpdatesPerSecond = flowPace_.updatesPerSecond();
     snapshot.trials = trials_;
     snapshot.isComparing = comparing_;
     if (const auto* cpu = dynamic_cast<CpuDevice*>(&simulation_.device())) snapshot.cpu = cpu->options();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/live/commands.hpp"
+#include "sim/live/flow_pace.hpp"
 #include "sim/live/painter.hpp"
 
 namespace gyro {
@@ -42,10 +43,12 @@ private:
     void handle(const command::Pick& pick);
     void handle(command::Unfollow unfollow) { std::erase(followed_, unfollow.id); }
     void handle(command::Compare compare);
+    void handle(const command::Stir& stir);
     void handle(CpuOptions options);
     void handle(SliceRequest request) { instruments_.setSlice(request); }
     void beginRun();
     void takeNextTrial();
+    void advance();
 
     Simulation simulation_;
     Painter painter_;
@@ -59,6 +62,7 @@ private:
     Stopwatch clock_;
     double nextStepAt_ = 0;
     RateMeter stepRate_;
+    FlowPace flowPace_;
     double emissionSeconds_ = 0;
     std::vector<StrategyTrial> trials_;
     bool comparing_ = false;

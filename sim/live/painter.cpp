@@ -39,6 +39,19 @@ std::vector<Vec3d> seedsNearParticles(const Simulation& simulation, const Encodi
     return seeds;
 }
 
+/// A flow's lines are traced anew for every picture, so their seeds hold still.
+std::vector<Vec3d> seedsInFlow(const FlowBox& box, std::size_t count) {
+    const Solid domain = box.inWorld();
+    std::vector<Vec3d> seeds(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const Vec3d share = RandomStream(0, Purpose::Sample, i).inBall() * 0.5;
+        const double along = 1.6 * ((static_cast<double>(i) + 0.5) / static_cast<double>(count) - 0.5);
+        seeds[i] = domain.center + Vec3d{along * domain.half.x, box.isFlat() ? 0 : share.y * domain.half.y,
+                                         box.isFlat() ? 0 : share.z * domain.half.z};
+    }
+    return seeds;
+}
+
 /// A dipole's lines show its shape best on a ring through the source.
 std::vector<Vec3d> seedsAroundDipole(const Simulation& simulation, std::size_t count) {
     const DipoleSettings& dipole = simulation.scene().dipole;
@@ -96,6 +109,11 @@ void Painter::frame(const Moments& moments) {
         const Bounds bounds = Bounds::around(scene.regions);
         for (const Vec3d corner : {source, bounds.low, bounds.high}) box.add(corner);
     }
+    if (Flow* flow = simulation_.flow()) {
+        const Solid domain = flow->setup().box.inWorld();
+        if (!scene.particles.enabled || scene.particles.recycle) box = {};
+        for (const double side : {-1.0, 1.0}) box.add(domain.center + domain.half * side);
+    }
     // Particles drift all the way around a dipole, so it stays in the middle.
     const double beltRadius = std::max(scene.dipole.radius, 0.85 * length(source - scene.dipole.center));
     for (const double side : {-1.0, 1.0}) {
@@ -108,7 +126,8 @@ void Painter::frame(const Moments& moments) {
     encoding_.origin = (low + high) / 2;
     // A sphere that fills a cube reaches 0.58 of the way to its corner.
     const Vec3d half = (high - low) / 2;
-    encoding_.unit = std::max({half.x, half.y, half.z, 0.75 * length(half), simulation_.scales().viewLength(),
+    encoding_.unit = std::max({half.x, half.y, half.z, 0.75 * length(half),
+                               simulation_.flow() != nullptr ? 0 : simulation_.scales().viewLength(),
                                1e-12 * length(encoding_.origin)});
 }
 
@@ -118,12 +137,18 @@ void Painter::traceFieldLinesIfStale() {
     const double radius = encoding_.unit;
     const bool reframed = radius > 1.6 * tracedRadius_ || radius < tracedRadius_ / 1.6 ||
                           length(encoding_.origin - tracedCenter_) > 0.7 * radius;
-    if (!reframed && count == lines_.count() && tracedField_ == simulation_.field().modes()) return;
+    const bool isCarried = simulation_.field().isCarried();
+    if (!reframed && !isCarried && count == lines_.count() && tracedField_ == simulation_.field().modes())
+        return;
 
-    const std::vector<Vec3d> seeds = simulation_.scene().dipole.enabled
-                                         ? seedsAroundDipole(simulation_, count)
-                                         : seedsNearParticles(simulation_, encoding_, count);
-    lines_.trace(simulation_.device(), simulation_.field(), seeds, 1.8 * radius);
+    std::vector<Vec3d> seeds;
+    if (isCarried) {
+        seeds = seedsInFlow(simulation_.flow()->setup().box, count);
+    } else {
+        seeds = simulation_.scene().dipole.enabled ? seedsAroundDipole(simulation_, count)
+                                                   : seedsNearParticles(simulation_, encoding_, count);
+    }
+    lines_.trace(simulation_.device(), simulation_.field(), seeds, (isCarried ? 0.75 : 1.8) * radius);
     tracedField_ = simulation_.field().modes();
     tracedCenter_ = encoding_.origin;
     tracedRadius_ = radius;
@@ -148,7 +173,10 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     picture.trailVertices = trails_ * trailLength_;
     picture.lineVertices = lines_.vertices().size();
     picture.hasRegions = !scene.regions.empty();
-    picture.sparks = sparks_.count();
+    Flow* flow = simulation_.flow();
+    const std::size_t tracers = flow != nullptr ? flow->tracers().size() : 0;
+    picture.flow = flow != nullptr ? flowPainter_.describe(*flow, scene.view) : FlowPicture{};
+    picture.sparks = sparks_.count() + tracers;
     picture.encoding = encoding_;
     picture.restEnergy = simulation_.population().body.restEnergy();
     picture.vertices.reserve(device, picture.vertexCount());
@@ -158,7 +186,10 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     forEach(device, picture.lineVertices,
             EncodeFieldLine{lines_.vertices().data(), encoding_,
                             vertices + picture.particles + picture.trailVertices});
-    sparks_.encode(encoding_, vertices + picture.vertexCount() - picture.sparks);
+    sparks_.encode(encoding_, vertices + picture.points() - picture.sparks);
+    if (flow != nullptr)
+        flowPainter_.encode(*flow, picture, vertices + picture.points() - tracers,
+                            vertices + picture.points());
     device.finish();
 }
 

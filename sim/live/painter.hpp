@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/live/flow_painter.hpp"
 #include "sim/live/picture.hpp"
 #include "sim/live/picture_loops.hpp"
 #include "sim/live/sparks.hpp"
@@ -36,6 +37,7 @@ private:
 
     Simulation& simulation_;
     Sparks sparks_;
+    FlowPainter flowPainter_;
     Encoding encoding_;
 
     Buffer<Appearance> trailPoints_;

@@ -1,5 +1,7 @@
 #include "sim/core/for_each.cuh"
 #include "sim/core/reduce.hpp"
+#include "sim/flow/for_each_cell.cuh"
+#include "sim/live/flow_picture_loops.hpp"
 #include "sim/live/picture_loops.hpp"
 #include "sim/live/spark_loops.hpp"
 
@@ -10,6 +12,8 @@ GYRO_RUN_ON_GPU(EncodeParticle);
 GYRO_RUN_ON_GPU(EncodeTrail);
 GYRO_RUN_ON_GPU(SampleSparks);
 GYRO_RUN_ON_GPU(EncodeSpark);
+GYRO_RUN_ON_GPU(EncodeTracer);
+GYRO_TRAVERSE_ON_GPU(EncodeVoxel);
 GYRO_RUN_ON_GPU(EncodeFieldLine);
 GYRO_RUN_ON_GPU(FoldRun<Box, AddTrailToBox>);
 GYRO_RUN_ON_GPU(FoldRun<Box, AddPartial<Box>>);

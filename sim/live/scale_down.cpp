@@ -5,6 +5,7 @@
 
 #include "sim/core/cpu_device.hpp"
 #include "sim/core/stopwatch.hpp"
+#include "sim/scene/flow_edits.hpp"
 #include "sim/simulation.hpp"
 
 namespace gyro {
@@ -49,6 +50,13 @@ MachineSpeed measureSpeed(Device& device) {
 }
 
 Scene scaledDown(Scene scene, MachineSpeed speed, const Allowance& allowance) {
+    if (scene.flow.enabled && !allowance.keepCells) {
+        // A flat flow needs more steps to get anywhere, and one with particles shares its time with them.
+        const double cost =
+            (FlowBox::of(scene.flow, {}).isFlat() ? 3 : 1) * (scene.particles.enabled ? 4 : 1);
+        coarsen(scene.flow, allowance.mostCells / cost);
+        scene.flow.tracers = std::min(scene.flow.tracers, allowance.mostParticles / 5);
+    }
     std::int64_t& count = scene.particles.count;
     std::int64_t& modes = scene.turbulence.modes;
     if (!scene.particles.enabled || !scene.particles.file.empty() || count == 0) return scene;

@@ -19,7 +19,8 @@ struct Allowance {
     double secondsPerStep = 1.0 / 30;
     std::int64_t mostParticles =
         std::numeric_limits<std::int64_t>::max();  ///< What the renderer and memory can take.
-    bool keepModes = false, keepCount = false;     ///< The user has set these.
+    double mostCells = 1e18;
+    bool keepModes = false, keepCount = false, keepCells = false;  ///< The user has set these.
 };
 
 /// `scene` with fewer modes, and if that is not enough with fewer particles, so that a step fits the

@@ -51,6 +51,11 @@ struct Snapshot {
     std::vector<StrategyTrial> trials;
     bool isComparing = false;
 
+    FlowSample flow;
+    std::vector<FlowSample> flowHistory;
+    Launch3D flowLaunch;
+    double cellUpdatesPerSecond = 0;
+
     KernelReport kernel;
     PassCost cost;
     CpuOptions cpu;

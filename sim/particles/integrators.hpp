@@ -30,7 +30,8 @@ struct Rk4Stage {
     int stage;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        const auto& [particles, scratch, force, step] = context;
+        const auto& [particles, scratch, forces, step] = context;
+        const Force force = forces.at(i);
         const double h = step.flightOf(particles, i);
         const Vec3d u = stage == 0 ? particles.u[i] : scratch.u[i];
         const Vec3d dx = velocityOf(u);
@@ -57,7 +58,8 @@ struct NystromStage {
     int stage;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        const auto& [particles, scratch, force, step] = context;
+        const auto& [particles, scratch, forces, step] = context;
+        const Force force = forces.at(i);
         const double h = step.flightOf(particles, i);
         const Vec3d x = particles.x[i];
         const Vec3d u = particles.u[i];
@@ -99,7 +101,8 @@ struct BorisStage {
     int stage;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        const auto& [particles, scratch, force, step] = context;
+        const auto& [particles, scratch, forces, step] = context;
+        const Force force = forces.at(i);
         const double half = step.flightOf(particles, i) / 2;
         if (stage == 0) {
             scratch.x[i] = particles.x[i] + velocityOf(particles.u[i]) * half;

@@ -40,10 +40,18 @@ inline Body bodyOf(const ParticleSettings& settings) {
     return {settings.species == Species::Proton ? kProtonMass : kElectronMass, kElementaryCharge};
 }
 
-/// The Lorentz force on one kind of particle in a uniform electric field.
+/// The Lorentz force on one kind of particle.
 struct Force {
     double chargeOverMass = 0;  ///< C/kg.
     Vec3d electric;             ///< qE/(mc), in 1/s.
+
+    const Vec3d* carried = nullptr;  ///< A further electric field at each particle, in V/m.
+
+    GYRO_HOST_DEVICE Force at(std::size_t particle) const {
+        return {chargeOverMass, carried != nullptr
+                                    ? electric + carried[particle] * (chargeOverMass / kLightSpeed)
+                                    : electric};
+    }
 
     /// du/dt = qE/(mc) + (q/m) (u/γ) × B.
     GYRO_HOST_DEVICE Vec3d on(Vec3d u, Vec3d b) const {

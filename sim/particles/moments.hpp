@@ -70,6 +70,7 @@ struct AddToMoments {
     Vec3d center, axis;
     Vec3d pull;  ///< qE, in rest energies a metre.
     double time;
+    bool workIsKnown;  ///< A flow's electric field does work that is not.
 
     GYRO_HOST_DEVICE void operator()(Moments& moments, std::size_t i) const {
         if (particles.status[i] == Status::Waiting) return;
@@ -77,7 +78,7 @@ struct AddToMoments {
         const Vec3d x = particles.x[i];
         const double kinetic = kineticOf(particles.u[i]);
         const double work = dot(pull, x - birth.x);
-        if (const double scale = birth.kinetic + birth.lost + std::fabs(work); scale > 0)
+        if (const double scale = birth.kinetic + birth.lost + std::fabs(work); scale > 0 && workIsKnown)
             moments.drift.add((kinetic - birth.kinetic - work) / scale);
         if (particles.status[i] != Status::Flying) return;
 

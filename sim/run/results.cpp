@@ -66,6 +66,12 @@ void writeScene(const fs::path& folder, Simulation& simulation) {
         region.file = copy->second;
     }
     for (const auto& [file, bytes] : contents) writeFile(file, bytes);
+    if (scene.flow.enabled && scene.obstacle.enabled && !scene.obstacle.file.empty()) {
+        const fs::path copy =
+            fs::absolute(folder / "obstacle").replace_extension(fs::path(scene.obstacle.file).extension());
+        writeFile(copy, readFile(scene.obstacle.file));
+        scene.obstacle.file = copy.string();
+    }
     saveScene(scene, folder / "scene.toml");
 }
 
@@ -97,15 +103,33 @@ nlohmann::ordered_json emissionSummary(Simulation& simulation, const EmissionTot
     return summary;
 }
 
+nlohmann::ordered_json flowSummary(Flow& flow) {
+    const FlowSample& end = flow.observe();
+    const FlowBox& box = flow.setup().box;
+    const Obstacle* obstacle = flow.obstacle();
+    nlohmann::ordered_json summary{{"solid_cells", obstacle != nullptr ? obstacle->solidCells : 0},
+                                   {"steps", flow.steps()},
+                                   {"time", end.time},
+                                   {"cell_size", box.cellSize},
+                                   {"low", {box.low.x, box.low.y, box.low.z}},
+                                   {"mass_error", end.massExcess}};
+    if (obstacle != nullptr) {
+        summary["force"] = {end.force.x, end.force.y, end.force.z};
+        summary["frontal_area"] = obstacle->frontalArea;
+    }
+    return summary;
+}
+
 std::string summaryOf(Simulation& simulation, const EmissionTotals& totals, double wallSeconds) {
     const Scales& scales = simulation.scales();
     const Moments moments = simulation.measure();
-    const nlohmann::ordered_json summary{
+    const bool isFlowAlone = simulation.flow() != nullptr && !simulation.scene().particles.enabled;
+    nlohmann::ordered_json summary{
         {"version", GYRO_VERSION},
         {"backend", nameOf(simulation.device().backend())},
         {"device", simulation.device().name()},
-        {"steps", simulation.stepsTaken()},
-        {"time", simulation.time()},
+        {"steps", isFlowAlone ? simulation.flow()->steps() : simulation.stepsTaken()},
+        {"time", isFlowAlone ? simulation.flow()->time() : simulation.time()},
         {"wall_seconds", wallSeconds},
         {"particles",
          {{"count", simulation.particles().count()},
@@ -120,6 +144,7 @@ std::string summaryOf(Simulation& simulation, const EmissionTotals& totals, doub
         {"regions", regionsSummary(simulation.scene(), totals)},
         {"warnings", simulation.warnings(moments)},
     };
+    if (simulation.flow() != nullptr) summary["flow"] = flowSummary(*simulation.flow());
     return summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
@@ -142,23 +167,27 @@ void prepareFolder(const fs::path& folder, std::span<const std::string_view> fil
 
 std::span<const std::string_view> resultFiles() {
     static constexpr auto kFiles = std::to_array<std::string_view>(
-        {"summary.json", "scene.toml", "particles.npy", "modes.csv", "diffusion.csv", "starts.csv",
-         "orbits.csv", "secondaries.npy", "spectrum.csv", "spectrum.msa", "light.msa", "xray.msa",
-         "lines.csv", "yields.csv", "emission_map.npy", "rates-0.npy"});
+        {"summary.json", "scene.toml",    "particles.npy",   "modes.csv",    "diffusion.csv",
+         "starts.csv",   "orbits.csv",    "secondaries.npy", "spectrum.csv", "spectrum.msa",
+         "light.msa",    "xray.msa",      "lines.csv",       "yields.csv",   "emission_map.npy",
+         "rates-0.npy",  "flow.csv",      "velocity.npy",    "magnetic.npy", "tracers.npy",
+         "flow.pvd",     "flow-0000.vti", "obstacle.stl",    "obstacle.obj"});
     return kFiles;
 }
 
 void writeResults(const fs::path& folder, Simulation& simulation, std::span<const DiffusionRow> diffusion,
-                  std::vector<OrbitPoint> orbits, RecordFile* records, double wallSeconds) {
+                  std::vector<OrbitPoint> orbits, RecordFile* records, FlowLog* flowLog, double wallSeconds) {
     const EmissionTotals totals = simulation.emissionTotals();
     const std::string summary = summaryOf(simulation, totals, wallSeconds);
     // Nothing of an earlier run may stay beside these results, but for files that may be this one's input.
     for (const std::string_view name : resultFiles()) {
-        const bool mayBeInput =
-            name == "scene.toml" || name == "modes.csv" || name == "starts.csv" || name == "rates-0.npy";
+        const bool mayBeInput = name == "scene.toml" || name == "modes.csv" || name == "starts.csv" ||
+                                name == "rates-0.npy" || name.starts_with("obstacle");
         if (!mayBeInput && fs::is_regular_file(folder / name)) fs::remove(folder / name);
     }
+    for (int frame = 1; fs::remove(folder / fmt::format("flow-{:04}.vti", frame));) ++frame;
     if (records != nullptr) records->commit();
+    if (flowLog != nullptr) flowLog->commit();
     if (simulation.emission() != nullptr) writeEmission(folder, totals, simulation.emission()->tallies());
     writeParticles(folder / "particles.npy", simulation.particles());
     writeDiffusion(folder / "diffusion.csv", diffusion);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "sim/run/flow_files.hpp"
 #include "sim/run/orbits.hpp"
 #include "sim/run/record_file.hpp"
 #include "sim/run/run.hpp"
@@ -15,9 +16,9 @@ void prepareFolder(const std::filesystem::path& folder, std::span<const std::str
 /// The names of all that writeResults may write.
 std::span<const std::string_view> resultFiles();
 
-/// summary.json goes last: a folder that has one is whole. `records` may be null.
+/// summary.json goes last: a folder that has one is whole. The pointers may be null.
 void writeResults(const std::filesystem::path& folder, Simulation& simulation,
                   std::span<const DiffusionRow> diffusion, std::vector<OrbitPoint> orbits,
-                  RecordFile* records, double wallSeconds);
+                  RecordFile* records, FlowLog* flowLog, double wallSeconds);
 
 }  // namespace gyro

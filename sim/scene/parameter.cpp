@@ -13,8 +13,8 @@
 namespace gyro {
 namespace {
 
-constexpr std::array<std::string_view, 4> kSwitchedTables{"particles", "field.turbulence", "field.dipole",
-                                                          "field.mirror"};
+constexpr std::array<std::string_view, 6> kSwitchedTables{
+    "particles", "field.turbulence", "field.dipole", "field.mirror", "flow", "flow.obstacle"};
 
 bool parseFlag(std::string_view text) {
     const std::string word = lowerCase(text);
@@ -74,6 +74,7 @@ void checkNumber(const Parameter& parameter, double value) {
                                                : formatQuantity(number, parameter.unit, 6);
     };
     if (!std::isfinite(value)) throw InputError("{} is not a finite number.", value);
+    if (parameter.whole && value != std::floor(value)) throw InputError("{} is not a whole number.", value);
     if (value < 0 && parameter.least >= 0) throw InputError("cannot be negative, and is {}.", show(value));
     if (value == 0 && parameter.least > 0) throw InputError("must be above zero.");
     if (value < parameter.least)
@@ -134,7 +135,7 @@ std::string regionName(const Scene& scene, std::size_t region) {
 
 const bool* switchOf(const Scene& scene, std::string_view table) {
     const std::array switches{&scene.particles.enabled, &scene.turbulence.enabled, &scene.dipole.enabled,
-                              &scene.mirror.enabled};
+                              &scene.mirror.enabled,    &scene.flow.enabled,       &scene.obstacle.enabled};
     const auto* found = std::ranges::find(kSwitchedTables, table);
     return found != kSwitchedTables.end()
                ? switches.at(static_cast<std::size_t>(found - kSwitchedTables.begin()))
@@ -178,6 +179,10 @@ Value parseValue(const Parameter& parameter, std::string_view text) {
         case Kind::Integer: value = parseInteger(bare); break;
         case Kind::Real: value = parseQuantity(bare, parameter.unit); break;
         case Kind::Vector:
+            if (const std::optional<double> each = parseNumber(bare); each && parameter.whole) {
+                value = Vec3d{*each, *each, *each};
+                break;
+            }
             value = parseVector(bare.find('"') == std::string_view::npos ? bare : trim(text), parameter.unit);
             break;
         case Kind::Choice: value = parseChoice(bare, parameter); break;

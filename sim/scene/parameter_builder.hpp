@@ -29,6 +29,7 @@ public:
     ParameterBuilder& within(double least, double most) {
         return with(parameter_.least, least).with(parameter_.most, most);
     }
+    ParameterBuilder& whole() { return with(parameter_.whole, true); }
     ParameterBuilder& logSlider() { return with(parameter_.logarithmic, true); }
     ParameterBuilder& logSlider(double low, double high) {
         return logSlider().with(parameter_.sliderLow, low).with(parameter_.sliderHigh, high);
@@ -78,7 +79,7 @@ private:
     }
     template <typename T>
     static Value toValue(const std::optional<T>& stored) {
-        return stored ? Value(*stored) : Value();
+        return stored ? toValue(*stored) : Value();
     }
     static Value toValue(const std::string& path) { return path.empty() ? Value() : Value(path); }
 
@@ -92,7 +93,8 @@ private:
     }
     template <typename T>
     static void assign(std::optional<T>& stored, const Value& value) {
-        stored = isAbsent(value) ? std::optional<T>() : std::get<T>(value);
+        if (isAbsent(value)) return stored.reset();
+        assign(stored.emplace(), value);
     }
 
     Parameter& parameter_;
@@ -117,5 +119,6 @@ auto adderFor(ParameterList& list, std::string prefix, Table Scene::* table, Eff
 }
 
 void addEmissionParameters(ParameterList& list);
+void addFlowParameters(ParameterList& list);
 
 }  // namespace gyro

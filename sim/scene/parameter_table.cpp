@@ -171,6 +171,15 @@ void addView(ParameterList& list) {
     add("light_flight", "Light flight", &V::lightFlight).within(0, 2).onlyIf(glows)
         .help("How far a flash is drawn to travel in its own direction as it fades, in radii of the view. It shows "
               "cones and fans, and changes no result.");
+    const auto flows = [](const Scene& scene) { return scene.flow.enabled; };
+    add("flow", "Show", &V::flow).oneOf({"speed", "vorticity", "pressure", "current"}).onlyIf(flows)
+        .help("What the flow's slice and volume show. A flow with no field shows its vorticity for the current.");
+    add("slice", "Slice across", &V::slice).oneOf({"none", "x", "y", "z"}).onlyIf(flows)
+        .help("The axis that a slice of the flow cuts. A two-dimensional flow is always shown.");
+    add("slice_place", "Slice at", &V::slicePlace).within(0, 1).onlyIf(flows).help("How far through the box the slice lies.");
+    add("volume", "Volume", &V::volume).within(0, 1).onlyIf(flows).help("How densely the whole flow glows where the quantity is large.");
+    add("vortices", "Vortices", &V::vortices).within(0, 1).onlyIf(flows)
+        .help("Shows surfaces of the Q criterion, coloured by speed: none at 0, and ever weaker vortices up to 1.");
     add("guides", "Guides", &V::guides).help("Shows the scale bar, the axes, the legend and the outlines of regions.");
     add("azimuth", "Azimuth", &V::azimuth).in(Unit::Radian).within(-kTwoPi, kTwoPi)
         .help("The camera's angle about z, from the x axis.");
@@ -185,7 +194,8 @@ void addView(ParameterList& list) {
 std::span<const Parameter> parameters() {
     static const ParameterList all = [] {
         ParameterList list;
-        for (const auto add : {addRun, addParticles, addField, addEmissionParameters, addLaunch, addView})
+        for (const auto add :
+             {addRun, addParticles, addField, addEmissionParameters, addFlowParameters, addLaunch, addView})
             add(list);
         return list;
     }();

@@ -28,6 +28,11 @@ enum class ModeState : std::uint8_t { On, Muted, Solo, Deleted };
 enum class Shape : std::uint8_t { Box, Sphere, Cylinder };
 enum class Strategy : std::uint8_t { Auto, Atomic, Suspend, Cache, Tapes, Count, Balanced };
 
+enum class FlowCase : std::uint8_t { Cavity, TaylorGreen, Cylinder, Tunnel, OrszagTang, Hartmann, Box };
+enum class Storage : std::uint8_t { Fp32, Fp16 };
+enum class FlowQuantity : std::uint8_t { Speed, Vorticity, Pressure, Current };
+enum class SliceAxis : std::uint8_t { None, X, Y, Z };
+
 /// A list's items as they were typed.
 using Words = std::vector<std::string>;
 
@@ -149,6 +154,44 @@ struct EmissionSettings {
     bool operator==(const EmissionSettings&) const = default;
 };
 
+/// In the flow's own units, but for those that place it in the particles' world.
+struct FlowSettings {
+    bool enabled = false;
+    FlowCase kind = FlowCase::Cavity;
+    std::optional<Vec3d> cells;
+    std::optional<double> reynolds, magneticReynolds, duration;
+    double subgrid = 0;
+    double hartmann = 10;
+    Vec3d meanField, force;
+    double wave = 0;
+    std::optional<Words> boundaries;
+    std::int64_t tracers = 0;
+    std::optional<std::int64_t> frames;
+
+    Storage storage = Storage::Fp32;
+    Vec3d ghost{1, 1, 1};
+    std::optional<double> courant;
+    std::optional<Vec3d> threads, blocks;
+
+    double length = 1;
+    double speed = 1;
+    double field = 1e-3;
+    Vec3d origin;
+    double timeScale = 1;
+    bool operator==(const FlowSettings&) const = default;
+};
+
+struct ObstacleSettings {
+    bool enabled = false;
+    std::optional<Shape> shape;
+    std::string file;
+    std::optional<Vec3d> center;
+    std::optional<double> size;
+    Vec3d proportions{1, 1, 1};
+    Vec3d rotation;
+    bool operator==(const ObstacleSettings&) const = default;
+};
+
 struct LaunchSettings {
     std::optional<std::int64_t> threads, blocks, points;
 
@@ -164,6 +207,11 @@ struct ViewSettings {
     double particles = 1;
     std::int64_t afterglow = 24;
     double lightFlight = 0;
+    FlowQuantity flow = FlowQuantity::Speed;
+    SliceAxis slice = SliceAxis::Z;
+    double slicePlace = 0.5;
+    double volume = 0;
+    double vortices = 0;
     bool guides = true;
     double azimuth = 0.6;
     double elevation = 0.35;
@@ -182,6 +230,8 @@ struct Scene {
     MirrorSettings mirror;
     std::vector<RegionSettings> regions;
     EmissionSettings emission;
+    FlowSettings flow;
+    ObstacleSettings obstacle;
     LaunchSettings launch;
     ViewSettings view;
 

@@ -61,7 +61,7 @@ public:
             } else if (key == "region") {
                 readRegions(node);
             } else if (node.is_table() && isTable(key)) {
-                if (bool* present = switchOf(scene_, key)) *present = true;
+                switchOn(key);
                 read(*node.as_table(), key + ".");
             } else {
                 assign(key, [&value = node] { return textOf(value); }, placeOf(node), folder_);
@@ -156,8 +156,13 @@ private:
                                             formatValue(parameter, value)));
         }
         parameter.set(scene_, value);
-        if (bool* present = switchOf(scene_, parameter.table())) *present = true;
+        switchOn(parameter.table());
         places_[key] = place;
+    }
+
+    void switchOn(std::string_view table) {
+        if (bool* present = switchOf(scene_, table)) *present = true;
+        if (table == "flow.obstacle") switchOn("flow");
     }
 
     void requireRegion(std::size_t region, std::size_t limit, const std::string& place) const {

@@ -6,6 +6,7 @@
 #include "sim/core/error.hpp"
 #include "sim/emission/material.hpp"
 #include "sim/emission/own_lines.hpp"
+#include "sim/flow/flow_case.hpp"
 #include "sim/particles/kinematics.hpp"
 #include "sim/scene/parameter.hpp"
 
@@ -29,7 +30,7 @@ public:
                         "there is no file " + *path + ".");
             }
             if (const auto* vector = std::get_if<Vec3d>(&value);
-                vector != nullptr && parameter.unit == Unit::None) {
+                vector != nullptr && (parameter.name() == "direction" || parameter.name() == "axis")) {
                 require(length(*vector) > 0, parameter.key, "a direction cannot be [0, 0, 0].");
             }
         }
@@ -80,6 +81,13 @@ public:
             "Give the region a rate instead.");
     }
 
+    void flow() const {
+        if (scene_.flow.enabled)
+            checkFlow(scene_, [this](const std::string& key, const std::string& complaint) {
+                require(false, key, complaint);
+            });
+    }
+
     /// Kernels exist for one departure from the default at a time, which keeps the build quick.
     void kernel() const {
         const TurbulenceSettings& waves = scene_.turbulence;
@@ -114,6 +122,7 @@ void validate(const Scene& scene, const PlaceOf& placeOf) {
     check.particles();
     check.turbulence();
     for (std::size_t index = 0; index < scene.regions.size(); ++index) check.region(index);
+    check.flow();
     check.kernel();
 }
 

@@ -1,0 +1,264 @@
+// One cell's lattice Boltzmann collision, in lattice units. `Real` is a float, or on the CPU a vector of
+// them.
+//
+// The fluid is D3Q19. Its populations are held less their weights at rest, so that all digits describe the
+// flow. The collision relaxes the shear stress at the rate that sets the viscosity, and sets every higher
+// cumulant to its equilibrium (Geier et al., Comput. Math. Appl. 70 (2015) 507). So nothing but the stress
+// survives to ring as the viscosity nears zero.
+//
+// A magnetic field takes a D3Q7 lattice for each component (Dellar, J. Comput. Phys. 179 (2002) 95), treated
+// alike.
+
+#pragma once
+
+#include <cmath>
+
+#include "sim/core/vec3.hpp"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
+namespace gyro {
+
+inline constexpr int kDirections = 19, kMagneticDirections = 7;
+
+/// A cell's slots: the fluid's populations, then those of Bx, By and Bz.
+template <bool Magnetic>
+inline constexpr int kSlots = kDirections + (Magnetic ? 3 * kMagneticDirections : 0);
+
+GYRO_HOST_DEVICE constexpr int directionOf(int slot) {
+    return slot < kDirections ? slot : (slot - kDirections) % kMagneticDirections;
+}
+
+GYRO_HOST_DEVICE constexpr int oppositeOf(int slot) {
+    return directionOf(slot) == 0 ? slot : (directionOf(slot) % 2 == 1 ? slot + 1 : slot - 1);
+}
+
+/// A direction's velocity along an axis. The directions are: rest; +x, -x, +y, -y, +z, -z; and for each of
+/// the planes xy, yz and zx, (+, +), (-, -), (+, -), (-, +).
+GYRO_HOST_DEVICE constexpr int stepOf(int direction, int axis) {
+    const int sign = direction % 2 == 1 ? 1 : -1;
+    if (direction < 7) return direction > 0 && (direction - 1) / 2 == axis ? sign : 0;
+    const int plane = (direction - 7) / 4;
+    if (axis == plane) return sign;
+    return axis != (plane + 1) % 3 ? 0 : ((direction - 7) % 4 < 2 ? sign : -sign);
+}
+
+GYRO_HOST_DEVICE constexpr float weightOf(int direction) {
+    return direction == 0 ? 1.0F / 3 : (direction < 7 ? 1.0F / 18 : 1.0F / 36);
+}
+
+struct Fluid {
+    float tau = 1, magneticTau = 1;  ///< ν = (τ - 1/2)/3, and η = (τ - 1/2)/4.
+    float smagorinsky = 0;           ///< The square of its constant.
+    Vec3f force;                     ///< On a unit volume.
+};
+
+GYRO_HOST_DEVICE float rootOf(float value) {
+    return sqrtf(value);
+}
+
+template <typename Lanes>
+GYRO_HOST_DEVICE Lanes rootOf(Lanes values) {
+    for (unsigned lane = 0; lane < sizeof values / sizeof(float); ++lane) values[lane] = sqrtf(values[lane]);
+    return values;
+}
+
+/// All that a collision keeps of a cell's populations.
+template <typename Real, bool Magnetic>
+struct CellState {
+    static constexpr float kThird = 1.0F / 3;
+
+    Real excess;     ///< The density, less one.
+    Real perMass;    ///< One over the density.
+    Real u[3];       ///< Momentum over density.
+    Real normal[3];  ///< The stress out of equilibrium, over density: xx, yy, zz.
+    Real shear[3];   ///< xy, yz, zx.
+    Real b[3];
+    Real flux[3][3];  ///< Of B[c] along axis a, out of equilibrium: -τ/4 ∂B[c]/∂x[a].
+
+    /// The velocity in the middle of the force's kick, which is the fluid's. `kicks` is 1/2 before it and
+    /// -1/2 after.
+    GYRO_HOST_DEVICE Real velocity(int a, const Fluid& fluid, float kicks) const {
+        return u[a] + kicks * fluid.force[a] * perMass;
+    }
+
+    GYRO_HOST_DEVICE Real maxwellNormal(int a) const {
+        return 0.5F * perMass *
+               (b[(a + 1) % 3] * b[(a + 1) % 3] + b[(a + 2) % 3] * b[(a + 2) % 3] - b[a] * b[a]);
+    }
+
+    GYRO_HOST_DEVICE Real carriedFlux(int a, int c, const Fluid& fluid, float kicks) const {
+        return a == c ? Real{} : velocity(a, fluid, kicks) * b[c] - b[a] * velocity(c, fluid, kicks);
+    }
+
+    GYRO_HOST_DEVICE void read(const Real* f, const Fluid& fluid) {
+        Real second[3];
+        excess = f[0];
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            u[a] = f[2 * a + 1] - f[2 * a + 2];
+            second[a] = f[2 * a + 1] + f[2 * a + 2];
+            excess += second[a];
+        }
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            const Real* edge = &f[7 + 4 * a];
+            const Real sum = (edge[0] + edge[1]) + (edge[2] + edge[3]);
+            shear[a] = (edge[0] + edge[1]) - (edge[2] + edge[3]);
+            u[a] += (edge[0] - edge[1]) + (edge[2] - edge[3]);
+            u[(a + 1) % 3] += (edge[0] - edge[1]) - (edge[2] - edge[3]);
+            second[a] += sum;
+            second[(a + 1) % 3] += sum;
+            excess += sum;
+        }
+        perMass = 1.0F / (1.0F + excess);
+        GYRO_UNROLL
+        for (Real& speed : u) speed *= perMass;
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            normal[a] = (second[a] - kThird * excess) * perMass - u[a] * u[a];
+            shear[a] = shear[a] * perMass - u[a] * u[(a + 1) % 3];
+        }
+        if constexpr (Magnetic) readField(f + kDirections, fluid);
+    }
+
+    GYRO_HOST_DEVICE void readField(const Real* g, const Fluid& fluid) {
+        GYRO_UNROLL
+        for (int c = 0; c < 3; ++c) {
+            const Real* own = &g[kMagneticDirections * c];
+            b[c] = own[0] + (own[1] + own[2]) + (own[3] + own[4]) + (own[5] + own[6]);
+        }
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            normal[a] -= maxwellNormal(a);
+            shear[a] += b[a] * b[(a + 1) % 3] * perMass;
+            GYRO_UNROLL
+            for (int c = 0; c < 3; ++c) {
+                const Real* pair = &g[kMagneticDirections * c + 2 * a + 1];
+                flux[a][c] = pair[0] - pair[1] - carriedFlux(a, c, fluid, 0.5F);
+            }
+        }
+    }
+
+    /// The squared norm of the stress, less its trace.
+    GYRO_HOST_DEVICE Real stressSquared() const {
+        const Real mean = kThird * (normal[0] + normal[1] + normal[2]);
+        Real sum{};
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a)
+            sum += (normal[a] - mean) * (normal[a] - mean) + 2.0F * shear[a] * shear[a];
+        return sum;
+    }
+
+    /// τ/4 times the current along an axis.
+    GYRO_HOST_DEVICE Real curlFlux(int a) const {
+        return flux[(a + 2) % 3][(a + 1) % 3] - flux[(a + 1) % 3][(a + 2) % 3];
+    }
+
+    GYRO_HOST_DEVICE Real curlFluxSquared() const {
+        return curlFlux(0) * curlFlux(0) + curlFlux(1) * curlFlux(1) + curlFlux(2) * curlFlux(2);
+    }
+
+    /// 1/τ, with Smagorinsky's eddy viscosity (Hou et al., arXiv:comp-gas/9401004).
+    GYRO_HOST_DEVICE Real rate(const Fluid& fluid) const {
+        if (fluid.smagorinsky == 0) return Real{} + 1 / fluid.tau;
+        return 2.0F / (fluid.tau +
+                       rootOf(fluid.tau * fluid.tau + 25.456F * fluid.smagorinsky * rootOf(stressSquared())));
+    }
+
+    /// The same for the field, whose eddy resistivity is the constant squared times |J|.
+    GYRO_HOST_DEVICE Real magneticRate(const Fluid& fluid) const {
+        const float tau = fluid.magneticTau;
+        if (fluid.smagorinsky == 0) return Real{} + 1 / tau;
+        return 2.0F / (tau + rootOf(tau * tau + 64.0F * fluid.smagorinsky * rootOf(curlFluxSquared())));
+    }
+
+    GYRO_HOST_DEVICE void collide(const Fluid& fluid) {
+        const Real kept = 1.0F - rate(fluid);
+        const Real mean = kThird * (normal[0] + normal[1] + normal[2]);
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            normal[a] = kept * (normal[a] - mean);
+            shear[a] *= kept;
+            u[a] += fluid.force[a] * perMass;
+        }
+        if constexpr (Magnetic) {
+            const Real keptFlux = 1.0F - magneticRate(fluid);
+            GYRO_UNROLL
+            for (int i = 0; i < 9; ++i) flux[i / 3][i % 3] *= keptFlux;
+        }
+    }
+
+    /// The populations that have this state, and no cumulant past the second. D3Q19 holds the moments up to
+    /// x²y², so each edge's population is a quarter of a sum of four of them.
+    GYRO_HOST_DEVICE void write(Real* f, const Fluid& fluid, float kicks) const {
+        const Real density = 1.0F + excess;
+        Real spread[3];  // The second moment over density, less a third.
+        Real even[3];    // What is left for the two populations on each axis: their sum and their difference.
+        Real odd[3];
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            spread[a] = normal[a] + u[a] * u[a];
+            if constexpr (Magnetic) spread[a] += maxwellNormal(a);
+            even[a] = kThird * excess + density * spread[a];
+            odd[a] = density * u[a];
+        }
+        f[0] = excess;
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            const int c = (a + 1) % 3;
+            Real stress = shear[a];
+            if constexpr (Magnetic) stress -= b[a] * b[c] * perMass;
+            const Real both = u[a] * u[c];
+            const Real ac = density * (stress + both);
+            const Real aac = density * (u[c] * (kThird + spread[a]) + 2.0F * u[a] * stress);
+            const Real acc = density * (u[a] * (kThird + spread[c]) + 2.0F * u[c] * stress);
+            const Real aacc = kThird * kThird * excess +
+                              density * (kThird * (spread[a] + spread[c]) + spread[a] * spread[c] +
+                                         stress * (4.0F * both + 2.0F * stress));
+            Real* edge = &f[7 + 4 * a];
+            edge[0] = 0.25F * ((aacc + ac) + (acc + aac));
+            edge[1] = 0.25F * ((aacc + ac) - (acc + aac));
+            edge[2] = 0.25F * ((aacc - ac) + (acc - aac));
+            edge[3] = 0.25F * ((aacc - ac) - (acc - aac));
+            even[a] -= aacc;
+            even[c] -= aacc;
+            odd[a] -= acc;
+            odd[c] -= aac;
+            f[0] -= aacc;
+        }
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            f[2 * a + 1] = 0.5F * (even[a] + odd[a]);
+            f[2 * a + 2] = 0.5F * (even[a] - odd[a]);
+            f[0] -= even[a];
+        }
+        if constexpr (Magnetic) writeField(f + kDirections, fluid, kicks);
+    }
+
+    GYRO_HOST_DEVICE void writeField(Real* g, const Fluid& fluid, float kicks) const {
+        GYRO_UNROLL
+        for (int c = 0; c < 3; ++c) {
+            Real* own = &g[kMagneticDirections * c];
+            own[0] = 0.25F * b[c];
+            GYRO_UNROLL
+            for (int a = 0; a < 3; ++a) {
+                const Real half = 0.5F * (flux[a][c] + carriedFlux(a, c, fluid, kicks));
+                own[2 * a + 1] = 0.125F * b[c] + half;
+                own[2 * a + 2] = 0.125F * b[c] - half;
+            }
+        }
+    }
+};
+
+/// Replaces a cell's populations by those after its collision.
+template <bool Magnetic, typename Real>
+GYRO_HOST_DEVICE CellState<Real, Magnetic> collide(Real* f, const Fluid& fluid) {
+    CellState<Real, Magnetic> state;
+    state.read(f, fluid);
+    state.collide(fluid);
+    state.write(f, fluid, -0.5F);
+    return state;
+}
+
+}  // namespace gyro
+// NOLINTEND(modernize-avoid-c-arrays)

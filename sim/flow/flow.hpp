@@ -1,0 +1,90 @@
+#pragma once
+
+#include "sim/core/reduce.hpp"
+#include "sim/flow/observation.hpp"
+#include "sim/flow/solver.hpp"
+
+namespace gyro {
+
+/// The flow at one time, in its own units. Energies and the dissipation are means over the whole box.
+struct FlowSample {
+    double time = 0;
+    double kinetic = 0, magnetic = 0, dissipation = 0;
+    double massExcess = 0;  ///< The fluid's mean density, less one.
+    Vec3d force;            ///< On the obstacle.
+    double drag = 0, lift = 0;
+    double mostSpeed = 0, mostVorticity = 0, mostCurrent = 0, mostDivergence = 0;
+    double meanPressure = 0, rmsPressure = 0, rmsVorticity = 0, rmsCurrent = 0, meanAbsoluteQ = 0;
+
+    double energy() const { return kinetic + magnetic; }
+};
+
+/// A scene's flow in motion. Lengths are in L, speeds in U and times in L/U.
+class Flow {
+public:
+    /// What a scene asks of a flow. Making one refuses what cannot be done, and changes nothing.
+    struct Plan {
+        /// `running` may be null. Unless `restart` is set, it goes on if it can.
+        Plan(Device& device, const Scene& scene, const Flow* running, bool restart);
+
+        Solver::Format format;
+        FlowSetup setup;
+        std::shared_ptr<const Obstacle> obstacle;
+        FlowSettings settings;
+        ObstacleSettings obstacleSettings;
+        std::uint64_t seed;
+        bool restarts = true;
+        bool needsOwnArrays = true;  ///< If not, the running flow can take it on.
+    };
+
+    Flow(Device& device, Plan plan);
+    void takeOn(Plan plan);
+    void restart();
+
+    /// Takes the steps up to `step`, counted from the start. The device may interrupt it between steps.
+    void advanceTo(std::int64_t step);
+    /// Draws the fluid around `point` towards `velocity`.
+    void stir(Vec3d point, Vec3d velocity);
+
+    /// Brings fields() and the tracers up to date. Refuses a flow that has blown up, and says what to change.
+    const FlowSample& observe();
+    FlowFields fields() const;
+    CarriedField carriedField() const;
+    /// In cells from the box's low corner.
+    const Buffer<Vec3d>& tracers() const { return tracers_; }
+
+    Device& device() const { return *device_; }
+    /// The VTK frames of a run where flow.frames is absent.
+    std::int64_t usualFrames() const;
+    const FlowSetup& setup() const { return plan_.setup; }
+    const Obstacle* obstacle() const { return plan_.obstacle.get(); }
+    const Solver& solver() const { return solver_; }
+    std::vector<std::string> warnings() const;
+    std::int64_t steps() const { return steps_; }
+    double time() const { return static_cast<double>(steps_) * plan_.setup.stepTime; }
+    /// Of the particles' clock, for one step.
+    double secondsPerStep() const;
+
+    /// Writes what was left to the program into `scene`.
+    void fillIn(Scene& scene) const;
+
+private:
+    void makeNextStepEven();
+    FlowSums sumOverCells();
+    void moveTracers();
+    [[noreturn]] void refuseBlownUp() const;
+
+    Device* device_;
+    Plan plan_;
+    Solver solver_;
+    Grid<Node> motion_, magnetism_;
+    Buffer<FlowSums> stripSums_;
+    Reduction<FlowSums> reduction_;
+    Buffer<Vec3d> tracers_;
+    std::uint32_t tracerRounds_ = 0;
+    std::int64_t steps_ = 0, observedStep_ = 0;
+    FlowSample sample_;
+    bool isObserved_ = false, hasBlownUp_ = false;
+};
+
+}  // namespace gyro

@@ -1,0 +1,223 @@
+#include "sim/flow/flow_case.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "sim/core/error.hpp"
+
+namespace gyro {
+namespace {
+
+struct CaseDefaults {
+    Vec3d cells;
+    double reynolds, duration;
+    double courant;  ///< Such that the fastest fluid moves about a tenth of a cell a step.
+    std::array<const char*, 6> sides;
+};
+
+const CaseDefaults& defaultsOf(FlowCase kind) {
+    constexpr const char* kRing = "periodic";
+    static constexpr std::array<CaseDefaults, 7> kCases{{
+        {{128, 128, 1}, 1000, 60, 0.1, {"wall", "wall", "wall", "moving", "wall", "wall"}},
+        {{128, 128, 128}, 1600, 20, 0.08, {kRing, kRing, kRing, kRing, kRing, kRing}},
+        {{440, 82, 1}, 100, 120, 0.04, {"inflow", "outflow", "wall", "wall", kRing, kRing}},
+        {{192, 96, 96}, 100, 40, 0.06, {"inflow", "outflow", "moving", "moving", "moving", "moving"}},
+        {{256, 256, 1}, 50, 1, 0.02, {kRing, kRing, kRing, kRing, kRing, kRing}},
+        {{8, 64, 1}, 10, 0, 0.08, {kRing, kRing, "wall", "wall", kRing, kRing}},
+        {{64, 64, 1}, 100, 10, 0.05, {kRing, kRing, kRing, kRing, kRing, kRing}},
+    }};
+    return kCases.at(static_cast<std::size_t>(kind));
+}
+
+/// The obstacle's size is L, and one of size 1 leaves twice that to each wall.
+constexpr double kTunnelHeight = 5;
+/// Above this viscosity in lattice units, a wall's place depends on it.
+constexpr double kMostViscosity = 0.2;
+
+/// The field and the force that give Hartmann's profile a speed of 1 in its centre.
+void addHartmannDrive(const FlowSettings& flow, Vec3d& field, Vec3d& force) {
+    const double h = flow.hartmann;
+    field.y += h / std::sqrt(*flow.reynolds * *flow.magneticReynolds);
+    force.x += (h > 1e-6 ? h / std::tanh(h / 2) : 2) / *flow.reynolds;
+}
+
+Side sideNamed(const std::string& name, std::size_t face) {
+    if (name == "moving") return face < 2 ? Side::SlidesAlongY : Side::SlidesAlongX;
+    return name == "wall"
+               ? Side::Wall
+               : (name == "inflow" ? Side::Inflow : (name == "outflow" ? Side::Outflow : Side::Periodic));
+}
+
+Launch3D launchOf(const Scene& scene, Int3 cells) {
+    const FlowSettings& flow = scene.flow;
+    Launch3D launch{vecCast<int>(flow.threads.value_or(Vec3d{})),
+                    vecCast<int>(flow.blocks.value_or(Vec3d{}))};
+    if (!flow.threads && scene.launch.threads)
+        launch.threads = {static_cast<int>(std::min<std::int64_t>(*scene.launch.threads, 1024)), 1, 1};
+    if (!flow.blocks && scene.launch.blocks) {
+        const std::int64_t rows = std::min<std::int64_t>({*scene.launch.blocks, cells.y, 65'535});
+        launch.blocks = {1, static_cast<int>(rows),
+                         static_cast<int>(std::min<std::int64_t>(*scene.launch.blocks / rows, 65'535))};
+    }
+    return launch;
+}
+
+}  // namespace
+
+FlowSettings filledIn(const FlowSettings& flow) {
+    const CaseDefaults& usual = defaultsOf(flow.kind);
+    FlowSettings filled = flow;
+    filled.cells = flow.cells.value_or(usual.cells);
+    filled.reynolds = flow.reynolds.value_or(usual.reynolds);
+    filled.duration = flow.duration.value_or(usual.duration);
+    if (flow.kind == FlowCase::OrszagTang || flow.kind == FlowCase::Hartmann)
+        filled.magneticReynolds = flow.magneticReynolds.value_or(*filled.reynolds);
+    if (flow.kind == FlowCase::Hartmann && !flow.duration) {
+        // Ten times what the slowest disturbance takes to fade.
+        filled.duration = 40 * std::max(*filled.reynolds, *filled.magneticReynolds) /
+                          (kPi * kPi + std::min(square(flow.hartmann), 8 * flow.hartmann));
+    }
+    if (!flow.boundaries) {
+        Words& sides = filled.boundaries.emplace(usual.sides.begin(), usual.sides.end());
+        if (filled.cells->z == 1) sides[4] = sides[5] = "periodic";
+    }
+    return filled;
+}
+
+ObstacleSettings filledIn(const ObstacleSettings& given, const FlowSettings& flow) {
+    const ObstacleSettings obstacle = given.enabled ? given : ObstacleSettings{};
+    const bool isCylinder = flow.kind == FlowCase::Cylinder;
+    const bool isTunnel = flow.kind == FlowCase::Tunnel;
+    const FlowBox box = FlowBox::of(flow, obstacle);
+    const Vec3d size = box.size();
+    ObstacleSettings filled = obstacle;
+    filled.enabled = obstacle.enabled || isCylinder || isTunnel;
+    filled.shape = obstacle.shape.value_or(isCylinder ? Shape::Cylinder : Shape::Sphere);
+    filled.size = obstacle.size.value_or(isCylinder || isTunnel ? 1 : std::min(size.x, size.y) / 4);
+    const Vec3d usual =
+        isCylinder ? Vec3d{2, 2, size.z / 2} : Vec3d{size.x / (isTunnel ? 4 : 2), size.y / 2, size.z / 2};
+    filled.center = obstacle.center.value_or(box.low + usual);
+    return filled;
+}
+
+FlowBox FlowBox::of(const FlowSettings& flow, const ObstacleSettings& obstacle) {
+    const Vec3d cells = flow.cells.value_or(defaultsOf(flow.kind).cells);
+    FlowBox box{vecCast<int>(cells), 1 / cells.x, {}, flow.origin, flow.length};
+    switch (flow.kind) {
+        case FlowCase::TaylorGreen:
+        case FlowCase::OrszagTang: box.cellSize = kTwoPi / cells.x; break;
+        case FlowCase::Cylinder: box.cellSize = 4.1 / cells.y; break;
+        case FlowCase::Tunnel:
+            box.cellSize = kTunnelHeight / (obstacle.enabled ? obstacle.size.value_or(1) : 1) / cells.y;
+            break;
+        case FlowCase::Hartmann:
+            box.cellSize = 2 / cells.y;
+            box.low.y = -1;
+            break;
+        default: break;
+    }
+    return box;
+}
+
+Solid solidOf(const Scene& scene, Vec3d meshExtent) {
+    const ObstacleSettings obstacle = filledIn(scene.obstacle, scene.flow);
+    const FlowBox box = FlowBox::of(scene.flow, scene.obstacle);
+    const Shape shape = obstacle.file.empty() ? obstacle.shape.value_or(Shape::Sphere) : Shape::Box;
+    Vec3d extent = obstacle.file.empty() ? obstacle.proportions : meshExtent;
+    if (shape == Shape::Sphere) extent = {1, 1, 1};
+    if (shape == Shape::Cylinder) extent.y = extent.x;
+    const double size = scene.flow.kind == FlowCase::Tunnel ? 1 : obstacle.size.value_or(1);
+    Solid solid{obstacle.center.value_or(Vec3d{}),
+                extent * (size / 2 / std::max({extent.x, extent.y, extent.z})),
+                Rotation::fromAngles(obstacle.rotation), shape};
+    if (box.isFlat()) solid.center.z = box.cellSize / 2;
+    // In two dimensions, and in Schäfer and Turek's channel, a cylinder has no ends.
+    if (shape == Shape::Cylinder && (box.isFlat() || scene.flow.kind == FlowCase::Cylinder))
+        solid.half.z = std::max(solid.half.z, box.size().z);
+    return solid;
+}
+
+Int3 FlowSetup::periodic() const {
+    const auto ring = [&](int face) { return faces.sides[face] == Side::Periodic ? 1 : 0; };
+    return {ring(0), ring(2), ring(4)};
+}
+
+// NOLINTBEGIN(bugprone-unchecked-optional-access): filledIn() leaves none of these absent.
+FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) {
+    const FlowSettings flow = filledIn(scene.flow);
+    FlowSetup setup;
+    const FlowBox& box = setup.box = FlowBox::of(flow, scene.obstacle);
+    setup.magnetic = flow.magneticReynolds.has_value();
+    Vec3d field = setup.magnetic ? flow.meanField : Vec3d{};
+    Vec3d force = flow.force;
+    if (flow.kind == FlowCase::Hartmann) addHartmannDrive(flow, field, force);
+
+    const double leastReynolds = std::min(*flow.reynolds, flow.magneticReynolds.value_or(kInfinity));
+    const double safe =
+        std::min(defaultsOf(flow.kind).courant / std::max({1.0, 1.5 * length(field), std::fabs(flow.wave)}),
+                 kMostViscosity * leastReynolds * box.cellSize);
+    // The step is shortened a little, so that a whole number of them ends the run.
+    const double steps =
+        std::ceil(*flow.duration / (flow.courant.value_or(safe) * box.cellSize) * (1 - 1e-12));
+    if (steps > 1e15) throw InputError("flow.duration: it would take {:.2g} steps. Shorten it.", steps);
+    setup.steps = static_cast<std::int64_t>(steps);
+    setup.speed = *flow.duration / steps / box.cellSize;
+    if (!flow.courant && runningSpeed && *runningSpeed < 5 * safe) setup.speed = *runningSpeed;
+    if (flow.courant && runningSpeed) setup.speed = *runningSpeed;
+    setup.stepTime = setup.speed * box.cellSize;
+
+    const double diffusion = setup.speed / box.cellSize;
+    setup.fluid = {static_cast<float>(0.5 + 3 * diffusion / *flow.reynolds),
+                   static_cast<float>(0.5 + 4 * diffusion / flow.magneticReynolds.value_or(1)),
+                   static_cast<float>(square(flow.subgrid)),
+                   vecCast<float>(force * (setup.speed * setup.stepTime))};
+    for (std::size_t face = 0; face < 6; ++face)
+        setup.faces.sides[face] = sideNamed(flow.boundaries->at(face), face);
+    setup.faces.speed = static_cast<float>(setup.speed);
+    setup.faces.parabolic = flow.kind == FlowCase::Cylinder ? 1 : 0;
+    setup.faces.field = vecCast<float>(field * setup.speed);
+    setup.start = {flow.kind,
+                   box.size(),
+                   field,
+                   flow.wave,
+                   solidOf(scene).center - box.low + Vec3d{1.5, 0, 0},
+                   box.isFlat(),
+                   setup.faces.sides[0] == Side::Inflow,
+                   flow.kind == FlowCase::Cylinder};
+    setup.launch = launchOf(scene, box.cells);
+
+    if (flow.kind == FlowCase::Cylinder && std::fabs(box.size().x / 22 - 1) > 0.05) {
+        setup.warnings.push_back(
+            fmt::format("flow.cells: the channel is {:.3g} diameters long, and Schäfer and Turek's is 22. "
+                        "That takes {:.0f} cells along x.",
+                        box.size().x, 22 / box.cellSize));
+    }
+    return setup;
+}
+
+void checkFlow(const Scene& scene,
+               const std::function<void(const std::string&, const std::string&)>& complain) {
+    const FlowSettings flow = filledIn(scene.flow);
+    const Vec3d cells = *flow.cells;
+    const bool isVortex = flow.kind == FlowCase::TaylorGreen || flow.kind == FlowCase::OrszagTang;
+    if (isVortex && (cells.y != cells.x || (cells.z != cells.x && cells.z != 1)))
+        complain(
+            "flow.cells",
+            fmt::format("this case is a square or a cube. Try [{0}, {0}, {0}] or [{0}, {0}, 1].", cells.x));
+    if (flow.threads && (flow.threads->x * flow.threads->y * flow.threads->z > 1024 || flow.threads->z > 64))
+        complain("flow.threads", "a block has at most 1024 threads, and at most 64 along z.");
+
+    const Words& sides = *flow.boundaries;
+    if (sides.size() != 6)
+        complain("flow.boundaries", "needs six: low x, high x, low y, high y, low z, high z.");
+    for (std::size_t face = 0; face < 6; ++face) {
+        if ((sides[face] == "periodic") != (sides[face ^ 1] == "periodic"))
+            complain("flow.boundaries", "opposite faces are periodic together.");
+        if ((sides[face] == "inflow" && (face != 0 || sides[1] != "outflow")) ||
+            (sides[face] == "outflow" && face != 1))
+            complain("flow.boundaries", "the inflow is the first face, and needs the outflow as the second.");
+    }
+}
+// NOLINTEND(bugprone-unchecked-optional-access)
+
+}  // namespace gyro

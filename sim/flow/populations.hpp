@@ -1,0 +1,134 @@
+// Streaming in place, by the AA pattern (Bailey et al., ICPP 2009).
+//
+// An even step reads a cell's own slots and writes each result to the opposite one. An odd step reads those
+// from the neighbours, and writes into the neighbours' slots what they will read next. Either way a cell
+// writes exactly the places that it read, so there is one copy of the populations and no race. Along a link
+// that a wall cuts, both steps use the cell's own slot, and what was written there comes back in the next
+// step.
+
+#pragma once
+
+#include "sim/flow/collision.hpp"
+#include "sim/flow/grid.hpp"
+#include "sim/flow/half.hpp"
+
+namespace gyro {
+
+/// Ghosts and padding are zero, and so `Outside`.
+enum class CellKind : std::uint8_t { Outside = 0, Bulk = 1, Edge = 2, Solid = 3 };
+
+GYRO_HOST_DEVICE constexpr Int3 stepOf(int direction) {
+    return {stepOf(direction, 0), stepOf(direction, 1), stepOf(direction, 2)};
+}
+
+/// Where a cell's neighbours lie, with the grid closed into a ring on every axis.
+struct Neighbourhood {
+    std::int64_t index;
+    Vec3<std::int64_t> below, above;
+
+    GYRO_HOST_DEVICE Neighbourhood(const GridLayout& layout, Int3 cell) : index(layout.indexOf(cell)) {
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            const std::int64_t step = a == 0 ? 1 : (a == 1 ? layout.pitch : layout.plane);
+            below[a] = cell[a] > 0 ? -step : step * (layout.cells[a] - 1);
+            above[a] = cell[a] + 1 < layout.cells[a] ? step : step * (1 - layout.cells[a]);
+        }
+    }
+
+    GYRO_HOST_DEVICE std::int64_t toward(int direction) const {
+        std::int64_t place = index;
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a)
+            place += stepOf(direction, a) == 0 ? 0 : (stepOf(direction, a) > 0 ? above[a] : below[a]);
+        return place;
+    }
+
+    /// The place that a step reads `slot` from, and then writes its opposite to.
+    GYRO_HOST_DEVICE std::int64_t placeOf(int slot, std::int64_t stride, bool fromNeighbour) const {
+        return fromNeighbour ? toward(directionOf(oppositeOf(slot))) + oppositeOf(slot) * stride
+                             : index + slot * stride;
+    }
+};
+
+/// The populations in either storage, for the loops that are not hot enough to be compiled for each.
+struct Populations {
+    float* full;
+    Half* half;
+    GridView<CellKind> kinds;  ///< They share its layout.
+    Int3 periodic;
+    bool odd;  ///< The next step.
+
+    GYRO_HOST_DEVICE float get(std::int64_t place) const {
+        return half != nullptr ? load(half[place]) : full[place];
+    }
+    GYRO_HOST_DEVICE void set(std::int64_t place, float value) const {
+        if (half != nullptr) return store(half[place], value);
+        full[place] = value;
+    }
+
+    /// A bit for each direction in which a wall or a solid cell lies.
+    GYRO_HOST_DEVICE std::uint32_t cutLinks(Int3 cell) const {
+        const Neighbourhood around(kinds.layout, cell);
+        std::uint32_t cut = 0;
+        GYRO_UNROLL
+        for (int direction = 1; direction < kDirections; ++direction) {
+            Int3 other = cell + stepOf(direction);
+            GYRO_UNROLL
+            for (int a = 0; a < 3; ++a) other[a] *= 1 - periodic[a];
+            if (!kinds.layout.isInterior(other) || kinds.data[around.toward(direction)] == CellKind::Solid)
+                cut |= 1U << direction;
+        }
+        return cut;
+    }
+
+    GYRO_HOST_DEVICE std::int64_t placeOf(const Neighbourhood& around, int slot, std::uint32_t cut) const {
+        return around.placeOf(slot, kinds.layout.stride,
+                              odd && (cut >> directionOf(oppositeOf(slot)) & 1) == 0);
+    }
+
+    /// A cell's populations as the next step will find them.
+    template <bool Magnetic>
+    GYRO_HOST_DEVICE void gather(Int3 cell, std::uint32_t cut, float* f) const {
+        const Neighbourhood around(kinds.layout, cell);
+        GYRO_UNROLL
+        for (int slot = 0; slot < kSlots<Magnetic>; ++slot) f[slot] = get(placeOf(around, slot, cut));
+    }
+};
+
+/// One step of the cells that no wall touches, one to a thread. Each population is read once and written
+/// once, in rows that are coalesced, so the memory's speed is the limit. cpu_bulk.cpp does the same to a
+/// vector of cells.
+template <typename Stored, bool Magnetic, bool Odd>
+struct StepBulk {
+    Stored* data;
+    GridView<CellKind> kinds;
+    Fluid fluid;
+
+    GYRO_HOST_DEVICE void operator()(Int3 cell) const {
+#ifdef __CUDA_ARCH__
+        // Or the compiler would work out all addresses ahead of the grid-stride loops, and hold them in
+        // registers.
+        asm volatile("" : "+r"(cell.y), "+r"(cell.z));
+#endif
+        const Neighbourhood around(kinds.layout, cell);
+        if (kinds.data[around.index] != CellKind::Bulk) return;
+        float f[kSlots<Magnetic>];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
+        GYRO_UNROLL
+        for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
+            f[slot] = load(data[around.placeOf(slot, kinds.layout.stride, Odd)]);
+        collide<Magnetic>(f, fluid);
+        GYRO_UNROLL
+        for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
+            store(data[around.placeOf(slot, kinds.layout.stride, Odd)], f[oppositeOf(slot)]);
+    }
+};
+
+class CpuDevice;
+
+/// What the CPU's rows need after them, for whole vectors and the two cells that close the ring.
+inline constexpr int kCpuRowSpare = 9;
+
+void stepBulkOnCpu(CpuDevice& cpu, const Populations& populations, bool magnetic, const Fluid& fluid,
+                   const Launch3D& shape);
+
+}  // namespace gyro

@@ -1,0 +1,104 @@
+#include <GLFW/glfw3.h>
+
+#include <nlohmann/json.hpp>
+
+#include "sim/core/csv.hpp"
+#include "sim/core/files.hpp"
+#include "sim/core/npy.hpp"
+#include "tests/app/window_driver.hpp"
+#include "tests/support/process.hpp"
+
+namespace gyro {
+
+GYRO_SUITE_ON_EACH_BACKEND(FlowFiles);
+
+TEST_P(FlowFiles, HoldTheFlowInItsUnitsAndTheirSceneRepeatsThem) {
+    const TemporaryFolder folder;
+    const std::string backend(nameOf(GetParam()));
+    const std::string scene = folder.write(
+        "wave.toml",
+        "[flow]\ncase = 'box'\ncells = [32, 5, 3]\nwave = 0.5\nduration = 1\nframes = 3\nghost = 2");
+    const Outcome outcome = gyrolume({"simulate", scene, "--out", folder.path("a"), "--backend", backend});
+    ASSERT_EQ(outcome.err, "");
+    NpyReader velocity(folder.path("a/velocity.npy"));
+    ASSERT_EQ(velocity.shapeText(), "(32, 5, 3, 3)");
+    std::vector<double> values(velocity.count());
+    velocity.read(values);
+    const double amplitude = 0.5 * std::exp(-square(kTwoPi) / 100);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::size_t x = i / 45;
+        ASSERT_NEAR(values[i],
+                    i % 3 == 1 ? amplitude * std::sin(kTwoPi * (static_cast<double>(x) + 0.5) / 32) : 0,
+                    0.003);
+    }
+    const NumberTable rows = readCsv(folder.path("a/flow.csv"), {"t", "energy"});
+    EXPECT_NEAR(rows.row(rows.rows() - 1)[0], 1, 1e-12);
+    EXPECT_NEAR(rows.row(0)[1], 0.0625, 1e-6);
+    EXPECT_EQ(nlohmann::json::parse(readFile(folder.path("a/summary.json")))["flow"]["solid_cells"], 0);
+    EXPECT_TRUE(mentions(readFile(folder.path("a/flow.pvd")), {"flow-0000.vti", "flow-0002.vti"}));
+    EXPECT_TRUE(mentions(readFile(folder.path("a/flow-0002.vti")),
+                         {"WholeExtent=\"0 31 0 4 0 2\"", "Name=\"velocity\""}));
+
+    const std::string first = readFile(folder.path("a/velocity.npy"));
+    ASSERT_EQ(gyrolume({"simulate", folder.path("a/scene.toml"), "--out", folder.path("a"), "--force",
+                        "--backend", backend, "--set", "flow.frames=1"})
+                  .err,
+              "");
+    EXPECT_TRUE(readFile(folder.path("a/velocity.npy")) == first);
+    EXPECT_FALSE(std::filesystem::exists(folder.path("a/flow-0001.vti")));
+
+    const Outcome blown = gyrolume(
+        {"simulate", scene, "--out", folder.path("b"), "--backend", backend, "--set", "flow.force=[20,0,0]"});
+    EXPECT_EQ(blown.status, 2);
+    EXPECT_TRUE(mentions(blown.err, {"blew up"}));
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path("b")));
+}
+
+using FlowWindow = WindowDriver;
+INSTANTIATE_TEST_SUITE_P(On, FlowWindow, testing::Values(Backend::Cpu, Backend::Cuda),
+                         [](const auto& test) { return std::string(nameOf(test.param)); });
+
+TEST_P(FlowWindow, TakesAReynoldsNumberADraggedObstacleAndADroppedMeshWhileItRuns) {
+    open("cylinder", {"flow.cells=[220,41,1]"});
+    ASSERT_TRUE(until([&] { return shows("Drag and lift coefficients") && pixelsThatChange(4) > 30; }));
+    type("flow.reynolds", "60");
+    click("obstacle");
+    drag(areaOf("slide x").center(), areaOf("slide x").center() + ImVec2(100, 0));
+    ASSERT_TRUE(untilApplied());
+    EXPECT_GT(snapshot().picture.flow.obstacle.value_or(Solid{}).center.x, 4);
+    EXPECT_EQ(snapshot().run, 1U) << "None of that restarts it.";
+
+    const TemporaryFolder folder;
+    const auto drop = [&](const std::string& file) {
+        const GLFWdropfun callback = glfwSetDropCallback(window().handle(), nullptr);
+        glfwSetDropCallback(window().handle(), callback);
+        const char* path = file.c_str();
+        callback(window().handle(), 1, &path);
+        frames(2);
+    };
+    drop(folder.write("broken.stl", "solid"));
+    EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"broken.stl"}));
+    EXPECT_EQ(session().name(), "cylinder");
+    drop(folder.write("tetra.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4"));
+    ASSERT_TRUE(until([&] { return session().isUpToDate() && snapshot().flow.drag > 0; }));
+    EXPECT_EQ(session().scene().flow.kind, FlowCase::Tunnel);
+    EXPECT_EQ(snapshot().picture.flow.obstacle.value_or(Solid{}).half, (Vec3d{0.5, 0.5, 0.5}));
+}
+
+TEST_P(FlowWindow, IsStirredAndPausesOnItsLastGoodPictureIfItBlowsUp) {
+    open("cavity", {"flow.case=box", "flow.cells=[48,48,1]", "flow.tracers=0"});
+    EXPECT_EQ(snapshot().flow.energy(), 0);
+    click("Stir");
+    drag(areaOf("scene").center(), areaOf("scene").center() + ImVec2(60, 0));
+    ASSERT_TRUE(until([&] { return snapshot().flow.energy() > 1e-5; }));
+    EXPECT_EQ(session().scene().view.elevation, kPi / 2);
+
+    click("Picture of the flow");
+    click("Solver");
+    type("flow.force x", "5");
+    ASSERT_TRUE(until([&] { return session().isPaused(); }));
+    EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"blew up", "flow.force"}));
+    EXPECT_TRUE(std::isfinite(snapshot().flow.energy()));
+}
+
+}  // namespace gyro
