@@ -50,8 +50,8 @@ std::optional<Bars> barsOf(const EmissionTotals& totals, int index) {
                             .subspan(band.offset, std::min(band.end, totals.spectrum.size() - band.offset));
     const auto isUsed = [](std::uint64_t count) { return count > 0; };
     const auto first = static_cast<std::size_t>(std::ranges::find_if(counts, isUsed) - counts.begin());
-    const auto end =
-        static_cast<std::size_t>(counts.rend() - std::find_if(counts.rbegin(), counts.rend(), isUsed));
+    std::size_t end = counts.size();
+    while (end > first && counts[end - 1] == 0) --end;
     if (first >= end) return std::nullopt;
 
     const double softest = std::max(1.0, static_cast<double>(first)) * band.width;
@@ -62,7 +62,7 @@ std::optional<Bars> barsOf(const EmissionTotals& totals, int index) {
         // Lines stay apart, however far a continuum goes past them.
         double line = 0;
         for (const LineTotal& other : totals.lines) line = std::max(line, other.count > 0 ? other.energy : 0);
-        if (line > kSoftestXray) hardest = std::min(hardest, 2 * line);
+        if (line > kSoftestXray) hardest = std::min(hardest, 1.2 * line);
         bars = {false, 0, 1.05 * hardest * kElectronVolt};
     }
     for (std::size_t channel = first; channel < end; ++channel) {
@@ -169,8 +169,8 @@ void drawEmissionPlots(Ui& ui) {
     }
     const std::optional<Bars> light = barsOf(totals, 0);
     const std::optional<Bars> rays = barsOf(totals, 1);
-    const float height =
-        std::clamp(ImGui::GetContentRegionAvail().y / (light && rays ? 3 : 2) - em(2.3F), em(7), em(14));
+    const float height = std::clamp(
+        ImGui::GetContentRegionAvail().y / (light && rays ? 3.0F : 2.0F) - em(2.3F), em(7), em(14));
     if (light) drawBars(ui, *light, height);
     if (rays) drawBars(ui, *rays, height);
     drawYields(totals, std::min(height, em(10)));

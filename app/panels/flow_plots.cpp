@@ -58,9 +58,9 @@ void drawFlowPlots(Ui& ui) {
                "The force along x and along y, over ρU²/2 and the frontal area.");
 
     const float height =
-        isAlone
-            ? std::clamp(ImGui::GetContentRegionAvail().y / (hasObstacle ? 3 : 2) - em(2.3F), em(6), em(13))
-            : em(8);
+        isAlone ? std::clamp(ImGui::GetContentRegionAvail().y / (hasObstacle ? 3.0F : 2.0F) - em(2.3F), em(6),
+                             em(13))
+                : em(8);
     if (hasObstacle) {
         drawCurves(ui, "Drag and lift coefficients",
                    "The force on the obstacle, over ρU²/2 and its frontal area.",

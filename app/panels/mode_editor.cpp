@@ -84,7 +84,7 @@ void ModeEditor::draw(Ui& ui, Area area) {
 
     ImGui::SameLine(0, em(0.8F));
     ImGui::BeginChild("plots", {0, 0}, 0, ImGuiWindowFlags_NoScrollbar);
-    if (ImGui::BeginTabBar("plots", ImGuiTabBarFlags_DrawSelectedOverline)) {
+    if (beginTabBar("plots")) {
         tab(ui, "Spectrum", [&] { spectrum_.draw(ui); });
         tab(ui, "Isotropy", [&] { isotropy_.draw(ui.session); });
         if (!tab(ui, "Slice of |B|", [&] { slice_.draw(ui); })) slice_.rest(ui.session);

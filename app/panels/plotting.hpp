@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 
-#include <string>
 #include "app/window/theme.hpp"
 #include "sim/core/units.hpp"
 

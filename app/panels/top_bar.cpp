@@ -153,7 +153,7 @@ void drawTopBar(Ui& ui, Camera& camera, Area area) {
     beginPanel("top", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::SetCursorPos({em(0.4F), (area.size().y - ImGui::GetFrameHeight()) / 2});
     drawMenus(ui);
-    ImGui::SameLine(area.size().x > em(62) ? em(21.5F) : 0);
+    ImGui::SameLine(area.size().x > em(62) ? em(22.5F) : 0);
     drawPresets(ui);
     ImGui::SameLine(0, em(1.4F));
     drawTransport(ui);

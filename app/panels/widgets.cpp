@@ -68,12 +68,23 @@ bool section(Ui& ui, const char* title, bool openAtFirst) {
     return open;
 }
 
+/// In ems, beside a tab's title.
+constexpr float kTabPadding = 0.45F;
+
+bool beginTabBar(const char* id) {
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(kTabPadding));
+    const bool shown = ImGui::BeginTabBar(id, ImGuiTabBarFlags_DrawSelectedOverline);
+    ImGui::PopStyleVar();
+    return shown;
+}
+
 bool tab(Ui& ui, const char* title, const std::function<void()>& content) {
     const bool wanted = ui.wantedTab == title;
     if (wanted) ui.wantedTab.clear();
-    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(0.38F));
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(kTabPadding));
+    ImGui::PushStyleVarX(ImGuiStyleVar_ItemInnerSpacing, em(0.1F));
     const bool shown = ImGui::BeginTabItem(title, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0);
-    ImGui::PopStyleVar();
+    ImGui::PopStyleVar(2);
     ui.mark(title);
     if (!shown) return false;
     ImGui::BeginChild("page");

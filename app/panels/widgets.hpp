@@ -29,6 +29,9 @@ bool toggle(Ui& ui, const char* label, bool on, const std::string& help);
 /// A heading that folds away what follows.
 bool section(Ui& ui, const char* title, bool openAtFirst);
 
+/// If true, close it with ImGui::EndTabBar().
+bool beginTabBar(const char* id);
+
 /// A page of a tab bar. Tells whether it is the one shown.
 bool tab(Ui& ui, const char* title, const std::function<void()>& content);
 

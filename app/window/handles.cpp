@@ -142,8 +142,8 @@ std::optional<Solid> Handles::interact(Ui& ui, const Overlay& overlay, const Sol
                         ? 0
                         : em(kReach) * em(kReach);
     for (const Grip& grip : grips) {
-        const float distance =
-            dotOf(grip.place - io.MousePos, grip.place - io.MousePos) * (grip.action == Action::Turn ? 2 : 1);
+        const float distance = dotOf(grip.place - io.MousePos, grip.place - io.MousePos) *
+                               (grip.action == Action::Turn ? 2.0F : 1.0F);
         if (distance >= nearest) continue;
         nearest = distance;
         lit = grip;

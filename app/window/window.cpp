@@ -20,7 +20,7 @@ Window::Window(Device& device, const LoadedScene& first, const Options& options)
 
 void Window::drawControls(Area area) {
     beginPanel("controls", area, ImGuiWindowFlags_NoScrollbar);
-    if (ImGui::BeginTabBar("pages", ImGuiTabBarFlags_DrawSelectedOverline)) {
+    if (beginTabBar("pages")) {
         tab(ui_, "Field", [&] { drawFieldPanel(ui_); });
         tab(ui_, "Particles", [&] { drawParticlesPanel(ui_); });
         tab(ui_, "Regions", [&] { drawRegionsPanel(ui_); });
@@ -48,7 +48,7 @@ void Window::layOut() {
         modeEditor_.rest(session_);
     }
     if (ui_.showsControls && size.x > em(36)) {
-        scene.low.x = std::round(em(21.5F));
+        scene.low.x = std::round(em(22.5F));
         drawControls({{0, top}, {scene.low.x, scene.high.y}});
     }
     if (ui_.showsPlots && scene.size().x > em(48)) {

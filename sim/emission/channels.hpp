@@ -41,7 +41,7 @@ GYRO_HOST_DEVICE std::size_t channelOf(double energyEv) {
 }
 
 /// The histogram of secondaries per primary has a bin for each count up to 15, and then eight to an octave.
-inline constexpr std::size_t kYieldBins = 8 * 62;
+inline constexpr std::size_t kYieldBins = std::size_t{8} * 62;
 
 GYRO_HOST_DEVICE std::size_t yieldBinOf(std::uint64_t count) {
     std::size_t octave = 0;

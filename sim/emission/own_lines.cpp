@@ -12,7 +12,7 @@ std::vector<double> lineEnergiesOf(const RegionSettings& region) {
     std::vector<double> energies;
     for (const std::string& line : region.lines.value_or(Words{"557.7 nm"})) {
         if (parseNumber(line).value_or(0) >= 1)
-            throw InputError("{} needs its unit, such as \"557.7 nm\" or \"8 keV\".", inQuotes(line));
+            throw InputError(R"({} needs its unit, such as "557.7 nm" or "8 keV".)", inQuotes(line));
         const double energy = line.ends_with("eV") ? parseQuantity(line, Unit::Joule) / kElectronVolt
                                                    : kElectronVoltMetres / parseQuantity(line, Unit::Metre);
         if (!(energy > 0 && std::isfinite(energy)))

@@ -45,8 +45,11 @@ GYRO_HOST_DEVICE std::uint64_t drawPoisson(Dice& dice, double mean) {
     double rest = dice.fine();
     if (rest < 1 - mean) return 0;  // As exp(-mean) is larger still.
     std::uint64_t k = 0;
-    for (double chance = std::exp(-mean); rest > chance && k < 100; chance *= mean / static_cast<double>(++k))
+    double chance = std::exp(-mean);
+    while (rest > chance && k < 100) {
         rest -= chance;
+        chance *= mean / static_cast<double>(++k);
+    }
     return k;
 }
 

@@ -38,8 +38,8 @@ static_assert(sizeof(Secondary) == 120);
 
 /// A hash of all 120 bytes. A run's checksum is the sum of them, modulo 2^64.
 GYRO_HOST_DEVICE std::uint64_t hashOf(const Secondary& record) {
-    std::uint64_t
-        words[Secondary::kWords];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array has no device functions.
+    std::uint64_t words[Secondary::kWords];
     std::memcpy(words, &record, sizeof record);
     std::uint64_t hash = 1;
     for (const std::uint64_t word : words) {

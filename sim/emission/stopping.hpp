@@ -34,7 +34,7 @@ struct CollisionLoss {
 
     /// In mc² a metre.
     GYRO_HOST_DEVICE double at(double tau, bool positron) const {
-        constexpr double kLn2 = 0.6931471805599453;
+        constexpr double kLn2 = std::numbers::ln2;
         const double beta2 = betaSquared(tau);
         const double y = 1 / (tau + 2);
         const double closeCollisions =

@@ -11,7 +11,16 @@
 namespace gyro {
 
 /// What lies along a link. Where one passes two faces of the box at once, the later of these holds.
-enum class Side : std::uint8_t { Periodic, Outflow, Inflow, Wall, SlidesAlongX, SlidesAlongY, Obstacle };
+enum class Side : std::uint8_t {
+    Periodic,
+    Outflow,
+    Inflow,
+    Wall,
+    SlidesAlongX,
+    SlidesAlongY,
+    SlidesBothWays,
+    Obstacle
+};
 
 /// The faces of the box, in lattice units.
 struct Faces {
@@ -23,8 +32,10 @@ struct Faces {
     GYRO_HOST_DEVICE Side across(Int3 to, Int3 cells) const {
         Side side = Side::Periodic;
         for (int a = 0; a < 3; ++a) {
-            const Side crossed =
-                to[a] < 0 ? sides[2 * a] : (to[a] >= cells[a] ? sides[2 * a + 1] : Side::Periodic);
+            const Side crossed = to[a] < 0 ? sides[std::ptrdiff_t{2} * a]
+                                           : (to[a] >= cells[a] ? sides[2 * a + 1] : Side::Periodic);
+            // Each sliding wall's pushes cancel in mass only if none is left out.
+            if (crossed == Side::SlidesAlongX && side == Side::SlidesAlongY) return Side::SlidesBothWays;
             side = crossed > side ? crossed : side;
         }
         return side;
@@ -33,6 +44,7 @@ struct Faces {
     /// `height` is the share of the box's, where the link meets the side.
     GYRO_HOST_DEVICE Vec3f velocityOf(Side side, float height) const {
         if (side == Side::Inflow) return {parabolic != 0 ? 6 * height * (1 - height) * speed : speed, 0, 0};
+        if (side == Side::SlidesBothWays) return {speed, speed, 0};
         return {side == Side::SlidesAlongX ? speed : 0, side == Side::SlidesAlongY ? speed : 0, 0};
     }
 };
@@ -146,7 +158,7 @@ struct StepEdge {
                 after[0] +=
                     after[slot] - leaving;  // The rest takes up the mass that interpolation would make.
             }
-            populations.set(populations.placeOf(around, oppositeOf(slot), edge.cut), leaving);
+            populations.set(populations.placeOf(around, oppositeOf(slot), edge.cut), fluid.dither * leaving);
         }
         for (int a = 0; a < 3 && force != nullptr; ++a) {
             if (push[a] != 0) fetchAdd(force[a], static_cast<std::uint64_t>(llrintf(push[a] / kForceUnit)));
@@ -170,7 +182,7 @@ struct StepEdge {
         if (side == Side::Obstacle) {
             // Bouzidi's interpolation, from this cell alone: what has just arrived stands in for the one
             // behind.
-            const float q = edge.reach[direction] / EdgeCell::kWholeLink;
+            const float q = static_cast<float>(edge.reach[direction]) / EdgeCell::kWholeLink;
             return q <= 0.5F ? 2 * q * after[direction] + (1 - 2 * q) * before[direction]
                              : (after[direction] + (2 * q - 1) * after[oppositeOf(direction)]) / (2 * q);
         }

@@ -6,12 +6,13 @@
 // cumulant to its equilibrium (Geier et al., Comput. Math. Appl. 70 (2015) 507). So nothing but the stress
 // survives to ring as the viscosity nears zero.
 //
-// A magnetic field takes a D3Q7 lattice for each component (Dellar, J. Comput. Phys. 179 (2002) 95), treated
-// alike.
+// A magnetic field takes a D3Q7 lattice for each component (Dellar, J. Comput. Phys. 179 (2002) 95). All of
+// its moments relax at one rate: with the even ones set to equilibrium, a uniform field is unstable.
 
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 
 #include "sim/core/vec3.hpp"
 
@@ -49,7 +50,11 @@ GYRO_HOST_DEVICE constexpr float weightOf(int direction) {
 struct Fluid {
     float tau = 1, magneticTau = 1;  ///< ν = (τ - 1/2)/3, and η = (τ - 1/2)/4.
     float smagorinsky = 0;           ///< The square of its constant.
-    Vec3f force;                     ///< On a unit volume.
+    /// What a result is multiplied by before it is rounded to 16 bits. It differs from one by up to half of
+    /// the last bit, and from step to step. Without it, a change of less than that in each step would be lost
+    /// for good.
+    float dither = 1;
+    Vec3f force;  ///< On a unit volume.
 };
 
 GYRO_HOST_DEVICE float rootOf(float value) {
@@ -74,6 +79,8 @@ struct CellState {
     Real shear[3];   ///< xy, yz, zx.
     Real b[3];
     Real flux[3][3];  ///< Of B[c] along axis a, out of equilibrium: -τ/4 ∂B[c]/∂x[a].
+
+    Real bend[3][3];  ///< The mean of the same two populations, out of equilibrium.
 
     /// The velocity in the middle of the force's kick, which is the fluid's. `kicks` is 1/2 before it and
     /// -1/2 after.
@@ -124,7 +131,7 @@ struct CellState {
     GYRO_HOST_DEVICE void readField(const Real* g, const Fluid& fluid) {
         GYRO_UNROLL
         for (int c = 0; c < 3; ++c) {
-            const Real* own = &g[kMagneticDirections * c];
+            const Real* own = &g[std::ptrdiff_t{kMagneticDirections} * c];
             b[c] = own[0] + (own[1] + own[2]) + (own[3] + own[4]) + (own[5] + own[6]);
         }
         GYRO_UNROLL
@@ -135,6 +142,7 @@ struct CellState {
             for (int c = 0; c < 3; ++c) {
                 const Real* pair = &g[kMagneticDirections * c + 2 * a + 1];
                 flux[a][c] = pair[0] - pair[1] - carriedFlux(a, c, fluid, 0.5F);
+                bend[a][c] = 0.5F * (pair[0] + pair[1]) - 0.125F * b[c];
             }
         }
     }
@@ -184,7 +192,10 @@ struct CellState {
         if constexpr (Magnetic) {
             const Real keptFlux = 1.0F - magneticRate(fluid);
             GYRO_UNROLL
-            for (int i = 0; i < 9; ++i) flux[i / 3][i % 3] *= keptFlux;
+            for (int i = 0; i < 9; ++i) {
+                flux[i / 3][i % 3] *= keptFlux;
+                bend[i / 3][i % 3] *= keptFlux;
+            }
         }
     }
 
@@ -238,13 +249,13 @@ struct CellState {
     GYRO_HOST_DEVICE void writeField(Real* g, const Fluid& fluid, float kicks) const {
         GYRO_UNROLL
         for (int c = 0; c < 3; ++c) {
-            Real* own = &g[kMagneticDirections * c];
-            own[0] = 0.25F * b[c];
+            Real* own = &g[std::ptrdiff_t{kMagneticDirections} * c];
+            own[0] = 0.25F * b[c] - 2.0F * (bend[0][c] + bend[1][c] + bend[2][c]);
             GYRO_UNROLL
             for (int a = 0; a < 3; ++a) {
                 const Real half = 0.5F * (flux[a][c] + carriedFlux(a, c, fluid, kicks));
-                own[2 * a + 1] = 0.125F * b[c] + half;
-                own[2 * a + 2] = 0.125F * b[c] - half;
+                own[2 * a + 1] = 0.125F * b[c] + bend[a][c] + half;
+                own[2 * a + 2] = 0.125F * b[c] + bend[a][c] - half;
             }
         }
     }

@@ -50,6 +50,10 @@ void stepVector(const std::array<Stored*, kSlots<Magnetic>>& rows, int x, const 
     GYRO_UNROLL
     for (std::size_t slot = 0; slot < f.size(); ++slot) f[slot] = Processor::loadLanes(rows[slot] + x);
     collide<Magnetic>(f.data(), fluid);
+    if constexpr (std::is_same_v<Stored, Half>) {
+        GYRO_UNROLL
+        for (Lanes& values : f) values *= fluid.dither;
+    }
     if (eight != kAllBulk) {
         LaneMask isBulk{};
         for (int lane = 0; lane < kLanes; ++lane) isBulk[lane] = kinds[x + lane] == CellKind::Bulk ? -1 : 0;

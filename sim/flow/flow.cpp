@@ -237,6 +237,9 @@ void Flow::moveTracers() {
 
 void Flow::refuseBlownUp() const {
     const FlowSetup& setup = plan_.setup;
+    if (setup.fluid.tau > 3.5F)
+        throw InputError(
+            "the flow blew up: its step is too long for so low a Reynolds number. Remove flow.courant.");
     throw InputError(
         "the flow blew up between t = {:.4g} and {:.4g}: its grid or its step is too coarse for it. Raise "
         "flow.cells, lower flow.reynolds{}, {}or set flow.courant below {:.2g}.",

@@ -15,6 +15,7 @@ struct FlowSample {
     double drag = 0, lift = 0;
     double mostSpeed = 0, mostVorticity = 0, mostCurrent = 0, mostDivergence = 0;
     double meanPressure = 0, rmsPressure = 0, rmsVorticity = 0, rmsCurrent = 0, meanAbsoluteQ = 0;
+    double resolvedDissipation = 0;  ///< Kept by flow.csv, where it puts -dE/dt for the dissipation.
 
     double energy() const { return kinetic + magnetic; }
 };

@@ -5,6 +5,8 @@
 
 #include "sim/core/error.hpp"
 
+// filledIn() leaves no key absent that is read here.
+// NOLINTBEGIN(bugprone-unchecked-optional-access)
 namespace gyro {
 namespace {
 
@@ -55,7 +57,7 @@ Launch3D launchOf(const Scene& scene, Int3 cells) {
     if (!flow.threads && scene.launch.threads)
         launch.threads = {static_cast<int>(std::min<std::int64_t>(*scene.launch.threads, 1024)), 1, 1};
     if (!flow.blocks && scene.launch.blocks) {
-        const std::int64_t rows = std::min<std::int64_t>({*scene.launch.blocks, cells.y, 65'535});
+        const auto rows = std::min<std::int64_t>({*scene.launch.blocks, cells.y, 65'535});
         launch.blocks = {1, static_cast<int>(rows),
                          static_cast<int>(std::min<std::int64_t>(*scene.launch.blocks / rows, 65'535))};
     }
@@ -73,8 +75,8 @@ FlowSettings filledIn(const FlowSettings& flow) {
     if (flow.kind == FlowCase::OrszagTang || flow.kind == FlowCase::Hartmann)
         filled.magneticReynolds = flow.magneticReynolds.value_or(*filled.reynolds);
     if (flow.kind == FlowCase::Hartmann && !flow.duration) {
-        // Ten times what the slowest disturbance takes to fade.
-        filled.duration = 40 * std::max(*filled.reynolds, *filled.magneticReynolds) /
+        // Long enough for the start to fade to about 1e-5.
+        filled.duration = 80 * std::max(*filled.reynolds, *filled.magneticReynolds) /
                           (kPi * kPi + std::min(square(flow.hartmann), 8 * flow.hartmann));
     }
     if (!flow.boundaries) {
@@ -129,7 +131,7 @@ Solid solidOf(const Scene& scene, Vec3d meshExtent) {
     const double size = scene.flow.kind == FlowCase::Tunnel ? 1 : obstacle.size.value_or(1);
     Solid solid{obstacle.center.value_or(Vec3d{}),
                 extent * (size / 2 / std::max({extent.x, extent.y, extent.z})),
-                Rotation::fromAngles(obstacle.rotation), shape};
+                shape == Shape::Sphere ? Rotation{} : Rotation::fromAngles(obstacle.rotation), shape};
     if (box.isFlat()) solid.center.z = box.cellSize / 2;
     // In two dimensions, and in Schäfer and Turek's channel, a cylinder has no ends.
     if (shape == Shape::Cylinder && (box.isFlat() || scene.flow.kind == FlowCase::Cylinder))
@@ -142,7 +144,6 @@ Int3 FlowSetup::periodic() const {
     return {ring(0), ring(2), ring(4)};
 }
 
-// NOLINTBEGIN(bugprone-unchecked-optional-access): filledIn() leaves none of these absent.
 FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) {
     const FlowSettings flow = filledIn(scene.flow);
     FlowSetup setup;
@@ -162,14 +163,15 @@ FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) 
     if (steps > 1e15) throw InputError("flow.duration: it would take {:.2g} steps. Shorten it.", steps);
     setup.steps = static_cast<std::int64_t>(steps);
     setup.speed = *flow.duration / steps / box.cellSize;
-    if (!flow.courant && runningSpeed && *runningSpeed < 5 * safe) setup.speed = *runningSpeed;
+    if (!flow.courant && runningSpeed && *runningSpeed < 5 * safe && *runningSpeed > safe / 5)
+        setup.speed = *runningSpeed;
     if (flow.courant && runningSpeed) setup.speed = *runningSpeed;
     setup.stepTime = setup.speed * box.cellSize;
 
     const double diffusion = setup.speed / box.cellSize;
     setup.fluid = {static_cast<float>(0.5 + 3 * diffusion / *flow.reynolds),
                    static_cast<float>(0.5 + 4 * diffusion / flow.magneticReynolds.value_or(1)),
-                   static_cast<float>(square(flow.subgrid)),
+                   static_cast<float>(square(flow.subgrid)), 1,
                    vecCast<float>(force * (setup.speed * setup.stepTime))};
     for (std::size_t face = 0; face < 6; ++face)
         setup.faces.sides[face] = sideNamed(flow.boundaries->at(face), face);
@@ -186,6 +188,17 @@ FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) 
                    flow.kind == FlowCase::Cylinder};
     setup.launch = launchOf(scene, box.cells);
 
+    if (diffusion / leastReynolds > 5 * kMostViscosity) {
+        setup.warnings.push_back(
+            fmt::format("flow.courant: {:.2g} is too long a step for so low a Reynolds number. Remove it, or "
+                        "set it below {:.2g}.",
+                        setup.speed, safe));
+    } else if (leastReynolds < *flow.reynolds && diffusion / *flow.reynolds < 1e-5 &&
+               *flow.reynolds * box.cellSize < 1000) {
+        setup.warnings.emplace_back(
+            "flow.magnetic_reynolds: it needs so short a step that viscosity is lost in rounding. Raise it, "
+            "or lower flow.reynolds.");
+    }
     if (flow.kind == FlowCase::Cylinder && std::fabs(box.size().x / 22 - 1) > 0.05) {
         setup.warnings.push_back(
             fmt::format("flow.cells: the channel is {:.3g} diameters long, and Schäfer and Turek's is 22. "
@@ -218,6 +231,6 @@ void checkFlow(const Scene& scene,
             complain("flow.boundaries", "the inflow is the first face, and needs the outflow as the second.");
     }
 }
-// NOLINTEND(bugprone-unchecked-optional-access)
 
 }  // namespace gyro
+// NOLINTEND(bugprone-unchecked-optional-access)

@@ -47,7 +47,7 @@ struct FlowFields {
         Int3 low;
         Vec3f share;
         for (int a = 0; a < 3; ++a) {
-            low[a] = static_cast<int>(place[a] + 0.5) - 1;
+            low[a] = static_cast<int>(std::floor(place[a] - 0.5));
             share[a] = static_cast<float>(place[a] - 0.5 - low[a]);
         }
         const Node* corner = &grid(low);

@@ -28,8 +28,8 @@ void traverseOnCpu(CpuDevice& cpu, Int3 cells, const Launch3D& shape, const Body
                    [&](std::size_t begin, std::size_t end) {
                        const Body local =
                            body;  // Stores cannot alias a copy, so its members stay in registers.
-                       for (auto thread = static_cast<std::int64_t>(begin);
-                            thread < static_cast<std::int64_t>(end); ++thread) {
+                       for (std::size_t i = begin; i < end; ++i) {
+                           const auto thread = static_cast<std::int64_t>(i);
                            const Vec3<std::int64_t> first{thread % width.x, thread / width.x % width.y,
                                                           thread / width.x / width.y};
                            traverse(cells, vecCast<int>(first), width, local);

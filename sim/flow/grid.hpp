@@ -33,7 +33,7 @@ struct GridLayout {
         };
         GridLayout layout{cells, ghost};
         // A row's low ghosts lie at the end of the padding of the row before.
-        layout.pitch = roundUp(std::int64_t{cells.x} + 2 * ghost.x + spare, kAlignment);
+        layout.pitch = roundUp(std::int64_t{cells.x} + ghost.x + ghost.x + spare, kAlignment);
         layout.plane = layout.pitch * (cells.y + 2 * ghost.y);
         const std::int64_t lead = roundUp(ghost.x + 1, kAlignment);
         layout.origin = lead + ghost.y * layout.pitch + ghost.z * layout.plane;

@@ -16,6 +16,16 @@ void thicken(Solid& solid) {
     }
 }
 
+/// One that spans the whole ring is not cut off.
+bool crossesPeriodicFace(const Solid& solid, Int3 cells, Int3 periodic) {
+    for (int a = 0; a < 3; ++a) {
+        const bool below = solid.center[a] - solid.reach()[a] < -0.5;
+        const bool above = solid.center[a] + solid.reach()[a] > cells[a] + 0.5;
+        if (periodic[a] != 0 && cells[a] > 1 && below != above) return true;
+    }
+    return false;
+}
+
 double frontalAreaOf(const Obstacle& obstacle, const FlowBox& box) {
     const Solid& solid = obstacle.solid;
     const bool isRound = !obstacle.mesh && solid.shape != Shape::Box;
@@ -55,6 +65,9 @@ std::shared_ptr<const Obstacle> Obstacle::of(const Scene& scene, const Obstacle*
     if (obstacle.solidCells == 0)
         obstacle.warnings.emplace_back(
             "the obstacle fills no cell: it lies outside the flow's box, or is far smaller than a cell.");
+    if (crossesPeriodicFace(inCells, box.cells, FlowSetup::of(scene).periodic()))
+        obstacle.warnings.emplace_back(
+            "the obstacle is cut off at a periodic face: it does not come back in on the other side.");
     if (obstacle.mesh && obstacle.mesh->openEdges > 0) {
         obstacle.warnings.push_back(
             fmt::format("{} is not closed: it has {}. It is filled as far as it has an inside.",

@@ -119,7 +119,8 @@ struct StepBulk {
         collide<Magnetic>(f, fluid);
         GYRO_UNROLL
         for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
-            store(data[around.placeOf(slot, kinds.layout.stride, Odd)], f[oppositeOf(slot)]);
+            store(data[around.placeOf(slot, kinds.layout.stride, Odd)],
+                  std::is_same_v<Stored, Half> ? fluid.dither * f[oppositeOf(slot)] : f[oppositeOf(slot)]);
     }
 };
 

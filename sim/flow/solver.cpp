@@ -17,6 +17,7 @@ Solver::Solver(Device& device, const Format& format)
 
 void Solver::start(const FlowSetup& setup) {
     odd_ = false;
+    ditherings_ = 0;
     withFlag(format_.magnetic, [&](auto magnetic) {
         forEachCell(
             *device_, format_.cells, {},
@@ -65,21 +66,25 @@ void Solver::stir(const FlowSetup& setup, Vec3d center, Vec3d velocity, double r
 
 template <bool Magnetic>
 void Solver::stepAs(const FlowSetup& setup, std::uint64_t* force) {
+    // Multiples of the golden ratio cover their range evenly, so the errors of a few steps cancel.
+    Fluid fluid = setup.fluid;
+    if (format_.storage == Storage::Fp16)
+        fluid.dither +=
+            0x1p-42F * static_cast<float>(static_cast<std::int32_t>(++ditherings_ * 0x9E37'79B9U));
     if (auto* cpu = dynamic_cast<CpuDevice*>(device_)) {
-        stepBulkOnCpu(*cpu, populations(), Magnetic, setup.fluid, setup.launch);
+        stepBulkOnCpu(*cpu, populations(), Magnetic, fluid, setup.launch);
     } else if constexpr (kCudaBuild) {
         withFlag(odd_, [&](auto odd) {
             const auto launch = [&]<typename Stored>(Stored* data) {
-                launchCells(
-                    *device_, format_.cells, setup.launch.covering(format_.cells),
-                    StepBulk<Stored, Magnetic, decltype(odd)::value>{data, kinds_.view(), setup.fluid});
+                launchCells(*device_, format_.cells, setup.launch.covering(format_.cells),
+                            StepBulk<Stored, Magnetic, decltype(odd)::value>{data, kinds_.view(), fluid});
             };
             if (format_.storage == Storage::Fp16) return launch(half_.view().data);
             launch(full_.view().data);
         });
     }
-    forEach(*device_, edgeCount_,
-            StepEdge<Magnetic>{populations(), edges_.data(), setup.faces, setup.fluid, force}, 512);
+    forEach(*device_, edgeCount_, StepEdge<Magnetic>{populations(), edges_.data(), setup.faces, fluid, force},
+            512);
 }
 
 void Solver::step(const FlowSetup& setup, bool measuresForce) {

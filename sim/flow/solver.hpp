@@ -60,6 +60,7 @@ private:
     int forcesMeasured_ = 0;
     Int3 periodic_;
     bool odd_ = false;
+    std::uint32_t ditherings_ = 0;
 };
 
 /// Calls `action` with a compile-time flag for a run-time one.

@@ -19,6 +19,16 @@ Voxels boxAround(const Solid& solid, Int3 cells) {
     return voxels;
 }
 
+/// The least shift after which a span holds as many cell centres as it is long, to the nearest. Without it a
+/// flat part that is 11.2 cells thick could fill 12.
+double shiftToFit(double middle, double half) {
+    const double cells = std::round(2 * half);
+    if (cells < 1) return 0;
+    const double aligned = std::round(middle - cells / 2) + cells / 2;
+    const double play = std::max(0.0, 0.499 - std::fabs(half - cells / 2));
+    return std::clamp(middle, aligned - play, aligned + play) - middle;
+}
+
 /// Where the lines through the cells' centres along one axis cross a surface, in order along each.
 class Crossings {
 public:
@@ -155,7 +165,8 @@ Voxels voxelise(const Mesh& mesh, const Solid& solid, Int3 cells) {
     Voxels voxels = boxAround(solid, cells);
     if (voxels.mask.empty()) return voxels;
     const double longest = 2 * std::max({solid.half.x, solid.half.y, solid.half.z});
-    const Vec3d center = solid.center - vecCast<double>(voxels.low) - Vec3d{0.5, 0.5, 0.5};
+    Vec3d center = solid.center - vecCast<double>(voxels.low) - Vec3d{0.5, 0.5, 0.5};
+    for (int a = 0; a < 3; ++a) center[a] += cells[a] > 1 ? shiftToFit(solid.center[a], solid.reach()[a]) : 0;
     std::vector<Triangle> triangles = mesh.triangles;
     for (Triangle& triangle : triangles) {
         for (Vec3d& corner : triangle) corner = center + solid.rotation.toWorld(corner * longest);

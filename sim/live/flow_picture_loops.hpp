@@ -26,7 +26,7 @@ struct EncodeVoxel {
     Voxel* voxels;
 
     GYRO_HOST_DEVICE static std::uint8_t toByte(float share) {
-        return static_cast<std::uint8_t>(255 * (share > 0 ? (share < 1 ? share : 1) : 0) + 0.5F);
+        return static_cast<std::uint8_t>(255.99F * (share > 0 ? (share < 1 ? share : 1) : 0));
     }
 
     GYRO_HOST_DEVICE void operator()(Int3 place) const {

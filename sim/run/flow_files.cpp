@@ -52,7 +52,35 @@ void writeTracers(const std::filesystem::path& file, const Flow& flow) {
     writeFile(file, npyHeader("'<f8'", {places.size(), 3}).append(bytesOf(places)));
 }
 
-std::string flowCsv(const Flow& flow, std::span<const FlowSample> rows) {
+/// Taylor and Green's vortex is judged by -dE/dt, which also counts what the scheme itself dissipates. The
+/// slope is taken over 0.1 L/U each way, to even out sound. Near the ends, the loss over the nearest such
+/// span scales the rest.
+void takeDissipationFromEnergy(std::vector<FlowSample>& rows) {
+    constexpr double kReach = 0.1 * (1 - 1e-9);
+    const double end = rows.back().time;
+    if (end < 4 * kReach) return;
+    const auto rowAt = [&](double time) {
+        return *std::min(std::ranges::lower_bound(rows, time, {}, &FlowSample::time), rows.end() - 1);
+    };
+    std::vector<double> factors;
+    for (const FlowSample& row : rows) {
+        const double middle = std::clamp(row.time, 2 * kReach, end - kReach);
+        const FlowSample before = rowAt(middle - kReach * (1 + 2e-9));
+        const FlowSample after = rowAt(middle + kReach);
+        const double loss = (before.energy() - after.energy()) / (after.time - before.time);
+        factors.push_back(
+            after.time > before.time && rowAt(middle).dissipation > 0 ? loss / rowAt(middle).dissipation : 1);
+    }
+    for (std::size_t i = 1; i < rows.size(); ++i) rows[i].dissipation *= factors[i];
+}
+
+std::string flowCsv(const Flow& flow, std::vector<FlowSample> rows) {
+    for (FlowSample& row : rows) row.resolvedDissipation = row.dissipation;
+    const FlowSetup& setup = flow.setup();
+    const bool decaysFreely = setup.start.kind == FlowCase::TaylorGreen && !setup.box.isFlat() &&
+                              setup.fluid.force == Vec3f{} && setup.periodic() == Int3{1, 1, 1};
+    if (decaysFreely) takeDissipationFromEnergy(rows);
+
     std::vector<std::pair<const char*, double (*)(const FlowSample&)>> columns{
         {"t", [](const FlowSample& row) { return row.time; }},
         {"energy", [](const FlowSample& row) { return row.energy(); }},
@@ -69,6 +97,9 @@ std::string flowCsv(const Flow& flow, std::span<const FlowSample> rows) {
                         {"kinetic_energy", [](const FlowSample& row) { return row.kinetic; }},
                         {"magnetic_energy", [](const FlowSample& row) { return row.magnetic; }}});
     }
+    if (decaysFreely)
+        columns.emplace_back("resolved_dissipation",
+                             [](const FlowSample& row) { return row.resolvedDissipation; });
     std::string text;
     for (const auto& [name, value] : columns) text += fmt::format("{},", name);
     text.back() = '\n';
@@ -90,9 +121,8 @@ struct VtkArray {
 template <typename T, typename Pick>
 VtkArray vtkArrayOf(const char* name, Device& device, GridView<T> grid, Pick pick) {
     using Value = decltype(pick(T{}));
-    return {name, sizeof(Value) == 1 ? "UInt8" : "Float32",
-            std::max<std::size_t>(1, sizeof(Value) / sizeof(float)), sizeof(Value),
-            [&device, grid, pick](int z) {
+    return {name, sizeof(Value) == 1 ? "UInt8" : "Float32", std::is_same_v<Value, Vec3f> ? 3U : 1U,
+            sizeof(Value), [&device, grid, pick](int z) {
                 std::vector<Value> values;
                 std::ranges::transform(planeOf(device, grid, z), std::back_inserter(values), pick);
                 return std::string(bytesOf(values));

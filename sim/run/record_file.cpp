@@ -49,8 +49,8 @@ RecordForecast forecastRecords(Simulation& simulation) {
         Simulation trial(simulation.device(), scene);
         std::uint64_t records = 0;
         trial.watchSecondaries([&](const RecordBatch& batch) {
-            if ((records += batch.count) > kEnoughRecords && scene.emission.thinning < 1'000'000'000)
-                throw TooMany();
+            records += batch.count;
+            if (records > kEnoughRecords && scene.emission.thinning < 1'000'000'000) throw TooMany();
         });
         try {
             const std::int64_t steps = trial.scales().steps;

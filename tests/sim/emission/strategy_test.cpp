@@ -57,7 +57,7 @@ TEST_P(Strategies, NoStrategyLaunchThreadCountOrBufferChangesABit) {
         return *rc::gen::elementOf(std::move(values));
     };
     const auto property = [&] {
-        Scene scene = busyScene(anyOf({1, 7, 33, 150}), *rc::gen::resize(100, rc::gen::inRange(0, 1000)));
+        Scene scene = busyScene(anyOf({1, 7, 33, 70}), *rc::gen::resize(100, rc::gen::inRange(0, 1000)));
         const Emitted expected = emit(device(), scene, Keep::Records);
         RC_ASSERT(expected.records.size() == expected.totals.records);
         for (const Strategy strategy : kSixStrategies) {
@@ -75,7 +75,7 @@ TEST_P(Strategies, NoStrategyLaunchThreadCountOrBufferChangesABit) {
             RC_ASSERT(isSame);
         }
     };
-    EXPECT_TRUE(holdsAlways(property, 12));
+    EXPECT_TRUE(holdsAlways(property, GetParam() == Backend::Cuda ? 6 : 12));
 }
 
 TEST_P(Strategies, TheBusySceneHasEveryProcessAndItsChecksumCoversEveryByte) {

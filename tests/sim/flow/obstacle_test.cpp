@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "sim/core/files.hpp"
+#include "sim/core/text.hpp"
 #include "tests/support/flowing.hpp"
 
 namespace gyro {
@@ -68,6 +69,13 @@ TEST(Obstacles, ACubeOnTheCellsFacesFillsExactlyItsCells) {
     }
 }
 
+TEST(Obstacles, AFlatMeshKeepsItsThicknessToTheNearestCell) {
+    const TemporaryFolder folder;
+    const std::string slab = replaceAll(kCubeObj, " 2\nv", " 0.2333\nv");
+    const std::string file = folder.write("slab.obj", replaceAll(slab, "v 0 2 2\n", "v 0 2 0.2333\n"));
+    EXPECT_EQ(obstacleOf("file=" + file)->solidCells, 96 * 96 * 11);
+}
+
 TEST(Obstacles, ABallFillsItsVolumeInEveryFormAndAHoleLeavesNoStreak) {
     const TemporaryFolder folder;
     const double volume = kPi / 6 * 96 * 96 * 96;
@@ -86,6 +94,12 @@ TEST(Obstacles, ABallFillsItsVolumeInEveryFormAndAHoleLeavesNoStreak) {
             ASSERT_EQ(voxels.mask[voxels.indexOf(cell)], depth > 0 ? 1 : 0);
         }
     });
+}
+
+TEST(Obstacles, OneThatAPeriodicFaceCutsGetsAWarningAndASpheresTurnChangesNothing) {
+    EXPECT_TRUE(
+        mentions(obstacleOf("center=[0,0.5,0.5]", {"flow.case=box"})->warnings.at(0), {"periodic face"}));
+    EXPECT_EQ(obstacleOf("rotation=[0.5,0,0]", {"flow.cells=[32,32,1]"})->frontalArea, 0.75 / 32);
 }
 
 TEST(Obstacles, ABrokenMeshIsRefusedWithTheCause) {

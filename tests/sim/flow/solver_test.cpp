@@ -153,7 +153,7 @@ TEST_P(Flows, DragBalancesABodyForceAndOddAndEvenStepsExportTheSame) {
         finishedFlow(device(), {"flow.case=box", "flow.cells=[20,18,17]", "flow.reynolds=5",
                                 "flow.force=[1,0.5,0]", "flow.duration=14", "flow.obstacle.size=0.5"});
     const FlowSample end = flow.observe();
-    const double fluid = static_cast<double>(20 * 18 * 17 - flow.obstacle()->solidCells) / 8000;
+    const double fluid = static_cast<double>(volumeOf({20, 18, 17}) - flow.obstacle()->solidCells) / 8000;
     EXPECT_NEAR(end.force.x / fluid, 1, 1e-3);
     EXPECT_NEAR(end.force.y / fluid, 0.5, 1e-3);
     EXPECT_NEAR(end.massExcess, 0, 1e-6);
@@ -174,6 +174,26 @@ TEST_P(Flows, StayStableAtAHighReynoldsNumber) {
         EXPECT_NO_THROW(EXPECT_LT(finishedFlow(device(), all).observe().mostSpeed, 6))
             << settings[0] << " " << settings[1];
     }
+}
+
+TEST_P(Flows, AStrongFieldAtLittleViscosityGrowsNoRipples) {
+    Flow flow =
+        finishedFlow(device(), {"flow.case=box", "flow.cells=[12,12,4]", "flow.mean_field=[1,0.6,0.4]",
+                                "flow.wave=0.01", "flow.obstacle.size=0.1", "flow.reynolds=300",
+                                "flow.magnetic_reynolds=300", "flow.courant=0.05", "flow.duration=8"});
+    EXPECT_LT(flow.observe().mostSpeed, 0.01);
+}
+
+TEST_P(Flows, SixteenBitsStillFollowAChangeSmallerThanTheirLastBit) {
+    Flow flow = finishedFlow(device(), {"flow.case=box", "flow.cells=[32,1,1]", "flow.wave=1",
+                                        "flow.reynolds=1000", "flow.duration=20", "flow.storage=fp16"});
+    EXPECT_NEAR(flow.observe().energy() / (0.25 * std::exp(-0.04 * square(kTwoPi))), 1, 0.05);
+}
+
+TEST_P(Flows, TwoSlidingWallsThatMeetKeepTheMass) {
+    Flow flow = finishedFlow(device(), {"flow.cells=[16,16,1]", "flow.reynolds=100", "flow.duration=20",
+                                        "flow.boundaries=wall,moving,wall,moving,periodic,periodic"});
+    EXPECT_NEAR(flow.observe().massExcess, 0, 1e-6);
 }
 
 TEST_P(Flows, OneThatBlowsUpSaysWhatToChangeAndAnEditStartsItAgain) {
