@@ -69,7 +69,7 @@ bool section(Ui& ui, const char* title, bool openAtFirst) {
 }
 
 /// In ems, beside a tab's title.
-constexpr float kTabPadding = 0.45F;
+constexpr float kTabPadding = 0.3F;
 
 bool beginTabBar(const char* id) {
     ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(kTabPadding));
