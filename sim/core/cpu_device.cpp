@@ -41,7 +41,7 @@ void CpuDevice::upload(void* to, const void* from, std::size_t bytes) {
 }
 
 void CpuDevice::zero(void* memory, std::size_t bytes) {
- std::memset(memory, 0, bytes);
+    std::memset(memory, 0, bytes);
 }
 
 void CpuDevice::configure(CpuOptions options) {

@@ -28,8 +28,8 @@ const Dimension& dimensionOf(Unit unit) {
         {"kg", "a mass", "4 u", "me u"},
         {"C", "a charge", "-1 e", "e"},
         {"rad", "an angle", "5 deg", "deg"},
-{"kg/m3", "a density", "2.7 g/cm3", "kg/m3 g/cm3"},
-{"m/s", "a speed", "10 km/s", "um/s mm/s m/s km/s"},
+        {"kg/m3", "a density", "2.7 g/cm3", "kg/m3 g/cm3"},
+        {"m/s", "a speed", "10 km/s", "um/s mm/s m/s km/s"},
     }};
     return kDimensions.at(static_cast<std::size_t>(unit));
 }
@@ -60,9 +60,9 @@ const std::vector<Symbol>& symbols() {
             {"deg", Unit::Radian, kPi / 180, 0},
             {"°", Unit::Radian, kPi / 180, 0},
             {"V/cm", Unit::VoltPerMetre, 1, 2},
-{"kg/m3", Unit::Density, 1, 0},
-{"g/cm3", Unit::Density, 1, 3},
-{"mg/cm3", Unit::Density, 1, 0},
+            {"kg/m3", Unit::Density, 1, 0},
+            {"g/cm3", Unit::Density, 1, 3},
+            {"mg/cm3", Unit::Density, 1, 0},
             {"kV/cm", Unit::VoltPerMetre, 1, 5},
         };
         const std::vector<Symbol> prefixed{
@@ -81,7 +81,7 @@ const std::vector<Symbol>& symbols() {
             {"eV/c2", Unit::Kilogram, kMassOfElectronVolt, 0},
             {"C", Unit::Coulomb, 1, 0},
             {"rad", Unit::Radian, 1, 0},
-{"m/s", Unit::Speed, 1, 0},
+            {"m/s", Unit::Speed, 1, 0},
         };
         const std::vector<std::pair<std::string, int>> prefixes{
             {"", 0},  {"a", -18}, {"f", -15}, {"p", -12}, {"n", -9}, {"u", -6}, {"m", -3}, {"c", -2},

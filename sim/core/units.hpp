@@ -7,7 +7,19 @@
 namespace gyro {
 
 /// The SI unit that a number is held in.
-enum class Unit : std::uint8_t { None, Metre, Second, Joule, Tesla, VoltPerMetre, Kilogram, Coulomb, Radian, Density, Speed };
+enum class Unit : std::uint8_t {
+    None,
+    Metre,
+    Second,
+    Joule,
+    Tesla,
+    VoltPerMetre,
+    Kilogram,
+    Coulomb,
+    Radian,
+    Density,
+    Speed
+};
 
 /// "m", "T", ...
 std::string_view symbolOf(Unit unit);

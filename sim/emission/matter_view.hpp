@@ -64,8 +64,9 @@ struct VoxelRates {
             if (heading[a] == 0) continue;
             const double pitch = 2 * half[a] / cells[a];
             const double face = (cellOf(point[a], half[a], a) + (heading[a] > 0 ? 1 : 0)) * pitch - half[a];
-const double gap = heading[a] > 0 ? face - point[a] : point[a] - face;
-nearest = std::fmin(nearest, (gap > slack ? gap : std::fmax(gap + pitch, slack)) / std::fabs(heading[a]));
+            const double gap = heading[a] > 0 ? face - point[a] : point[a] - face;
+            nearest = std::fmin(nearest,
+                                (gap > slack ? gap : std::fmax(gap + pitch, slack)) / std::fabs(heading[a]));
         }
         return nearest;
     }

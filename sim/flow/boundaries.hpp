@@ -158,7 +158,7 @@ struct StepEdge {
                 after[0] +=
                     after[slot] - leaving;  // The rest takes up the mass that interpolation would make.
             }
-            populations.set(populations.placeOf(around, oppositeOf(slot), edge.cut), fluid.dither * leaving);
+            populations.set(populations.placeOf(around, oppositeOf(slot), edge.cut), leaving);
         }
         for (int a = 0; a < 3 && force != nullptr; ++a) {
             if (push[a] != 0) fetchAdd(force[a], static_cast<std::uint64_t>(llrintf(push[a] / kForceUnit)));

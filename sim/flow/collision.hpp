@@ -50,11 +50,7 @@ GYRO_HOST_DEVICE constexpr float weightOf(int direction) {
 struct Fluid {
     float tau = 1, magneticTau = 1;  ///< ν = (τ - 1/2)/3, and η = (τ - 1/2)/4.
     float smagorinsky = 0;           ///< The square of its constant.
-    /// What a result is multiplied by before it is rounded to 16 bits. It differs from one by up to half of
-    /// the last bit, and from step to step. Without it, a change of less than that in each step would be lost
-    /// for good.
-    float dither = 1;
-    Vec3f force;  ///< On a unit volume.
+    Vec3f force;                     ///< On a unit volume.
 };
 
 GYRO_HOST_DEVICE float rootOf(float value) {

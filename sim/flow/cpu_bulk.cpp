@@ -42,17 +42,21 @@ struct AnyProcessor {
 
 template <typename Processor, typename Stored, bool Magnetic>
 void stepVector(const std::array<Stored*, kSlots<Magnetic>>& rows, int x, const CellKind* kinds,
-                const Fluid& fluid) {
+                const Fluid& fluid, HalfScale scale) {
     constexpr std::uint64_t kAllBulk = 0x0101'0101'0101'0101;
     std::uint64_t eight = 0;
     std::memcpy(&eight, kinds + x, sizeof eight);
     std::array<Lanes, kSlots<Magnetic>> f;
     GYRO_UNROLL
     for (std::size_t slot = 0; slot < f.size(); ++slot) f[slot] = Processor::loadLanes(rows[slot] + x);
+    if constexpr (std::is_same_v<Stored, Half>) {
+        GYRO_UNROLL
+        for (Lanes& values : f) values *= scale.read;
+    }
     collide<Magnetic>(f.data(), fluid);
     if constexpr (std::is_same_v<Stored, Half>) {
         GYRO_UNROLL
-        for (Lanes& values : f) values *= fluid.dither;
+        for (Lanes& values : f) values *= scale.write;
     }
     if (eight != kAllBulk) {
         LaneMask isBulk{};
@@ -74,6 +78,7 @@ void stepRow(Stored* data, const Populations& populations, const Fluid& given, I
     const GridLayout& layout = populations.kinds.layout;
     const int width = layout.cells.x;
     const Fluid fluid = given;
+    const HalfScale scale = populations.scale;
     Neighbourhood around(layout, start);
     around.below.x = -1;
     around.above.x = 1;
@@ -90,7 +95,7 @@ void stepRow(Stored* data, const Populations& populations, const Fluid& given, I
         if (shiftOf(slot) < 0) row[width - 1] = row[-1];
     }
     for (int x = 0; x < width; x += kLanes)
-        stepVector<Processor, Stored, Magnetic>(rows, x, populations.kinds.data + around.index, fluid);
+        stepVector<Processor, Stored, Magnetic>(rows, x, populations.kinds.data + around.index, fluid, scale);
     GYRO_UNROLL
     for (std::size_t slot = 0; slot < rows.size(); ++slot) {
         if (shiftOf(slot) > 0) rows[slot][width] = rows[slot][0];
@@ -110,13 +115,12 @@ struct Avx2Processor : AnyProcessor {
     using AnyProcessor::storeLanes;
 
     [[gnu::target("avx2,fma,f16c")]] static Lanes loadLanes(const Half* from) {
-        return Lanes(_mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)))) *
-               (1 / Half::kScale);
+        return Lanes(_mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
     }
 
     [[gnu::target("avx2,fma,f16c")]] static void storeLanes(Half* to, Lanes values) {
         _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
-                         _mm256_cvtps_ph(__m256(values * Half::kScale), _MM_FROUND_TO_NEAREST_INT));
+                         _mm256_cvtps_ph(__m256(values), _MM_FROUND_TO_NEAREST_INT));
     }
 };
 

@@ -171,7 +171,7 @@ FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) 
     const double diffusion = setup.speed / box.cellSize;
     setup.fluid = {static_cast<float>(0.5 + 3 * diffusion / *flow.reynolds),
                    static_cast<float>(0.5 + 4 * diffusion / flow.magneticReynolds.value_or(1)),
-                   static_cast<float>(square(flow.subgrid)), 1,
+                   static_cast<float>(square(flow.subgrid)),
                    vecCast<float>(force * (setup.speed * setup.stepTime))};
     for (std::size_t face = 0; face < 6; ++face)
         setup.faces.sides[face] = sideNamed(flow.boundaries->at(face), face);

@@ -57,12 +57,13 @@ struct Populations {
     GridView<CellKind> kinds;  ///< They share its layout.
     Int3 periodic;
     bool odd;  ///< The next step.
+    HalfScale scale;
 
     GYRO_HOST_DEVICE float get(std::int64_t place) const {
-        return half != nullptr ? load(half[place]) : full[place];
+        return half != nullptr ? load(half[place]) * scale.read : full[place];
     }
     GYRO_HOST_DEVICE void set(std::int64_t place, float value) const {
-        if (half != nullptr) return store(half[place], value);
+        if (half != nullptr) return store(half[place], value * scale.write);
         full[place] = value;
     }
 
@@ -103,8 +104,10 @@ struct StepBulk {
     Stored* data;
     GridView<CellKind> kinds;
     Fluid fluid;
+    HalfScale scale;
 
     GYRO_HOST_DEVICE void operator()(Int3 cell) const {
+        constexpr bool kIsHalf = std::is_same_v<Stored, Half>;
 #ifdef __CUDA_ARCH__
         // Or the compiler would work out all addresses ahead of the grid-stride loops, and hold them in
         // registers.
@@ -115,12 +118,12 @@ struct StepBulk {
         float f[kSlots<Magnetic>];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
         GYRO_UNROLL
         for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
-            f[slot] = load(data[around.placeOf(slot, kinds.layout.stride, Odd)]);
+            f[slot] = load(data[around.placeOf(slot, kinds.layout.stride, Odd)]) * (kIsHalf ? scale.read : 1);
         collide<Magnetic>(f, fluid);
         GYRO_UNROLL
         for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
             store(data[around.placeOf(slot, kinds.layout.stride, Odd)],
-                  std::is_same_v<Stored, Half> ? fluid.dither * f[oppositeOf(slot)] : f[oppositeOf(slot)]);
+                  f[oppositeOf(slot)] * (kIsHalf ? scale.write : 1));
     }
 };
 

@@ -1,6 +1,7 @@
 #include "sim/flow/solver.hpp"
 
 #include "sim/core/for_each.hpp"
+#include "sim/core/random.hpp"
 #include "sim/flow/for_each_cell.hpp"
 
 namespace gyro {
@@ -17,7 +18,8 @@ Solver::Solver(Device& device, const Format& format)
 
 void Solver::start(const FlowSetup& setup) {
     odd_ = false;
-    ditherings_ = 0;
+    scale_ = {};
+    scalings_ = 0;
     withFlag(format_.magnetic, [&](auto magnetic) {
         forEachCell(
             *device_, format_.cells, {},
@@ -66,18 +68,17 @@ void Solver::stir(const FlowSetup& setup, Vec3d center, Vec3d velocity, double r
 
 template <bool Magnetic>
 void Solver::stepAs(const FlowSetup& setup, std::uint64_t* force) {
-    // Multiples of the golden ratio cover their range evenly, so the errors of a few steps cancel.
-    Fluid fluid = setup.fluid;
-    if (format_.storage == Storage::Fp16)
-        fluid.dither +=
-            0x1p-42F * static_cast<float>(static_cast<std::int32_t>(++ditherings_ * 0x9E37'79B9U));
+    const Fluid& fluid = setup.fluid;
+    scale_.write =
+        0x1p15F * static_cast<float>(1 + RandomStream(0, Purpose::Sample, ++scalings_).uniform() / 16);
     if (auto* cpu = dynamic_cast<CpuDevice*>(device_)) {
         stepBulkOnCpu(*cpu, populations(), Magnetic, fluid, setup.launch);
     } else if constexpr (kCudaBuild) {
         withFlag(odd_, [&](auto odd) {
             const auto launch = [&]<typename Stored>(Stored* data) {
-                launchCells(*device_, format_.cells, setup.launch.covering(format_.cells),
-                            StepBulk<Stored, Magnetic, decltype(odd)::value>{data, kinds_.view(), fluid});
+                launchCells(
+                    *device_, format_.cells, setup.launch.covering(format_.cells),
+                    StepBulk<Stored, Magnetic, decltype(odd)::value>{data, kinds_.view(), fluid, scale_});
             };
             if (format_.storage == Storage::Fp16) return launch(half_.view().data);
             launch(full_.view().data);
@@ -95,6 +96,7 @@ void Solver::step(const FlowSetup& setup, bool measuresForce) {
     }
     withFlag(format_.magnetic, [&](auto magnetic) { stepAs<magnetic()>(setup, force); });
     odd_ = !odd_;
+    scale_.read = 1 / scale_.write;
 }
 
 Vec3d Solver::force() const {

@@ -40,7 +40,7 @@ public:
     Vec3d force() const;
 
     Populations populations() const {
-        return {full_.view().data, half_.view().data, kinds_.view(), periodic_, odd_};
+        return {full_.view().data, half_.view().data, kinds_.view(), periodic_, odd_, scale_};
     }
     const Format& format() const { return format_; }
 
@@ -60,7 +60,8 @@ private:
     int forcesMeasured_ = 0;
     Int3 periodic_;
     bool odd_ = false;
-    std::uint32_t ditherings_ = 0;
+    HalfScale scale_;
+    std::uint64_t scalings_ = 0;
 };
 
 /// Calls `action` with a compile-time flag for a run-time one.

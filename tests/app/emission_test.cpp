@@ -131,9 +131,9 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     EXPECT_EQ(region().size.y, before.size.y);
     pull("turn x", {-20, -20});
     // Where two rings cross, either may be taken.
-const Vec3d angles = region().rotation;
-EXPECT_GT(length(angles), 0.1);
-EXPECT_EQ(length(angles), std::max({std::fabs(angles.x), std::fabs(angles.y), std::fabs(angles.z)}));
+    const Vec3d angles = region().rotation;
+    EXPECT_GT(length(angles), 0.1);
+    EXPECT_EQ(length(angles), std::max({std::fabs(angles.x), std::fabs(angles.y), std::fabs(angles.z)}));
     EXPECT_EQ(session().scene().view.azimuth, ViewSettings{}.azimuth) << "A handle does not move the camera.";
 
     choose("made of", "copper");
