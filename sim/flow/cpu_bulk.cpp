@@ -49,6 +49,10 @@ void stepVector(const std::array<Stored*, kSlots<Magnetic>>& rows, int x, const 
     std::array<Lanes, kSlots<Magnetic>> f;
     GYRO_UNROLL
     for (std::size_t slot = 0; slot < f.size(); ++slot) f[slot] = Processor::loadLanes(rows[slot] + x);
+    // There are more streams than a processor's own prefetcher follows.
+    constexpr std::size_t kAhead = 256 / sizeof(Stored);
+    GYRO_UNROLL
+    for (const Stored* row : rows) __builtin_prefetch(row + x + kAhead, 1);
     if constexpr (std::is_same_v<Stored, Half>) {
         GYRO_UNROLL
         for (Lanes& values : f) values *= scale.read;
