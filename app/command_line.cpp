@@ -93,7 +93,7 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
 
     sub = add("bench", "Measure speed, and check the results", bench, false);
     sub->add_option("NAME", options.bench, "The benchmark; all if none is named")
-        ->check(CLI::IsMember({"field", "emission", "flow", "frame"}));
+        ->check(CLI::IsMember({"field", "emission", "flow", "table", "frame"}));
     sub->add_flag("--json", options.json, "Print JSON");
     sub->add_flag("--quick", options.quick, "Repeat less");
     addGraphicsOptions(*sub, options, "The size of the frames");

@@ -41,6 +41,7 @@ set(BUILD_SHARED_LIBS OFF) # Which assimp would turn on for all.
 
 find_package(Threads REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(GYRO_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 
 # xraylib has no CMake build, so it cannot be fetched.

@@ -13,7 +13,7 @@ gyro_sources(sources)
 add_library(gyro_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(gyro_sim
     PUBLIC gyro_options fmt::fmt Threads::Threads
-    PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+    PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The vector kernel keeps vectors in structures, which rules out those of unknown length and single lanes.
 # Later variants of AVX-512 add nothing that it uses.

@@ -19,13 +19,30 @@ constexpr double kMostSteps = 1e15;
 /// With fewer steps an orbit, RK4 loses 2% of the energy in each, and Boris lags by 5%.
 constexpr double kLeastStepsPerOrbit = 8;
 
+/// Of a table from a file; zeros where there is none. A baked one has the scales of what it stands for.
+TableStatistics tableOf(const Field& field) {
+    return field.table() != nullptr ? field.table()->report()->statistics : TableStatistics{};
+}
+
+/// A table that repeats counts by its rms. One that does not may be far from that at the source.
+double tableAtSource(const Field& field, const Population& population) {
+    const double rms = tableOf(field).rms;
+    if (rms == 0 || field.table()->view().edges.outside != Outside::Zero) return rms;
+    std::vector<Vec3d> points{population.source.position};
+    for (const Start& start : population.listed) points.push_back(start.x);
+    double local = 0;
+    for (const Vec3d b : field.table()->probe(points)) local = std::max(local, length(b));
+    return local > 1e-3 * rms ? local : rms;
+}
+
 /// The rms field where the particles start; the strongest, if they are listed.
 double fieldAtSource(const Field& field, const Population& population) {
     double background =
         population.listed.empty() ? length(field.background().at(population.source.position)) : 0;
     for (const Start& start : population.listed)
         background = std::max(background, length(field.background().at(start.x)));
-    return std::hypot(background, field.modes()->statistics.rms);
+    return std::hypot(std::hypot(background, field.modes()->statistics.rms),
+                      tableAtSource(field, population));
 }
 
 /// The squared sine of the smallest pitch angle that matters. Of an isotropic source, 2% lie below it.
@@ -41,13 +58,15 @@ double leastPitchSine2(const Field& field, const Population& population) {
     return square(std::sin(pitch));
 }
 
-/// In a mirror or a dipole, a particle runs into a stronger field until that turns it back or lets it
-/// through.
+/// In a mirror, a dipole or a table of one, a particle runs into a stronger field until that turns it back or
+/// lets it through.
 double strongestFieldReached(const Scene& scene, const Scales& scales, const Field& field,
                              const Population& population) {
     double peak = scales.field;
     if (scene.mirror.enabled) peak += scene.mirror.strength * (scene.mirror.ratio - 1);
     if (scene.dipole.enabled) peak += 2 * scene.dipole.strength;
+    if (field.table() != nullptr && field.table()->view().edges.outside == Outside::Zero)
+        peak = std::max(peak, tableOf(field).peak);
     return peak > scales.field
                ? std::min(peak, scales.field / std::max(leastPitchSine2(field, population), 1e-300))
                : peak;
@@ -83,6 +102,7 @@ Tempo tempoOf(const Scene& scene, const Scales& scales, const Field& field, cons
     const Body& body = population.body;
     const double charge = std::fabs(body.charge);
     double structure = scales.correlationLength;
+    if (tableOf(field).wavelength > 0) structure = std::min(structure, tableOf(field).wavelength);
     if (scene.dipole.enabled)
         structure = std::min(structure, std::max(scene.dipole.radius,
                                                  length(population.source.position - scene.dipole.center)));
@@ -239,6 +259,9 @@ Scales scalesOf(const Scene& scene, const Field& field, const Population& popula
     scales.gyroRadius = ratio(population.typical * body.mass * kLightSpeed, bending);
     scales.gyroPeriod = ratio(kTwoPi * std::hypot(1, population.typical) * body.mass, bending);
     if (waves.correlationLength > 0) scales.correlationLength = waves.correlationLength;
+    if (const TableStatistics table = tableOf(field); table.correlationLength > 0 && table.rms > waves.rms)
+        scales.correlationLength = table.correlationLength;
+    if (field.table() != nullptr) scales.warnings = field.table()->report()->warnings;
 
     const Tempo tempo = tempoOf(scene, scales, field, population);
     chooseSteps(scales, scene.run, tempo, *field.modes());

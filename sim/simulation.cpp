@@ -78,8 +78,7 @@ bool Simulation::apply(const Scene& scene, bool restart) {
     std::optional<Field> field;
     if (restarts) population = populationOf(scene);
     if (population && population->count != particles_.count()) particles = allocate(scene, *population);
-    if (restart || changes(scene_, scene, Effect::Rebuild))
-        field.emplace(device_, scene, field_.report().placement);
+    if (restart || changes(scene_, scene, Effect::Rebuild)) field.emplace(device_, scene, &field_);
     Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_,
                              plan ? &plan->setup : nullptr);
 
@@ -225,6 +224,7 @@ Scene Simulation::resolvedScene() {
     if (std::isfinite(scales_.life.bounds)) scene.particles.bounds = scales_.life.bounds;
     if (emission_) emission_->fillIn(scene);
     if (flow_) flow_->fillIn(scene);
+    if (const Table* table = field_.table()) scene.table = table->report()->settings;
     if (flow_ && !scene.particles.enabled) scene.run = scene_.run;
 
     const KernelReport kernel = field_.report();

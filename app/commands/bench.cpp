@@ -4,6 +4,7 @@
 #include "sim/bench/emission_bench.hpp"
 #include "sim/bench/field_bench.hpp"
 #include "sim/bench/flow_bench.hpp"
+#include "sim/bench/table_bench.hpp"
 #include "sim/core/error.hpp"
 
 namespace gyro {
@@ -32,6 +33,10 @@ void bench(const Options& options) {
     const auto ownSettings = options.bench.empty() ? std::vector<std::string>() : options.settings;
     if (wanted("emission")) benchEmission(*device, ownSettings, options.quick, sink);
     if (wanted("flow")) benchFlow(*device, ownSettings, options.quick, sink);
+    if (wanted("table")) {
+        benchTableReads(*device, ownSettings, options.quick, sink);
+        benchTableSteps(*device, ownSettings, options.quick, sink);
+    }
     if (wanted("frame")) benchFrame(*device, sceneOf(options), options, sink);
     if (options.json) fmt::print("{}", toJson(rows));
 }

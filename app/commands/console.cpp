@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "sim/core/platform.hpp"
+#include "sim/core/text.hpp"
+#include "sim/core/units.hpp"
 #include "sim/scene/scene_reader.hpp"
 
 namespace gyro {
@@ -22,6 +24,31 @@ Scene sceneOf(const Options& options) {
     return std::move(loaded.scene);
 }
 
+std::unique_ptr<Device> deviceOf(const Options& options) {
+    std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
+    device->setProgressSink(
+        [bar = std::shared_ptr<ProgressBar>()](std::string_view task, double done) mutable {
+            if (!bar) bar = std::make_shared<ProgressBar>(task);
+            bar->update(done);
+            if (done >= 1) bar.reset();
+        });
+    return device;
+}
+
+void describeBake(const Field& field) {
+    if (field.table() == nullptr || field.table()->bake() == nullptr) return;
+    const TableReport& table = *field.table()->report();
+    fmt::print("Baked {}, in {}:\n", describe(table.shape), formatBytes(table.bytes));
+    for (const BandReport& band : table.bands) {
+        const std::string waves = fmt::format("{} from {} to {}: ", formatCount(band.modes, "mode"),
+                                              formatQuantity(band.shortest, Unit::Metre),
+                                              formatQuantity(band.longest, Unit::Metre));
+        fmt::print("  {}power kept {:.1f}%, error {:.2g}%, divergence {:.2g}% of the gradient\n",
+                   band.modes > 0 ? waves : "", 100 * band.powerKept, 100 * band.error,
+                   100 * band.divergence);
+    }
+}
+
 std::string formatDuration(double seconds) {
     if (seconds < 9.95) return fmt::format("{:.1f} s", seconds);
     const double whole = std::round(seconds);
@@ -31,7 +58,8 @@ std::string formatDuration(double seconds) {
                        std::floor(std::fmod(whole, 3600) / 60));
 }
 
-ProgressBar::ProgressBar() : onTerminal_(platform::errorStreamIsTerminal()) {}
+ProgressBar::ProgressBar(std::string_view task)
+    : task_(task), onTerminal_(platform::errorStreamIsTerminal()) {}
 
 void ProgressBar::update(double done) {
     if (done <= 0 || (shown_ && sinceShown_.seconds() < 0.1)) return;
@@ -39,11 +67,12 @@ void ProgressBar::update(double done) {
     if (onTerminal_) {
         constexpr int kWidth = 30;
         const auto filled = static_cast<int>(done * kWidth);
-        fmt::print(stderr, "\r[{:#<{}}{:.<{}}] {:3.0f}%  {} left\x1b[K", "", filled, "", kWidth - filled,
-                   100 * done, formatDuration(left));
+        fmt::print(stderr, "\r[{:#<{}}{:.<{}}] {:3.0f}%  {} left  {}\x1b[K", "", filled, "", kWidth - filled,
+                   100 * done, formatDuration(left), task_);
         shown_ = true;
     } else if (!shown_ && total_.seconds() > 5 && left > 60) {
-        fmt::print(stderr, "gyrolume: about {} left.\n", formatDuration(left));
+        fmt::print(stderr, "gyrolume: {}about {} left.\n", task_.empty() ? "" : lowerCase(task_) + ": ",
+                   formatDuration(left));
         shown_ = true;
     }
     sinceShown_.lap();

@@ -18,10 +18,16 @@ void warnAfterRun(Simulation& simulation);
 /// Loads the scene that the command line names, and prints its warnings.
 Scene sceneOf(const Options& options);
 
+/// The device that the command line names. It shows the progress of reading or baking a table.
+std::unique_ptr<Device> deviceOf(const Options& options);
+
+/// Says what baking cost, if the field is baked.
+void describeBake(const Field& field);
+
 /// On a terminal, a bar with the time left. Elsewhere, one line if the run will be long.
 class ProgressBar {
 public:
-    ProgressBar();
+    explicit ProgressBar(std::string_view task = "");
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar() { clear(); }
@@ -33,6 +39,7 @@ public:
     void clear();
 
 private:
+    std::string task_;
     bool onTerminal_, shown_ = false;
     Stopwatch total_, sinceShown_;
 };

@@ -40,6 +40,7 @@ void benchOffscreen(Device& device, Scene scene, const Options& options, const R
     Camera camera;
     camera.follow(picture.encoding, 0);
     const Timing timing = timeRepeatedly(
+        device,
         [&] {
             renderer.show(picture);
             renderer.draw(camera.lens(scene.view, size), scene.view, {target.framebuffer, {0, 0}, size}, 1);

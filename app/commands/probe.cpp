@@ -14,13 +14,14 @@ void probe(const Options& options) {
     for (std::size_t i = 0; i < points.size(); ++i)
         points[i] = {table.row(i)[0], table.row(i)[1], table.row(i)[2]};
 
-    const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
+    const std::unique_ptr<Device> device = deviceOf(options);
     Field field(*device, scene);
     const auto flow = scene.flow.enabled
                           ? std::make_unique<Flow>(*device, Flow::Plan(*device, scene, nullptr, true))
                           : nullptr;
     field.follow(flow.get());
     field.waitUntilReady();
+    if (field.table() != nullptr) warn(field.table()->report()->warnings);
     const std::vector<Vec3d> values = field.probe(points);
     fmt::print("x,y,z,bx,by,bz\n");
     for (std::size_t i = 0; i < points.size(); ++i) {

@@ -41,7 +41,7 @@ void render(const Options& options) {
     }
     const Scene scene = sceneOf(options);
     const glm::ivec2 size = options.size.value_or(glm::ivec2(1920, 1080));
-    const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
+    const std::unique_ptr<Device> device = deviceOf(options);
     Simulation simulation(*device, scene, 2 * sizeof(Vertex));
     warn(simulation.scales().warnings);
 

@@ -33,7 +33,7 @@ void announceRecords(Simulation& simulation, const std::filesystem::path& folder
 
 void simulate(const Options& options) {
     const Scene scene = sceneOf(options);
-    const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
+    const std::unique_ptr<Device> device = deviceOf(options);
     Simulation simulation(*device, scene);
     const auto count = static_cast<std::int64_t>(simulation.particles().count());
     for (const std::int64_t id : options.orbits) {
@@ -42,6 +42,7 @@ void simulate(const Options& options) {
                              formatCount(count, "particle"));
     }
     prepareFolder(options.out, resultFiles(), options.force);
+    describeBake(simulation.field());
     warn(simulation.scales().warnings);
     if (!scene.particles.enabled && !scene.flow.enabled)
         warn(std::vector<std::string>{"the scene has no [particles] or [flow] table, so nothing moves."});

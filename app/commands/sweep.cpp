@@ -56,7 +56,7 @@ std::vector<Case> casesOf(const Options& options) {
 void sweep(const Options& options) {
     constexpr std::array<std::string_view, 1> kFiles{"sweep.csv"};
     const std::vector<Case> cases = casesOf(options);
-    const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
+    const std::unique_ptr<Device> device = deviceOf(options);
     prepareFolder(options.out, kFiles, options.force);
 
     // The values that are done survive a later failure, under a name that does not pass for the whole.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/panels/panels.hpp"
 #include "app/panels/parameter_widgets.hpp"
 #include "app/panels/plotting.hpp"
 #include "app/panels/widgets.hpp"
@@ -168,7 +169,9 @@ void DevicePanel::drawChart() const {
 
 void DevicePanel::draw(Ui& ui) {
     const bool onGpu = ui.session.backend() == Backend::Cuda;
-    const bool hasWaves = ui.session.scene().turbulence.enabled;
+    const TableSettings& table = ui.session.scene().table;
+    const bool hasWaves = ui.session.scene().turbulence.enabled && !(table.isInUse() && table.file.empty());
+    if (table.isInUse() && section(ui, "Reading the table", true)) drawReadPaths(ui);
     if (section(ui, "The mode sum", true)) {
         if (!hasWaves) remark("This scene has no waves to sum.");
         if (!onGpu) drawCpuControls(ui);

@@ -42,6 +42,9 @@ void drawFieldPanel(Ui& ui) {
     const Scene& scene = ui.session.scene();
     // Each scene opens with the parts that it has unfolded.
     ImGui::PushID(static_cast<int>(ui.session.opening()));
+    // A scene's own table comes first, and the offer of one last.
+    const bool hasTable = scene.table.isInUse();
+    if (hasTable && section(ui, "Table", true)) drawTablePanel(ui);
     if (section(ui, "Turbulence", scene.turbulence.enabled)) drawTurbulence(ui);
     if (section(ui, "Uniform field", true)) {
         ImGui::PushID("strength");
@@ -58,6 +61,7 @@ void drawFieldPanel(Ui& ui) {
         controls(ui, {"field.mirror.strength", "field.mirror.ratio", "field.mirror.length",
                       "field.mirror.center", "field.mirror.axis"});
     }
+    if (!hasTable && section(ui, "Add a table", false)) drawTablePanel(ui);
     ImGui::PopID();
 }
 

@@ -16,7 +16,9 @@ std::string sizeOf(const Scene& scene) {
         return fmt::format("{}{} × {}{} cells", scene.particles.enabled ? particles + " and " : "", cells.x,
                            cells.y, cells.z > 1 ? fmt::format(" × {}", cells.z) : "");
     }
-    return scene.turbulence.enabled
+    if (scene.table.isInUse() && scene.table.gigabytes)
+        return fmt::format("{} and a table of {} GB", particles, *scene.table.gigabytes);
+    return scene.turbulence.enabled && scene.turbulence.modes > 0
                ? fmt::format("{} and {}", particles, formatCount(scene.turbulence.modes, "mode"))
                : particles;
 }
@@ -59,10 +61,10 @@ private:
 
 void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
     const Scene& scene = ui.session.scene();
-    const bool isSmaller = scene.particles.count < other.particles.count ||
-                           scene.turbulence.modes < other.turbulence.modes ||
-                           scene.flow.tracers < other.flow.tracers ||
-                           FlowBox::of(scene.flow, {}).cells.x < FlowBox::of(other.flow, {}).cells.x;
+    const bool isSmaller =
+        scene.particles.count < other.particles.count || scene.turbulence.modes < other.turbulence.modes ||
+        scene.flow.tracers < other.flow.tracers || scene.table.gigabytes < other.table.gigabytes ||
+        FlowBox::of(scene.flow, {}).cells.x < FlowBox::of(other.flow, {}).cells.x;
     const std::string words = isSmaller ? fmt::format("Scaled down to {} to move smoothly.", sizeOf(scene))
                                         : "At full size, each step is slow on this machine.";
     cards.add(words, theme::kQuiet, em(7.2F), [&] {
@@ -78,6 +80,13 @@ void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
 void drawNotices(Ui& ui, Area scene) {
     Session& session = ui.session;
     Cards cards(scene);
+    if (const std::optional<Progress> progress = session.progress()) {
+        cards.add(progress->task, theme::kText, em(17), [&] {
+            ImGui::ProgressBar(static_cast<float>(progress->done), {em(12), 0});
+            ImGui::SameLine();
+            if (button(ui, "Cancel")) session.cancel();
+        });
+    }
     if (const std::optional<Scene> other = session.otherSize()) offerOtherSize(ui, cards, *other);
     const std::optional<Message>& message = session.message();
     if (message && !message->isError && message->age.seconds() > kNewsSeconds) session.dismissMessage();

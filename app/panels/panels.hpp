@@ -9,10 +9,14 @@ namespace gyro {
 class Camera;
 class VertexUpload;
 
+inline constexpr const char* kGridExtensions = ".npy .vti .vtk .raw .bin .txt";
+
 void drawTopBar(Ui& ui, Camera& camera, Area area);
 void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, Area area);
 void drawNotices(Ui& ui, Area scene);
 void drawFieldPanel(Ui& ui);
+void drawTablePanel(Ui& ui);
+void drawReadPaths(Ui& ui);
 void drawParticlesPanel(Ui& ui);
 void drawRegionsPanel(Ui& ui);
 void drawStrategies(Ui& ui);

@@ -31,14 +31,10 @@ void drawTrial(Ui& ui, const StrategyTrial& trial, bool isFastest, bool agrees) 
         ui.session.edit([&](Scene& scene) { scene.emission.strategy = trial.strategy; });
     ui.mark("trial " + name);
     tooltip(fmt::format("{} Click to use it.", ideaOf(trial.strategy)));
-    const auto cell = [](const std::string& words, ImVec4 colour = theme::kText) {
-        ImGui::TableNextColumn();
-        text(words, colour);
-    };
-    cell(formatQuantity(trial.cost.seconds, Unit::Second), isFastest ? theme::kAccent : theme::kText);
-    cell(formatCount(static_cast<std::int64_t>(trial.cost.launches)));
-    cell(formatBytes(trial.cost.bytes));
-    cell(fmt::format("{:016x}", trial.checksum), agrees ? theme::kText : theme::kError);
+    tableCell(formatQuantity(trial.cost.seconds, Unit::Second), isFastest ? theme::kAccent : theme::kText);
+    tableCell(formatCount(static_cast<std::int64_t>(trial.cost.launches)));
+    tableCell(formatBytes(trial.cost.bytes));
+    tableCell(fmt::format("{:016x}", trial.checksum), agrees ? theme::kText : theme::kError);
 }
 
 }  // namespace

@@ -44,6 +44,11 @@ void figure(const std::string& label, const std::string& value, const std::strin
     tooltip(help);
 }
 
+void tableCell(const std::string& words, ImVec4 colour) {
+    ImGui::TableNextColumn();
+    text(words, colour);
+}
+
 bool button(Ui& ui, const char* label, const std::string& help, float width) {
     const bool pressed = ImGui::Button(label, {width, 0});
     ui.mark(label);

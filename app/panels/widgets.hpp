@@ -21,6 +21,9 @@ void rowLabel(const std::string& label, const std::string& help);
 /// A row that shows a figure.
 void figure(const std::string& label, const std::string& value, const std::string& help);
 
+/// The next cell of a table.
+void tableCell(const std::string& words, ImVec4 colour = theme::kText);
+
 bool button(Ui& ui, const char* label, const std::string& help = "", float width = 0);
 
 /// A button that is lit while `on`.

@@ -48,6 +48,7 @@ Scene Governor::fit(const Scene& preset, std::span<const std::string> settings) 
     present_.keepModes = isSet("field.turbulence.modes");
     present_.keepCount = isSet("particles.count");
     present_.keepCells = isSet("flow.cells");
+    present_.keepTable = isSet("field.table.gigabytes");
     reviewsLeft_ = 3;
     sinceChange_.lap();
     return scaledDown(preset, *speed_, present_);
@@ -69,6 +70,7 @@ std::optional<Scene> Governor::review(const Scene& running, double stepsPerSecon
         present_.mostParticles = std::max<std::int64_t>(running.particles.count / 3, 16);
     else if (framesPerSecond < kLeastFramesPerSecond)
         present_.mostParticles = std::max<std::int64_t>(running.particles.count / 2, 20'000);
+    present_.keepTable = true;
     Scene smaller = scaledDown(running, *speed_, present_);
     if (smaller != running) return smaller;
     if (stepsPerSecond >= kLeastStepsPerSecond) standDown();

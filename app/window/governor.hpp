@@ -20,6 +20,8 @@ public:
     /// A smaller scene, if the running one has turned out too slow.
     std::optional<Scene> review(const Scene& running, double stepsPerSecond, double framesPerSecond);
 
+    /// The scene is not running yet, so its speed says nothing.
+    void wait() { sinceChange_.lap(); }
     void standDown() { reviewsLeft_ = 0; }
 
 private:

@@ -26,6 +26,15 @@ bool runsAlike(Scene a, const Scene& b) {
     return sameLines && a == b;
 }
 
+/// A table can take long, so it follows once the window can show its progress. Only its header is checked
+/// first.
+Scene withoutTable(Scene scene) {
+    if (scene.table.isInUse() && !scene.table.file.empty())
+        atPlace(scene.table.file, [&] { openGrid(scene.table); });
+    scene.table = {};
+    return scene;
+}
+
 }  // namespace
 
 Session::Session(Device& device, const LoadedScene& first, const Options& options, bool softwareGl)
@@ -33,7 +42,8 @@ Session::Session(Device& device, const LoadedScene& first, const Options& option
       deviceName_(device.name()),
       governor_(device, softwareGl, !options.fullSize),
       document_(documentFor(first, options.scene, options.settings)),
-      thread_(device, document_.scene) {
+      thread_(device, withoutTable(document_.scene)) {
+    if (scene().table.isInUse()) submit(true);
     setSpeed(softwareGl ? kSoftwareSpeed : command::SetSpeed{}.stepsPerSecond);
 }
 
@@ -57,6 +67,7 @@ bool Session::update(double framesPerSecond) {
     if (isUpToDate()) isOpening_ = false;
 
     if (paused_ || speed_ < kSoftwareSpeed) governor_.standDown();  // Then it is slow by choice.
+    if (!isUpToDate()) governor_.wait();
     if (std::optional<Scene> smaller =
             governor_.review(scene(), snapshot_->stepsPerSecond, framesPerSecond)) {
         if (!document_.otherSize) document_.otherSize = scene();
@@ -121,7 +132,8 @@ void Session::edit(const std::function<void(Scene&)>& change) {
         validate(changed, [](const std::string& key) { return parameterFor(key).label; });
         const bool alike = runsAlike(changed, scene());
         if (changed.particles.count != scene().particles.count ||
-            changed.turbulence.modes != scene().turbulence.modes || changed.flow.cells != scene().flow.cells)
+            changed.turbulence.modes != scene().turbulence.modes ||
+            changed.flow.cells != scene().flow.cells || changed.table.gigabytes != scene().table.gigabytes)
             keepSize();
         document_.scene = std::move(changed);
         if (alike) return;
@@ -174,6 +186,7 @@ void Session::switchSize() {
         changed.turbulence.modes = other.turbulence.modes;
         changed.flow.cells = other.flow.cells;
         changed.flow.tracers = other.flow.tracers;
+        changed.table.gigabytes = other.table.gigabytes;
     });
     document_.otherSize = present;
 }

@@ -66,6 +66,9 @@ public:
     void switchSize();
     void keepSize() { document_.otherSize.reset(); }
 
+    std::optional<Progress> progress() { return thread_.progress(); }
+    void cancel() { thread_.cancel(); }
+
     bool isPaused() const { return paused_; }
     void setPaused(bool paused);
     void step();

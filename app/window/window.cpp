@@ -6,6 +6,7 @@
 #include "app/panels/widgets.hpp"
 #include "sim/core/text.hpp"
 #include "sim/scene/flow_edits.hpp"
+#include "sim/scene/table_edits.hpp"
 
 namespace gyro {
 
@@ -63,8 +64,12 @@ void Window::layOut() {
 void Window::takeDropped(const std::string& file) {
     const std::string extension = lowerCase(std::filesystem::path(file).extension().string());
     if (extension == ".toml") return session_.open(file);
+    if (std::ranges::count(split(kGridExtensions, ' '), extension) > 0)
+        return session_.edit([&](Scene& scene) { startTable(scene, file); });
     if (extension != ".stl" && extension != ".obj")
-        return session_.tell("A dropped file can be a scene (.toml) or a mesh (.stl, .obj).");
+        return session_.tell(
+            "A dropped file can be a scene (.toml), a mesh (.stl, .obj) or a grid of B (.npy, .vti, .vtk, "
+            ".txt).");
     if (!session_.attempt([&] { readMesh(file); })) return;
     if (!session_.scene().flow.enabled || session_.scene().flow.kind != FlowCase::Tunnel)
         session_.open("tunnel");

@@ -27,9 +27,8 @@ double bytesPerSecond(Device& device, std::size_t bytes,
         } else {
             work(0, bytes);
         }
-        device.finish();
     };
-    return static_cast<double>(bytes) / timeRepeatedly(once, 0.2).seconds;
+    return static_cast<double>(bytes) / timeRepeatedly(device, once, 0.2).seconds;
 }
 
 }  // namespace

@@ -12,7 +12,7 @@
 namespace gyro {
 namespace {
 
-constexpr std::string_view kLineFormat = "{:<24} {:>9} {:>6} {:>9} {:<15} {:>7} {:>8} {:<7} {}";
+constexpr std::string_view kLineFormat = "{:<28} {:>9} {:>6} {:>9} {:<15} {:>7} {:>8} {:<7} {}";
 
 template <typename T>
 nlohmann::ordered_json orNull(const std::optional<T>& value) {
@@ -26,13 +26,20 @@ std::string lineOf(const Cells&... cells) {
 
 }  // namespace
 
-Timing timeRepeatedly(const std::function<void()>& work, double budgetSeconds) {
-    work();
-    std::vector<double> times;
-    for (const Stopwatch total; times.size() < 3 || total.seconds() < budgetSeconds;) {
+Timing timeRepeatedly(Device& device, const std::function<void()>& work, double budgetSeconds) {
+    constexpr double kSteadySpread = 0.03;
+    const auto once = [&] {
+        device.throwIfInterrupted();
         const Stopwatch watch;
         work();
-        times.push_back(watch.seconds());
+        device.finish();
+        return watch.seconds();
+    };
+    once();
+    std::vector<double> times;
+    const Stopwatch total;
+    for (int round = 1; round <= 3 && (round == 1 || medianOf(times).spread > kSteadySpread); ++round) {
+        while (times.size() < 3 || total.seconds() < round * budgetSeconds) times.push_back(once());
     }
     return medianOf(std::move(times));
 }

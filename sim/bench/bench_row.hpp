@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "sim/core/device.hpp"
 
 namespace gyro {
 
@@ -15,9 +16,9 @@ struct Timing {
 
 Timing medianOf(std::vector<double> times);
 
-/// Warms up once, then repeats `work` at least three times and for at least `budgetSeconds`.
-/// `work` must wait for its own result.
-Timing timeRepeatedly(const std::function<void()>& work, double budgetSeconds);
+/// Warms up once, and then repeats `work` at least three times and for at least `budgetSeconds`. While the
+/// times are not steady it goes on, for up to three times as long. The device's interrupt can cancel it.
+Timing timeRepeatedly(Device& device, const std::function<void()>& work, double budgetSeconds);
 
 /// One measurement. docs/commands.md describes the fields.
 struct BenchRow {

@@ -103,9 +103,9 @@ private:
         const double evaluations = static_cast<double>(count) * static_cast<double>(modes.size());
         const int batch = device_.backend() == Backend::Cuda && evaluations < 1e9 ? 100 : 1;
         const Timing timing = timeRepeatedly(
+            device_,
             [&] {
                 for (int pass = 0; pass < batch; ++pass) sum.evaluate(points_.data(), field.data(), count);
-                device_.finish();
             },
             budget_);
 

@@ -21,12 +21,8 @@ BenchRow timeFlow(Device& device, const std::string& name, const Scene& scene, d
     Flow flow(device, Flow::Plan(device, scene, nullptr, true));
     const std::int64_t batch = device.backend() == Backend::Cuda ? 20 : 2;
     const FlowSample start = flow.observe();
-    const Timing timing = timeRepeatedly(
-        [&] {
-            flow.advanceTo(flow.steps() + batch);
-            device.finish();
-        },
-        quick ? 0.05 : 0.4);
+    const Timing timing =
+        timeRepeatedly(device, [&] { flow.advanceTo(flow.steps() + batch); }, quick ? 0.05 : 0.4);
     const FlowSample end = flow.observe();
 
     const Solver::Format& format = flow.solver().format();

@@ -1,7 +1,9 @@
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
 #include "sim/core/cuda_device.hpp"
 #include "sim/core/scan.hpp"
+#include "sim/core/sort.hpp"
 
 namespace gyro {
 
@@ -12,6 +14,20 @@ void scanOnGpu(Device& device, std::uint64_t* values, std::size_t count, Buffer<
     if (bytes > scratch.size()) scratch = Buffer<std::byte>(device, 2 * bytes);
     checkCuda(cub::DeviceScan::ExclusiveSum(scratch.data(), bytes, values, values, count, stream),
               "scanning");
+}
+
+void sortOnGpu(Device& device, Buffer<std::uint64_t>& keys, Buffer<std::byte>& scratch) {
+    const cudaStream_t stream = dynamic_cast<CudaDevice&>(device).stream();
+    const auto count = static_cast<unsigned>(keys.size());
+    std::size_t bytes = 0;
+    const auto sort = [&](void* memory, std::uint64_t* to) {
+        checkCuda(cub::DeviceRadixSort::SortKeys(memory, bytes, keys.data(), to, count, 32, 64, stream),
+                  "sorting");
+    };
+    sort(nullptr, nullptr);
+    scratch.reserve(device, keys.bytes() + bytes);
+    sort(scratch.data() + keys.bytes(), reinterpret_cast<std::uint64_t*>(scratch.data()));
+    device.copy(keys.data(), scratch.data(), keys.bytes());
 }
 
 }  // namespace gyro

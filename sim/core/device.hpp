@@ -50,8 +50,16 @@ public:
         if (interrupt_ && interrupt_()) throw Interrupted();
     }
 
+    /// Hears how far a long task has come, from 0 to 1. It may throw Interrupted to cancel the task.
+    using ProgressSink = std::function<void(std::string_view task, double done)>;
+    void setProgressSink(ProgressSink sink) { progress_ = std::move(sink); }
+    void reportProgress(std::string_view task, double done) const {
+        if (progress_) progress_(task, done);
+    }
+
 private:
     std::function<bool()> interrupt_;
+    ProgressSink progress_;
 };
 
 /// Why the CUDA back end cannot run here; empty if it can.

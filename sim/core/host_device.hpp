@@ -15,3 +15,10 @@
 #else
 #define GYRO_UNROLL _Pragma("GCC unroll 40")
 #endif
+
+namespace gyro {
+
+/// The threads of a GPU that run in step.
+inline constexpr unsigned kWarp = 32;
+
+}  // namespace gyro

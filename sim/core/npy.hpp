@@ -1,11 +1,10 @@
 #pragma once
 
-#include <filesystem>
-#include <fstream>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+#include "sim/core/numbers.hpp"
 
 namespace gyro {
 
@@ -14,31 +13,35 @@ namespace gyro {
 /// known.
 std::string npyHeader(std::string_view descr, const std::vector<std::size_t>& shape);
 
-/// Streams the numbers out of a NumPy file of floats, integers or flags, in either byte order.
-class NpyReader {
-public:
-    /// Refuses a file that is no such array, or that is shorter than its header says.
-    explicit NpyReader(const std::filesystem::path& path);
+/// An array of floats, integers or flags, in either byte order.
+struct NpyArray {
+    std::vector<std::size_t> shape;
+    std::size_t count = 1;
+    bool fortranOrder = false;  ///< The first index runs fastest.
+    NumberFormat format;
 
-    const std::vector<std::size_t>& shape() const { return shape_; }
     /// "(3, 4, 5)".
     std::string shapeText() const;
-    std::size_t count() const { return count_; }
-    /// Whether the first index runs fastest.
-    bool isFortranOrder() const { return fortranOrder_; }
+};
+
+/// Leaves `file` at the first number. Refuses a file that is no such array, or is shorter than its header
+/// says.
+NpyArray readNpyHeader(std::istream& file);
+
+/// Streams the numbers out of a NumPy file. Its complaints name the file.
+class NpyReader {
+public:
+    explicit NpyReader(const std::filesystem::path& path);
+
+    const NpyArray& array() const { return array_; }
 
     /// The next values, in the file's order.
     void read(std::span<double> values);
 
 private:
-    void parseHeader(std::string_view header);
-
     std::string name_;
     std::ifstream file_;
-    std::vector<std::size_t> shape_;
-    std::size_t count_ = 1, itemBytes_ = 0;
-    double (*decode_)(const char*) = nullptr;
-    bool fortranOrder_ = false, bigEndian_ = false;
+    NpyArray array_;
 };
 
 }  // namespace gyro

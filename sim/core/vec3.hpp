@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 #include "sim/core/host_device.hpp"
 
@@ -24,6 +25,21 @@ struct Vec3 {
 
 using Vec3d = Vec3<double>;
 using Vec3f = Vec3<float>;
+using Int3 = Vec3<int>;
+
+GYRO_HOST_DEVICE std::int64_t volumeOf(Int3 sides) {
+    return std::int64_t{sides.x} * sides.y * sides.z;
+}
+
+/// Component by component.
+template <typename Real>
+GYRO_HOST_DEVICE Vec3<Real> scaled(Vec3<Real> a, Vec3<Real> factors) {
+    return {a.x * factors.x, a.y * factors.y, a.z * factors.z};
+}
+
+GYRO_HOST_DEVICE Vec3d reciprocal(Vec3d a) {
+    return {1 / a.x, 1 / a.y, 1 / a.z};
+}
 
 template <typename To, typename From>
 GYRO_HOST_DEVICE Vec3<To> vecCast(Vec3<From> a) {

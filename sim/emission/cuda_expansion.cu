@@ -4,7 +4,7 @@
 namespace gyro {
 namespace {
 
-constexpr unsigned kWarp = 32, kExpansionThreads = 128, kRowsPerWarp = 8;
+constexpr unsigned kExpansionThreads = 128, kRowsPerWarp = 8;
 
 /// Shared memory cannot hold a type with a constructor, so it holds the records' words.
 struct alignas(16) WarpOfRecords {

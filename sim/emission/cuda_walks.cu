@@ -6,7 +6,7 @@
 namespace gyro {
 namespace {
 
-constexpr unsigned kWarp = 32, kAllLanes = 0xFFFF'FFFF;
+constexpr unsigned kAllLanes = 0xFFFF'FFFF;
 constexpr unsigned kUsualThreads = 128;
 
 template <typename Body>

@@ -113,16 +113,17 @@ private:
 
 std::shared_ptr<const Matter::RateMap> Matter::readRateMap(Device& device, const std::string& file) {
     NpyReader reader(file);
-    const std::vector<std::size_t>& n = reader.shape();
-    if (n.size() != 3 || reader.count() == 0)
+    const std::vector<std::size_t>& n = reader.array().shape;
+    if (n.size() != 3 || reader.array().count == 0)
         throw InputError("{}: has the shape {}, and a map of rates needs (nx, ny, nz).", file,
-                         reader.shapeText());
-    if (reader.count() > std::min(device.availableBytes(), platform::availableMemory() / 2) / sizeof(float))
+                         reader.array().shapeText());
+    if (reader.array().count >
+        std::min(device.availableBytes(), platform::availableMemory() / 2) / sizeof(float))
         throw InputError("{}: its {} do not fit in memory.", file,
-                         formatBytes(reader.count() * sizeof(float)));
+                         formatBytes(reader.array().count * sizeof(float)));
 
-    const bool reversed = reader.isFortranOrder();
-    std::vector<float> rates(reader.count());
+    const bool reversed = reader.array().fortranOrder;
+    std::vector<float> rates(reader.array().count);
     std::vector<double> row(n[reversed ? 0 : 2]);
     for (std::size_t rows = 0; rows < rates.size() / row.size(); ++rows) {
         reader.read(row);

@@ -20,7 +20,6 @@ constexpr std::size_t kWalksPerChunk = 32;
 
 /// The CPU's `cache`: the walks of one warp take turns, and flush together.
 void walkAsWarp(const WriteThroughCaches& body, std::size_t firstSlot, std::size_t lanes) {
-    constexpr std::size_t kWarp = WriteThroughCaches::kWarp;
     struct Lane {
         std::optional<Walk> walk;
         std::array<Secondary, WriteThroughCaches::kCached> cache;
@@ -210,16 +209,15 @@ void Recorder::writeToSlots(const Round& round, std::size_t slots, const BatchSi
 }
 
 void Recorder::writeThroughCaches(const Round& round, std::size_t slots, const BatchSink& drain) {
-    constexpr std::size_t kWarp = WriteThroughCaches::kWarp;
     const WriteThroughCaches body{round, records_.data(), &outcome_.data()->counter, plan_.firstTicket,
                                   capacity()};
     ++launches_;
     if (auto* cpu = dynamic_cast<CpuDevice*>(device_)) {
-        cpu->pool().run((slots + kWarp - 1) / kWarp, slots / kWarp / 256,
-                        [&](std::size_t begin, std::size_t end) {
-                            for (std::size_t warp = begin; warp < end; ++warp)
-                                walkAsWarp(body, warp * kWarp, std::min(kWarp, slots - warp * kWarp));
-                        });
+        cpu->pool().run(
+            (slots + kWarp - 1) / kWarp, slots / kWarp / 256, [&](std::size_t begin, std::size_t end) {
+                for (std::size_t warp = begin; warp < end; ++warp)
+                    walkAsWarp(body, warp * kWarp, std::min<std::size_t>(kWarp, slots - warp * kWarp));
+            });
     } else if constexpr (kCudaBuild) {
         launchCachedWalks(*device_, plan_.shape, slots, body);
     }

@@ -97,7 +97,7 @@ struct WriteToSlots {
 /// `cache`: each thread collects a few records, and a warp takes one ticket for all of its threads'. The two
 /// back ends have a loop each, as only a GPU has warps; this is what they share.
 struct WriteThroughCaches {
-    static constexpr unsigned kWarp = 32, kCached = 3;
+    static constexpr unsigned kCached = 3;
 
     Round round;
     Secondary* records;

@@ -10,6 +10,8 @@ struct Dipole {
     Vec3d equatorial;  ///< The field on the equator at `radius`, in tesla.
     double radius = 1;
 
+    bool operator==(const Dipole&) const = default;
+
     GYRO_HOST_DEVICE Vec3d at(Vec3d x) const {
         const Vec3d r = (x - center) / radius;
         const double r2 = dot(r, r);
@@ -23,6 +25,8 @@ struct Dipole {
 struct Mirror {
     Vec3d center, axis;
     double strength = 0, ratio = 1, halfLength = 1;
+
+    bool operator==(const Mirror&) const = default;
 
     GYRO_HOST_DEVICE Vec3d at(Vec3d x) const {
         const Vec3d r = (x - center) / halfLength;
@@ -39,6 +43,8 @@ struct Background {
     Mirror mirror;
     bool hasDipole = false, hasMirror = false;
 
+    bool operator==(const Background&) const = default;
+
     GYRO_HOST_DEVICE Vec3d at(Vec3d x) const {
         Vec3d field = uniform;
         if (hasDipole) field += dipole.at(x);
@@ -47,15 +53,15 @@ struct Background {
     }
 };
 
-/// Writes the background at each point, on top of the waves if there are any.
+/// Writes the background at each point, on top of the other parts if there are any.
 struct WriteBackground {
     Background background;
     const Vec3d* points;
     Vec3d* field;
-    bool overWaves;
+    bool adds;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        field[i] = overWaves ? field[i] + background.at(points[i]) : background.at(points[i]);
+        field[i] = adds ? field[i] + background.at(points[i]) : background.at(points[i]);
     }
 };
 

@@ -15,20 +15,27 @@ Background backgroundOf(const Scene& scene) {
             .hasMirror = mirror.enabled};
 }
 
-Field::Field(Device& device, const Scene& scene, Placement standIn)
+Field::Field(Device& device, const Scene& scene, Field* earlier)
     : device_(&device), background_(backgroundOf(scene)), modes_(std::make_shared<ModeList>(modesOf(scene))) {
-    if (modes_->used.empty()) return;
+    if (scene.table.isInUse())
+        table_ = std::make_unique<Table>(device, scene, modes_->used, background_,
+                                         earlier != nullptr ? earlier->table() : nullptr);
+    if (modes_->used.empty() || (table_ && table_->bake() != nullptr)) return;
     sum_ = makeModeSum(device, modes_->used,
-                       {scene.turbulence.placement, scene.turbulence.trigonometry, scene.launch}, standIn);
+                       {scene.turbulence.placement, scene.turbulence.trigonometry, scene.launch},
+                       earlier != nullptr ? earlier->report().placement : Placement::Shared);
 }
 
 void Field::evaluate(const Vec3d* points, Vec3d* field, std::size_t count, Vec3d* electric) {
     if (count == 0) return;
     if (sum_) sum_->evaluate(points, field, count);
+    if (table_) table_->evaluate(points, field, count, sum_ != nullptr);
+    const bool isWritten = sum_ || table_;
+    const bool isBaked = table_ && table_->bake() != nullptr && table_->bake()->background;
     const bool hasBackground =
         background_.hasDipole || background_.hasMirror || background_.uniform != Vec3d{};
-    if (hasBackground || !sum_)
-        forEach(*device_, count, WriteBackground{background_, points, field, sum_ != nullptr});
+    if ((hasBackground && !isBaked) || !isWritten)
+        forEach(*device_, count, WriteBackground{background_, points, field, isWritten});
     if (flow_ == nullptr) return;
     flow_->observe();
     forEach(*device_, count, AddCarriedField{flow_->carriedField(), points, field, electric});

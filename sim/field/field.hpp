@@ -6,6 +6,7 @@
 #include "sim/field/mode_list.hpp"
 #include "sim/field/mode_sum.hpp"
 #include "sim/flow/flow.hpp"
+#include "sim/table/table.hpp"
 
 namespace gyro {
 
@@ -14,8 +15,9 @@ Background backgroundOf(const Scene& scene);
 /// A scene's magnetic field, as a pass: points in, B out. Particles, probes and field lines all call it.
 class Field {
 public:
-    /// `standIn` is the placement that works while a chosen one is being compiled.
-    Field(Device& device, const Scene& scene, Placement standIn = Placement::Shared);
+    /// From `earlier`, which may be null, it takes a table that has not changed, and the placement that works
+    /// while a chosen one is being compiled.
+    Field(Device& device, const Scene& scene, Field* earlier = nullptr);
 
     /// The arrays are in the device's memory. `electric` gets the flow's electric field, if there is a flow.
     void evaluate(const Vec3d* points, Vec3d* field, std::size_t count, Vec3d* electric = nullptr);
@@ -29,7 +31,10 @@ public:
     const Background& background() const { return background_; }
     const std::shared_ptr<const ModeList>& modes() const { return modes_; }
 
-    /// Null where there are no waves.
+    /// Null where the scene has none.
+    Table* table() const { return table_.get(); }
+
+    /// Null where there are no waves, or they are baked.
     ModeSum* modeSum() { return sum_.get(); }
     KernelReport report() { return sum_ ? sum_->report() : KernelReport{}; }
     void waitUntilReady();
@@ -40,6 +45,7 @@ private:
     Flow* flow_ = nullptr;
     std::shared_ptr<const ModeList> modes_;
     std::unique_ptr<ModeSum> sum_;
+    std::unique_ptr<Table> table_;
 };
 
 }  // namespace gyro

@@ -5,6 +5,7 @@
 // in the loop.
 
 #include <array>
+#include <cstring>
 
 #include "sim/flow/for_each_cell.hpp"
 #include "sim/flow/populations.hpp"

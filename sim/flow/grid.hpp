@@ -9,12 +9,6 @@
 
 namespace gyro {
 
-using Int3 = Vec3<int>;
-
-GYRO_HOST_DEVICE std::int64_t volumeOf(Int3 sides) {
-    return std::int64_t{sides.x} * sides.y * sides.z;
-}
-
 /// Where each value of a grid lies. x runs fastest, and each component is an array of its own. A cell's
 /// coordinates count from the first interior one, so a ghost's are negative or past `cells`.
 struct GridLayout {

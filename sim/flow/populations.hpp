@@ -8,11 +8,19 @@
 
 #pragma once
 
+#include "sim/core/half.hpp"
 #include "sim/flow/collision.hpp"
 #include "sim/flow/grid.hpp"
-#include "sim/flow/half.hpp"
 
 namespace gyro {
+
+/// A population in 16 bits is a half of about 2^15 times its value, which keeps three digits from 2e-9
+/// to 1.8. These are the factors as it is read and written. They differ at random from step to step, which
+/// moves the numbers that a half can hold. Otherwise a change of less than half the last bit in each step
+/// would be lost.
+struct HalfScale {
+    float read = 0x1p-15F, write = 0x1p15F;
+};
 
 /// Ghosts and padding are zero, and so `Outside`.
 enum class CellKind : std::uint8_t { Outside = 0, Bulk = 1, Edge = 2, Solid = 3 };

@@ -42,6 +42,9 @@ struct Unfollow {
 /// Tries all six strategies on the present scene, one after the other.
 struct Compare {};
 
+/// Times each read path of the table, from now on.
+struct TimePaths {};
+
 /// Draws the fluid at a point of the world along, at a velocity in the flow's own unit.
 struct Stir {
     Vec3d point, velocity;
@@ -49,9 +52,9 @@ struct Stir {
 
 }  // namespace command
 
-using Command =
-    std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::SetSpeed,
-                 command::Pick, command::Unfollow, command::Compare, command::Stir, CpuOptions, SliceRequest>;
+using Command = std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::SetSpeed,
+                             command::Pick, command::Unfollow, command::Compare, command::TimePaths,
+                             command::Stir, CpuOptions, SliceRequest>;
 
 /// An edit that was not applied, or a failure that paused the run.
 struct Refusal {
@@ -59,6 +62,12 @@ struct Refusal {
     std::uint64_t revision = 0;
     Scene running;
     bool paused = false;
+};
+
+/// A long task that an edit has started.
+struct Progress {
+    std::string task;
+    double done = 0;
 };
 
 struct Reports {

@@ -1,6 +1,8 @@
 #include "sim/live/instruments.hpp"
 
 #include <algorithm>
+#include "sim/bench/bandwidth.hpp"
+#include "sim/bench/table_bench.hpp"
 
 namespace gyro {
 namespace {
@@ -76,7 +78,32 @@ void Instruments::forgetCost() {
 bool Instruments::hasWorkLeft() {
     noticeNewField();
     Field& field = simulation_.field();
-    return (field.modeSum() != nullptr && !error_) || field.report().compiledShare.has_value();
+    return (field.modeSum() != nullptr && !error_) || field.report().compiledShare.has_value() ||
+           hasPathsToTime();
+}
+
+bool Instruments::hasPathsToTime() {
+    const Table* table = simulation_.field().table();
+    if (table == nullptr || !timesPaths_) return false;
+    const auto readsAlike = [](const TableReport& a, const TableReport& b) {
+        return a.shape == b.shape && a.settings.storage == b.settings.storage &&
+               a.settings.interpolation == b.settings.interpolation;
+    };
+    if (!timedTable_ || !readsAlike(*timedTable_, *table->report())) paths_.clear();
+    timedTable_ = table->report();
+    return paths_.size() < table->paths().size();
+}
+
+void Instruments::readTable(Snapshot& snapshot) {
+    const Table* table = simulation_.field().table();
+    if (hasPathsToTime()) {
+        if (copyBandwidth_ == 0) copyBandwidth_ = measureCopyBandwidth(simulation_.device());
+        paths_.push_back(timePath(*table, table->paths()[paths_.size()]));
+    }
+    snapshot.table = table != nullptr ? table->report() : nullptr;
+    snapshot.timesPaths = timesPaths_;
+    snapshot.paths = paths_;
+    snapshot.copyBandwidth = copyBandwidth_;
 }
 
 void Instruments::takeSlice() {
@@ -97,6 +124,7 @@ void Instruments::read(const Moments& moments, Snapshot& snapshot) {
     Field& field = simulation_.field();
     record(moments);
     recordFlow(snapshot);
+    readTable(snapshot);
     noticeNewField();
     if (field.modeSum() != nullptr && !error_ && sinceFieldChanged_.seconds() > kSettlingSeconds) {
         const std::size_t samples = field_->used.size() > 30'000 ? 8 : 32;
@@ -116,12 +144,13 @@ void Instruments::read(const Moments& moments, Snapshot& snapshot) {
     if (simulation_.passSeconds() > 0 && (error_ || simulation_.stepsTaken() > stepOfChange_))
         passTimes_.push_back(simulation_.passSeconds());
     if (passTimes_.size() > 8) passTimes_.pop_front();
-    if (!passTimes_.empty() && field.modeSum() != nullptr) {
+    if (!passTimes_.empty() && (field.modeSum() != nullptr || field.table() != nullptr)) {
         const double seconds = std::ranges::min(passTimes_);
         const double evaluations =
             static_cast<double>(simulation_.particles().count()) * static_cast<double>(field_->used.size());
         snapshot.cost.seconds = seconds;
-        if (ceiling_) snapshot.cost.ceilingShare = evaluations / seconds / *ceiling_;
+        if (ceiling_ && field.modeSum() != nullptr)
+            snapshot.cost.ceilingShare = evaluations / seconds / *ceiling_;
     }
 }
 

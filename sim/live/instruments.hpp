@@ -24,6 +24,9 @@ public:
 
     void setSlice(SliceRequest request) { request_ = request; }
 
+    /// From now on, each read() times one read path of the table, until all are known.
+    void timePaths() { timesPaths_ = true; }
+
     /// Call when the particles have started again.
     void forgetRun();
 
@@ -40,6 +43,8 @@ private:
     void recordFlow(Snapshot& snapshot);
     void noticeNewField();
     void takeSlice();
+    bool hasPathsToTime();
+    void readTable(Snapshot& snapshot);
 
     Simulation& simulation_;
     std::optional<double> ceiling_;
@@ -55,6 +60,11 @@ private:
     std::int64_t stepOfChange_ = 0;  ///< If no step has followed it, none has timed the new pass.
     std::optional<double> error_;
     std::deque<double> passTimes_;  ///< The last few. The least is a pass that drawing did not interrupt.
+
+    bool timesPaths_ = false;
+    double copyBandwidth_ = 0;
+    std::shared_ptr<const TableReport> timedTable_;
+    std::vector<PathSpeed> paths_;
 
     SliceRequest request_;
     std::shared_ptr<const FieldSlice> slice_;

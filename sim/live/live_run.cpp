@@ -26,10 +26,11 @@ void LiveRun::obey(const Command& order) {
 }
 
 void LiveRun::handle(const command::Edit& edit) {
-    revision_ = edit.revision;
+    const std::uint64_t shown = std::exchange(revision_, edit.revision);
+    const bool restart = std::exchange(owesRestart_, false) || edit.restart;
     try {
         const Scene before = simulation_.scene();
-        const bool restarted = simulation_.apply(edit.scene, edit.restart);
+        const bool restarted = simulation_.apply(edit.scene, restart);
         if (comparing_ || restarted || before.regions != edit.scene.regions) trials_.clear();
         comparing_ = false;
         if (restarted) {
@@ -38,6 +39,9 @@ void LiveRun::handle(const command::Edit& edit) {
         }
     } catch (const InputError& error) {
         reports_.refusals.push_back({error.what(), revision_, simulation_.scene(), false});
+    } catch (const Interrupted&) {
+        revision_ = shown;
+        owesRestart_ = restart;
     }
 }
 

@@ -44,6 +44,7 @@ private:
     void handle(command::Unfollow unfollow) { std::erase(followed_, unfollow.id); }
     void handle(command::Compare compare);
     void handle(const command::Stir& stir);
+    void handle(command::TimePaths /*request*/) { instruments_.timePaths(); }
     void handle(CpuOptions options);
     void handle(SliceRequest request) { instruments_.setSlice(request); }
     void beginRun();
@@ -56,6 +57,7 @@ private:
     Reduction<Nearest> nearest_;
 
     std::uint64_t revision_ = 0, run_ = 1, describedRun_ = 0;
+    bool owesRestart_ = false;  ///< An edit that asked for one gave way to a later edit.
     bool paused_ = false, hasNews_ = true, failed_ = false;
     int singleSteps_ = 0;
     double stepsPerSecond_ = command::SetSpeed{}.stepsPerSecond;

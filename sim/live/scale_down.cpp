@@ -15,6 +15,9 @@ namespace {
 constexpr std::int64_t kLeastModes = 128;
 constexpr std::int64_t kLeastParticles = 2000;
 
+/// A pass through some nested grids, over a stage of the integrator.
+constexpr double kCostOfTable = 12;
+
 double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes) {
     Scene scene;
     scene.particles.enabled = scene.turbulence.enabled = true;
@@ -35,6 +38,16 @@ double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes
 std::int64_t roundDown(double count) {
     const double decade = std::pow(10, std::floor(std::log10(std::max(count, 1.0))));
     return static_cast<std::int64_t>(std::floor(count / decade) * decade);
+}
+
+/// A bake sums each mode at every node of one of its grids, and a smaller one has about six.
+void shrinkBake(Scene& scene, MachineSpeed speed, double seconds) {
+    if (!scene.table.gigabytes) return;
+    const double perNode =
+        static_cast<double>(scene.turbulence.modes) / 6 * speed.perMode + 4 * speed.perParticle;
+    const double affordable = seconds / perNode * static_cast<double>(bytesPerNode(scene.table.storage));
+    scene.table.gigabytes =
+        std::min(*scene.table.gigabytes, static_cast<double>(roundDown(std::max(affordable, 3e8))) / 1e9);
 }
 
 }  // namespace
@@ -60,7 +73,12 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Allowance& allowance) {
     std::int64_t& count = scene.particles.count;
     std::int64_t& modes = scene.turbulence.modes;
     if (!scene.particles.enabled || !scene.particles.file.empty() || count == 0) return scene;
-    const bool drawsModes = scene.turbulence.enabled && scene.turbulence.file.empty();
+    const bool isBaked = scene.table.isInUse() && scene.table.file.empty();
+    if (isBaked) {
+        if (!allowance.keepTable) shrinkBake(scene, speed, allowance.secondsToBake);
+        speed.perParticle *= kCostOfTable;
+    }
+    const bool drawsModes = scene.turbulence.enabled && scene.turbulence.file.empty() && !isBaked;
     const int passes =
         scene.run.integrator == Integrator::Boris ? 1 : (scene.run.integrator == Integrator::Nystrom ? 3 : 4);
     const double seconds = allowance.secondsPerStep / passes;

@@ -20,7 +20,9 @@ struct Allowance {
     std::int64_t mostParticles =
         std::numeric_limits<std::int64_t>::max();  ///< What the renderer and memory can take.
     double mostCells = 1e18;
-    bool keepModes = false, keepCount = false, keepCells = false;  ///< The user has set these.
+    double secondsToBake = 3;
+    bool keepModes = false, keepCount = false, keepCells = false,
+         keepTable = false;  ///< The user has set these.
 };
 
 /// `scene` with fewer modes, and if that is not enough with fewer particles, so that a step fits the

@@ -1,6 +1,8 @@
 #include "sim/live/simulation_thread.hpp"
 
 #include <algorithm>
+#include "sim/core/text.hpp"
+#include "sim/scene/table_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -60,9 +62,33 @@ std::vector<Command> SimulationThread::waitForCommands(const std::stop_token& st
     return std::exchange(queue_, {});
 }
 
+std::optional<Progress> SimulationThread::progress() {
+    const std::scoped_lock lock(mutex_);
+    return progress_;
+}
+
+void SimulationThread::obey(const Command& order, const std::stop_token& stop) {
+    const auto* edit = std::get_if<command::Edit>(&order);
+    const auto outdatesTable = [edit](const Command& later) {
+        const auto* next = std::get_if<command::Edit>(&later);
+        return edit != nullptr && next != nullptr && !needOneTable(edit->scene, next->scene);
+    };
+    cancelled_ = false;
+    device_.setProgressSink([&](std::string_view task, double done) {
+        const std::scoped_lock lock(mutex_);
+        progress_ = Progress{std::string(task), done};
+        if (cancelled_) throw InputError("{} was cancelled.", lowerCase(task));
+        if (stop.stop_requested() || std::ranges::any_of(queue_, outdatesTable)) throw Interrupted();
+    });
+    run_.obey(order);
+    device_.setProgressSink({});
+    const std::scoped_lock lock(mutex_);
+    progress_.reset();
+}
+
 void SimulationThread::work(const std::vector<Command>& orders, const std::stop_token& stop) {
     device_.setInterrupt({});
-    for (const Command& order : orders) run_.obey(order);
+    for (const Command& order : orders) obey(order, stop);
 
     device_.setInterrupt([this, stop, working = Stopwatch()] {
         return stop.stop_requested() || (urgent_ && working.seconds() > kPatienceSeconds);

@@ -28,8 +28,15 @@ public:
 
     Reports takeReports();
 
+    /// Empty unless a table is being read or baked.
+    std::optional<Progress> progress();
+
+    /// Gives that up. Its edit is refused, and the scene runs on as it was.
+    void cancel() { cancelled_ = true; }
+
 private:
     void loop(const std::stop_token& stop);
+    void obey(const Command& order, const std::stop_token& stop);
     void work(const std::vector<Command>& orders, const std::stop_token& stop);
     std::vector<Command> waitForCommands(const std::stop_token& stop);
 
@@ -42,6 +49,8 @@ private:
     std::condition_variable_any arrived_;
     std::vector<Command> queue_;
     Reports reports_;
+    std::optional<Progress> progress_;
+    std::atomic<bool> cancelled_ = false;
     std::atomic<bool> urgent_ = false;  ///< A command is waiting that makes the step in hand pointless.
 
     std::jthread thread_;

@@ -4,6 +4,7 @@
 #include "sim/live/picture.hpp"
 #include "sim/run/strategy_trial.hpp"
 #include "sim/scales.hpp"
+#include "sim/table/report.hpp"
 
 namespace gyro {
 
@@ -55,6 +56,11 @@ struct Snapshot {
     std::vector<FlowSample> flowHistory;
     Launch3D flowLaunch;
     double cellUpdatesPerSecond = 0;
+
+    std::shared_ptr<const TableReport> table;
+    bool timesPaths = false;
+    std::vector<PathSpeed> paths;  ///< Those timed so far.
+    double copyBandwidth = 0;      ///< Their ceiling, in bytes a second.
 
     KernelReport kernel;
     PassCost cost;

@@ -43,10 +43,14 @@ void writeDiffusion(const fs::path& file, std::span<const DiffusionRow> rows) {
     writeFile(file, text);
 }
 
-/// Inputs from files are copied beside the scene, so that the folder alone repeats the run.
+/// Inputs from files are copied beside the scene, so that the folder alone repeats the run. A table is too
+/// large for that.
 void writeScene(const fs::path& folder, Simulation& simulation) {
     Scene scene = simulation.resolvedScene();
     writeModes(folder / "modes.csv", simulation.field().modes()->used);
+    if (const Table* table = simulation.field().table();
+        table != nullptr && table->bake() != nullptr && !table->bake()->background)
+        writeModes(folder / "baked_modes.csv", table->bake()->bakedModes());
     if (!scene.turbulence.file.empty()) {
         scene.turbulence.file = fs::absolute(folder / "modes.csv").string();
         scene.turbulence.edits.clear();
@@ -120,6 +124,25 @@ nlohmann::ordered_json flowSummary(Flow& flow) {
     return summary;
 }
 
+nlohmann::ordered_json tableSummary(const TableReport& table) {
+    const Int3 nodes = table.shape.nodes;
+    nlohmann::ordered_json summary{{"cells", {nodes.x, nodes.y, nodes.z}}, {"bytes", table.bytes}};
+    if (table.bands.empty())
+        summary.update({{"rms", table.statistics.rms}, {"divergence", table.statistics.divergence}});
+    if (table.filterError) summary["filter_error"] = *table.filterError;
+    for (const BandReport& band : table.bands) {
+        summary["bands"].push_back({{"shortest", band.shortest},
+                                    {"longest", band.longest},
+                                    {"modes", band.modes},
+                                    {"spacing", band.spacing},
+                                    {"power_kept", band.powerKept},
+                                    {"error", band.error},
+                                    {"divergence", band.divergence},
+                                    {"shift", band.shift}});
+    }
+    return summary;
+}
+
 std::string summaryOf(Simulation& simulation, const EmissionTotals& totals, double wallSeconds) {
     const Scales& scales = simulation.scales();
     const Moments moments = simulation.measure();
@@ -145,6 +168,7 @@ std::string summaryOf(Simulation& simulation, const EmissionTotals& totals, doub
         {"warnings", simulation.warnings(moments)},
     };
     if (simulation.flow() != nullptr) summary["flow"] = flowSummary(*simulation.flow());
+    if (const Table* table = simulation.field().table()) summary["table"] = tableSummary(*table->report());
     return summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
@@ -171,7 +195,7 @@ std::span<const std::string_view> resultFiles() {
          "starts.csv",   "orbits.csv",    "secondaries.npy", "spectrum.csv", "spectrum.msa",
          "light.msa",    "xray.msa",      "lines.csv",       "yields.csv",   "emission_map.npy",
          "rates-0.npy",  "flow.csv",      "velocity.npy",    "magnetic.npy", "tracers.npy",
-         "flow.pvd",     "flow-0000.vti", "obstacle.stl",    "obstacle.obj"});
+         "flow.pvd",     "flow-0000.vti", "obstacle.stl",    "obstacle.obj", "baked_modes.csv"});
     return kFiles;
 }
 

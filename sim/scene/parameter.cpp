@@ -13,8 +13,8 @@
 namespace gyro {
 namespace {
 
-constexpr std::array<std::string_view, 6> kSwitchedTables{
-    "particles", "field.turbulence", "field.dipole", "field.mirror", "flow", "flow.obstacle"};
+constexpr std::array<std::string_view, 7> kSwitchedTables{
+    "particles", "field.turbulence", "field.dipole", "field.mirror", "field.table", "flow", "flow.obstacle"};
 
 bool parseFlag(std::string_view text) {
     const std::string word = lowerCase(text);
@@ -135,7 +135,8 @@ std::string regionName(const Scene& scene, std::size_t region) {
 
 const bool* switchOf(const Scene& scene, std::string_view table) {
     const std::array switches{&scene.particles.enabled, &scene.turbulence.enabled, &scene.dipole.enabled,
-                              &scene.mirror.enabled,    &scene.flow.enabled,       &scene.obstacle.enabled};
+                              &scene.mirror.enabled,    &scene.table.enabled,      &scene.flow.enabled,
+                              &scene.obstacle.enabled};
     const auto* found = std::ranges::find(kSwitchedTables, table);
     return found != kSwitchedTables.end()
                ? switches.at(static_cast<std::size_t>(found - kSwitchedTables.begin()))
@@ -179,8 +180,9 @@ Value parseValue(const Parameter& parameter, std::string_view text) {
         case Kind::Integer: value = parseInteger(bare); break;
         case Kind::Real: value = parseQuantity(bare, parameter.unit); break;
         case Kind::Vector:
-            if (const std::optional<double> each = parseNumber(bare); each && parameter.whole) {
-                value = Vec3d{*each, *each, *each};
+            if (parameter.oneForAll && bare.find_first_of(",[") == std::string_view::npos &&
+                (!parameter.whole || parseNumber(bare))) {
+                value = Vec3d{1, 1, 1} * parseQuantity(bare, parameter.unit);
                 break;
             }
             value = parseVector(bare.find('"') == std::string_view::npos ? bare : trim(text), parameter.unit);

@@ -31,7 +31,8 @@ struct Parameter {
     Effect effect = Effect::Live;
     double least = -1e40, most = 1e40;  ///< For a vector, of each component.
     bool optional = false;
-    bool whole = false;        ///< A vector of whole numbers, for which one number may stand.
+    bool whole = false;        ///< A vector of whole numbers.
+    bool oneForAll = false;    ///< A vector for which one number may stand.
     bool logarithmic = false;  ///< How a slider spans it.
     double sliderLow = 0,
            sliderHigh = 0;             ///< If equal, a slider spans the limits, or decades around the value.

@@ -29,7 +29,8 @@ public:
     ParameterBuilder& within(double least, double most) {
         return with(parameter_.least, least).with(parameter_.most, most);
     }
-    ParameterBuilder& whole() { return with(parameter_.whole, true); }
+    ParameterBuilder& oneForAll() { return with(parameter_.oneForAll, true); }
+    ParameterBuilder& whole() { return oneForAll().with(parameter_.whole, true); }
     ParameterBuilder& logSlider() { return with(parameter_.logarithmic, true); }
     ParameterBuilder& logSlider(double low, double high) {
         return logSlider().with(parameter_.sliderLow, low).with(parameter_.sliderHigh, high);
@@ -118,6 +119,7 @@ auto adderFor(ParameterList& list, std::string prefix, Table Scene::* table, Eff
     };
 }
 
+void addTableParameters(ParameterList& list);
 void addEmissionParameters(ParameterList& list);
 void addFlowParameters(ParameterList& list);
 

@@ -148,7 +148,7 @@ void addLaunch(ParameterList& list) {
     add("points", "Points a thread", &L::points).within(1, 8)
         .help("Points that share each fetch of a mode: 1, 2, 4 or 8. Absent: tuned. No launch setting changes a result.");
     add("threads", "Threads a block", &L::threads).within(1, 0x1p31 - 1).logSlider(1, 1024)
-        .help("Threads in a block of the GPU's mode sum, and as far as they fit, of its pass through regions. Absent: tuned.");
+        .help("Threads in a block of the GPU's mode sum, and as far as they fit, of its passes through a table and through regions. Absent: tuned.");
     add("blocks", "Blocks", &L::blocks).within(1, 0x1p31 - 1).logSlider(1, 1e5)
         .help("Blocks that stride over the points. Absent: as many as cover them once.");
 }
@@ -194,8 +194,8 @@ void addView(ParameterList& list) {
 std::span<const Parameter> parameters() {
     static const ParameterList all = [] {
         ParameterList list;
-        for (const auto add :
-             {addRun, addParticles, addField, addEmissionParameters, addFlowParameters, addLaunch, addView})
+        for (const auto add : {addRun, addParticles, addField, addTableParameters, addEmissionParameters,
+                               addFlowParameters, addLaunch, addView})
             add(list);
         return list;
     }();

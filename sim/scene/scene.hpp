@@ -33,6 +33,27 @@ enum class Storage : std::uint8_t { Fp32, Fp16 };
 enum class FlowQuantity : std::uint8_t { Speed, Vorticity, Pressure, Current };
 enum class SliceAxis : std::uint8_t { None, X, Y, Z };
 
+enum class Outside : std::uint8_t { Periodic, Zero, Mirrored };
+enum class Interpolation : std::uint8_t { Trilinear, Tricubic };
+enum class TableStorage : std::uint8_t { Fp32, Fp16, ChunkFp16, ChunkBytes };
+enum class ReadPath : std::uint8_t {
+    Auto,
+    Bytes,
+    Words,
+    Ldg8,
+    Ldg16,
+    Memcpy,
+    Lanes,
+    Texture,
+    Textures,
+    Texture2d,
+    Texture3d
+};
+
+inline bool isChunked(TableStorage storage) {
+    return storage == TableStorage::ChunkFp16 || storage == TableStorage::ChunkBytes;
+}
+
 /// A list's items as they were typed.
 using Words = std::vector<std::string>;
 
@@ -122,6 +143,27 @@ struct MirrorSettings {
     Vec3d axis{0, 0, 1};
 
     bool operator==(const MirrorSettings&) const = default;
+};
+
+inline constexpr int kMostBands = 12, kLongestTableSide = 500'000;
+
+struct TableSettings {
+    bool enabled = false;
+    std::string file, array;
+    bool bake = false;
+    double unit = 1;
+    std::optional<Vec3d> cells;
+    std::optional<double> gigabytes;
+    std::optional<std::int64_t> bands;
+    std::optional<Vec3d> origin, spacing;
+    std::optional<Outside> outside;
+    std::optional<Interpolation> interpolation;
+    TableStorage storage = TableStorage::Fp32;
+    ReadPath read = ReadPath::Auto;
+    bool sort = false;
+
+    bool isInUse() const { return enabled && (bake || !file.empty()); }
+    bool operator==(const TableSettings&) const = default;
 };
 
 struct RegionSettings {
@@ -228,6 +270,7 @@ struct Scene {
     TurbulenceSettings turbulence;
     DipoleSettings dipole;
     MirrorSettings mirror;
+    TableSettings table;
     std::vector<RegionSettings> regions;
     EmissionSettings emission;
     FlowSettings flow;

@@ -59,6 +59,24 @@ public:
                             formatQuantity(waves.longest, Unit::Metre)));
     }
 
+    void table() const {
+        const TableSettings& table = scene_.table;
+        if (!table.isInUse()) return;
+        const bool chunked = isChunked(table.storage);
+        const bool filtered = table.read == ReadPath::Texture3d;
+        require(
+            table.interpolation != Interpolation::Tricubic || (!chunked && !filtered),
+            "field.table.interpolation",
+            chunked
+                ? R"(a chunk holds one cell, so it is trilinear only. Tricubic needs storage = "fp32" or "fp16".)"
+                : "texture3d is trilinear only.");
+        require(table.read == ReadPath::Auto || chunked != filtered, "field.table.read",
+                filtered ? R"(texture3d filters nodes. It needs storage = "fp32" or "fp16".)"
+                         : R"(this path reads chunks. It needs storage = "chunk-fp16" or "chunk-bytes".)");
+        const Vec3d cells = table.cells.value_or(Vec3d{});
+        require(cells.x * cells.y * cells.z < 1e13, "field.table.cells", "so many samples fit in no memory.");
+    }
+
     void region(std::size_t index) const {
         const RegionSettings& region = scene_.regions[index];
         const auto keyOf = [index](const char* name) { return fmt::format("region.{}.{}", index, name); };
@@ -121,6 +139,7 @@ void validate(const Scene& scene, const PlaceOf& placeOf) {
     check.eachValue();
     check.particles();
     check.turbulence();
+    check.table();
     for (std::size_t index = 0; index < scene.regions.size(); ++index) check.region(index);
     check.flow();
     check.kernel();

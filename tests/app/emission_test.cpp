@@ -79,7 +79,7 @@ TEST_P(EmissionFiles, AgreeWithEachOtherAndTheirSceneRepeatsThem) {
     }
     EXPECT_EQ(sumOfMsa(readFile(folder.path("a/spectrum.msa"))), count);
     EXPECT_EQ(sumOfMsa(readFile(folder.path("a/light.msa"))), summary["regions"][1]["secondaries"]);
-    EXPECT_EQ(NpyReader(folder.path("a/emission_map.npy")).shapeText(), "(64, 64, 64)");
+    EXPECT_EQ(NpyReader(folder.path("a/emission_map.npy")).array().shapeText(), "(64, 64, 64)");
 
     const Outcome again = gyrolume({"simulate", folder.path("a/scene.toml"), "--out", folder.path("a"),
                                     "--force", "--backend", backend, "--set", "emission.records=false"});
@@ -100,9 +100,7 @@ TEST(EmissionOnAFullDisk, EndsWithAMessageAndLeavesNoFile) {
     EXPECT_TRUE(std::filesystem::is_empty(folder.path("out")));
 }
 
-using RegionsWindow = WindowDriver;
-INSTANTIATE_TEST_SUITE_P(On, RegionsWindow, testing::Values(Backend::Cpu, Backend::Cuda),
-                         [](const auto& test) { return std::string(nameOf(test.param)); });
+GYRO_WINDOW_SUITE(RegionsWindow);
 
 TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly) {
     open("turbulence", {"particles.count=2000", "field.turbulence.modes=16"});

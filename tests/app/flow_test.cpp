@@ -21,8 +21,8 @@ TEST_P(FlowFiles, HoldTheFlowInItsUnitsAndTheirSceneRepeatsThem) {
     const Outcome outcome = gyrolume({"simulate", scene, "--out", folder.path("a"), "--backend", backend});
     ASSERT_EQ(outcome.err, "");
     NpyReader velocity(folder.path("a/velocity.npy"));
-    ASSERT_EQ(velocity.shapeText(), "(32, 5, 3, 3)");
-    std::vector<double> values(velocity.count());
+    ASSERT_EQ(velocity.array().shapeText(), "(32, 5, 3, 3)");
+    std::vector<double> values(velocity.array().count);
     velocity.read(values);
     const double amplitude = 0.5 * std::exp(-square(kTwoPi) / 100);
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -54,9 +54,7 @@ TEST_P(FlowFiles, HoldTheFlowInItsUnitsAndTheirSceneRepeatsThem) {
     EXPECT_TRUE(std::filesystem::is_empty(folder.path("b")));
 }
 
-using FlowWindow = WindowDriver;
-INSTANTIATE_TEST_SUITE_P(On, FlowWindow, testing::Values(Backend::Cpu, Backend::Cuda),
-                         [](const auto& test) { return std::string(nameOf(test.param)); });
+GYRO_WINDOW_SUITE(FlowWindow);
 
 TEST_P(FlowWindow, TakesAReynoldsNumberADraggedObstacleAndADroppedMeshWhileItRuns) {
     open("cylinder", {"flow.cells=[220,41,1]"});

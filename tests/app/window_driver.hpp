@@ -44,4 +44,6 @@ private:
     ImVec2 mouse_;
 };
 
+#define GYRO_WINDOW_SUITE(Suite) GYRO_SUITE_OF(WindowDriver, Suite, Backend::Cpu, Backend::Cuda)
+
 }  // namespace gyro

@@ -12,9 +12,7 @@ std::vector<std::string> small() {
 
 }  // namespace
 
-using RealWindow = WindowDriver;
-INSTANTIATE_TEST_SUITE_P(On, RealWindow, testing::Values(Backend::Cpu, Backend::Cuda),
-                         [](const auto& test) { return std::string(nameOf(test.param)); });
+GYRO_WINDOW_SUITE(RealWindow);
 
 TEST_P(RealWindow, ParticlesMoveAnEditChangesThemPauseHoldsThemAndQuitCloses) {
     open("turbulence", small());
@@ -214,8 +212,7 @@ TEST_P(RealWindow, OffersTheControlsOfItsBackEnd) {
     EXPECT_EQ(snapshot().run, 1U);
 }
 
-using CpuWindow = WindowDriver;
-INSTANTIATE_TEST_SUITE_P(On, CpuWindow, testing::Values(Backend::Cpu), [](const auto&) { return "cpu"; });
+GYRO_WINDOW_SUITE(CpuWindow);
 
 TEST_P(CpuWindow, ScalesTheDefaultDownAndStaysAliveAtFullSize) {
     open("turbulence");

@@ -153,6 +153,7 @@ TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
         scene.turbulence.modes = std::min<std::int64_t>(scene.turbulence.modes, 256);
         if (!scene.particles.enabled) continue;
         coarsen(scene.flow, 40'000);
+        if (scene.table.gigabytes) scene.table.gigabytes = 0.2;
         Simulation simulation(device(), scene);
         EXPECT_TRUE(simulation.scales().warnings.empty()) << preset.name;
         EXPECT_FALSE(runToEnd(simulation).empty()) << preset.name;

@@ -24,10 +24,11 @@ private:
     std::unique_ptr<Device> device_;
 };
 
-#define GYRO_SUITE_ON(Suite, ...)                                     \
-    using Suite = OnBackend;                                          \
+#define GYRO_SUITE_OF(Fixture, Suite, ...)                            \
+    using Suite = Fixture;                                            \
     INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(__VA_ARGS__), \
                              [](const auto& test) { return std::string(nameOf(test.param)); })
+#define GYRO_SUITE_ON(Suite, ...) GYRO_SUITE_OF(OnBackend, Suite, __VA_ARGS__)
 #define GYRO_SUITE_ON_EACH_BACKEND(Suite) GYRO_SUITE_ON(Suite, Backend::Cpu, Backend::Cuda)
 
 /// A scene from KEY=VALUE settings alone.

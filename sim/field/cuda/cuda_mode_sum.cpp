@@ -61,13 +61,8 @@ CudaModeSum::CudaModeSum(CudaDevice& device, const PackedModes& packed, const Ke
     report_.codeBytes = codeSizeOf(kernel_, attributes.binaryVersion);
     report_.occupancy = shape_.occupancy(device, residentBlocks);
     report_.launches = static_cast<int>(windows_.size());
-    if (choice.placement == Placement::Texture) makeTexture();
-}
-
-CudaModeSum::~CudaModeSum() {
-    if (texture_ == 0) return;
-    cudaStreamSynchronize(device_.stream());
-    cudaDestroyTextureObject(texture_);
+    if (choice.placement == Placement::Texture)
+        texture_ = CudaTexture::over(waves_.data(), waves_.size() / sizeof(uint4));
 }
 
 void CudaModeSum::planWindows(const std::vector<Tile>& tiles, Placement placement) {
@@ -86,17 +81,6 @@ void CudaModeSum::planWindows(const std::vector<Tile>& tiles, Placement placemen
         ++window.tileCount;
         ++index;
     }
-}
-
-void CudaModeSum::makeTexture() {
-    cudaResourceDesc resource{};
-    resource.resType = cudaResourceTypeLinear;
-    resource.res.linear.devPtr = waves_.data();
-    resource.res.linear.desc = {32, 32, 32, 32, cudaChannelFormatKindUnsigned};
-    resource.res.linear.sizeInBytes = waves_.size();
-    const cudaTextureDesc unfiltered{};
-    checkCuda(cudaCreateTextureObject(&texture_, &resource, &unfiltered, nullptr),
-              "making a texture of the modes");
 }
 
 void CudaModeSum::evaluate(const Vec3d* points, Vec3d* field, std::size_t count) {
@@ -132,7 +116,7 @@ void CudaModeSum::launch(TilePass pass, const Window& window) {
     pass.tiles = tiles_.data() + window.firstTile;
     pass.tileCount = window.tileCount;
     pass.words = reinterpret_cast<const uint4*>(waves_.data());
-    pass.texture = texture_;
+    pass.texture = texture_.handle();
     pass.firstInConstant = window.firstInConstant;
     pass.endOfConstant = window.endOfConstant;
     if (window.endOfConstant > window.firstInConstant) {

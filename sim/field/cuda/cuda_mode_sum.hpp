@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/core/buffer.hpp"
+#include "sim/core/cuda_texture.hpp"
 #include "sim/field/cuda/kernels.hpp"
 #include "sim/field/cuda/launch_shape.hpp"
 #include "sim/field/mode_sum.hpp"
@@ -11,7 +12,6 @@ namespace gyro {
 class CudaModeSum final : public ModeSum {
 public:
     CudaModeSum(CudaDevice& device, const PackedModes& packed, const KernelChoice& choice);
-    ~CudaModeSum() override;
 
     void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override;
     KernelReport report() override { return report_; }
@@ -24,7 +24,6 @@ private:
     };
 
     void planWindows(const std::vector<Tile>& tiles, Placement placement);
-    void makeTexture();
     void launch(TilePass pass, const Window& window);
     void start(const void* kernel, dim3 blocks, dim3 threads, TilePass pass);
 
@@ -39,7 +38,7 @@ private:
     std::vector<Window> windows_;
     LaunchShape shape_;
     KernelReport report_;
-    cudaTextureObject_t texture_ = 0;
+    CudaTexture texture_;
 };
 
 /// How slow a kernel for these waves may be on this card; see LaunchShape::Kernel.

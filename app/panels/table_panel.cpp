@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/parameter_widgets.hpp"
+#include "app/panels/widgets.hpp"
+#include "sim/core/text.hpp"
+#include "sim/scene/table_edits.hpp"
+#include "sim/table/reader.hpp"
+
+namespace gyro {
+namespace {
+
+const char* ideaOf(ReadPath path) {
+    switch (path) {
+        case ReadPath::Auto: return "Plain loads of eight nodes.";
+        case ReadPath::Bytes: return "64 loads of one byte.";
+        case ReadPath::Words: return "16 loads of four bytes.";
+        case ReadPath::Ldg8: return "8 loads of eight bytes, through the read-only cache.";
+        case ReadPath::Ldg16: return "4 loads of sixteen bytes, through the read-only cache.";
+        case ReadPath::Memcpy:
+            return "memcpy into registers, which the compiler turns into its widest loads.";
+        case ReadPath::Lanes:
+            return "Four lanes load a quarter each of one chunk, and then trade what they hold.";
+        case ReadPath::Texture: return "One 1D texture of 16-byte texels.";
+        case ReadPath::Textures: return "Several 1D textures, end to end.";
+        case ReadPath::Texture2d: return "One 2D texture over the same memory.";
+        default: return "A second copy as a 3D texture, which the hardware interpolates with 8-bit weights.";
+    }
+}
+
+/// Where the scene leaves a key open, its control shows what the running table has. A choice that the others
+/// do not allow puts them back to their defaults.
+void tableControls(Ui& ui, std::initializer_list<std::string_view> names) {
+    Scene running;
+    if (const auto& table = ui.session.snapshot().table) running.table = table->settings;
+    for (const std::string_view name : names) {
+        Parameter parameter = parameterFor(fmt::format("field.table.{}", name));
+        const Value found = parameter.get(running);
+        const bool needsValue = parameter.kind == Kind::Vector || parameter.kind == Kind::Choice;
+        if (needsValue && isAbsent(found) && isAbsent(parameter.get(ui.session.scene()))) continue;
+        parameter.get = [get = parameter.get, found, needsValue](const Scene& scene) {
+            return needsValue && isAbsent(get(scene)) ? found : get(scene);
+        };
+        parameter.set = [set = parameter.set, setsStorage = name == "storage"](Scene& scene,
+                                                                               const Value& value) {
+            TableSettings& table = scene.table;
+            const bool wasChunked = isChunked(table.storage);
+            set(scene, value);
+            if (setsStorage && isChunked(table.storage) != wasChunked) {
+                table.read = ReadPath::Auto;
+                table.interpolation.reset();
+            }
+            if (table.interpolation == Interpolation::Tricubic) table.read = ReadPath::Auto;
+        };
+        control(ui, parameter);
+    }
+}
+
+void headings(std::initializer_list<std::pair<const char*, const char*>> columns) {
+    for (const auto& [title, help] : columns) {
+        ImGui::TableNextColumn();
+        text(title, theme::kQuiet);
+        tooltip(help);
+    }
+}
+
+void drawBands(const TableReport& table) {
+    if (!ImGui::BeginTable("bands", 4, ImGuiTableFlags_SizingStretchProp)) return;
+    headings({{"Waves", "The wavelengths on each grid."},
+              {"Power", "The mean of B² that the interpolated band keeps."},
+              {"Error", "The rms difference from the field that was sampled, over its rms."},
+              {"div B", "The rms divergence, over the rms of the whole gradient. A true field has none."}});
+    for (const BandReport& band : table.bands) {
+        tableCell(band.modes == 0 ? "none"
+                                  : fmt::format("{} – {}", formatQuantity(band.shortest, Unit::Metre, 2),
+                                                formatQuantity(band.longest, Unit::Metre, 2)));
+        tooltip(fmt::format("{}, {} between samples. Wave vectors moved by {:.1f}% to fit the grid's period.",
+                            formatCount(band.modes, "mode"), formatQuantity(band.spacing, Unit::Metre),
+                            100 * band.shift));
+        tableCell(fmt::format("{:.1f}%", 100 * band.powerKept),
+                  std::fabs(band.powerKept - 1) < 0.1 ? theme::kText : theme::kWarning);
+        tableCell(fmt::format("{:.1f}%", 100 * band.error));
+        tableCell(fmt::format("{:.1f}%", 100 * band.divergence));
+    }
+    ImGui::EndTable();
+}
+
+void drawPath(Ui& ui, const PathSpeed& speed, bool isRunning) {
+    const std::string name = speed.path == ReadPath::Auto ? "loads" : nameOf(speed.path);
+    ImGui::TableNextColumn();
+    if (ImGui::Selectable(name.c_str(), isRunning, ImGuiSelectableFlags_SpanAllColumns))
+        ui.session.edit([&](Scene& scene) { scene.table.read = speed.path; });
+    ui.mark("path " + name);
+    tooltip(speed.refusal.empty() ? fmt::format("{} Click to use it.", ideaOf(speed.path))
+                                  : "Refused: " + speed.refusal);
+    const double ceiling = ui.session.snapshot().copyBandwidth;
+    for (const double rate : {speed.inOrder, speed.atRandom}) {
+        const bool isRefused = !speed.refusal.empty();
+        tableCell(isRefused ? "refused" : fmt::format("{:.{}f}", rate / 1e9, rate < 1e11 ? 1 : 0),
+                  isRefused ? theme::kWarning : theme::kText);
+        tableCell(isRefused ? "" : fmt::format("{:.0f}%", 100 * rate / ceiling), theme::kAccent);
+    }
+}
+
+}  // namespace
+
+void drawTablePanel(Ui& ui) {
+    const TableSettings settings = ui.session.scene().table;
+    if (!settings.isInUse()) {
+        remark("A grid of B from another program, or this scene's own field baked into one.");
+        const auto start = [&ui](const std::string& file) {
+            ui.session.edit([&](Scene& scene) { startTable(scene, file); });
+        };
+        if (button(ui, "Bake this field", parameterFor("field.table.bake").help)) start("");
+        ImGui::SameLine();
+        if (button(ui, "Load a grid...", parameterFor("field.table.file").help))
+            ui.filePrompt.toOpen("Read a grid", kGridExtensions, start);
+        return;
+    }
+    if (button(ui, "Remove the table")) ui.session.edit([](Scene& scene) { scene.table = {}; });
+    ImGui::SameLine();
+    text(settings.file.empty() ? "Baked" : std::filesystem::path(settings.file).filename().string(),
+         theme::kQuiet);
+
+    const std::shared_ptr<const TableReport> table = ui.session.snapshot().table;
+    if (table)
+        figure(describe(table->shape), formatBytes(table->bytes), "The table's samples, and their memory.");
+    if (table && !table->bands.empty()) drawBands(*table);
+    if (table && table->bands.empty()) {
+        figure("Strength", formatQuantity(table->statistics.rms, Unit::Tesla),
+               "The rms of the table's field.");
+        figure("div B", fmt::format("{:.1f}%", 100 * table->statistics.divergence),
+               "The rms divergence, over the rms of the whole gradient.");
+    }
+    if (settings.file.empty())
+        tableControls(ui, {settings.gigabytes && !settings.cells ? "gigabytes" : "cells", "bands"});
+    tableControls(ui, {"unit", "storage"});
+    if (!isChunked(settings.storage)) tableControls(ui, {"interpolation"});
+    tableControls(ui, {"outside", "origin", "spacing"});
+}
+
+void drawReadPaths(Ui& ui) {
+    const Snapshot& snapshot = ui.session.snapshot();
+    if (!snapshot.table) return;
+    if (!snapshot.timesPaths) ui.session.send(command::TimePaths{});
+    const TableSettings& table = snapshot.table->settings;
+    const bool isListed = std::ranges::count(snapshot.paths, table.read, &PathSpeed::path) > 0;
+    const ReadPath running = isListed ? table.read : usualPathFor(table.storage, ui.session.backend());
+    if (ImGui::BeginTable("paths", 5, ImGuiTableFlags_SizingStretchProp)) {
+        const char* share =
+            "Of the bandwidth of a plain copy, as measured on this device. A table that fits a cache can "
+            "pass it.";
+        headings(
+            {{"GB/s", "Each path reads and interpolates the running table's cells, and does nothing else."},
+             {"In order", "Cell after cell, as they lie in memory."},
+             {"share", share},
+             {"At random", "As scattered particles read them."},
+             {"share", share}});
+        for (const PathSpeed& speed : snapshot.paths) drawPath(ui, speed, speed.path == running);
+        ImGui::EndTable();
+    }
+    for (const PathSpeed& speed : snapshot.paths) {
+        if (speed.error)
+            figure("Error of " + nameOf(speed.path), fmt::format("{:.1e}", *speed.error),
+                   "The rms difference from plain loads, over the field's rms.");
+    }
+    if (!isChunked(table.storage)) remark("A table stored as chunks has more ways to be read.");
+    tableControls(ui, {"sort"});
+    if (snapshot.cost.seconds)
+        figure("Time a pass", formatQuantity(*snapshot.cost.seconds, Unit::Second),
+               "The whole field at every particle, once.");
+}
+
+}  // namespace gyro

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/core/numbers.hpp"
+
+namespace gyro {
+
+/// The bytes of base64 text, up to the first character that is neither that nor white space. Several padded
+/// pieces may follow each other. `file` must outlive the source.
+ByteSource fromBase64(std::istream& file);
+
+/// The bytes of zlib streams that follow each other. It reads `source` ahead, and refuses damaged data.
+ByteSource inflated(ByteSource source);
+
+}  // namespace gyro

@@ -1,0 +1,31 @@
+#pragma once
+
+// The two ways that a table gets its values. Both report their progress to the device, which may cancel them.
+
+#include "sim/field/mode_sum.hpp"
+#include "sim/table/bake_plan.hpp"
+#include "sim/table/grid_file.hpp"
+#include "sim/table/store.hpp"
+
+namespace gyro {
+
+/// Streams the file in. Refuses a value that is not finite, and names its sample.
+TableStore loadTable(Device& device, GridFile& file, TableStorage storage);
+
+TableStore bakeTable(Device& device, const BakePlan& plan);
+
+/// The exact field of one band, by the same pass that moves the particles.
+class BandField {
+public:
+    BandField(Device& device, const BakePlan& plan, const BakeBand& band);
+
+    /// The points are in the band's own coordinates.
+    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count);
+
+private:
+    Device& device_;
+    std::optional<Background> background_;
+    std::unique_ptr<ModeSum> sum_;
+};
+
+}  // namespace gyro

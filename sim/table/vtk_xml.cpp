@@ -1,0 +1,198 @@
+// VTK's XML format for images. An array may be gigabytes of text inside one element, and appended bytes are
+// no XML at all, so the tags are scanned here and not by a library that would hold the whole document.
+
+#include <limits>
+#include <map>
+#include <sstream>
+
+#include "sim/core/decoders.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/table/grid_file.hpp"
+
+namespace gyro {
+namespace {
+
+struct XmlTag {
+    std::string name;
+    std::map<std::string, std::string> attributes;
+    std::streampos content;
+
+    std::string operator()(const std::string& attribute, const std::string& fallback = "") const {
+        return attributes.contains(attribute) ? attributes.at(attribute) : fallback;
+    }
+};
+
+/// Its name is empty at the file's end.
+XmlTag nextTag(std::istream& file) {
+    constexpr std::size_t kLongestTag = 1 << 16;
+    file.ignore(std::numeric_limits<std::streamsize>::max(), '<');
+    XmlTag tag;
+    std::string word;
+    std::string key;
+    char quote = 0;
+    for (char next = 0; file.get(next) && word.size() + tag.attributes.size() < kLongestTag;) {
+        if (tag.name == "!--") {
+            word = word.substr(word.size() > 2 ? 1 : 0) + next;
+            if (word == "-->") return tag;
+        } else if (quote != 0 && next == quote) {
+            tag.attributes[key] = std::exchange(word, "");
+            quote = 0;
+        } else if (quote != 0 ||
+                   (next > ' ' && std::string_view("\"'=>").find(next) == std::string_view::npos)) {
+            word.push_back(next);
+            if (tag.name.empty() && word == "!--") tag.name = std::exchange(word, "");
+        } else {
+            if (!word.empty()) (tag.name.empty() ? tag.name : key) = std::exchange(word, "");
+            if (next == '"' || next == '\'') quote = next;
+            if (next != '>') continue;
+            tag.content = file.tellg();
+            return tag;
+        }
+    }
+    return {};
+}
+
+/// The tags that matter.
+struct ImageDocument {
+    XmlTag root, image, appended;
+    std::vector<std::string> names;
+    std::vector<XmlTag> vectors;
+    std::vector<bool> ofCells;
+    int pieces = 0;
+    bool isWhole = false;
+
+    explicit ImageDocument(std::istream& file) {
+        std::string section;
+        for (XmlTag tag = nextTag(file); !tag.name.empty(); tag = nextTag(file)) {
+            if (tag.name == "VTKFile") root = tag;
+            if (tag.name == "ImageData") image = tag;
+            if (tag.name == "Piece") ++pieces;
+            if (tag.name == "/ImageData") isWhole = true;
+            if (tag.name == "PointData" || tag.name == "CellData" || tag.name == "FieldData")
+                section = tag.name;
+            if (tag.name == "DataArray" && section != "FieldData" && trim(tag("NumberOfComponents")) == "3") {
+                names.push_back(tag("Name"));
+                vectors.push_back(tag);
+                ofCells.push_back(section == "CellData");
+            }
+            if (tag.name != "AppendedData") continue;
+            appended = tag;
+            appended.content = file.ignore(1024, '_').tellg();
+            break;
+        }
+        file.clear();
+    }
+};
+
+GridHeader headerOf(const XmlTag& image, bool ofCells) {
+    const auto numbersOf = [](const std::string& text, std::size_t count) {
+        std::istringstream words(text);
+        std::vector<double> numbers(count);
+        TextNumbers(words).read(numbers);
+        return numbers;
+    };
+    const std::vector<double> turn =
+        atPlace("Direction", [&] { return numbersOf(image("Direction", "1 0 0 0 1 0 0 0 1"), 9); });
+    if (turn != std::vector<double>{1, 0, 0, 0, 1, 0, 0, 0, 1})
+        throw InputError("its axes are turned by a Direction, and a table's lie along x, y and z.");
+    const std::vector<double> extent =
+        atPlace("WholeExtent", [&] { return numbersOf(image("WholeExtent"), 6); });
+    const Vec3d first{extent[0], extent[2], extent[4]};
+    const Vec3d spacing = threeNumbers(image("Spacing", "1 1 1"), "Spacing");
+    return vtkHeader(Vec3d{extent[1] + 1, extent[3] + 1, extent[5] + 1} - first,
+                     threeNumbers(image("Origin", "0 0 0"), "Origin") + scaled(first, spacing), spacing,
+                     ofCells);
+}
+
+/// `type` is such as Float32 or UInt64.
+NumberFormat formatOf(const std::string& type, const XmlTag& root) {
+    const std::size_t digits = std::min(type.find_first_of("123456789"), type.size());
+    const std::string code =
+        fmt::format("{}{}", lowerCase(type.substr(0, 1)), parseNumber(type.substr(digits)).value_or(0) / 8);
+    return NumberFormat::named(code, root("byte_order") == "BigEndian", type);
+}
+
+/// Reads the sizes that come before an array's bytes, and returns those bytes.
+ByteSource payloadOf(ByteSource source, const XmlTag& root, double expectedBytes) {
+    const auto nextSize = [&, format = formatOf(root("header_type", "UInt32"), root)] {
+        double size = 0;
+        format.read(source, {&size, 1});
+        return size;
+    };
+    const std::string compressor = root("compressor");
+    if (!compressor.empty() && compressor != "vtkZLibDataCompressor")
+        throw InputError("it is compressed by {}. Save it with zlib, or uncompressed.", inQuotes(compressor));
+    double bytes = nextSize();
+    if (!compressor.empty()) {
+        const double blocks = bytes;
+        const double each = nextSize();
+        const double last = nextSize();
+        bytes = (blocks - 1) * each + (last > 0 ? last : each);
+        for (std::int64_t block = 0; bytes == expectedBytes && static_cast<double>(block) < blocks; ++block)
+            nextSize();
+    }
+    if (bytes != expectedBytes)
+        throw InputError("of another shape: its array has {} bytes, and its extent needs {}.", bytes,
+                         expectedBytes);
+    return compressor.empty() ? source : inflated(source);
+}
+
+}  // namespace
+
+GridHeader vtkHeader(Vec3d points, Vec3d origin, Vec3d spacing, bool ofCells) {
+    GridHeader header;
+    header.nodes = checkedSides(points);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (header.nodes[axis] == 1 && spacing[axis] == 0) spacing[axis] = 1;
+        if (!ofCells || header.nodes[axis] == 1) continue;
+        --header.nodes[axis];
+        origin[axis] += spacing[axis] / 2;
+    }
+    header.xFastest = true;
+    header.cellCentred = ofCells;
+    header.origin = origin;
+    header.spacing = spacing;
+    return header;
+}
+
+void openVtkXml(GridFile& grid, const TableSettings& settings) {
+    std::istream& file = *grid.stream;
+    const ImageDocument document(file);
+    if (document.root.name.empty()) throw InputError("it has no VTKFile tag.");
+    if (document.root("type") != "ImageData")
+        throw InputError("it holds a VTK {}, and a table needs ImageData, as in one .vti file.",
+                         inQuotes(document.root("type")));
+    if (!document.isWhole) throw InputError("truncated: its ImageData tag is never closed.");
+    if (document.pieces != 1) throw InputError("it has {} pieces. Save it as one.", document.pieces);
+    const std::size_t chosen = chooseArray(document.names, settings.array);
+    const XmlTag& array = document.vectors[chosen];
+    grid.header = headerOf(document.image, document.ofCells[chosen]);
+
+    file.seekg(array.content);
+    if (array("format") == "ascii") {
+        const auto numbers = std::make_shared<TextNumbers>(file);
+        grid.read = [numbers](std::span<double> values) { numbers->read(values); };
+        grid.checkEnd = [numbers] {
+            if (!numbers->isAtEnd())
+                throw InputError("of another shape: its array has more numbers than its extent needs.");
+        };
+        return;
+    }
+    const bool isAppended = array("format") == "appended";
+    if (isAppended) {
+        const double offset = parseNumber(array("offset")).value_or(-1);
+        if (document.appended.name.empty() || !(offset >= 0 && offset < 1e18))
+            throw InputError("truncated or damaged: the appended data of {} is missing.",
+                             inQuotes(array("Name")));
+        file.seekg(document.appended.content + static_cast<std::streamoff>(offset));
+    }
+    const NumberFormat format = formatOf(array("type"), document.root);
+    const bool isRaw = isAppended && document.appended("encoding") == "raw";
+    const double bytes =
+        3 * static_cast<double>(volumeOf(grid.header.nodes)) * static_cast<double>(format.bytesEach());
+    const ByteSource source = payloadOf(isRaw ? bytesFrom(file) : fromBase64(file), document.root, bytes);
+    grid.read = [format, source](std::span<double> values) { format.read(source, values); };
+}
+
+}  // namespace gyro

@@ -1,0 +1,123 @@
+#include "sim/run/sweep.hpp"
+#include "sim/scene/scene_reader.hpp"
+#include "sim/scene/scene_writer.hpp"
+#include "tests/support/tables.hpp"
+
+namespace gyro {
+namespace {
+
+Scene bakedScene(std::vector<std::string> settings) {
+    settings.insert(settings.begin(), {"field.turbulence.modes=300", "field.turbulence.shortest=1",
+                                       "field.table.bake=true", "field.table.cells=64"});
+    return sceneWith(settings);
+}
+
+}  // namespace
+
+GYRO_SUITE_ON_EACH_BACKEND(Baking);
+
+TEST_P(Baking, NestedGridsHoldTheirWavesEverywhereWithThePowerThatInterpolationKeeps) {
+    Field field(device(), bakedScene({"field.uniform=[0,0,2 mT]", "field.table.origin=[3,4,5]"}));
+    const TableReport& report = *field.table()->report();
+    const BakePlan& plan = *field.table()->bake();
+    EXPECT_EQ(report.bands.size(), 5U);
+    EXPECT_TRUE(report.warnings.empty());
+    EXPECT_EQ(field.modeSum(), nullptr);
+
+    // Averaged over a cell, linear interpolation keeps (2 + cos kh)/3 of a wave's power along each axis.
+    std::int64_t modes = 0;
+    for (std::size_t i = 0; i < plan.bands.size(); ++i) {
+        double kept = 0;
+        double all = 0;
+        for (const Mode& wave : plan.bands[i].waves) {
+            const auto share = [&](int axis) { return (2 + std::cos(wave.k[axis] / 64)) / 3; };
+            kept += dot(wave.b, wave.b) * share(0) * share(1) * share(2);
+            all += dot(wave.b, wave.b);
+        }
+        EXPECT_NEAR(report.bands[i].powerKept, kept / all, 0.01);
+        EXPECT_GT(report.bands[i].divergence, 0.01);
+        EXPECT_LT(report.bands[i].divergence, 0.25);
+        EXPECT_LT(report.bands[i].shift, 0.12);
+        modes += report.bands[i].modes;
+    }
+    EXPECT_EQ(modes, 300);
+
+    const std::vector<Mode> baked = plan.bakedModes();
+    EXPECT_LT(statisticsOf(baked).worstObliquity, 1e-12);
+    const auto exact = [&](Vec3d x) { return referenceSum(baked, x) + Vec3d{0, 0, 2e-3}; };
+    EXPECT_LT(worstError(field, {{3, 4, 5}}, exact), 1e-7);
+    EXPECT_LT(worstError(field, pointsWithin(1e7, 300), exact), 1e-4);
+    Field cubic(device(),
+                bakedScene({"field.uniform=[0,0,2 mT]", "field.table.origin=[3,4,5]",
+                            "field.table.interpolation=tricubic"}),
+                &field);
+    EXPECT_LT(worstError(cubic, pointsWithin(1e7, 300), exact), 1e-5);
+    EXPECT_LT(cubic.table()->report()->bands[0].divergence, report.bands[0].divergence / 5);
+}
+
+TEST_P(Baking, ABoxStandsInForEveryPartAndIsZeroOutside) {
+    const std::vector<std::string> parts{"field.mirror.ratio=3", "field.uniform=[10 mT,0,0]",
+                                         "field.turbulence.modes=20", "field.turbulence.shortest=1"};
+    Field exact(device(), sceneWith(parts));
+    Scene scene = sceneWith(parts);
+    scene.table = sceneWith({"field.table.bake=true", "field.table.outside=zero"}).table;
+    Field baked(device(), scene);
+    EXPECT_LT(
+        worstError(baked, pointsWithin(1.4, 50), [&](Vec3d x) { return exact.probe(std::vector{x})[0]; }),
+        3e-4);
+    EXPECT_EQ(baked.probe(std::vector<Vec3d>{{1.6, 0, 0}})[0], Vec3d{});
+    EXPECT_LT(baked.table()->report()->bands.at(0).error, 1e-3);
+}
+
+TEST_P(Baking, WarnsOfAGridThatCannotResolveTheShortestWaveAndCountsWhatItLost) {
+    const Simulation simulation(device(), bakedScene({"field.table.bands=1", "field.table.spacing=5"}));
+    EXPECT_TRUE(
+        mentions(simulation.scales().warnings.at(0), {"cannot resolve its shortest wave, 1 m", "5 m"}));
+    const Field field(device(), simulation.scene());
+    EXPECT_LT(field.table()->report()->bands.at(0).powerKept, 0.8);
+
+    const Field nested(device(), bakedScene({"field.table.spacing=20 cm"}));
+    EXPECT_EQ(nested.table()->report()->bands.back().spacing, 0.2);
+    EXPECT_TRUE(nested.table()->report()->warnings.empty());
+}
+
+TEST_P(Baking, ReportsItsProgressAndACancelLeavesTheRunAsItWas) {
+    Scene scene = bakedScene({"particles.count=50", "run.steps=10", "run.duration=10 ns"});
+    Scene plain = scene;
+    plain.table = {};
+    Simulation simulation(device(), plain);
+    double seen = 0;
+    device().setProgressSink([&](std::string_view, double done) {
+        EXPECT_GT(done, std::exchange(seen, done));
+        if (done > 0.5) throw Interrupted();
+    });
+    EXPECT_THROW(simulation.apply(scene), Interrupted);
+    runToEnd(simulation);
+    EXPECT_EQ(particlesOf(simulation), runScene(device(), plain));
+}
+
+TEST_P(Baking, TheResolvedSceneRepeatsTheRun) {
+    for (const char* choice :
+         {"field.table.gigabytes=0.01", "field.table.outside=mirrored", "field.table.spacing=0.1"}) {
+        Simulation simulation(device(), sceneWith({"particles.count=20", "run.steps=20", "run.duration=20 ns",
+                                                   "field.turbulence.modes=20", "field.turbulence.shortest=5",
+                                                   "field.table.bake=true", choice}));
+        runToEnd(simulation);
+        const LoadedScene again = parseScene(toToml(simulation.resolvedScene(), "."), "again", ".");
+        EXPECT_EQ(again.warnings, std::vector<std::string>()) << choice;
+        EXPECT_EQ(runScene(device(), again.scene), particlesOf(simulation)) << choice;
+    }
+}
+
+TEST_P(Baking, DiffusionAgreesWithTheModeSumsWithinATenth) {
+    Scene scene =
+        sceneWith({"field.turbulence.modes=256", "field.turbulence.shortest=1", "field.turbulence.rms=0.4 mT",
+                   "particles.count=1200", "particles.source=ball", "particles.radius=1e5",
+                   "run.integrator=boris", "run.duration=4 us", "run.steps=1200"});
+    const SweepPoint summed = measureDiffusion(device(), scene, 6);
+    scene.table = bakedScene({}).table;
+    const SweepPoint baked = measureDiffusion(device(), scene, 6);
+    EXPECT_NEAR(baked.diffusion.mean / summed.diffusion.mean, 1, 0.1);
+}
+
+}  // namespace gyro
