@@ -15,6 +15,7 @@ dependencies:
   - glad=0.1.36
   - glfw=3
   - glm=1
+  - gmp=6
   - gtest=1
   - imgui=1.92
   - implot=0.17

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.hpp"
+#include "sim/bench/benches.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
@@ -53,6 +54,13 @@ void addGraphicsOptions(CLI::App& app, Options& options, const char* sizeHelp) {
         "--no-interop", [&options] { options.interop = false; }, "Copy from CUDA to OpenGL through the host");
 }
 
+void addClassOptions(CLI::App& app, Options& options) {
+    app.add_flag("--present", options.presents, "Start in full screen, with large type");
+    app.add_option("--recording", options.recording,
+                   "The output of bench --json, to show beside this machine's figures")
+        ->type_name("FILE");
+}
+
 /// Adds the subcommands. Parsing sets `chosen` to the one that was named.
 void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&)) {
     const auto add = [&](const char* name, const char* help, void (*command)(const Options&),
@@ -92,11 +100,25 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
         ->check(CLI::Range(1, 1'000'000));
 
     sub = add("bench", "Measure speed, and check the results", bench, false);
+    std::vector<std::string> names{"frame"};
+    for (const Benchmark& benchmark : benchmarks()) names.emplace_back(benchmark.name);
     sub->add_option("NAME", options.bench, "The benchmark; all if none is named")
-        ->check(CLI::IsMember({"field", "emission", "flow", "table", "frame"}));
-    sub->add_flag("--json", options.json, "Print JSON");
+        ->check(CLI::IsMember(names));
+    sub->add_flag("--csv", options.csv, "Print CSV")
+        ->excludes(sub->add_flag("--json", options.json, "Print JSON"));
+    sub->add_option("--only", options.only,
+                    "Measure only the variants that begin with these words; may be repeated")
+        ->type_name("WORDS")
+        ->allow_extra_args(false);
     sub->add_flag("--quick", options.quick, "Repeat less");
     addGraphicsOptions(*sub, options, "The size of the frames");
+
+    sub = add("lesson", "Open a lesson, or list them", lesson, false);
+    sub->add_option("LESSON", options.lesson, "A lesson's file or name");
+    sub->add_flag("--walk", options.walks,
+                  "Run every step with no window, and print the text with its figures");
+    addClassOptions(*sub, options);
+    addGraphicsOptions(*sub, options, "The window's size");
 
     sub = add("info", "Show the version, devices, back ends and presets", info, false);
     sub->add_flag("--keys", options.keys, "List every scene key instead");
@@ -132,6 +154,7 @@ int runCommandLine(int argc, const char* const* argv) {
         app.add_flag("--full-size", options.fullSize, "Do not scale a heavy preset down");
         addCommonOptions(app, options);
         addGraphicsOptions(app, options, "The window's size");
+        addClassOptions(app, options);
         addCommands(app, options, chosen);
         app.parse(argc, argv);
         if (chosen != openWindow && scene->count() > 0)

@@ -28,8 +28,12 @@ struct Options {
     bool interop = true;
     bool fullSize = false;
 
+    std::string lesson, recording;
+    bool walks = false, presents = false;
+
     std::string bench;
-    bool json = false, quick = false, keys = false, materials = false;
+    std::vector<std::string> only;
+    bool json = false, csv = false, quick = false, keys = false, materials = false;
 };
 
 }  // namespace gyro

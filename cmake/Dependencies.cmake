@@ -62,6 +62,13 @@ gyro_need(hwy 1.2 highway google/highway 1.2.0)
 gyro_need(nlohmann_json 3.11 json nlohmann/json v3.11.3)
 gyro_need(tomlplusplus 3.3 tomlplusplus marzer/tomlplusplus v3.4.0)
 if(GYRO_TESTS)
+    find_path(GYRO_GMP_INCLUDE_DIR gmpxx.h REQUIRED)
+    find_library(GYRO_GMP_LIBRARY gmp REQUIRED)
+    find_library(GYRO_GMPXX_LIBRARY gmpxx REQUIRED)
+    add_library(gyro_gmp INTERFACE)
+    target_include_directories(gyro_gmp SYSTEM INTERFACE ${GYRO_GMP_INCLUDE_DIR})
+    target_link_libraries(gyro_gmp INTERFACE ${GYRO_GMPXX_LIBRARY} ${GYRO_GMP_LIBRARY})
+
     gyro_need(GTest 1.12 googletest google/googletest v1.17.0)
   find_package(rapidcheck CONFIG QUIET)
   if(NOT rapidcheck_FOUND) # It has no releases, and a commit cannot be fetched shallowly.

@@ -76,7 +76,7 @@ check_versions() {
 check_system() {
     local missing=() tool header
     for tool in "${CXX:-c++}" cmake git python3 make; do have "$tool" || missing+=("$tool"); done
-    for header in png.h xraylib/xraylib.h EGL/egl.h GL/gl.h X11/Xcursor/Xcursor.h X11/extensions/{Xrandr,Xinerama,XInput2}.h; do
+    for header in gmpxx.h png.h xraylib/xraylib.h EGL/egl.h GL/gl.h X11/Xcursor/Xcursor.h X11/extensions/{Xrandr,Xinerama,XInput2}.h; do
         [ -e "/usr/include/$header" ] || missing+=("$header")
     done
     [ -n "$(find /usr/share/fonts \( -name DejaVuSans.ttf -o -name Ubuntu-R.ttf \) -print -quit 2> /dev/null)" ] ||
@@ -86,11 +86,11 @@ check_system() {
 
     say "there is no micromamba, mamba or conda, and the system lacks: ${missing[*]}. Run this, then try again:"
     if have dnf; then
-        echo "sudo dnf install gcc-c++ cmake make git python3 libpng-devel xraylib-devel libglvnd-devel libXcursor-devel libXrandr-devel libXinerama-devel libXi-devel dejavu-sans-fonts"
+        echo "sudo dnf install gcc-c++ cmake make git python3 gmp-devel libpng-devel xraylib-devel libglvnd-devel libXcursor-devel libXrandr-devel libXinerama-devel libXi-devel dejavu-sans-fonts"
     elif have pacman; then
-        echo "sudo pacman -S --needed gcc cmake make git python libpng libglvnd libxcursor libxrandr libxinerama libxi ttf-dejavu  # and xraylib from the AUR"
+        echo "sudo pacman -S --needed gcc cmake make git python gmp libpng libglvnd libxcursor libxrandr libxinerama libxi ttf-dejavu  # and xraylib from the AUR"
     else
-        echo "sudo apt-get update && sudo apt-get install g++ cmake make git python3 libpng-dev libxrl-dev libegl-dev libgl-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev fonts-dejavu-core"
+        echo "sudo apt-get update && sudo apt-get install g++ cmake make git python3 libgmp-dev libpng-dev libxrl-dev libegl-dev libgl-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev fonts-dejavu-core"
     fi >&2
     exit 1
 }

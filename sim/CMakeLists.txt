@@ -1,7 +1,7 @@
 # The physics, its files and its thread. No OpenGL and no ImGui.
 
 file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders/*
-     ${PROJECT_SOURCE_DIR}/assets/presets/*.toml)
+     ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/recordings/*.json)
 foreach(name IN LISTS resources ITEMS sim/field/phase.hpp)
     list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
 endforeach()
@@ -29,7 +29,7 @@ set_source_files_properties(flow/cpu_bulk.cpp PROPERTIES COMPILE_OPTIONS -Wno-ps
 if(GYRO_WITH_CUDA)
     target_link_libraries(gyro_sim PUBLIC CUDA::cudart_static)
     set_source_files_properties(emission/cuda_walks.cu emission/cuda_expansion.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
-  set_source_files_properties(flow/bulk_loops.cu flow/flow_loops.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(flow/bulk_loops.cu flow/flow_loops.cu modmul/chain_loops.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # It takes all 64 KB of its unit's constant memory.
     set_source_files_properties(field/cuda/kernels.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     set_source_files_properties(field/cuda/compile_job.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -18,7 +18,7 @@ macro(gyro_tests name pattern)
 endmacro()
 
 gyro_tests(thread_tests "^sim/live/") # Apart, so that ThreadSanitizer's build is small.
-gyro_tests(sim_tests "^sim/" rapidcheck ZLIB::ZLIB)
+gyro_tests(sim_tests "^sim/" rapidcheck ZLIB::ZLIB gyro_gmp)
 gyro_tests(render_tests "^render/" gyro_render)
 gyro_tests(app_tests "^app/" gyro_app nlohmann_json::nlohmann_json)
 add_dependencies(sim_tests gyrolume)

@@ -1,11 +1,11 @@
+#include <fmt/format.h>
+
 #include "app/commands/commands.hpp"
 #include "app/commands/console.hpp"
 #include "app/commands/frame_bench.hpp"
-#include "sim/bench/emission_bench.hpp"
-#include "sim/bench/field_bench.hpp"
-#include "sim/bench/flow_bench.hpp"
-#include "sim/bench/table_bench.hpp"
+#include "sim/bench/benches.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 
 namespace gyro {
 
@@ -13,32 +13,34 @@ void bench(const Options& options) {
     const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
     std::vector<BenchRow> rows;
     const RowSink sink = [&](const BenchRow& row) {
-        if (!options.json) {
-            if (rows.empty() || rows.back().bench != row.bench) {
-                const std::string ceiling =
-                    row.ceiling && row.bench != "flow"
-                        ? fmt::format("; the ceiling is {:.4g} {}", *row.ceiling, row.unit)
-                        : "";
-                fmt::print("{}{} on {}{}\n{}", rows.empty() ? "" : "\n", row.bench, row.device, ceiling,
+        if (!options.json && !options.csv) {
+            if (rows.empty() || rows.back().bench != row.bench)
+                fmt::print("{}{} on {}\n{}", rows.empty() ? "" : "\n", row.bench, device->name(),
                            tableHeader());
-            }
             fmt::print("{}", tableLine(row));
             std::fflush(stdout);
         }
         rows.push_back(row);
     };
-    const auto wanted = [&](const char* name) { return options.bench.empty() || options.bench == name; };
-    if (wanted("field")) benchField(*device, sceneOf(options), options.quick, sink);
-    // With no name, --set is meant for the default scene.
-    const auto ownSettings = options.bench.empty() ? std::vector<std::string>() : options.settings;
-    if (wanted("emission")) benchEmission(*device, ownSettings, options.quick, sink);
-    if (wanted("flow")) benchFlow(*device, ownSettings, options.quick, sink);
-    if (wanted("table")) {
-        benchTableReads(*device, ownSettings, options.quick, sink);
-        benchTableSteps(*device, ownSettings, options.quick, sink);
+
+    const auto isWanted = [&](std::string_view name) {
+        return options.bench.empty() || options.bench == name;
+    };
+    for (const Benchmark& benchmark : benchmarks()) {
+        // With no name, --set is meant for the default scene.
+        const bool takesSettings = !options.bench.empty() || benchmark.run == benchField;
+        if (isWanted(benchmark.name))
+            runBench(
+                *device,
+                {benchmark.name, options.only, takesSettings ? options.settings : Words(), options.quick},
+                sink);
     }
-    if (wanted("frame")) benchFrame(*device, sceneOf(options), options, sink);
+    if (isWanted("frame") && options.only.empty()) benchFrame(*device, sceneOf(options), options, sink);
+    if (rows.empty() && !options.only.empty())
+        throw InputError("--only: no variant on this back end begins with {}.",
+                         inQuotes(options.only.front()));
     if (options.json) fmt::print("{}", toJson(rows));
+    if (options.csv) fmt::print("{}", toCsv(rows));
 }
 
 }  // namespace gyro

@@ -5,6 +5,7 @@
 #include "app/window/window.hpp"
 #include "render/headless_context.hpp"
 #include "render/image.hpp"
+#include "sim/bench/timing.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 

@@ -170,7 +170,7 @@ void DevicePanel::drawChart() const {
 void DevicePanel::draw(Ui& ui) {
     const bool onGpu = ui.session.backend() == Backend::Cuda;
     const TableSettings& table = ui.session.scene().table;
-    const bool hasWaves = ui.session.scene().turbulence.enabled && !(table.isInUse() && table.file.empty());
+    const bool hasWaves = ui.session.scene().turbulence.enabled && !table.isBaked();
     if (table.isInUse() && section(ui, "Reading the table", true)) drawReadPaths(ui);
     if (section(ui, "The mode sum", true)) {
         if (!hasWaves) remark("This scene has no waves to sum.");

@@ -77,7 +77,7 @@ void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
 
 }  // namespace
 
-void drawNotices(Ui& ui, Area scene) {
+void drawNotices(Ui& ui, Area scene, bool onlyMessages) {
     Session& session = ui.session;
     Cards cards(scene);
     if (const std::optional<Progress> progress = session.progress()) {
@@ -87,7 +87,8 @@ void drawNotices(Ui& ui, Area scene) {
             if (button(ui, "Cancel")) session.cancel();
         });
     }
-    if (const std::optional<Scene> other = session.otherSize()) offerOtherSize(ui, cards, *other);
+    if (const std::optional<Scene> other = session.otherSize(); other && !onlyMessages)
+        offerOtherSize(ui, cards, *other);
     const std::optional<Message>& message = session.message();
     if (message && !message->isError && message->age.seconds() > kNewsSeconds) session.dismissMessage();
     if (message) {
@@ -95,6 +96,7 @@ void drawNotices(Ui& ui, Area scene) {
             if (button(ui, "OK")) session.dismissMessage();
         });
     }
+    if (onlyMessages) return;
     for (const std::string& warning : session.snapshot().warnings)
         cards.add("Warning: " + warning, theme::kWarning);
     if (const std::string& problem = session.snapshot().kernel.problem; !problem.empty())

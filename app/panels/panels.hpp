@@ -13,7 +13,7 @@ inline constexpr const char* kGridExtensions = ".npy .vti .vtk .raw .bin .txt";
 
 void drawTopBar(Ui& ui, Camera& camera, Area area);
 void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, Area area);
-void drawNotices(Ui& ui, Area scene);
+void drawNotices(Ui& ui, Area scene, bool onlyMessages = false);
 void drawFieldPanel(Ui& ui);
 void drawTablePanel(Ui& ui);
 void drawReadPaths(Ui& ui);
@@ -27,6 +27,9 @@ void drawFlowPlots(Ui& ui);
 void drawViewPanel(Ui& ui, Camera& camera);
 void drawPlotsPanel(Ui& ui, Area area);
 void drawOrbitPlot(Ui& ui);
+void drawLessonMenu(Ui& ui);
+void drawLessonPanel(Ui& ui, Area area);
+void handleLessonKeys(Ui& ui);
 
 /// Brings the whole cloud back into view.
 void fitView(Session& session, Camera& camera);

@@ -45,7 +45,9 @@ void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, A
     if (snapshot.modes && !snapshot.modes->rows.empty())
         item(formatCount(std::ssize(snapshot.modes->used), "mode"));
     const double rate = snapshot.stepsPerSecond;
-    if (session.isBehind()) {
+    if (session.measurements().running()) {
+        item("measuring", theme::kWarning);
+    } else if (session.isBehind()) {
         item("working on the last change", theme::kWarning);
     } else if (session.isPaused()) {
         item("paused", theme::kWarning);

@@ -159,6 +159,7 @@ void drawReadPaths(Ui& ui) {
         for (const PathSpeed& speed : snapshot.paths) drawPath(ui, speed, speed.path == running);
         ImGui::EndTable();
     }
+    ui.mark("field.table.read");
     for (const PathSpeed& speed : snapshot.paths) {
         if (speed.error)
             figure("Error of " + nameOf(speed.path), fmt::format("{:.1e}", *speed.error),

@@ -12,8 +12,10 @@ namespace {
 constexpr float kTopSpeed = 1000;
 
 void askToOpen(Ui& ui) {
-    ui.filePrompt.toOpen("Open a scene", ".toml",
-                         [&ui](const std::filesystem::path& file) { ui.session.open(file.string()); });
+    ui.filePrompt.toOpen("Open a scene", ".toml", [&ui](const std::filesystem::path& file) {
+        ui.closeLesson();
+        ui.session.open(file.string());
+    });
 }
 
 void askToSave(Ui& ui) {
@@ -41,7 +43,9 @@ void handleShortcuts(Ui& ui, Camera& camera) {
     if (pressedWithControl(ImGuiKey_O)) askToOpen(ui);
     if (pressedWithControl(ImGuiKey_S)) save(ui);
     if (pressed(ImGuiKey_Space)) ui.session.setPaused(!ui.session.isPaused());
-    if (ImGui::IsKeyPressed(ImGuiKey_RightArrow)) ui.session.step();
+    if (ImGui::IsKeyPressed(ImGuiKey_RightArrow) && !ui.lesson) ui.session.step();
+    if (pressed(ImGuiKey_F5)) ui.presents = !ui.presents;
+    if (pressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) ui.presents = false;
     if (pressed(ImGuiKey_R)) ui.session.send(command::Reset{});
     if (pressed(ImGuiKey_F)) fitView(ui.session, camera);
     if (pressed(ImGuiKey_M)) ui.showsModeEditor = !ui.showsModeEditor;
@@ -61,20 +65,15 @@ bool beginMenu(Ui& ui, const char* title) {
 }
 
 void drawMenus(Ui& ui) {
-    const auto item = [&](const char* label, const char* keys) {
-        const bool chosen = ImGui::MenuItem(label, keys);
-        ui.mark(label);
-        return chosen;
-    };
     if (beginMenu(ui, "File")) {
-        if (item("Open...", "Ctrl+O")) askToOpen(ui);
+        if (menuItem(ui, "Open...", "Ctrl+O")) askToOpen(ui);
         if (const std::string previous = ui.session.previousName();
-            !previous.empty() && item(("Back to " + previous).c_str(), nullptr))
+            !previous.empty() && menuItem(ui, ("Back to " + previous).c_str()))
             ui.session.goBack();
-        if (item("Save", "Ctrl+S")) save(ui);
-        if (item("Save as...", nullptr)) askToSave(ui);
+        if (menuItem(ui, "Save", "Ctrl+S")) save(ui);
+        if (menuItem(ui, "Save as...")) askToSave(ui);
         ImGui::Separator();
-        if (item("Quit", "Ctrl+Q")) ui.wantsToQuit = true;
+        if (menuItem(ui, "Quit", "Ctrl+Q")) ui.wantsToQuit = true;
         ImGui::EndPopup();
     }
     if (beginMenu(ui, "Panels")) {
@@ -83,8 +82,12 @@ void drawMenus(Ui& ui) {
         ImGui::MenuItem("Mode editor", "M", &ui.showsModeEditor);
         ImGui::EndPopup();
     }
+    if (beginMenu(ui, "Lessons")) {
+        drawLessonMenu(ui);
+        ImGui::EndPopup();
+    }
     if (beginMenu(ui, "Help")) {
-        constexpr std::array<std::pair<const char*, const char*>, 12> kHints{
+        constexpr std::array<std::pair<const char*, const char*>, 14> kHints{
             {{"Drag", "orbit"},
              {"Right-drag, Shift-drag", "pan"},
              {"Scroll", "zoom"},
@@ -96,7 +99,9 @@ void drawMenus(Ui& ui) {
              {"R", "reset"},
              {"F", "fit the cloud"},
              {"M", "the mode editor"},
-             {"H", "hide the panels"}}};
+             {"H", "hide the panels"},
+             {"F5", "present, in full screen"},
+             {"Arrows, 1 to 9", "step and predict in a lesson"}}};
         ImGui::Dummy({em(19), 0});
         for (const auto& [input, effect] : kHints) figure(input, effect, "");
         ImGui::Separator();
@@ -113,10 +118,12 @@ void drawPresets(Ui& ui) {
         return tooltip("Open one of the presets.");
     }
     for (const Preset& preset : presets()) {
-        if (ImGui::Selectable(preset.name.c_str(), preset.name == ui.session.name()))
+        if (ImGui::Selectable(preset.name.c_str(), preset.name == ui.session.name())) {
+            ui.closeLesson();
             ui.session.open(preset.name);
+        }
         ui.mark("preset=" + preset.name);
-        ImGui::SameLine(em(8.5F));
+        ImGui::SameLine(em(9.5F));
         text(std::string(preset.summary), theme::kQuiet);
     }
     ImGui::EndCombo();
@@ -150,6 +157,7 @@ void drawTransport(Ui& ui) {
 
 void drawTopBar(Ui& ui, Camera& camera, Area area) {
     handleShortcuts(ui, camera);
+    handleLessonKeys(ui);
     beginPanel("top", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::SetCursorPos({em(0.4F), (area.size().y - ImGui::GetFrameHeight()) / 2});
     drawMenus(ui);

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "app/lessons/lesson_player.hpp"
 #include "app/panels/file_prompt.hpp"
+#include "app/panels/lab.hpp"
 #include "app/window/session.hpp"
 #include "app/window/theme.hpp"
 
@@ -19,17 +21,33 @@ struct Ui {
 
     void beginFrame();
 
-    /// Notes where the last widget is, under a name by which a test can find and click it.
-    void mark(const std::string& name) {
-        landmarks[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-    }
+    /// Notes where the last widget is, under a name by which a lesson can point at it and a test can click
+    /// it.
+    void mark(const std::string& name);
+
+    std::string deviceTab() const { return session.backend() == Backend::Cuda ? "GPU" : "CPU"; }
+
+    /// A lesson with a mistake becomes a message, and the one that is open stays.
+    void openLesson(const std::string& fileOrName, std::size_t step = 0);
+    void closeLesson();
+
+    /// Turns the panels to the lesson's present step.
+    void followLesson();
 
     Session& session;
     FilePrompt filePrompt;
     bool showsControls = true, showsPlots = true, showsModeEditor = false;
     bool showsComparison = false;
     bool stirs = false, isObstacleSelected = false;
-    bool wantsToQuit = false;
+    bool wantsToQuit = false, presents = false;
+
+    Lab lab;
+    std::unique_ptr<LessonPlayer> lesson;
+    std::string lessonSource;
+    std::vector<LessonEntry> lessons;  ///< As the menu last found them.
+    std::string pointedAt;             ///< A key whose control is outlined.
+    int framesToReveal = 0;            ///< For so long, sections unfold and scroll to show it.
+
     std::optional<std::size_t> selectedRegion;
     std::string wantedTab;  ///< Comes to the front in the next frame.
 
@@ -38,17 +56,6 @@ struct Ui {
     std::uint64_t opening = 0;                    ///< The scene that those belong to.
     std::map<ImGuiID, std::string> drafts;        ///< Text that is being typed.
 };
-
-inline void Ui::beginFrame() {
-    landmarks.clear();
-    if (std::exchange(opening, session.opening()) != session.opening()) {
-        sliderCenters.clear();
-        selectedRegion.reset();
-        stirs = isObstacleSelected = false;
-        wantedTab = firstTabFor(session.scene());
-    }
-    if (selectedRegion >= session.scene().regions.size()) selectedRegion.reset();
-}
 
 /// Begins a window that is fixed to `area`, with no decoration and no background. Close it with ImGui::End().
 inline void beginPanel(const char* name, Area area, ImGuiWindowFlags flags = 0) {

@@ -56,6 +56,16 @@ bool button(Ui& ui, const char* label, const std::string& help, float width) {
     return pressed;
 }
 
+bool menuItem(Ui& ui, const char* label, const char* keys) {
+    const bool chosen = ImGui::MenuItem(label, keys);
+    ui.mark(label);
+    return chosen;
+}
+
+void alignRight(float width) {
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, ImGui::GetContentRegionAvail().x - width));
+}
+
 bool toggle(Ui& ui, const char* label, bool on, const std::string& help) {
     ImGui::PushStyleColor(ImGuiCol_Button,
                           ImGui::GetStyleColorVec4(on ? ImGuiCol_ButtonActive : ImGuiCol_FrameBg));
@@ -68,6 +78,7 @@ bool toggle(Ui& ui, const char* label, bool on, const std::string& help) {
 
 bool section(Ui& ui, const char* title, bool openAtFirst) {
     ImGui::Spacing();
+    if (ui.framesToReveal > 0 && !ui.landmarks.contains("pointer")) ImGui::SetNextItemOpen(true);
     const bool open = ImGui::CollapsingHeader(title, openAtFirst ? ImGuiTreeNodeFlags_DefaultOpen : 0);
     ui.mark(title);
     return open;

@@ -26,6 +26,11 @@ void tableCell(const std::string& words, ImVec4 colour = theme::kText);
 
 bool button(Ui& ui, const char* label, const std::string& help = "", float width = 0);
 
+bool menuItem(Ui& ui, const char* label, const char* keys = nullptr);
+
+/// Moves the cursor so that `width` is left of the line.
+void alignRight(float width);
+
 /// A button that is lit while `on`.
 bool toggle(Ui& ui, const char* label, bool on, const std::string& help);
 

@@ -108,6 +108,19 @@ void Display::setTitle(const std::string& title) {
     title_ = title;
 }
 
+void Display::setFullScreen(bool full) {
+    const GLFWvidmode* mode = full != windowed_.has_value() ? videoMode() : nullptr;
+    if (mode == nullptr) return;
+    if (const std::optional<glm::ivec4> back = std::exchange(windowed_, std::nullopt))
+        return glfwSetWindowMonitor(handle(), nullptr, back->x, back->y, back->z, back->w, GLFW_DONT_CARE);
+    glm::ivec4& now = windowed_.emplace();
+    glfwGetWindowPos(handle(), &now.x, &now.y);
+    glfwGetWindowSize(handle(), &now.z, &now.w);
+    glfwSetWindowAttrib(handle(), GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    glfwSetWindowMonitor(handle(), glfwGetPrimaryMonitor(), 0, 0, mode->width, mode->height,
+                         mode->refreshRate);
+}
+
 float Display::scale() const {
     float content = 1;
     glfwGetWindowContentScale(handle(), &content, nullptr);

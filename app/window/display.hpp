@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <glm/vec4.hpp>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,7 @@ public:
     /// Those that were dropped on the window since the last call.
     std::vector<std::string> takeDroppedFiles() { return std::exchange(dropped_, {}); }
     void setTitle(const std::string& title);
+    void setFullScreen(bool full);
 
     /// How much larger than at 96 dots an inch the interface should be.
     float scale() const;
@@ -48,6 +50,7 @@ private:
 
     Library library_;
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+    std::optional<glm::ivec4> windowed_;  ///< In full screen, the place and size to return to.
     std::string title_;
     std::vector<std::string> dropped_;
     Stopwatch clock_;

@@ -40,9 +40,11 @@ Scene withoutTable(Scene scene) {
 Session::Session(Device& device, const LoadedScene& first, const Options& options, bool softwareGl)
     : backend_(device.backend()),
       deviceName_(device.name()),
+      measurements_(device),
       governor_(device, softwareGl, !options.fullSize),
       document_(documentFor(first, options.scene, options.settings)),
       thread_(device, withoutTable(document_.scene)) {
+    if (!options.recording.empty()) measurements_.loadRecording(options.recording);
     if (scene().table.isInUse()) submit(true);
     setSpeed(softwareGl ? kSoftwareSpeed : command::SetSpeed{}.stepsPerSecond);
 }
@@ -64,10 +66,20 @@ bool Session::update(double framesPerSecond) {
     const Reports reports = thread_.takeReports();
     for (const Refusal& refusal : reports.refusals) takeRefusal(refusal);
     takeOrbits(reports.orbitPoints);
+    for (const BenchReport& report : reports.bench) {
+        const bool wasRunning = measurements_.running().has_value();
+        measurements_.take(report);
+        if (wasRunning && !measurements_.running() && !report.problem.empty())
+            message_ = Message{report.problem, true, {}};
+    }
+    if (isRunningToEnd_ && isUpToDate() && snapshot_->hasEnded) {
+        isRunningToEnd_ = false;
+        paused_ = true;
+    }
     if (isUpToDate()) isOpening_ = false;
 
     if (paused_ || speed_ < kSoftwareSpeed) governor_.standDown();  // Then it is slow by choice.
-    if (!isUpToDate()) governor_.wait();
+    if (!isUpToDate() || measurements_.running()) governor_.wait();
     if (std::optional<Scene> smaller =
             governor_.review(scene(), snapshot_->stepsPerSecond, framesPerSecond)) {
         if (!document_.otherSize) document_.otherSize = scene();
@@ -80,6 +92,7 @@ bool Session::update(double framesPerSecond) {
 void Session::takeRefusal(const Refusal& refusal) {
     message_ = Message{refusal.message, true, {}};
     paused_ = paused_ || refusal.paused;
+    if (refusal.paused) isRunningToEnd_ = false;
     if (refusal.revision != revision_) return;  // A later edit is on its way.
     if (std::exchange(isOpening_, false) && previous_) {
         document_ = *previous_;
@@ -112,6 +125,7 @@ std::span<const OrbitPoint> Session::orbitOf(std::int64_t id) const {
 
 void Session::submit(bool restart) {
     sinceEdit_.lap();
+    if (restart) isRunningToEnd_ = false;
     thread_.send(command::Edit{scene(), ++revision_, restart});
 }
 
@@ -144,7 +158,7 @@ void Session::edit(const std::function<void(Scene&)>& change) {
 }
 
 void Session::takeOn(Document document) {
-    if (!isOpening_) previous_ = document_;
+    if (!isOpening_ && !document_.isOfLesson) previous_ = document_;
     document_ = std::move(document);
     isOpening_ = true;
     message_.reset();
@@ -158,6 +172,35 @@ void Session::open(const std::string& fileOrPreset) {
         takeOn(documentFor(loaded, fileOrPreset, {}));
         if (!loaded.warnings.empty()) tell(loaded.warnings.front());
     });
+}
+
+void Session::openForLesson(const std::string& fileOrPreset, std::span<const std::string> settings) {
+    attempt([&] {
+        Document document = documentFor(loadScene(fileOrPreset, settings), fileOrPreset, settings);
+        governor_.standDown();
+        takeOn({std::move(document.scene), document.name, {}, {}, true});
+    });
+}
+
+bool Session::runToEnd(std::span<const std::string> settings) {
+    return attempt([&] {
+        const std::filesystem::path here = std::filesystem::current_path();
+        document_.scene = parseScene(toToml(scene(), here), name(), here, settings).scene;
+        message_.reset();
+        submit(true);
+        thread_.send(command::RunToEnd{});
+        paused_ = false;
+        isRunningToEnd_ = true;
+    });
+}
+
+void Session::stopMeasuring() {
+    measurements_.abandon();
+    thread_.measure(std::nullopt);
+}
+
+void Session::loadRecording(const std::filesystem::path& file) {
+    attempt([&] { measurements_.loadRecording(file); });
 }
 
 void Session::goBack() {

@@ -5,6 +5,7 @@
 
 #include "app/options.hpp"
 #include "app/window/governor.hpp"
+#include "app/window/measurements.hpp"
 #include "sim/live/simulation_thread.hpp"
 #include "sim/scene/scene_reader.hpp"
 
@@ -48,6 +49,20 @@ public:
 
     void open(const std::string& fileOrPreset);
 
+    /// The same with a lesson's settings. The user's own scene stays the one to go back to.
+    void openForLesson(const std::string& fileOrPreset, std::span<const std::string> settings);
+
+    /// Applies KEY=VALUE settings, starts again, and pauses at the scene's end. Tells whether they were
+    /// sound.
+    bool runToEnd(std::span<const std::string> settings);
+    bool isRunningToEnd() const { return isRunningToEnd_; }
+
+    /// Benchmarks run on the simulation's thread, so that nothing else of ours disturbs them.
+    void measure(const BenchOrder& order) { thread_.measure(order, measurements_.begin(order)); }
+    void stopMeasuring();
+    void loadRecording(const std::filesystem::path& file);
+    const Measurements& measurements() const { return measurements_; }
+
     /// A file with comments, which saving would lose, is first copied to NAME.bak.
     void save(const std::filesystem::path& file);
 
@@ -85,6 +100,7 @@ private:
         std::string name;
         std::filesystem::path file;
         std::optional<Scene> otherSize;
+        bool isOfLesson = false;
     };
 
     Document documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
@@ -96,6 +112,7 @@ private:
 
     Backend backend_;
     std::string deviceName_;
+    Measurements measurements_;
     Governor governor_;
     Document document_;
     std::optional<Document> previous_;
@@ -106,7 +123,7 @@ private:
     const Snapshot* snapshot_ = &nothingYet_;
     std::uint64_t revision_ = 0, opening_ = 0;
     Stopwatch sinceEdit_;
-    bool paused_ = false;
+    bool paused_ = false, isRunningToEnd_ = false;
     double speed_ = 0;
     std::optional<Message> message_;
     std::vector<std::int64_t> followed_;

@@ -16,6 +16,8 @@ Window::Window(Device& device, const LoadedScene& first, const Options& options)
       session_(device, first, options, gl::isSoftware()),
       ui_(session_),
       view_(device.backend(), options.interop) {
+    ui_.presents = options.presents;
+    if (!options.lesson.empty()) ui_.openLesson(options.lesson);
     display_.show();
 }
 
@@ -26,7 +28,7 @@ void Window::drawControls(Area area) {
         tab(ui_, "Particles", [&] { drawParticlesPanel(ui_); });
         tab(ui_, "Regions", [&] { drawRegionsPanel(ui_); });
         tab(ui_, "Flow", [&] { drawFlowPanel(ui_); });
-        tab(ui_, session_.backend() == Backend::Cuda ? "GPU" : "CPU", [&] { devicePanel_.draw(ui_); });
+        tab(ui_, ui_.deviceTab().c_str(), [&] { devicePanel_.draw(ui_); });
         tab(ui_, "View", [&] { drawViewPanel(ui_, view_.camera()); });
         ImGui::EndTabBar();
     }
@@ -48,16 +50,31 @@ void Window::layOut() {
     } else {
         modeEditor_.rest(session_);
     }
-    if (ui_.showsControls && size.x > em(36)) {
-        scene.low.x = std::round(em(22.5F));
-        drawControls({{0, top}, {scene.low.x, scene.high.y}});
+    const bool showsScene = ui_.lab.exhibit == Exhibit::Scene;
+    if (ui_.lesson) {
+        scene.high.x -= std::round(std::min(em(25), 0.45F * size.x));
+        drawLessonPanel(ui_, {{scene.high.x, top}, {size.x, scene.high.y}});
     }
-    if (ui_.showsPlots && scene.size().x > em(48)) {
+    const bool wantsControls = ui_.lesson ? !ui_.pointedAt.empty() : showsScene;
+    if (ui_.showsControls && wantsControls && scene.size().x > em(36)) {
+        scene.low.x = std::round(em(22.5F));
+        // A lesson has the right side, so the plots that it speaks of go under the controls.
+        const bool stacksPlots = ui_.lesson && ui_.showsPlots && showsScene;
+        const float middle = stacksPlots ? std::round(top + 0.36F * scene.size().y) : scene.high.y;
+        drawControls({{0, top}, {scene.low.x, middle}});
+        if (stacksPlots) drawPlotsPanel(ui_, {{0, middle}, {scene.low.x, scene.high.y}});
+    }
+    if (ui_.showsPlots && showsScene && !ui_.lesson && scene.size().x > em(48)) {
         scene.high.x -= std::round(em(18.5F));
         drawPlotsPanel(ui_, {{scene.high.x, top}, {size.x, scene.high.y}});
     }
-    view_.interact(ui_, scene);
-    drawComparison(ui_, scene);
+    view_.interact(ui_, showsScene ? scene : Area{});
+    if (showsScene) {
+        drawComparison(ui_, scene);
+    } else {
+        drawLab(ui_, scene);
+        drawNotices(ui_, {{scene.low.x, scene.high.y - em(5)}, scene.high}, true);
+    }
     ui_.filePrompt.draw(ui_);
 }
 
@@ -85,6 +102,11 @@ void Window::frame(const std::function<void()>& beforeShowing) {
     }
     display_.setTitle(session_.name() + " – gyrolume");
 
+    // A projector shows what a small window would, larger.
+    display_.setFullScreen(ui_.presents);
+    ImGuiStyle& style = ImGui::GetStyle();
+    style.FontScaleMain =
+        ui_.presents ? std::max(1.0F, ImGui::GetIO().DisplaySize.y / 620 / style.FontScaleDpi) : 1;
     GuiContext::beginFrame();
     ui_.beginFrame();
     for (const std::string& file : display_.takeDroppedFiles()) takeDropped(file);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/bench/bench_row.hpp"
+#include "sim/bench/timing.hpp"
 #include "sim/core/buffer.hpp"
 #include "sim/core/cpu_device.hpp"
 

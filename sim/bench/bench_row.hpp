@@ -1,27 +1,19 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
-#include "sim/core/device.hpp"
 
 namespace gyro {
 
-struct Timing {
-    double seconds = 0;  ///< The median.
-    double spread = 0;   ///< The range of the middle half, over the median.
-};
-
-Timing medianOf(std::vector<double> times);
-
-/// Warms up once, and then repeats `work` at least three times and for at least `budgetSeconds`. While the
-/// times are not steady it goes on, for up to three times as long. The device's interrupt can cancel it.
-Timing timeRepeatedly(Device& device, const std::function<void()>& work, double budgetSeconds);
-
 /// One measurement. docs/commands.md describes the fields.
 struct BenchRow {
+    using Detail = std::variant<double, std::string>;
+
     std::string bench, variant, device;
     double seconds = 0, rate = 0;
     std::string unit;
@@ -29,11 +21,25 @@ struct BenchRow {
     std::optional<bool> correct;
     std::optional<double> error, spread;
     std::string note;
+    std::map<std::string, Detail> details = {};  ///< Further fields, which depend on the benchmark.
+
+    bool operator==(const BenchRow&) const = default;
+
+    /// A detail, or 0 or nothing where the row lacks it.
+    double number(const std::string& detail) const;
+    std::string text(const std::string& detail) const;
 };
 
 using RowSink = std::function<void(const BenchRow&)>;
 
+/// Null if there is none.
+const BenchRow* findRow(std::span<const BenchRow> rows, std::string_view bench, std::string_view variant);
+
 std::string toJson(std::span<const BenchRow> rows);
+std::string toCsv(std::span<const BenchRow> rows);
+
+/// Reads what toJson() wrote, and refuses anything else with the row and the field.
+std::vector<BenchRow> rowsFromJson(std::string_view text);
 
 /// A table for people, printed a row at a time as they are measured.
 std::string tableHeader();

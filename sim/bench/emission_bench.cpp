@@ -1,10 +1,12 @@
-#include "sim/bench/emission_bench.hpp"
+#include "sim/bench/benches.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include <bit>
 #include "sim/bench/bandwidth.hpp"
+#include "sim/core/kernel_facts.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/units.hpp"
 #include "sim/run/run.hpp"
@@ -33,10 +35,11 @@ std::string slabScene(std::size_t primaries, double rate, double coreRate) {
 
 class EmissionBench {
 public:
-    EmissionBench(Device& device, bool quick, const RowSink& sink)
-        : device_(device), budget_(quick ? 0 : 0.25), sink_(sink), fill_(measureFillBandwidth(device)) {}
+    explicit EmissionBench(const BenchRun& run)
+        : run_(run), device_(run.device), fill_(measureFillBandwidth(device_)) {}
 
     void measure(const std::string& name, Scene scene) {
+        if (!run_.wants(name)) return;
         Simulation simulation(device_, scene);
         runSteps(simulation);
         const EmissionTotals expected = simulation.emissionTotals();
@@ -54,54 +57,61 @@ public:
 private:
     static void runSteps(Simulation& simulation) {
         simulation.reset();
-        for (std::int64_t step = 1; step <= simulation.scales().steps; ++step) simulation.takeStep(step);
+        for (std::int64_t step = 1; step <= simulation.scales().steps; ++step) {
+            simulation.takeStep(step);
+            simulation.device().throwIfInterrupted();
+        }
     }
 
     void measure(const std::string& name, Simulation& simulation, Scene scene, Strategy strategy,
                  const EmissionTotals& expected) {
+        if (!run_.wants(name + " " + nameOf(strategy))) return;
         scene.emission.strategy = strategy;
         simulation.apply(scene);
         Emission& emission = *simulation.emission();
-        std::vector<double> times;
         emission.setTallying(false);
-        for (double spent = 0; times.size() < (budget_ > 0 && spent < 4 * budget_ ? 4U : 1U) ||
-                               (spent < budget_ && times.size() < 50);) {
+        const auto timed = [&] {
             runSteps(simulation);
-            spent += times.emplace_back(emission.cost().seconds);
-        }
-        const Timing timing = medianOf(times);
+            return emission.cost().seconds;
+        };
+        const Timing timing = repeatUntilSteady(device_, timed, run_.quick ? 0 : 0.1);
         emission.setTallying(true);
         runSteps(simulation);
 
         const EmissionCost cost = emission.cost();
         const auto bytes = static_cast<double>(expected.records * sizeof(Secondary));
-        sink_({"emission",
-               name + " " + nameOf(strategy),
-               device_.name(),
-               timing.seconds,
-               bytes / timing.seconds / 1e9,
-               "GB/s",
-               fill_ / 1e9,
-               expected.records > 0 && simulation.emissionTotals() == expected,
-               {},
-               timing.spread,
-               fmt::format("{}, {} launches, {}, {} with the tallies",
-                           formatCount(static_cast<std::int64_t>(expected.records), "record"), cost.launches,
-                           formatBytes(cost.bytes), formatQuantity(cost.seconds, Unit::Second))});
+        run_.sink(
+            {"emission",
+             name + " " + nameOf(strategy),
+             device_.name(),
+             timing.seconds,
+             bytes / timing.seconds / 1e9,
+             "GB/s",
+             fill_ / 1e9,
+             expected.records > 0 && simulation.emissionTotals() == expected,
+             {},
+             timing.spread,
+             fmt::format("{}, {} launches, {}, {} with the tallies",
+                         formatCount(static_cast<std::int64_t>(expected.records), "record"), cost.launches,
+                         formatBytes(cost.bytes), formatQuantity(cost.seconds, Unit::Second))});
     }
 
+    const BenchRun& run_;
     Device& device_;
-    double budget_;
-    const RowSink& sink_;
     double fill_;
 };
 
 }  // namespace
 
-void benchEmission(Device& device, std::span<const std::string> settings, bool quick, const RowSink& sink) {
-    const bool onGpu = device.backend() == Backend::Cuda;
-    const std::size_t primaries = std::size_t{1} << (onGpu ? 20 : (quick ? 13 : 15));
-    EmissionBench bench(device, quick, sink);
+void benchEmission(const BenchRun& run) {
+    const bool onGpu = run.isOnGpu();
+    const std::vector<std::string>& settings = run.settings;
+    // The slowest strategy's one launch must stay short on a small card too.
+    const std::size_t primaries =
+        onGpu ? std::min<std::size_t>(std::bit_floor(static_cast<unsigned>(processorsOf(run.device))), 128)
+                    << 13
+              : (run.quick ? 1 << 13 : 1 << 15);
+    EmissionBench bench(run);
     const auto slab = [&](const char* name, double rate, double coreRate) {
         bench.measure(name, parseScene(slabScene(primaries, rate, coreRate), name, ".", settings).scene);
     };
@@ -114,7 +124,7 @@ void benchEmission(Device& device, std::span<const std::string> settings, bool q
         if (scene.regions.empty() || scene.flow.enabled) continue;
         std::vector<std::string> all{fmt::format(
             "particles.count={}",
-            std::max<std::int64_t>(scene.particles.count / (onGpu ? 1 : 64) / (quick ? 4 : 1), 16))};
+            std::max<std::int64_t>(scene.particles.count / (onGpu ? 2 : 128) / (run.quick ? 8 : 1), 16))};
         all.insert(all.end(), settings.begin(), settings.end());
         bench.measure(preset.name, loadScene(preset.name, all).scene);
     }

@@ -1,4 +1,4 @@
-#include "sim/bench/field_bench.hpp"
+#include "sim/bench/benches.hpp"
 
 #include <algorithm>
 
@@ -14,6 +14,8 @@
 #include "sim/field/mode_sum.hpp"
 #include "sim/field/simd_sum.hpp"
 #include "sim/scene/parameter.hpp"
+#include "sim/scene/presets.hpp"
+#include "sim/scene/scene_reader.hpp"
 
 namespace gyro {
 namespace {
@@ -24,12 +26,12 @@ constexpr std::size_t kCheckedPoints = 128;
 
 class FieldBench {
 public:
-    FieldBench(Device& device, std::vector<Mode> modes, std::size_t count, bool quick, const RowSink& sink)
-        : device_(device),
+    FieldBench(const BenchRun& run, std::vector<Mode> modes, std::size_t count)
+        : run_(run),
+          device_(run.device),
           modes_(std::move(modes)),
-          budget_(quick ? 0.05 : 0.5),
-          sink_(sink),
-          ceiling_(measureCosineCeiling(device)) {
+          budget_(run.quick ? 0.05 : 0.5),
+          ceiling_(measureCosineCeiling(device_)) {
         scatter(count, kReachInWavelengths);
     }
 
@@ -47,7 +49,7 @@ public:
             if (placement != Placement::Literal)
                 measure(placements.choices[index], {.placement = placement, .launch = {}}, all);
         }
-        measureLiteral();
+        if (run_.wants("literal")) measureLiteral();
         measure("library cosine", {.trigonometry = Trigonometry::Library, .launch = {}}, all);
         measure("double", {.trigonometry = Trigonometry::Double, .launch = {}}, all);
         for (const int points : {1, 2, 8}) {
@@ -78,7 +80,6 @@ public:
         measure("textbook, 1 thread", {.trigonometry = Trigonometry::Library, .launch = {}}, each / 32 + 1,
                 "a point at a time, library cosine");
         measure("double, 1 thread", {.trigonometry = Trigonometry::Double, .launch = {}}, each / 32 + 1);
-        cpu.configure(given);
     }
 
 private:
@@ -92,11 +93,12 @@ private:
 
     void measure(const std::string& variant, const KernelChoice& choice, std::size_t count,
                  const std::string& note = "") {
-        measure(variant, *makeModeSum(device_, modes_, choice), modes_, count, note);
+        if (run_.wants(variant)) measure(variant, *makeModeSum(device_, modes_, choice), modes_, count, note);
     }
 
     void measure(const std::string& variant, ModeSum& sum, std::span<const Mode> modes, std::size_t count,
                  std::string note) {
+        if (!run_.wants(variant)) return;
         const Buffer<Vec3d> field(device_, std::vector<Vec3d>(count, {NAN, NAN, NAN}));
         // Short passes are timed in a row, as a run takes them, so that waiting for the result does not
         // count.
@@ -116,8 +118,8 @@ private:
                                formatBytes(kernel.codeBytes), note.empty() ? "" : ", ", note);
         }
         const double seconds = timing.seconds / batch;
-        sink_({"field", variant, device_.name(), seconds, evaluations / seconds, "evaluations/s", ceiling_,
-               error < kTolerance, error, timing.spread, note});
+        run_.sink({"field", variant, device_.name(), seconds, evaluations / seconds, "evaluations/s",
+                   ceiling_, error < kTolerance, error, timing.spread, note});
     }
 
     /// NaN if any result was left unwritten.
@@ -152,15 +154,15 @@ private:
             const std::string note = fmt::format("ready in {}, and again in {}", first, secondsUntilReady());
             measure("literal", *sum, modes_, where_.size(), note);
         } catch (const InputError& refusal) {
-            sink_(
+            run_.sink(
                 {"field", "literal", device_.name(), 0, 0, "evaluations/s", {}, {}, {}, {}, refusal.what()});
         }
     }
 
+    const BenchRun& run_;
     Device& device_;
     std::vector<Mode> modes_;
     double budget_;
-    const RowSink& sink_;
     std::optional<double> ceiling_;
     std::vector<Vec3d> where_;
     Buffer<Vec3d> points_;
@@ -168,23 +170,29 @@ private:
 
 }  // namespace
 
-void benchField(Device& device, const Scene& scene, bool quick, const RowSink& sink) {
+void benchField(const BenchRun& run) {
+    Device& device = run.device;
+    const Scene scene = loadScene(std::string(kDefaultPreset), run.settings).scene;
     const ModeList modes = modesOf(scene);
     if (modes.statistics.rms == 0 || scene.particles.count == 0)
         throw InputError("bench field needs a scene with waves and particles.");
     auto count = static_cast<std::size_t>(scene.particles.count);
     auto* cpu = dynamic_cast<CpuDevice*>(&device);
     if (cpu != nullptr) {
-        const std::size_t each = (quick ? 512 : 4096) * std::max<std::size_t>(1, 14'336 / modes.used.size());
+        const std::size_t each =
+            (run.quick ? 512 : 4096) * std::max<std::size_t>(1, 14'336 / modes.used.size());
         count = std::min(count, each * static_cast<std::size_t>(cpu->options().threads));
     }
     if (count > std::min(device.availableBytes(), platform::availableMemory()) / (4 * sizeof(Vec3d))) {
         throw InputError("particles.count: {} do not fit in memory.",
                          formatCount(scene.particles.count, "point"));
     }
-    FieldBench bench(device, modes.used, count, quick, sink);
-    if (cpu != nullptr) return bench.runOnCpu(*cpu);
-    bench.runOnGpu();
+    if (cpu == nullptr) return FieldBench(run, modes.used, count).runOnGpu();
+
+    // It changes its threads, and a cancel must leave the caller's as they were.
+    CpuDevice own(cpu->options().threads);
+    own.setInterrupt([&device] { return device.isInterrupted(); });
+    FieldBench({run, own, run.sink}, modes.used, count).runOnCpu(own);
 }
 
 }  // namespace gyro

@@ -1,4 +1,4 @@
-#include "sim/bench/flow_bench.hpp"
+#include "sim/bench/benches.hpp"
 
 #include <fmt/format.h>
 
@@ -44,16 +44,19 @@ BenchRow timeFlow(Device& device, const std::string& name, const Scene& scene, d
 
 }  // namespace
 
-void benchFlow(Device& device, std::span<const std::string> settings, bool quick, const RowSink& sink) {
+void benchFlow(const BenchRun& run) {
+    Device& device = run.device;
     const double copyBandwidth = measureCopyBandwidth(device);
-    const int side = device.backend() == Backend::Cpu && quick
+    const int side = device.backend() == Backend::Cpu && run.quick
                          ? 128
                          : (device.availableBytes() > (std::size_t{5} << 30) ? 256 : 128);
     const auto measure = [&](const char* name, const char* kind, int cells, const char* storage) {
         // It is viscous, so that the few steps that are timed lose a measurable share of its energy.
         const std::string text = fmt::format(
             "flow = {{ case = '{}', cells = {}, storage = '{}', reynolds = 40 }}", kind, cells, storage);
-        sink(timeFlow(device, name, parseScene(text, name, ".", settings).scene, copyBandwidth, quick));
+        if (run.wants(name))
+            run.sink(timeFlow(device, name, parseScene(text, name, ".", run.settings).scene, copyBandwidth,
+                              run.quick));
     };
     for (const char* storage : {"fp32", "fp16"}) {
         measure(storage, "taylor-green", side, storage);

@@ -1,6 +1,7 @@
 #include "sim/bench/table_bench.hpp"
 
 #include "sim/bench/bandwidth.hpp"
+#include "sim/bench/benches.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/scene/scene_reader.hpp"
@@ -37,24 +38,21 @@ double tableBytes(Device& device, bool quick) {
 
 class ReadBench {
 public:
-    ReadBench(Device& device, bool quick, const RowSink& sink)
-        : device_(device),
-          budget_(quick ? 0.02 : 0.2),
-          sink_(sink),
-          ceiling_(measureCopyBandwidth(device) / 1e9) {}
+    explicit ReadBench(const BenchRun& run)
+        : run_(run), device_(run.device), ceiling_(measureCopyBandwidth(device_) / 1e9) {}
 
     void measure(const std::string& name, const Scene& scene) {
+        if (!run_.wants(name)) return;
         const Field field(device_, scene);
         const Table& table = *field.table();
         checksums_ = {};
         for (const ReadPath path : table.paths()) {
-            const std::string variant =
-                path == ReadPath::Auto ? name
-                                       : (isChunked(scene.table.storage) ? "" : name + " ") + nameOf(path);
+            const std::string variant = path == ReadPath::Auto ? name : name + " " + nameOf(path);
+            if (!run_.wants(variant)) continue;
             try {
                 measure(variant, table, *table.readerFor(path), path != ReadPath::Texture3d);
             } catch (const InputError& refusal) {
-                sink_({"table", variant, device_.name(), 0, 0, "GB/s", {}, {}, {}, {}, refusal.what()});
+                run_.sink({"table", variant, device_.name(), 0, 0, "GB/s", {}, {}, {}, {}, refusal.what()});
             }
         }
     }
@@ -68,21 +66,20 @@ private:
         const double error = table.errorOf(reader);
         for (const bool atRandom : {false, true}) {
             const std::int64_t mostCells = device_.backend() == Backend::Cuda ? 1 << 26 : 1 << 22;
-            const ScanResult scan = timeScan(table, reader, atRandom, mostCells, budget_);
+            const ScanResult scan = timeScan(table, reader, atRandom, mostCells, run_.quick ? 0.02 : 0.2);
             std::optional<std::uint64_t>& expected = checksums_[atRandom ? 1 : 0];
             expected = expected.value_or(scan.checksum);
-            sink_({"table", variant + (atRandom ? " at random" : " in order"), device_.name(),
-                   scan.timing.seconds, scan.bytesPerSecond / 1e9, "GB/s", ceiling_,
-                   holdsWaves && (isExact ? scan.checksum == expected && error == 0 : error < 1e-2), error,
-                   scan.timing.spread,
-                   fmt::format("{} of {}", formatBytes(report.bytes),
-                               isChunked(report.settings.storage) ? "chunks" : "nodes")});
+            run_.sink({"table", variant + (atRandom ? " at random" : " in order"), device_.name(),
+                       scan.timing.seconds, scan.bytesPerSecond / 1e9, "GB/s", ceiling_,
+                       holdsWaves && (isExact ? scan.checksum == expected && error == 0 : error < 1e-2),
+                       error, scan.timing.spread,
+                       fmt::format("{} of {}", formatBytes(report.bytes),
+                                   isChunked(report.settings.storage) ? "chunks" : "nodes")});
         }
     }
 
+    const BenchRun& run_;
     Device& device_;
-    double budget_;
-    const RowSink& sink_;
     double ceiling_;
     std::array<std::optional<std::uint64_t>, 2> checksums_;
 };
@@ -103,7 +100,7 @@ BenchRow timeSteps(Simulation& simulation, const std::string& variant, bool quic
         std::hypot(moments.field.mean(), moments.field.deviation()) / simulation.scales().field;
     const TableReport& table = *simulation.field().table()->report();
     return {"table",
-            "boris " + variant,
+            variant,
             device.name(),
             timing.seconds / batch,
             batch / timing.seconds,
@@ -114,6 +111,27 @@ BenchRow timeSteps(Simulation& simulation, const std::string& variant, bool quic
             timing.spread,
             fmt::format("{}, {} in {}", formatCount(simulation.scene().particles.count, "particle"),
                         formatBytes(table.bytes), formatCount(table.shape.grids, "grid"))};
+}
+
+void measureSteps(const BenchRun& run, const char* storage, double bytes) {
+    const std::string name = fmt::format("boris {}", storage);
+    if (!run.wants(name)) return;
+    const auto particles =
+        std::min<std::int64_t>(run.isOnGpu() ? 10'000'000 : (run.quick ? 100'000 : 1'000'000),
+                               static_cast<std::int64_t>(run.device.availableBytes() / 500));
+    Scene scene = tableBenchScene(storage, bytes, particles, run.settings);
+    Simulation simulation(run.device, scene);
+    const auto measure = [&](const char* variant, bool sort) {
+        scene.table.sort = sort;
+        simulation.apply(scene);
+        run.sink(timeSteps(simulation, name + variant, run.quick));
+    };
+    measure("", false);
+    measure(" sorted", true);
+    if (isChunked(scene.table.storage) || scene.table.read != ReadPath::Auto) return;
+    scene.table.interpolation = Interpolation::Tricubic;
+    measure(" cubic", false);
+    measure(" cubic sorted", true);
 }
 
 }  // namespace
@@ -147,35 +165,14 @@ PathSpeed timePath(const Table& table, ReadPath path) {
     return speed;
 }
 
-void benchTableReads(Device& device, std::span<const std::string> settings, bool quick, const RowSink& sink) {
-    const double bytes = tableBytes(device, quick);
-    ReadBench bench(device, quick, sink);
-    bench.measure("chunks", tableBenchScene("chunk-fp16", bytes, 0, settings));
-    bench.measure("fp32", tableBenchScene("fp32", bytes, 0, settings));
-    if (!quick) bench.measure("fp16", tableBenchScene("fp16", bytes / 2, 0, settings));
-}
-
-void benchTableSteps(Device& device, std::span<const std::string> settings, bool quick, const RowSink& sink) {
-    const double bytes = tableBytes(device, quick);
-    const auto particles =
-        std::min<std::int64_t>(device.backend() == Backend::Cuda ? 10'000'000 : (quick ? 100'000 : 1'000'000),
-                               static_cast<std::int64_t>(device.availableBytes() / 500));
-    for (const char* storage : {"chunk-fp16", "fp32"}) {
-        Scene scene = tableBenchScene(storage, bytes, particles, settings);
-        Simulation simulation(device, scene);
-        const auto measure = [&](const char* variant) {
-            simulation.apply(scene);
-            sink(timeSteps(simulation, storage + std::string(variant), quick));
-        };
-        measure("");
-        scene.table.sort = true;
-        measure(" sorted");
-        if (isChunked(scene.table.storage) || scene.table.read != ReadPath::Auto) continue;
-        scene.table.interpolation = Interpolation::Tricubic;
-        measure(" cubic sorted");
-        scene.table.sort = false;
-        measure(" cubic");
-    }
+void benchTable(const BenchRun& run) {
+    const double bytes = tableBytes(run.device, run.quick);
+    ReadBench bench(run);
+    bench.measure("chunks", tableBenchScene("chunk-fp16", bytes, 0, run.settings));
+    bench.measure("fp32", tableBenchScene("fp32", bytes, 0, run.settings));
+    if (!run.quick) bench.measure("fp16", tableBenchScene("fp16", bytes / 2, 0, run.settings));
+    measureSteps(run, "chunk-fp16", bytes);
+    measureSteps(run, "fp32", bytes);
 }
 
 }  // namespace gyro

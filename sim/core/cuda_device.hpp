@@ -39,7 +39,15 @@ public:
     cudaStream_t stream() const { return stream_.get(); }
     const cudaDeviceProp& properties() const { return properties_; }
 
+    /// A launch whose shape the user can set names its kernel here, for factsOfLastKernel().
+    template <typename Kernel>
+    void noteKernel(Kernel* kernel) {
+        lastKernel_ = reinterpret_cast<const void*>(kernel);
+    }
+    const void* lastKernel() const { return lastKernel_; }
+
 private:
+    const void* lastKernel_ = nullptr;
     cudaDeviceProp properties_{};
     CudaStream stream_;
 };

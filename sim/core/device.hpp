@@ -46,8 +46,9 @@ public:
 
     /// Long work asks `interrupt` between slices, and is abandoned when it answers true.
     void setInterrupt(std::function<bool()> interrupt) { interrupt_ = std::move(interrupt); }
+    bool isInterrupted() const { return interrupt_ && interrupt_(); }
     void throwIfInterrupted() const {
-        if (interrupt_ && interrupt_()) throw Interrupted();
+        if (isInterrupted()) throw Interrupted();
     }
 
     /// Hears how far a long task has come, from 0 to 1. It may throw Interrupted to cancel the task.

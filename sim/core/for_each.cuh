@@ -14,12 +14,24 @@ __global__ void eachKernel(std::size_t count, const __grid_constant__ Body body)
 }
 
 template <typename Body>
-void launchEach(Device& device, std::size_t count, const Body& body) {
-    const auto blocks = static_cast<unsigned>((count + kThreadsForEach - 1) / kThreadsForEach);
-    eachKernel<<<blocks, kThreadsForEach, 0, dynamic_cast<CudaDevice&>(device).stream()>>>(count, body);
+void startEach(Device& device, std::size_t count, unsigned threads, const Body& body) {
+    const auto blocks = static_cast<unsigned>((count + threads - 1) / threads);
+    eachKernel<<<blocks, threads, 0, dynamic_cast<CudaDevice&>(device).stream()>>>(count, body);
     checkCuda(cudaGetLastError(), "launching a kernel");
+}
+
+template <typename Body>
+void launchEach(Device& device, std::size_t count, const Body& body) {
+    startEach(device, count, kThreadsForEach, body);
+}
+
+template <typename Body>
+void launchInBlocks(Device& device, std::size_t count, int threads, const Body& body) {
+    dynamic_cast<CudaDevice&>(device).noteKernel(eachKernel<Body>);
+    startEach(device, count, static_cast<unsigned>(threads), body);
 }
 
 }  // namespace gyro
 
 #define GYRO_RUN_ON_GPU(...) template void launchEach(Device&, std::size_t, const __VA_ARGS__&)
+#define GYRO_SHAPE_ON_GPU(...) template void launchInBlocks(Device&, std::size_t, int, const __VA_ARGS__&)

@@ -22,4 +22,19 @@ void forEach(Device& device, std::size_t count, const Body& body, std::size_t gr
     });
 }
 
+/// Defined in for_each.cuh. A `.cu` file names each body with GYRO_SHAPE_ON_GPU.
+template <typename Body>
+void launchInBlocks(Device& device, std::size_t count, int threads, const Body& body);
+
+/// forEach() for long calls whose launch is itself of interest: a GPU takes them in blocks of `threads`.
+template <typename Body>
+void forEachInBlocks(Device& device, std::size_t count, [[maybe_unused]] int threads, const Body& body) {
+    if constexpr (kCudaBuild) {
+        if (device.backend() == Backend::Cuda) return launchInBlocks(device, count, threads, body);
+    }
+    dynamic_cast<CpuDevice&>(device).pool().run(count, 1, [&body](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) body(i);
+    });
+}
+
 }  // namespace gyro

@@ -16,6 +16,13 @@
 #define GYRO_UNROLL _Pragma("GCC unroll 40")
 #endif
 
+/// Before a loop that should stay a loop.
+#if defined(__CUDA_ARCH__)
+#define GYRO_KEEP_ROLLED _Pragma("unroll 1")
+#else
+#define GYRO_KEEP_ROLLED
+#endif
+
 namespace gyro {
 
 /// The threads of a GPU that run in step.

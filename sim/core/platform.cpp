@@ -80,6 +80,11 @@ std::filesystem::path cacheFolder() {
     return (cache.empty() ? std::filesystem::path(environment("HOME") + "/.cache") : cache) / "gyrolume";
 }
 
+std::filesystem::path configFolder() {
+    const std::filesystem::path config = environment("XDG_CONFIG_HOME");
+    return (config.empty() ? std::filesystem::path(environment("HOME") + "/.config") : config) / "gyrolume";
+}
+
 std::filesystem::path ownExecutable() {
     return "/proc/self/exe";
 }

@@ -30,6 +30,9 @@ std::string environment(const char* name);
 /// Where compiled kernels and tuning results are kept. It may not exist or be writable.
 std::filesystem::path cacheFolder();
 
+/// Where the user's own lessons are kept. It may not exist.
+std::filesystem::path configFolder();
+
 std::filesystem::path ownExecutable();
 
 /// Lets the calling thread yield to the window and the simulation.

@@ -91,6 +91,7 @@ void launchWalks(Device& device, const LaunchSettings& shape, std::size_t count,
     const auto usual =
         static_cast<std::int64_t>(count > places * kWarp ? kUsualThreads : (count + places - 1) / places);
     const auto threads = static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(usual), most));
+    dynamic_cast<CudaDevice&>(device).noteKernel(walkKernel<Body>);
     walkKernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
     checkCuda(cudaGetLastError(), "launching a kernel");
 }

@@ -30,6 +30,7 @@ void launchCells(Device& device, Int3 cells, const Launch3D& launch, const Body&
         blocks[a] = std::min(launch.blocks[a], (cells[a] + threads[a] - 1) / threads[a]);
         width[a] = blocks[a] * threads[a];
     }
+    dynamic_cast<CudaDevice&>(device).noteKernel(cellKernel<Body>);
     const auto dimOf = [](Int3 sides) { return dim3(sides.x, sides.y, sides.z); };
     cellKernel<<<dimOf(blocks), dimOf(threads), 0, dynamic_cast<CudaDevice&>(device).stream()>>>(cells, width,
                                                                                                  body);

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "sim/bench/benches.hpp"
 #include "sim/live/instruments.hpp"
 #include "sim/run/orbits.hpp"
 
@@ -24,6 +25,9 @@ struct Pause {
 struct Step {};
 
 struct Reset {};
+
+/// Runs until the scene's own duration, and pauses there.
+struct RunToEnd {};
 
 struct SetSpeed {
     double stepsPerSecond = 60;  ///< Infinite for as fast as it can.
@@ -52,9 +56,9 @@ struct Stir {
 
 }  // namespace command
 
-using Command = std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::SetSpeed,
-                             command::Pick, command::Unfollow, command::Compare, command::TimePaths,
-                             command::Stir, CpuOptions, SliceRequest>;
+using Command = std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::RunToEnd,
+                             command::SetSpeed, command::Pick, command::Unfollow, command::Compare,
+                             command::TimePaths, command::Stir, CpuOptions, SliceRequest>;
 
 /// An edit that was not applied, or a failure that paused the run.
 struct Refusal {
@@ -70,7 +74,15 @@ struct Progress {
     double done = 0;
 };
 
+/// A row of a benchmark, or else its end.
+struct BenchReport {
+    std::uint64_t number = 0;
+    std::optional<BenchRow> row;
+    std::string problem;  ///< Why it ended early.
+};
+
 struct Reports {
+    std::vector<BenchReport> bench;
     std::vector<Refusal> refusals;
     std::vector<OrbitPoint> orbitPoints;  ///< A point at time zero begins its orbit anew.
 };

@@ -28,6 +28,7 @@ void LiveRun::obey(const Command& order) {
 void LiveRun::handle(const command::Edit& edit) {
     const std::uint64_t shown = std::exchange(revision_, edit.revision);
     const bool restart = std::exchange(owesRestart_, false) || edit.restart;
+    if (restart) stopsAtEnd_ = false;
     try {
         const Scene before = simulation_.scene();
         const bool restarted = simulation_.apply(edit.scene, restart);
@@ -61,7 +62,13 @@ void LiveRun::handle(command::Reset /*reset*/) {
     beginRun();
 }
 
+void LiveRun::handle(command::RunToEnd /*request*/) {
+    handle(command::Pause{false});
+    stopsAtEnd_ = true;
+}
+
 void LiveRun::beginRun() {
+    hasEnded_ = false;
     ++run_;
     stepRate_ = {};
     flowPace_ = {};
@@ -119,12 +126,21 @@ double LiveRun::secondsToNextStep() const {
 }
 
 void LiveRun::advance() {
+    const auto advanceBy = [this](double seconds) {
+        const double end = simulation_.scales().duration;
+        const bool ends = stopsAtEnd_ && simulation_.time() + 1.001 * seconds >= end;
+        simulation_.advanceTo(ends ? std::max(end, simulation_.time()) : simulation_.time() + seconds);
+        hasEnded_ = ends;
+        if (!hasEnded_) return;
+        stopsAtEnd_ = false;
+        paused_ = true;
+    };
     const Flow* flow = simulation_.flow();
     if (flow == nullptr || simulation_.scene().particles.enabled)
-        return simulation_.advanceTo(simulation_.time() + simulation_.scales().openStep);
+        return advanceBy(simulation_.scales().openStep);
     const std::int64_t steps = flowPace_.steps(flow->setup());
     const Stopwatch watch;
-    simulation_.advanceTo(simulation_.time() + static_cast<double>(steps) * flow->secondsPerStep());
+    advanceBy(static_cast<double>(steps) * flow->secondsPerStep());
     simulation_.device().finish();
     flowPace_.measure(flow->setup(), steps, watch.seconds());
 }
@@ -156,6 +172,7 @@ void LiveRun::describe(Snapshot& snapshot) {
     instruments_.read(moments, snapshot);
     snapshot.revision = revision_;
     snapshot.run = run_;
+    snapshot.hasEnded = hasEnded_;
     snapshot.time = simulation_.time();
     snapshot.steps = simulation_.stepsTaken();
     snapshot.stepsPerSecond = paused_ ? 0 : stepRate_.rate();

@@ -39,6 +39,7 @@ private:
     void handle(command::Pause pause);
     void handle(command::Step step);
     void handle(command::Reset reset);
+    void handle(command::RunToEnd request);
     void handle(command::SetSpeed speed) { stepsPerSecond_ = speed.stepsPerSecond; }
     void handle(const command::Pick& pick);
     void handle(command::Unfollow unfollow) { std::erase(followed_, unfollow.id); }
@@ -59,6 +60,7 @@ private:
     std::uint64_t revision_ = 0, run_ = 1, describedRun_ = 0;
     bool owesRestart_ = false;  ///< An edit that asked for one gave way to a later edit.
     bool paused_ = false, hasNews_ = true, failed_ = false;
+    bool stopsAtEnd_ = false, hasEnded_ = false;
     int singleSteps_ = 0;
     double stepsPerSecond_ = command::SetSpeed{}.stepsPerSecond;
     Stopwatch clock_;

@@ -73,7 +73,7 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Allowance& allowance) {
     std::int64_t& count = scene.particles.count;
     std::int64_t& modes = scene.turbulence.modes;
     if (!scene.particles.enabled || !scene.particles.file.empty() || count == 0) return scene;
-    const bool isBaked = scene.table.isInUse() && scene.table.file.empty();
+    const bool isBaked = scene.table.isBaked();
     if (isBaked) {
         if (!allowance.keepTable) shrinkBake(scene, speed, allowance.secondsToBake);
         speed.perParticle *= kCostOfTable;

@@ -38,6 +38,7 @@ void SimulationThread::send(Command order) {
     if (edit != nullptr || std::holds_alternative<command::Pause>(order) ||
         std::holds_alternative<command::Reset>(order))
         urgent_ = true;
+    if (edit != nullptr) endsBench_ = true;
     queue_.push_back(std::move(order));
     arrived_.notify_one();
 }
@@ -57,9 +58,42 @@ std::vector<Command> SimulationThread::waitForCommands(const std::stop_token& st
     append(reports_.orbitPoints, std::move(fresh.orbitPoints));
     if (idle > 0)
         arrived_.wait_for(lock, stop, std::chrono::duration<double>(idle),
-                          [this] { return !queue_.empty(); });
+                          [this] { return !queue_.empty() || dueBench_; });
     urgent_ = false;
     return std::exchange(queue_, {});
+}
+
+void SimulationThread::measure(std::optional<BenchOrder> order, std::uint64_t number) {
+    const std::scoped_lock lock(mutex_);
+    urgent_ = urgent_ || order.has_value();
+    dueBench_ = std::move(order);
+    benchNumber_ = number;
+    endsBench_ = true;
+    arrived_.notify_one();
+}
+
+void SimulationThread::runBenchIfDue(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    if (!dueBench_ || !queue_.empty()) return;
+    const BenchOrder order = std::exchange(dueBench_, std::nullopt).value_or(BenchOrder{});
+    BenchReport end{benchNumber_, {}, ""};
+    endsBench_ = false;
+    lock.unlock();
+
+    device_.setInterrupt([&] { return endsBench_ || stop.stop_requested(); });
+    try {
+        runBench(device_, order, [&](const BenchRow& row) {
+            const std::scoped_lock reporting(mutex_);
+            reports_.bench.push_back({end.number, row, ""});
+        });
+    } catch (const Interrupted&) {
+        end.problem = "An edit has stopped the benchmark.";
+    } catch (const std::exception& failure) {
+        end.problem = failure.what();
+    }
+    device_.setInterrupt({});
+    lock.lock();
+    reports_.bench.push_back(end);
 }
 
 std::optional<Progress> SimulationThread::progress() {
@@ -109,6 +143,7 @@ void SimulationThread::loop(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
         try {
             work(waitForCommands(stop), stop);
+            runBenchIfDue(stop);
         } catch (const Interrupted&) {
             continue;
         } catch (const std::exception& failure) {

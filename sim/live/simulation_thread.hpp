@@ -28,6 +28,10 @@ public:
 
     Reports takeReports();
 
+    /// Runs a benchmark in the simulation's place. Its reports carry `number`. An edit ends it early, and so
+    /// does the next call, whose order may be empty.
+    void measure(std::optional<BenchOrder> order, std::uint64_t number = 0);
+
     /// Empty unless a table is being read or baked.
     std::optional<Progress> progress();
 
@@ -36,6 +40,7 @@ public:
 
 private:
     void loop(const std::stop_token& stop);
+    void runBenchIfDue(const std::stop_token& stop);
     void obey(const Command& order, const std::stop_token& stop);
     void work(const std::vector<Command>& orders, const std::stop_token& stop);
     std::vector<Command> waitForCommands(const std::stop_token& stop);
@@ -50,7 +55,9 @@ private:
     std::vector<Command> queue_;
     Reports reports_;
     std::optional<Progress> progress_;
-    std::atomic<bool> cancelled_ = false;
+    std::optional<BenchOrder> dueBench_;
+    std::uint64_t benchNumber_ = 0;
+    std::atomic<bool> cancelled_ = false, endsBench_ = false;
     std::atomic<bool> urgent_ = false;  ///< A command is waiting that makes the step in hand pointless.
 
     std::jthread thread_;

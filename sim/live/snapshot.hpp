@@ -37,6 +37,7 @@ struct Snapshot {
     Picture picture;
     std::uint64_t revision = 0;  ///< The last edit that it reflects.
     std::uint64_t run = 0;       ///< Counts restarts.
+    bool hasEnded = false;       ///< It was to run to its end, and stands there.
     double time = 0;
     std::int64_t steps = 0;
     double stepsPerSecond = 0;

@@ -163,6 +163,7 @@ struct TableSettings {
     bool sort = false;
 
     bool isInUse() const { return enabled && (bake || !file.empty()); }
+    bool isBaked() const { return enabled && bake && file.empty(); }
     bool operator==(const TableSettings&) const = default;
 };
 

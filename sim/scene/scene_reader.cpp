@@ -12,6 +12,7 @@
 #include "sim/scene/mode_edits.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"
+#include "sim/scene/toml_text.hpp"
 #include "sim/scene/validate.hpp"
 
 namespace gyro {
@@ -232,17 +233,7 @@ private:
 
 LoadedScene parseScene(std::string_view text, const std::string& source, const fs::path& folder,
                        std::span<const std::string> overrides) {
-    toml::table table;
-    try {
-        table = toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        const std::vector<std::string_view> lines = splitLines(text);
-        const std::size_t number = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
-        throw InputError(
-            "{}:{}: {} is not valid TOML: {}. Words and values with units need straight double quotes.",
-            source, number, inQuotes(trim(lines[number - 1])),
-            replaceAll(error.description(), "Error while", "while"));
-    }
+    const toml::table table = parseToml(text, source);
     SceneBuilder builder(source, folder);
     // A newer format is named as such, and not by the first of its new keys.
     if (const toml::node* format = table.get("format")) {

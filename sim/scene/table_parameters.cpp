@@ -9,7 +9,7 @@ void addTableParameters(ParameterList& list) {
     using T = TableSettings;
     const auto add = adderFor(list, "field.table", &Scene::table, Effect::Rebuild);
     const auto any = [](const Scene& scene) { return scene.table.isInUse(); };
-    const auto baked = [](const Scene& scene) { return scene.table.bake && scene.table.file.empty(); };
+    const auto baked = [](const Scene& scene) { return scene.table.isBaked(); };
     const auto loaded = [](const Scene& scene) { return !scene.table.file.empty(); };
     add("file", "File", &T::file)
         .help("A grid of B: a .npy array of shape (nx, ny, nz, 3), a CRPropa grid in binary or text, or a VTK image.");

@@ -1,10 +1,8 @@
 #include "sim/table/bake_plan.hpp"
 
 #include <algorithm>
-#include <array>
-#include <complex>
-#include <map>
 #include <numbers>
+#include <tuple>
 
 #include "sim/core/constants.hpp"
 #include "sim/core/text.hpp"
@@ -41,19 +39,23 @@ Int3 sidesFor(const TableSettings& settings, int grids, std::size_t room) {
 }
 
 /// The mean of B² over space. Waves of one wave vector interfere, and the others do not.
-double powerOf(std::span<const Mode> modes) {
-    std::map<std::array<double, 3>, std::array<std::complex<double>, 3>> amplitudes;
-    for (const Mode& mode : modes) {
-        const std::array forward{mode.k.x, mode.k.y, mode.k.z};
-        const std::array back{-mode.k.x, -mode.k.y, -mode.k.z};
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const double half = mode.b[static_cast<int>(axis)] / 2;
-            amplitudes[forward][axis] += half * std::polar(1.0, mode.phase);
-            amplitudes[back][axis] += half * std::polar(1.0, -mode.phase);
-        }
+double powerOf(std::vector<Mode> modes) {
+    const auto keyOf = [](const Mode& mode) { return std::tie(mode.k.x, mode.k.y, mode.k.z); };
+    for (Mode& mode : modes) {
+        if (keyOf(mode) < std::tuple(0.0, 0.0, 0.0)) mode = {mode.k * -1, mode.b, -mode.phase};
     }
+    std::ranges::stable_sort(modes, {}, keyOf);
     double power = 0;
-    for (const auto& [k, b] : amplitudes) power += std::norm(b[0]) + std::norm(b[1]) + std::norm(b[2]);
+    for (auto mode = modes.begin(); mode != modes.end();) {
+        const Vec3d k = mode->k;
+        Vec3d cosine;
+        Vec3d sine;
+        for (; mode != modes.end() && mode->k == k; ++mode) {
+            cosine += mode->b * std::cos(mode->phase);
+            sine += mode->b * std::sin(mode->phase);
+        }
+        power += k == Vec3d{} ? dot(cosine, cosine) : (dot(cosine, cosine) + dot(sine, sine)) / 2;
+    }
     return power;
 }
 
@@ -86,7 +88,8 @@ BakeBand periodicBand(std::span<const Mode> modes, Int3 nodes, Vec3d spacing, Ve
     const double before = powerOf(carried);
     const double after = powerOf(band.waves);
     for (Mode& wave : band.waves) wave.b = wave.b * (after > 1e-12 * before ? std::sqrt(before / after) : 1);
-    band.powerCarried = carried.size() < modes.size() ? before / std::max(powerOf(modes), 1e-300) : 1;
+    band.powerCarried =
+        carried.size() < modes.size() ? before / std::max(powerOf({modes.begin(), modes.end()}), 1e-300) : 1;
     band.shift = before > 0 ? std::sqrt(shifts / before) : 0;
     return band;
 }

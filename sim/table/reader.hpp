@@ -66,9 +66,6 @@ public:
 
     /// Waits for the scan, and returns its checksum.
     virtual std::uint64_t scan(const TableView& table, TableScan scan) = 0;
-
-    /// The pass's kernel, to ask CUDA about; null on the CPU.
-    virtual const void* kernel() const { return nullptr; }
 };
 
 std::string nameOf(ReadPath path);

@@ -67,9 +67,11 @@ TEST_P(TableWindow, BakesSwitchesItsReadPathLiveAndCanCancelABake) {
     EXPECT_EQ(snapshot().run, 1U);
 
     click("Field");
+    if (GetParam() == Backend::Cuda) type("field.table.cells x", "2000");
     click("Table");
     click("Turbulence");
-    type("field.turbulence.modes", GetParam() == Backend::Cuda ? "3000000" : "300000");
+    ASSERT_TRUE(untilApplied());
+    type("field.turbulence.modes", "300000");
     ASSERT_TRUE(until([&] { return shows("Cancel"); }));
     frames(2);
     click("Cancel");

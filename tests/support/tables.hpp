@@ -6,6 +6,7 @@
 #include "sim/core/npy.hpp"
 #include "sim/core/random.hpp"
 #include "sim/field/field.hpp"
+#include "sim/run/run.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {

@@ -36,6 +36,7 @@ CudaModeSum::CudaModeSum(CudaDevice& device, const PackedModes& packed, const Ke
                          static_cast<int>(choice.launch.points.value_or(kDefaultPointsPerThread)))),
       bytesPerWave_(packed.bytesPerWave()),
       inDouble_(choice.trigonometry == Trigonometry::Double),
+      keepsShape_(choice.launch.blocks.has_value()),
       scale_(packed.scale),
       waves_(device, std::span(static_cast<const std::byte*>(packed.data()), packed.size() * bytesPerWave_)),
       tiles_(device, packed.tiles) {
@@ -87,7 +88,7 @@ void CudaModeSum::evaluate(const Vec3d* points, Vec3d* field, std::size_t count)
     const auto mostTiles =
         static_cast<std::size_t>(std::ranges::max(windows_, {}, &Window::tileCount).tileCount);
     const bool splitsTiles =
-        mostTiles > 1 &&
+        mostTiles > 1 && !keepsShape_ &&
         count < kPointsThatFill * static_cast<std::size_t>(device_.properties().multiProcessorCount);
     std::size_t slice = shape_.pointsPerLaunch(mostTiles * kWavesPerTile);
     if (splitsTiles) {
@@ -96,6 +97,7 @@ void CudaModeSum::evaluate(const Vec3d* points, Vec3d* field, std::size_t count)
         if (rows_.size() < slice * bytesPerPoint) rows_ = Buffer<std::byte>(device_, slice * bytesPerPoint);
     }
 
+    device_.noteKernel(kernel_);
     Pacer pacer(device_, shape_);
     for (std::size_t first = 0; first < count; first += slice) {
         TilePass pass;

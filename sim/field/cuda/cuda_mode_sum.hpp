@@ -31,6 +31,7 @@ private:
     const void* kernel_;
     std::size_t bytesPerWave_;
     bool inDouble_;
+    bool keepsShape_;             ///< The blocks are the user's, so tiles are not shared out among more.
     bool canStartEarly_ = false;  ///< The kernels were compiled with waitForKernelAhead().
     double scale_;
     Buffer<std::byte> waves_, rows_;

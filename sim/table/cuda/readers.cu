@@ -12,17 +12,18 @@ constexpr unsigned kTableThreads = 256;
 /// Calls `body(turn, isReal)` in a grid-stride loop that whole warps leave together. The lanes past the end
 /// repeat the last turn, so that they can still lend their loads.
 template <typename Body>
-__device__ __forceinline__ void forEachTurn(std::size_t count, const Body& body) {
+__device__ __forceinline__ void forEachTurn(std::size_t first, std::size_t count, const Body& body) {
     const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
     const unsigned lane = threadIdx.x % kWarp;
-    for (std::size_t turn = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; turn - lane < count;
+    for (std::size_t turn = first + std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; turn - lane < count;
          turn += stride)
         body(lesser(turn, count - 1), turn < count);
 }
 
 template <typename Sampler>
-__global__ void tablePassKernel(const __grid_constant__ TableView table, Sampler sampler, TablePass pass) {
-    forEachTurn(pass.count, [&](std::size_t turn, bool isReal) {
+__global__ void tablePassKernel(const __grid_constant__ TableView table, Sampler sampler, TablePass pass,
+                                std::size_t first, std::size_t end) {
+    forEachTurn(first, end, [&](std::size_t turn, bool isReal) {
         const std::size_t i = pass.pointAt(turn);
         const Vec3d value = table.at(pass.points[i], sampler);
         if (isReal) pass.write(i, value);
@@ -33,7 +34,7 @@ template <typename Sampler>
 __global__ void tableScanKernel(const __grid_constant__ TableView table, Sampler sampler, TableScan scan,
                                 std::uint64_t* checksum) {
     std::uint64_t sum = 0;
-    forEachTurn(scan.count, [&](std::size_t turn, bool isReal) {
+    forEachTurn(0, scan.count, [&](std::size_t turn, bool isReal) {
         const Vec3f value = sampler(table, scan.placeAt(table.shape, static_cast<std::uint32_t>(turn)));
         if (isReal) sum += TableScan::digestOf(value);
     });
@@ -56,9 +57,19 @@ public:
         const std::int64_t threads = (wanted + kWarp - 1) / kWarp * kWarp;
         const std::int64_t blocks =
             launch.blocks.value_or((static_cast<std::int64_t>(pass.count) + threads - 1) / threads);
-        tablePassKernel<<<static_cast<unsigned>(blocks), static_cast<unsigned>(threads), 0,
-                          device_.stream()>>>(table, sampler_, pass);
-        checkCuda(cudaGetLastError(), "reading a table");
+        device_.noteKernel(tablePassKernel<Sampler>);
+        // With few blocks, a pass is cut so that no launch runs long and an edit can cut in.
+        const auto slice = static_cast<std::size_t>(blocks * threads * 1024);
+        for (std::size_t first = 0; first < pass.count; first += slice) {
+            if (first > 0) {
+                device_.finish();
+                device_.throwIfInterrupted();
+            }
+            tablePassKernel<<<static_cast<unsigned>(blocks), static_cast<unsigned>(threads), 0,
+                              device_.stream()>>>(table, sampler_, pass, first,
+                                                  std::min(pass.count, first + slice));
+            checkCuda(cudaGetLastError(), "reading a table");
+        }
     }
 
     std::uint64_t scan(const TableView& table, TableScan scan) override {
@@ -70,8 +81,6 @@ public:
         checkCuda(cudaGetLastError(), "reading a table");
         return checksum_.read().front();
     }
-
-    const void* kernel() const override { return reinterpret_cast<const void*>(tablePassKernel<Sampler>); }
 
 private:
     CudaDevice& device_;

@@ -1,3 +1,4 @@
+#include "sim/bench/benches.hpp"
 #include "sim/bench/table_bench.hpp"
 #include "tests/support/tables.hpp"
 
@@ -81,10 +82,8 @@ TEST_P(ReadPaths, NoPathLaunchOrSortChangesARunOrBakesAgain) {
 
 TEST_P(ReadPaths, TheBenchmarkChecksWhatItTimes) {
     std::vector<BenchRow> rows;
-    const std::vector<std::string> settings{"field.table.gigabytes=0.02"};
-    const RowSink sink = [&](const BenchRow& row) { rows.push_back(row); };
-    benchTableReads(device(), settings, true, sink);
-    benchTableSteps(device(), std::vector<std::string>{settings[0], "particles.count=20000"}, true, sink);
+    runBench(device(), {"table", {}, {"field.table.gigabytes=0.02", "particles.count=20000"}, true},
+             [&](const BenchRow& row) { rows.push_back(row); });
     EXPECT_GE(rows.size(), 14U);
     for (const BenchRow& row : rows) EXPECT_TRUE(row.correct.value_or(false) && row.rate > 0) << row.variant;
 }

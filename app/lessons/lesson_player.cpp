@@ -1,0 +1,112 @@
+#include "app/lessons/lesson_player.hpp"
+
+#include <algorithm>
+
+namespace gyro {
+
+LessonPlayer::LessonPlayer(Session& session, Lesson lesson, std::size_t firstStep, bool hurries)
+    : session_(session), lesson_(std::move(lesson)), hurries_(hurries), usualSpeed_(session.speed()) {
+    goTo(firstStep);
+}
+
+LessonPlayer::~LessonPlayer() {
+    session_.stopMeasuring();
+    session_.setSpeed(usualSpeed_);
+    session_.setPaused(false);
+}
+
+void LessonPlayer::goTo(std::size_t step) {
+    index_ = std::min(step, lesson_.steps.size() - 1);
+    const LessonStep& now = this->step();
+    prediction_.reset();
+    results_.erase(index_);
+    stage_ = now.runs || now.bench || !now.ask.empty() ? Stage::Asking : Stage::Explaining;
+    session_.stopMeasuring();
+    session_.openForLesson(now.scene, now.settings);
+    session_.setSpeed(usualSpeed_);
+    session_.setPaused(now.exhibit != Exhibit::Scene);
+}
+
+void LessonPlayer::start() {
+    stage_ = step().runs || step().bench ? Stage::Running : Stage::Explaining;
+    if (const std::optional<BenchOrder>& order = step().bench) return session_.measure(*order);
+    if (!step().runs) return;
+    session_.setSpeed(hurries_ ? INFINITY : step().speed.value_or(usualSpeed_));
+    if (!session_.runToEnd(step().change)) stage_ = Stage::Asking;
+}
+
+void LessonPlayer::update() {
+    if (stage_ != Stage::Running) return;
+    if (step().bench) {
+        const Measurements& measurements = session_.measurements();
+        if (!measurements.running()) stage_ = measurements.wasCompleted() ? Stage::Explaining : Stage::Asking;
+    } else if (!session_.isRunningToEnd()) {
+        const bool hasEnded = session_.isUpToDate() && session_.snapshot().hasEnded;
+        if (hasEnded) results_[index_] = figuresOf(session_.snapshot());
+        stage_ = hasEnded ? Stage::Explaining : Stage::Asking;
+    }
+}
+
+void LessonPlayer::forward() {
+    if (stage_ == Stage::Asking) return start();
+    if (stage_ == Stage::Explaining && !isAtEnd()) goTo(index_ + 1);
+}
+
+void LessonPlayer::back() {
+    const bool hasBegun = stage_ != Stage::Asking && (step().runs || step().bench || !step().ask.empty());
+    goTo(hasBegun || index_ == 0 ? index_ : index_ - 1);
+}
+
+void LessonPlayer::predict(std::size_t choice) {
+    if (stage_ == Stage::Asking && choice < step().choices.size()) prediction_ = choice;
+}
+
+double LessonPlayer::progress() const {
+    const Snapshot& snapshot = session_.snapshot();
+    return session_.isUpToDate() ? std::min(1.0, snapshot.time / snapshot.scales.duration) : 0;
+}
+
+Figure LessonPlayer::figureFor(const Term& term, std::span<const BenchRow> rows) const {
+    if (!term.row.empty()) {
+        // Two benchmarks may have rows of one name, so the latest step's that fits is meant.
+        std::size_t last = index_;
+        const auto measures = [&](const LessonStep& other) {
+            return other.bench && other.bench->wants(term.row);
+        };
+        while (last > 0 && !measures(lesson_.steps[last])) --last;
+        std::vector<BenchRow> ofBench;
+        std::ranges::copy_if(rows, std::back_inserter(ofBench),
+                             [name = lesson_.steps[last].bench.value_or(BenchOrder{}).name](
+                                 const BenchRow& row) { return row.bench == name; });
+        return figureOf(ofBench, term);
+    }
+    if (term.name == "gpu") return {NAN, session_.measurements().gpuLabel()};
+    const auto named = std::ranges::find(lesson_.steps, term.step, &LessonStep::name);
+    const std::size_t index =
+        term.step.empty() ? index_ : static_cast<std::size_t>(named - lesson_.steps.begin());
+    if (results_.contains(index)) return results_.at(index).at(term.name);
+    return term.step.empty() && session_.isUpToDate() ? figuresOf(session_.snapshot()).at(term.name)
+                                                      : Figure{};
+}
+
+std::vector<Phrase> LessonPlayer::fillIn(const std::string& text, std::span<const BenchRow> rows) const {
+    std::vector<Phrase> phrases = phrasesOf(text);
+    for (Phrase& phrase : phrases) {
+        if (!phrase.isFigure) continue;
+        const std::vector<Term> terms = termsOf(phrase.text);
+        Figure figure = figureFor(terms.front(), rows);
+        if (terms.size() > 1) figure = ratioOf(figure, figureFor(terms.back(), rows));
+        phrase.text = figure.text.empty() ? kNotMeasured : figure.text;
+    }
+    return phrases;
+}
+
+std::vector<Phrase> LessonPlayer::explanation() const {
+    std::vector<Phrase> phrases = fillIn(step().explain);
+    if (session_.backend() == Backend::Cuda || step().explainCpu.empty()) return phrases;
+    std::ranges::move(fillIn("\n" + step().explainCpu, session_.measurements().live()),
+                      std::back_inserter(phrases));
+    return phrases;
+}
+
+}  // namespace gyro

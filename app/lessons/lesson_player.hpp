@@ -1,0 +1,64 @@
+#pragma once
+
+#include "app/lessons/figures.hpp"
+#include "app/lessons/lesson.hpp"
+#include "app/window/session.hpp"
+
+namespace gyro {
+
+/// Takes a session through a lesson. It draws nothing, so that a lesson can also be walked with no window.
+class LessonPlayer {
+public:
+    enum class Stage : std::uint8_t { Asking, Running, Explaining };
+
+    /// With `hurries`, runs go as fast as they can.
+    LessonPlayer(Session& session, Lesson lesson, std::size_t firstStep = 0, bool hurries = false);
+    LessonPlayer(const LessonPlayer&) = delete;
+    LessonPlayer& operator=(const LessonPlayer&) = delete;
+    ~LessonPlayer();
+
+    /// Call after each update of the session.
+    void update();
+
+    /// From the question to the run, and from the explanation to the next step. It does not cut a run short.
+    void forward();
+    void back();
+    void goTo(std::size_t step);
+    void predict(std::size_t choice);
+
+    const Lesson& lesson() const { return lesson_; }
+    const LessonStep& step() const { return lesson_.steps[index_]; }
+    std::size_t index() const { return index_; }
+    Stage stage() const { return stage_; }
+    bool isAtEnd() const { return stage_ == Stage::Explaining && index_ + 1 == lesson_.steps.size(); }
+    std::optional<std::size_t> prediction() const { return prediction_; }
+
+    /// Of the scene's run, from 0 to 1.
+    double progress() const;
+
+    static constexpr std::string_view kNotMeasured = "(not measured)";
+
+    /// `text` with its figures filled in. Rows are the GPU's, live or recorded.
+    std::vector<Phrase> fillIn(const std::string& text) const {
+        return fillIn(text, session_.measurements().ofGpu());
+    }
+
+    /// The step's explanation, and after it what is said of the CPU where that is the back end.
+    std::vector<Phrase> explanation() const;
+
+private:
+    std::vector<Phrase> fillIn(const std::string& text, std::span<const BenchRow> rows) const;
+    Figure figureFor(const Term& term, std::span<const BenchRow> rows) const;
+    void start();
+
+    Session& session_;
+    Lesson lesson_;
+    bool hurries_;
+    double usualSpeed_;
+    std::size_t index_ = 0;
+    Stage stage_ = Stage::Asking;
+    std::optional<std::size_t> prediction_;
+    std::map<std::size_t, Figures> results_;  ///< By step.
+};
+
+}  // namespace gyro

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/lessons/lesson.hpp"
+#include "app/window/theme.hpp"
+#include "sim/flow/grid.hpp"
+
+namespace gyro {
+
+struct Ui;
+
+/// The state of the exhibits that stand in for the scene: benchmarks, launches and the picture of threads.
+struct Lab {
+    Exhibit exhibit = Exhibit::Scene;
+    BenchOrder order{"modmul", {}, {}, true};
+
+    std::string kernel = "modmul";
+    std::optional<bool> showsRecordedLaunches;  ///< Absent: while there is no GPU's own to show.
+    int blocks = 0, threads = 128;              ///< The launch that is selected.
+
+    Int3 cells{40, 12, 1}, ghost{1, 1, 0};
+    Launch3D launch{{8, 2, 1}, {2, 2, 1}};
+    Int3 thread{3, 1, 0};  ///< The one whose cells are marked.
+};
+
+void drawLab(Ui& ui, Area area);
+void drawBenchTable(Ui& ui);
+void drawLaunchExplorer(Ui& ui);
+void drawThreadPicture(Ui& ui);
+
+/// Measure or cancel, with the buttons that load a recording and save one.
+void drawMeasureBar(Ui& ui, const BenchOrder& order);
+
+}  // namespace gyro
