@@ -113,6 +113,13 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
     sub->add_flag("--quick", options.quick, "Repeat less");
     addGraphicsOptions(*sub, options, "The size of the frames");
 
+    sub = add("chart", "Print a recording's shares of their ceilings, as SVG", chart, false);
+    sub->add_option("RECORDING", options.recording, "The output of bench --json")->required();
+    sub->add_option("--only", options.only,
+                    "A benchmark and the first words of its variants, such as \"flow fp16\"; may be repeated")
+        ->type_name("WORDS")
+        ->allow_extra_args(false);
+
     sub = add("lesson", "Open a lesson, or list them", lesson, false);
     sub->add_option("LESSON", options.lesson, "A lesson's file or name");
     sub->add_flag("--walk", options.walks,

@@ -29,7 +29,7 @@ set_source_files_properties(flow/cpu_bulk.cpp PROPERTIES COMPILE_OPTIONS -Wno-ps
 if(GYRO_WITH_CUDA)
     target_link_libraries(gyro_sim PUBLIC CUDA::cudart_static)
     set_source_files_properties(emission/cuda_walks.cu emission/cuda_expansion.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
-  set_source_files_properties(flow/bulk_loops.cu flow/flow_loops.cu modmul/chain_loops.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(flow/bulk_loops.cu flow/flow_loops.cu modmul/chain_loops.cu field/cuda/tensor_sum.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # It takes all 64 KB of its unit's constant memory.
     set_source_files_properties(field/cuda/kernels.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     set_source_files_properties(field/cuda/compile_job.cpp PROPERTIES COMPILE_DEFINITIONS

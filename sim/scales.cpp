@@ -24,10 +24,18 @@ TableStatistics tableOf(const Field& field) {
     return field.table() != nullptr ? field.table()->report()->statistics : TableStatistics{};
 }
 
-/// A table that repeats counts by its rms. One that does not may be far from that at the source.
+/// Whether the table's field is like a magnet's, far stronger in some places than its rms, and not like
+/// turbulence.
+bool isPeaked(const Field& field) {
+    return tableOf(field).peak > 4 * tableOf(field).rms;
+}
+
+/// Even turbulence counts by its rms, and any other table by its field at the source.
 double tableAtSource(const Field& field, const Population& population) {
     const double rms = tableOf(field).rms;
-    if (rms == 0 || field.table()->view().edges.outside != Outside::Zero) return rms;
+    if (tableOf(field).peak == 0 ||
+        (!isPeaked(field) && field.table()->view().edges.outside != Outside::Zero))
+        return rms;
     std::vector<Vec3d> points{population.source.position};
     for (const Start& start : population.listed) points.push_back(start.x);
     double local = 0;
@@ -65,8 +73,7 @@ double strongestFieldReached(const Scene& scene, const Scales& scales, const Fie
     double peak = scales.field;
     if (scene.mirror.enabled) peak += scene.mirror.strength * (scene.mirror.ratio - 1);
     if (scene.dipole.enabled) peak += 2 * scene.dipole.strength;
-    if (field.table() != nullptr && field.table()->view().edges.outside == Outside::Zero)
-        peak = std::max(peak, tableOf(field).peak);
+    if (isPeaked(field)) peak = std::max(peak, tableOf(field).peak);
     return peak > scales.field
                ? std::min(peak, scales.field / std::max(leastPitchSine2(field, population), 1e-300))
                : peak;

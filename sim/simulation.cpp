@@ -207,6 +207,18 @@ std::vector<std::string> Simulation::warnings(const Moments& moments) const {
     std::vector<std::string> all = scales_.warnings;
     for (const std::string& warning : flow_ ? flow_->warnings() : std::vector<std::string>())
         all.push_back(warning);
+    if (const Table* table = field_.table();
+        table != nullptr && table->bake() != nullptr && moments.flying() > 0) {
+        const auto corner = [&](double Tally::* end) {
+            return population_.source.position +
+                   Vec3d{moments.offset[0].*end, moments.offset[1].*end, moments.offset[2].*end};
+        };
+        if (!table->view().locate(0, corner(&Tally::least)).inside ||
+            !table->view().locate(0, corner(&Tally::most)).inside)
+            all.emplace_back(
+                "particles have left the baked box, and its field is zero outside. Widen it with "
+                "field.table.spacing.");
+    }
     const double drift = std::hypot(moments.drift.mean(), moments.drift.deviation());
     if (!electricFieldEdited_ && drift > 0.02) {
         all.push_back(fmt::format(
@@ -233,7 +245,8 @@ Scene Simulation::resolvedScene() {
         scene.turbulence.placement = onGpu ? kernel.placement : Placement::Shared;
     if (onGpu) {
         scene.launch.threads = kernel.threads;
-        if (kernel.placement != Placement::Literal) scene.launch.points = kernel.pointsPerThread;
+        if (kernel.placement != Placement::Literal && kernel.placement != Placement::Tensor)
+            scene.launch.points = kernel.pointsPerThread;
     }
     return scene;
 }

@@ -10,6 +10,7 @@ void render(const Options& options);
 void probe(const Options& options);
 void sweep(const Options& options);
 void bench(const Options& options);
+void chart(const Options& options);
 void lesson(const Options& options);
 void info(const Options& options);
 

@@ -6,6 +6,7 @@
 #include "render/headless_context.hpp"
 #include "render/image.hpp"
 #include "sim/bench/timing.hpp"
+#include "sim/core/cpu_device.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 
@@ -64,6 +65,32 @@ void benchOffscreen(Device& device, Scene scene, const Options& options, const R
                       renderer.upload().route())});
 }
 
+/// From an edit of the field to the end of the first frame that shows it.
+void benchEdits(Device& device, Window& window, const RowSink& sink) {
+    Session& session = window.ui().session;
+    if (!session.scene().turbulence.enabled || !session.scene().turbulence.file.empty()) return;
+    const auto edit = [&] {
+        const Stopwatch watch;
+        session.edit([](Scene& scene) { scene.turbulence.rms *= 0.999; });
+        while (window.isOpen() && !session.isUpToDate()) window.frame();
+        return watch.seconds();
+    };
+    // The simulation's thread has the device, so the timing must not ask that one whether to go on.
+    CpuDevice bystander(1);
+    const Timing timing = repeatUntilSteady(bystander, edit, 0.4);
+    sink({"frame",
+          "window edits",
+          device.name(),
+          timing.seconds,
+          1 / timing.seconds,
+          "edits/s",
+          {},
+          {},
+          {},
+          timing.spread,
+          "from a change of the field's strength to its frame"});
+}
+
 void benchWindow(Device& device, const Options& options, const RowSink& sink) {
     Options sized = options;
     sized.size = options.size.value_or(glm::ivec2(1280, 720));
@@ -110,6 +137,7 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
           fmt::format("{}, {}, {} in use", formatCount(session.scene().particles.count, "particle"),
                       formatCount(session.scene().turbulence.modes, "mode"),
                       formatBytes(device.usedBytes()))});
+    benchEdits(device, window, sink);
 }
 
 }  // namespace

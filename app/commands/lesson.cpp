@@ -21,16 +21,10 @@ void printLessons() {
     fmt::print("\n\"gyrolume lesson NAME\" opens one.\n");
 }
 
-/// Counts the figures that were not measured.
-int printPhrases(const std::vector<Phrase>& phrases) {
+void printPhrases(const std::vector<Phrase>& phrases) {
     std::string text;
-    int missing = 0;
-    for (const Phrase& phrase : phrases) {
-        text += phrase.text;
-        if (phrase.isFigure && phrase.text == LessonPlayer::kNotMeasured) ++missing;
-    }
+    for (const Phrase& phrase : phrases) text += phrase.text;
     if (!text.empty()) fmt::print("{}\n", text);
-    return missing;
 }
 
 /// Runs every step with no window, and prints what a class would read.
@@ -47,16 +41,19 @@ void walkLesson(Device& device, const Lesson& lesson, const Options& options) {
         }
     };
     fmt::print("{}\n", lesson.title);
-    int missing = 0;
+    std::string mistakes;
     for (const LessonStep& step : lesson.steps) {
         waitWhile([&] { return !session.isUpToDate(); });
         fmt::print("\n{}. {}\n", player.index() + 1, step.title);
-        missing += printPhrases(player.fillIn(step.say)) + printPhrases(player.fillIn(step.ask));
+        printPhrases(player.fillIn(step.say));
+        printPhrases(player.fillIn(step.ask));
         for (std::size_t i = 0; i < step.choices.size(); ++i)
             fmt::print("  {} {}\n", i == step.answer ? '*' : '-', step.choices[i]);
         if (player.stage() == LessonPlayer::Stage::Asking) player.forward();
         waitWhile([&] { return player.stage() != LessonPlayer::Stage::Explaining; });
-        missing += printPhrases(player.explanation());
+        printPhrases(player.explanation());
+        for (const std::string& mistake : player.mistakes())
+            mistakes += (mistakes.empty() ? "" : "\n") + mistake;
         for (const std::string& warning : session.snapshot().warnings) fmt::print("Warning: {}\n", warning);
         std::fflush(stdout);
         player.forward();
@@ -65,7 +62,7 @@ void walkLesson(Device& device, const Lesson& lesson, const Options& options) {
         if (!row.correct.value_or(true))
             throw Error("bench {} gave a wrong result for {}.", row.bench, row.variant);
     }
-    if (missing > 0) throw InputError("{}: {} of its figures were not measured.", options.lesson, missing);
+    if (!mistakes.empty()) throw InputError("{}", mistakes);
 }
 
 }  // namespace

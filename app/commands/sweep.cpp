@@ -25,8 +25,12 @@ std::string cellOf(const Parameter& parameter, const Value& value) {
     if (parameter.kind == Kind::Real) return fmt::format("{}", std::get<double>(value));
     if (parameter.kind == Kind::Integer) return fmt::format("{}", std::get<std::int64_t>(value));
     if (parameter.kind == Kind::Choice || parameter.kind == Kind::Flag) return formatValue(parameter, value);
-    if (const auto* vector = std::get_if<Vec3d>(&value))
-        return fmt::format("{} {} {}", vector->x, vector->y, vector->z);
+    if (const auto* vector = std::get_if<Vec3d>(&value)) {
+        const bool isOneNumber = parameter.table() == "field.table" && parameter.oneForAll &&
+                                 *vector == Vec3d{1, 1, 1} * vector->x;
+        return isOneNumber ? fmt::format("{}", vector->x)
+                           : fmt::format("{} {} {}", vector->x, vector->y, vector->z);
+    }
     return fmt::format("\"{}\"", replaceAll(std::get<std::string>(value), "\"", "\"\""));
 }
 

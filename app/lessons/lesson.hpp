@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include <map>
 #include "sim/bench/benches.hpp"
 
 namespace gyro {
@@ -35,6 +36,9 @@ struct LessonStep {
 struct Lesson {
     std::string title, topic, summary;
     std::vector<LessonStep> steps;
+
+    /// Where each figure and each of `rows` stands, for what is only found wrong once a benchmark has run.
+    std::map<std::string, std::string> places;
 };
 
 /// Refuses any mistake with its line. Scene files are sought in `folder`.

@@ -1,8 +1,14 @@
 #include "app/lessons/lesson_player.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 namespace gyro {
+namespace {
+
+constexpr std::string_view kNotMeasured = "(not measured)";
+
+}  // namespace
 
 LessonPlayer::LessonPlayer(Session& session, Lesson lesson, std::size_t firstStep, bool hurries)
     : session_(session), lesson_(std::move(lesson)), hurries_(hurries), usualSpeed_(session.speed()) {
@@ -41,7 +47,8 @@ void LessonPlayer::update() {
         const Measurements& measurements = session_.measurements();
         if (!measurements.running()) stage_ = measurements.wasCompleted() ? Stage::Explaining : Stage::Asking;
     } else if (!session_.isRunningToEnd()) {
-        const bool hasEnded = session_.isUpToDate() && session_.snapshot().hasEnded;
+        const bool isRefused = session_.message().value_or(Message{}).isError;
+        const bool hasEnded = !isRefused && session_.isUpToDate() && session_.snapshot().hasEnded;
         if (hasEnded) results_[index_] = figuresOf(session_.snapshot());
         stage_ = hasEnded ? Stage::Explaining : Stage::Asking;
     }
@@ -96,9 +103,35 @@ std::vector<Phrase> LessonPlayer::fillIn(const std::string& text, std::span<cons
         const std::vector<Term> terms = termsOf(phrase.text);
         Figure figure = figureFor(terms.front(), rows);
         if (terms.size() > 1) figure = ratioOf(figure, figureFor(terms.back(), rows));
-        phrase.text = figure.text.empty() ? kNotMeasured : figure.text;
+        phrase.text = figure.text.empty() ? std::string(kNotMeasured) : figure.text;
     }
     return phrases;
+}
+
+std::vector<std::string> LessonPlayer::mistakes() const {
+    const Measurements& measurements = session_.measurements();
+    std::vector<std::string> found;
+    const auto check = [&](const std::string& text, std::span<const BenchRow> rows) {
+        for (const Phrase& phrase : phrasesOf(text)) {
+            if (phrase.isFigure && fillIn("{" + phrase.text + "}", rows)[1].text == kNotMeasured)
+                found.push_back(
+                    fmt::format("{}: {{{}}} was not measured.", lesson_.places.at(phrase.text), phrase.text));
+        }
+    };
+    for (const std::string& text : {step().say, step().ask, step().explain})
+        check(text, measurements.ofGpu());
+    if (session_.backend() == Backend::Cuda) return found;  // Rows that only a CPU has are not known here.
+    check(step().explainCpu, measurements.live());
+    const BenchOrder ordered = step().bench.value_or(BenchOrder{});
+    for (const std::string& words : ordered.only) {
+        const auto isMeant = [order = BenchOrder{"", {words}, {}, true}](const BenchRow& row) {
+            return order.wants(row.variant);
+        };
+        if (std::ranges::none_of(measurements.live(), isMeant) &&
+            std::ranges::none_of(measurements.recorded(), isMeant))
+            found.push_back(fmt::format("{}: no row begins with \"{}\".", lesson_.places.at(words), words));
+    }
+    return found;
 }
 
 std::vector<Phrase> LessonPlayer::explanation() const {

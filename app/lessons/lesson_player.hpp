@@ -36,7 +36,8 @@ public:
     /// Of the scene's run, from 0 to 1.
     double progress() const;
 
-    static constexpr std::string_view kNotMeasured = "(not measured)";
+    /// Once the step is explained: its figures and rows that nothing measured, each with its line.
+    std::vector<std::string> mistakes() const;
 
     /// `text` with its figures filled in. Rows are the GPU's, live or recorded.
     std::vector<Phrase> fillIn(const std::string& text) const {

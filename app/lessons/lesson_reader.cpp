@@ -41,7 +41,7 @@ public:
                 fmt::format("this gyrolume reads lessons of format {}. This one may need a newer gyrolume.",
                             kLessonFormat));
         checkKeys(table, {"format", "title", "topic", "summary", "step"});
-        lesson_ = {words(table, "title"), words(table, "topic"), words(table, "summary"), {}};
+        lesson_ = {words(table, "title"), words(table, "topic"), words(table, "summary"), {}, {}};
         if (lesson_.title.empty()) refuse(table, "a lesson needs a title.");
         if (lesson_.topic.empty()) lesson_.topic = "Other";
         const toml::node* steps = table.get("step");
@@ -84,10 +84,10 @@ private:
         return node != nullptr ? reflowed(node->as_string()->get()) : "";
     }
 
-    /// `check` sees the list so far, each time that an item has joined it.
-    std::vector<std::string> list(
-        const toml::table& table, std::string_view key, std::vector<std::string> items = {},
-        const std::function<void(const std::vector<std::string>&)>& check = {}) const {
+    /// `check` sees each new item, and may change it.
+    std::vector<std::string> list(const toml::table& table, std::string_view key,
+                                  std::vector<std::string> items = {},
+                                  const std::function<void(std::string&)>& check = {}) const {
         const toml::node* node = table.get(key);
         if (node == nullptr) return items;
         if (!node->is_array())
@@ -95,7 +95,7 @@ private:
         for (const toml::node& item : *node->as_array()) {
             if (!item.is_string()) refuse(item, fmt::format("each item of {} needs quotes.", key));
             items.push_back(item.as_string()->get());
-            if (check) atPlace(placeOf(item), [&] { check(items); });
+            if (check) atPlace(placeOf(item), [&] { check(items.back()); });
         }
         return items;
     }
@@ -104,14 +104,17 @@ private:
     std::vector<std::string> settings(const toml::table& table, std::string_view key,
                                       const std::string& scene,
                                       const std::vector<std::string>& earlier) const {
-        std::vector<std::string> all = list(table, key, earlier, [](const std::vector<std::string>& soFar) {
-            const std::string_view setting = soFar.back();
+        std::vector<std::string> all = list(table, key, earlier, [this](std::string& item) {
+            const std::string_view setting = item;
             const std::size_t equals = setting.find('=');
             if (equals == std::string_view::npos) throw InputError("{} is not KEY=VALUE.", inQuotes(setting));
             const std::string_view value = trim(setting.substr(equals + 1));
             if (value.empty()) return;
             const Parameter& parameter = parameterFor(trim(setting.substr(0, equals)));
-            atPlace(parameter.key, [&] { parseValue(parameter, value); });
+            const Value parsed = atPlace(parameter.key, [&] { return parseValue(parameter, value); });
+            if (parameter.kind == Kind::Path)
+                item = parameter.key + "=" +
+                       std::filesystem::absolute(folder_ / std::get<std::string>(parsed)).string();
         });
         if (table.contains(key)) atPlace(placeOf(*table.get(key)), [&] { loadScene(scene, all); });
         return all;
@@ -125,14 +128,17 @@ private:
         }
         step.scene = scene_;
         step.settings = settings(table, "set", scene_, settings_);
-        step.change = list(table, "change");
         settings_ = settings(table, "change", scene_, step.settings);
+        step.change.assign(settings_.begin() + std::ssize(step.settings), settings_.end());
         step.point = words(table, "point");
         if (!step.point.empty()) atPlace(placeOf(*table.get("point")), [&] { parameterFor(step.point); });
     }
 
     void readQuestion(const toml::table& table, LessonStep& step) const {
-        step.choices = list(table, "choices");
+        step.choices = list(table, "choices", {}, [](const std::string& choice) {
+            if (choice.find('{') != std::string::npos)
+                throw InputError("a choice is plain text, and takes no figures.");
+        });
         if (step.choices.size() > 9) refuse(*table.get("choices"), "a question has at most nine choices.");
         if (!step.choices.empty() && !table.contains("ask"))
             refuse(*table.get("choices"), "choices need a question: ask = \"...\".");
@@ -147,11 +153,13 @@ private:
         step.answer = static_cast<std::size_t>(number - 1);
     }
 
-    void readAction(const toml::table& table, LessonStep& step) const {
+    void readAction(const toml::table& table, LessonStep& step) {
         const toml::node* run = table.get("run");
         if (run != nullptr && !run->is_boolean())
             refuse(*run, "run is true or false. The scene's run.duration says for how long.");
         step.runs = run != nullptr ? run->as_boolean()->get() : !step.change.empty();
+        if (run != nullptr && !step.runs && !step.change.empty())
+            refuse(*run, "a change needs its run. Use set for what holds from the start.");
         if (const toml::node* speed = table.get("speed")) {
             step.speed = speed->value<double>();
             if (!(step.speed >= 1.0)) refuse(*speed, "speed is in steps a second, and at least 1.");
@@ -161,6 +169,8 @@ private:
             if (step.runs)
                 refuse(*table.get("bench"), "a step runs either its scene or a benchmark, not both.");
             step.bench = BenchOrder{name, list(table, "rows"), {}, true};
+            for (const std::string& row : step.bench->only)
+                lesson_.places.try_emplace(row, placeOf(*table.get("rows"), row));
             step.exhibit = name == "launch" ? Exhibit::Launch : Exhibit::Bench;
         } else if (table.contains("rows")) {
             refuse(*table.get("rows"), "rows need a benchmark: bench = \"...\".");
@@ -174,12 +184,13 @@ private:
 
     /// A text may use what its own step measures only if it comes `afterRun`.
     std::string textWithFigures(const toml::table& table, std::string_view key, const LessonStep& step,
-                                bool afterRun) const {
+                                bool afterRun) {
         std::string text = words(table, key);
         if (text.empty()) return text;
         const toml::node& node = *table.get(key);
         for (const Phrase& phrase : atPlace(placeOf(node), [&] { return phrasesOf(text); })) {
             if (!phrase.isFigure) continue;
+            lesson_.places.try_emplace(phrase.text, placeOf(node, "{" + phrase.text));
             atPlace(placeOf(node, "{" + phrase.text), [&] {
                 for (const Term& term : termsOf(phrase.text)) checkTerm(term, step, afterRun);
             });

@@ -96,7 +96,7 @@ void drawCost(const Snapshot& snapshot) {
         "Running",
         fmt::format("{}, {} phases", nameOf(kernel.placement), kernel.integerPhases ? "integer" : "double"),
         "The placement at work. Drawn modes take integer phases; imported ones, which are never rounded, "
-        "take double precision.");
+        "take double precision or, on tensor cores, more digits.");
     figure("Registers, spills", fmt::format("{}, {}", kernel.registers, formatBytes(kernel.spilledBytes)),
            "Registers of each thread, and the bytes of each that live in slow local memory.");
     figure("Occupancy", fmt::format("{:.0f}% at {} threads", 100 * kernel.occupancy, kernel.threads),

@@ -9,6 +9,7 @@
 #include "render/colour_map.hpp"
 #include "sim/bench/launch_targets.hpp"
 #include "sim/core/text.hpp"
+#include "sim/field/spectrum.hpp"
 
 namespace gyro {
 namespace {

@@ -73,7 +73,9 @@ void drawStep(Ui& ui, LessonPlayer& player) {
     if (!isAnswered) drawPhrases(player.fillIn(step.say));
     drawPhrases(player.fillIn(step.ask), theme::kWarning);
     drawChoices(ui, player);
-    if (player.stage() == Stage::Explaining) drawPhrases(player.explanation());
+    if (player.stage() != Stage::Explaining) return;
+    drawPhrases(player.explanation());
+    for (const std::string& mistake : player.mistakes()) remark(mistake);
 }
 
 void drawStepButtons(Ui& ui, LessonPlayer& player) {

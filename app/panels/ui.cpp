@@ -22,6 +22,10 @@ std::string tabOf(std::string_view key) {
 void Ui::beginFrame() {
     landmarks.clear();
     if (lesson) lesson->update();
+    framesToReveal = std::max(0, framesToReveal - (session.isUpToDate() ? 1 : 0));
+}
+
+void Ui::followScene() {
     if (std::exchange(opening, session.opening()) != session.opening()) {
         sliderCenters.clear();
         selectedRegion.reset();
@@ -30,7 +34,6 @@ void Ui::beginFrame() {
         if (lesson) followLesson();
     }
     if (selectedRegion >= session.scene().regions.size()) selectedRegion.reset();
-    framesToReveal = std::max(0, framesToReveal - (session.isUpToDate() ? 1 : 0));
 }
 
 void Ui::followLesson() {

@@ -21,6 +21,9 @@ struct Ui {
 
     void beginFrame();
 
+    /// Call after whatever may have opened a scene, and before the panels that show it.
+    void followScene();
+
     /// Notes where the last widget is, under a name by which a lesson can point at it and a test can click
     /// it.
     void mark(const std::string& name);

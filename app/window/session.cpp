@@ -92,12 +92,15 @@ bool Session::update(double framesPerSecond) {
 void Session::takeRefusal(const Refusal& refusal) {
     message_ = Message{refusal.message, true, {}};
     paused_ = paused_ || refusal.paused;
-    if (refusal.paused) isRunningToEnd_ = false;
+    if (refusal.paused || refusal.revision == revision_) isRunningToEnd_ = false;
     if (refusal.revision != revision_) return;  // A later edit is on its way.
     if (std::exchange(isOpening_, false) && previous_) {
         document_ = *previous_;
         previous_.reset();
     }
+    // The first scene runs on without its table, and must not be saved over its file like that.
+    if (refusal.revision == 1 && scene().table.isInUse() && !refusal.running.table.isInUse())
+        document_.file.clear();
     const ViewSettings kept = view();
     document_.scene = refusal.running;
     view() = kept;

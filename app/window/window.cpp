@@ -44,17 +44,18 @@ void Window::layOut() {
 
     // The panels give way, one after the other, to keep room for the scene.
     Area scene{{0, top}, {size.x, bottom}};
-    if (ui_.showsModeEditor && scene.size().y > em(24)) {
-        scene.high.y -= std::round(std::max(em(17), 0.42F * scene.size().y));
-        modeEditor_.draw(ui_, {{0, scene.high.y}, {size.x, bottom}});
-    } else {
-        modeEditor_.rest(session_);
-    }
-    const bool showsScene = ui_.lab.exhibit == Exhibit::Scene;
     if (ui_.lesson) {
         scene.high.x -= std::round(std::min(em(25), 0.45F * size.x));
         drawLessonPanel(ui_, {{scene.high.x, top}, {size.x, scene.high.y}});
     }
+    ui_.followScene();
+    if (ui_.showsModeEditor && scene.size().y > em(24)) {
+        scene.high.y -= std::round(std::max(em(17), 0.42F * scene.size().y));
+        modeEditor_.draw(ui_, {{0, scene.high.y}, {scene.high.x, bottom}});
+    } else {
+        modeEditor_.rest(session_);
+    }
+    const bool showsScene = ui_.lab.exhibit == Exhibit::Scene;
     const bool wantsControls = ui_.lesson ? !ui_.pointedAt.empty() : showsScene;
     if (ui_.showsControls && wantsControls && scene.size().x > em(36)) {
         scene.low.x = std::round(em(22.5F));

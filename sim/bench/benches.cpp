@@ -28,6 +28,7 @@ std::span<const Benchmark> benchmarks() {
         {"flow", "Cell updates of the fluid, against the speed of the memory.", benchFlow},
         {"table", "Ways to read a table of gigabytes, in order and at random.", benchTable},
         {"random", "Generators that are seeded once, and inside the loop.", benchRandom},
+        {"scaling", "Ten times the particles, modes, cells and secondaries.", benchScaling},
         {"launch", "Every kernel over a range of blocks and threads.", benchLaunch},
     });
     return kAll;

@@ -47,6 +47,7 @@ void benchFlow(const BenchRun& run);
 void benchTable(const BenchRun& run);
 void benchModmul(const BenchRun& run);
 void benchRandom(const BenchRun& run);
+void benchScaling(const BenchRun& run);
 void benchLaunch(const BenchRun& run);
 
 /// Adds the registers, local memory and occupancy of the kernel that a GPU last ran to a row's details.

@@ -124,7 +124,7 @@ void benchEmission(const BenchRun& run) {
         if (scene.regions.empty() || scene.flow.enabled) continue;
         std::vector<std::string> all{fmt::format(
             "particles.count={}",
-            std::max<std::int64_t>(scene.particles.count / (onGpu ? 2 : 128) / (run.quick ? 8 : 1), 16))};
+            std::max<std::int64_t>(scene.particles.count / (onGpu ? 1 : 64) / (run.quick ? 16 : 1), 16))};
         all.insert(all.end(), settings.begin(), settings.end());
         bench.measure(preset.name, loadScene(preset.name, all).scene);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <thread>
 #include "sim/core/buffer.hpp"
 #include "sim/core/cpu_device.hpp"
 #include "sim/core/error.hpp"
@@ -47,9 +48,11 @@ public:
         for (std::size_t index = 0; index < placements.choices.size(); ++index) {
             const auto placement = static_cast<Placement>(index);
             if (placement != Placement::Literal)
-                measure(placements.choices[index], {.placement = placement, .launch = {}}, all);
+                unlessRefused(placements.choices[index], [&] {
+                    measure(placements.choices[index], {.placement = placement, .launch = {}}, all);
+                });
         }
-        if (run_.wants("literal")) measureLiteral();
+        if (run_.wants("literal")) unlessRefused("literal", [&] { measureLiteral(); });
         measure("library cosine", {.trigonometry = Trigonometry::Library, .launch = {}}, all);
         measure("double", {.trigonometry = Trigonometry::Double, .launch = {}}, all);
         for (const int points : {1, 2, 8}) {
@@ -139,6 +142,10 @@ private:
         for (Mode& mode : unrounded) mode.k = mode.k * (1 + 1e-5);
         measure(device_.backend() == Backend::Cuda ? "imported" : "imported, 1 thread",
                 *makeModeSum(device_, unrounded, {}), unrounded, count, "unrounded wave vectors");
+        if (device_.backend() == Backend::Cuda)
+            measure("imported, shared",
+                    *makeModeSum(device_, unrounded, {.placement = Placement::Shared, .launch = {}}),
+                    unrounded, count, "");
     }
 
     void measureLiteral() {
@@ -146,16 +153,24 @@ private:
         const auto secondsUntilReady = [&] {
             const Stopwatch watch;
             sum = makeModeSum(device_, modes_, {.placement = Placement::Literal, .launch = {}});
+            while (sum->report().compiledShare) {
+                device_.throwIfInterrupted();
+                std::this_thread::sleep_for(std::chrono::milliseconds(5));
+            }
             sum->waitUntilReady();
             return formatQuantity(watch.seconds(), Unit::Second);
         };
+        const std::string first = secondsUntilReady();
+        const std::string note = fmt::format("ready in {}, and again in {}", first, secondsUntilReady());
+        measure("literal", *sum, modes_, where_.size(), note);
+    }
+
+    void unlessRefused(const std::string& variant, const std::function<void()>& measurement) const {
         try {
-            const std::string first = secondsUntilReady();
-            const std::string note = fmt::format("ready in {}, and again in {}", first, secondsUntilReady());
-            measure("literal", *sum, modes_, where_.size(), note);
+            measurement();
         } catch (const InputError& refusal) {
             run_.sink(
-                {"field", "literal", device_.name(), 0, 0, "evaluations/s", {}, {}, {}, {}, refusal.what()});
+                {"field", variant, device_.name(), 0, 0, "evaluations/s", {}, {}, {}, {}, refusal.what()});
         }
     }
 

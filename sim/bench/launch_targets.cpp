@@ -82,14 +82,22 @@ public:
 
     LaunchTrial measure(int blocks, int threads, double budget) override {
         const Table& table = *field_.table();
-        const Buffer<Vec3d> points = scatteredPoints(device_, itemsFor(blocks, threads, 32));
-        const Buffer<Vec3d> field(device_, points.size());
-        const std::size_t last = points.size() - 1;
-        const std::vector<Vec3d> expected = table.probe(points.read(last, 1));
-        const TablePass pass{points.data(), field.data(), points.size()};
-        const Timing timing = timeRepeatedly(
-            device_, [&] { table.reader().evaluate(table.view(), pass, {threads, blocks, {}}); }, budget);
-        return {timing, static_cast<double>(points.size()), field.read(last, 1) == expected};
+        const Buffer<Vec3d> field(device_, itemsFor(blocks, threads, 32));
+        // Each round takes other points, or a small launch would find its chunks in the cache.
+        const std::size_t rounds = (std::size_t{1} << 21) / field.size() + 1;
+        const Buffer<Vec3d> points = scatteredPoints(device_, rounds * field.size());
+        std::size_t first = 0;
+        const auto read = [&] {
+            first = (first + field.size()) % points.size();
+            table.reader().evaluate(table.view(), {points.data() + first, field.data(), field.size()},
+                                    {threads, blocks, {}});
+        };
+        const Timing timing = timeRepeatedly(device_, read, budget);
+        const std::size_t last = field.size() - 1;
+        const bool isRight = field.read(last, 1) == table.probe(points.read(first + last, 1));
+        read();
+        device_.finish();
+        return {timing, static_cast<double>(field.size()), isRight};
     }
 
 private:

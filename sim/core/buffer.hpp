@@ -19,7 +19,9 @@ public:
     Buffer(Device& device, std::size_t size)
         : device_(&device),
           data_(size > 0 ? static_cast<T*>(device.allocate(size * sizeof(T))) : nullptr),
-          size_(size) {}
+          size_(size) {
+        device.bytesInBuffers += bytes();
+    }
     Buffer(Device& device, std::span<const T> values) : Buffer(device, values.size()) {
         if (size_ > 0) device.upload(data_, values.data(), values.size_bytes());
     }
@@ -31,7 +33,9 @@ public:
         return *this;
     }
     ~Buffer() {
-        if (data_ != nullptr) device_->release(data_);
+        if (data_ == nullptr) return;
+        device_->release(data_);
+        device_->bytesInBuffers -= bytes();
     }
 
     T* data() const { return data_; }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include <algorithm>
 #include "sim/core/error.hpp"
 
 namespace gyro {
@@ -47,7 +48,8 @@ private:
 
 class Inflater {
 public:
-    explicit Inflater(ByteSource source) : source_(std::move(source)), input_(1 << 16) {
+    Inflater(ByteSource source, std::uint64_t total)
+        : source_(std::move(source)), left_(total), input_(1 << 16) {
         if (inflateInit(&stream_) != Z_OK) throw std::bad_alloc();
     }
     Inflater(const Inflater&) = delete;
@@ -57,14 +59,17 @@ public:
     std::size_t read(std::span<char> bytes) {
         stream_.next_out = reinterpret_cast<Bytef*>(bytes.data());
         stream_.avail_out = static_cast<uInt>(bytes.size());
-        while (stream_.avail_out > 0) {
+        left_ -= std::min<std::uint64_t>(left_, bytes.size());
+        // After the last byte comes a checksum, which must be read too.
+        for (int status = Z_OK; stream_.avail_out > 0 || (left_ == 0 && status != Z_STREAM_END);) {
             if (stream_.avail_in == 0) {
                 stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
                 stream_.avail_in = static_cast<uInt>(source_(input_));
             }
-            const int status = inflate(&stream_, Z_NO_FLUSH);
-            if (status == Z_BUF_ERROR) break;
-            if (status != Z_OK && status != Z_STREAM_END) throw InputError("its compressed data is damaged.");
+            status = inflate(&stream_, Z_NO_FLUSH);
+            if (status == Z_BUF_ERROR && stream_.avail_out > 0) break;
+            if (status != Z_OK && status != Z_STREAM_END)
+                throw InputError("its compressed data is truncated or damaged.");
             if (status == Z_STREAM_END) inflateReset(&stream_);
         }
         return bytes.size() - stream_.avail_out;
@@ -72,6 +77,7 @@ public:
 
 private:
     ByteSource source_;
+    std::uint64_t left_;
     std::vector<char> input_;
     z_stream stream_{};
 };
@@ -84,8 +90,8 @@ ByteSource fromBase64(std::istream& file) {
     };
 }
 
-ByteSource inflated(ByteSource source) {
-    return [inflater = std::make_shared<Inflater>(std::move(source))](std::span<char> bytes) {
+ByteSource inflated(ByteSource source, std::uint64_t total) {
+    return [inflater = std::make_shared<Inflater>(std::move(source), total)](std::span<char> bytes) {
         return inflater->read(bytes);
     };
 }

@@ -8,7 +8,8 @@ namespace gyro {
 /// pieces may follow each other. `file` must outlive the source.
 ByteSource fromBase64(std::istream& file);
 
-/// The bytes of zlib streams that follow each other. It reads `source` ahead, and refuses damaged data.
-ByteSource inflated(ByteSource source);
+/// The `total` bytes of zlib streams that follow each other. It reads `source` ahead, and refuses damaged
+/// data.
+ByteSource inflated(ByteSource source, std::uint64_t total);
 
 }  // namespace gyro

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -41,6 +42,9 @@ public:
 
     virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
     virtual void zero(void* memory, std::size_t bytes) = 0;
+    /// What all Buffers on this device hold at present.
+    std::atomic<std::size_t> bytesInBuffers = 0;
+
     /// Waits for all work given so far.
     virtual void finish() = 0;
 

@@ -45,7 +45,7 @@ public:
     /// `line` is where `file` stands, for messages; 0 if that is not known.
     explicit TextNumbers(std::istream& file, std::int64_t line = 0) : text_(*file.rdbuf()), line_(line) {}
 
-    /// Refuses a word that is no number, and a text that ends first.
+    /// Refuses a word that is no number, and a text that ends first or right at a number, which may be cut.
     void read(std::span<double> values);
 
     bool isAtEnd() { return nextWord().empty(); }

@@ -31,11 +31,11 @@ void Field::evaluate(const Vec3d* points, Vec3d* field, std::size_t count, Vec3d
     if (sum_) sum_->evaluate(points, field, count);
     if (table_) table_->evaluate(points, field, count, sum_ != nullptr);
     const bool isWritten = sum_ || table_;
-    const bool isBaked = table_ && table_->bake() != nullptr && table_->bake()->background;
-    const bool hasBackground =
-        background_.hasDipole || background_.hasMirror || background_.uniform != Vec3d{};
-    if ((hasBackground && !isBaked) || !isWritten)
-        forEach(*device_, count, WriteBackground{background_, points, field, isWritten});
+    Background exact = background_;
+    if (table_ && table_->bake() != nullptr && table_->bake()->background)
+        exact.hasDipole = exact.hasMirror = false;
+    if (exact.hasDipole || exact.hasMirror || exact.uniform != Vec3d{} || !isWritten)
+        forEach(*device_, count, WriteBackground{exact, points, field, isWritten});
     if (flow_ == nullptr) return;
     flow_->observe();
     forEach(*device_, count, AddCarriedField{flow_->carriedField(), points, field, electric});

@@ -14,16 +14,22 @@ namespace gyro {
 
 std::unique_ptr<ModeSum> makeModeSum(Device& device, std::span<const Mode> modes, const KernelChoice& choice,
                                      [[maybe_unused]] Placement standIn) {
-    const PackedModes packed = pack(modes, choice.trigonometry);
 #if GYRO_WITH_CUDA
     if (auto* gpu = dynamic_cast<CudaDevice*>(&device)) {
-        if (choice.placement == Placement::Literal) return makeLiteralModeSum(*gpu, packed, choice, standIn);
         KernelChoice settled = choice;
-        if (choice.placement == Placement::Auto) settled.placement = fastestPlacement(*gpu, choice);
+        if (choice.placement == Placement::Auto)
+            settled.placement = fastestPlacement(*gpu, choice, modes.size());
+        if (settled.placement == Placement::Tensor)
+            return std::make_unique<CudaModeSum>(*gpu, packForTensors(modes), choice.launch);
+        const PackedModes packed = pack(modes, choice.trigonometry);
+        if (choice.placement == Placement::Literal)
+            return makeLiteralModeSum(*gpu, packed, choice,
+                                      standIn == Placement::Tensor ? Placement::Shared : standIn);
         return std::make_unique<CudaModeSum>(*gpu, packed, settled);
     }
 #endif
-    return makeCpuModeSum(dynamic_cast<CpuDevice&>(device), packed, choice.trigonometry);
+    return makeCpuModeSum(dynamic_cast<CpuDevice&>(device), pack(modes, choice.trigonometry),
+                          choice.trigonometry);
 }
 
 std::optional<double> measureCosineCeiling([[maybe_unused]] Device& device) {

@@ -106,7 +106,11 @@ struct Kernel {
     /// is off by 5e-6 rms and 1.8e-5 at worst. The result is in units of kCosineScale, which saves the cubic
     /// a multiplication.
     static HWY_INLINE Floats cosine(Wholes phase) {
-        const Floats turns = hn::Mul(hn::ConvertTo(kFloat, phase), hn::Set(kFloat, 0x1p-32F));
+        // Taking 32 from the exponent spares the multiply ports. It saturates, so that zero stays zero.
+        const hn::Repartition<std::uint16_t, FloatTag> halves;
+        const Floats turns =
+            hn::BitCast(kFloat, hn::SaturatedSub(hn::BitCast(halves, hn::ConvertTo(kFloat, phase)),
+                                                 hn::BitCast(halves, hn::Set(kWhole, 32 << 23))));
         const Floats y = hn::Mul(turns, turns);
         Floats half = hn::Add(y, hn::Set(kFloat, -3.21861027F));
         half = hn::MulAdd(half, y, hn::Set(kFloat, 3.92081396F));

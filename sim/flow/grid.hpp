@@ -84,9 +84,11 @@ struct Launch3D {
     Launch3D covering(Int3 cells) const {
         Launch3D launch = *this;
         if (threads.x == 0) {
-            // Rows of whole warps: as few of them idle as may be.
-            const int across = cells.x <= 32 ? 32 : (cells.x <= 64 || (cells.x - 1) % 128 < 64 ? 64 : 128);
-            launch.threads = {across, 128 / across, 1};
+            // The longest rows of whole warps that leave no more than a warp or so idle.
+            int across = 256;
+            while (across > 32 && (across - cells.x % across) % across >= (across > 64 ? 64 : 32))
+                across /= 2;
+            launch.threads = {across, 256 / across, 1};
         }
         for (int a = 0; a < 3 && blocks.x == 0; ++a) {
             const int needed = (cells[a] + launch.threads[a] - 1) / launch.threads[a];

@@ -30,21 +30,23 @@ GYRO_HOST_DEVICE constexpr Int3 stepOf(int direction) {
 }
 
 /// Where a cell's neighbours lie, with the grid closed into a ring on every axis.
-struct Neighbourhood {
-    std::int64_t index;
-    Vec3<std::int64_t> below, above;
+template <typename Index>
+struct NeighbourhoodOf {
+    Index index;
+    Vec3<Index> below, above;
 
-    GYRO_HOST_DEVICE Neighbourhood(const GridLayout& layout, Int3 cell) : index(layout.indexOf(cell)) {
+    GYRO_HOST_DEVICE NeighbourhoodOf(const GridLayout& layout, Int3 cell)
+        : index(static_cast<Index>(layout.indexOf(cell))) {
         GYRO_UNROLL
         for (int a = 0; a < 3; ++a) {
-            const std::int64_t step = a == 0 ? 1 : (a == 1 ? layout.pitch : layout.plane);
+            const auto step = static_cast<Index>(a == 0 ? 1 : (a == 1 ? layout.pitch : layout.plane));
             below[a] = cell[a] > 0 ? -step : step * (layout.cells[a] - 1);
             above[a] = cell[a] + 1 < layout.cells[a] ? step : step * (1 - layout.cells[a]);
         }
     }
 
-    GYRO_HOST_DEVICE std::int64_t toward(int direction) const {
-        std::int64_t place = index;
+    GYRO_HOST_DEVICE Index toward(int direction) const {
+        Index place = index;
         GYRO_UNROLL
         for (int a = 0; a < 3; ++a)
             place += stepOf(direction, a) == 0 ? 0 : (stepOf(direction, a) > 0 ? above[a] : below[a]);
@@ -57,6 +59,8 @@ struct Neighbourhood {
                              : index + slot * stride;
     }
 };
+
+using Neighbourhood = NeighbourhoodOf<std::int64_t>;
 
 /// The populations in either storage, for the loops that are not hot enough to be compiled for each.
 struct Populations {
@@ -121,18 +125,73 @@ struct StepBulk {
         // registers.
         asm volatile("" : "+r"(cell.y), "+r"(cell.z));
 #endif
-        const Neighbourhood around(kinds.layout, cell);
-        if (kinds.data[around.index] != CellKind::Bulk) return;
+        // A place within one component has 32 bits, and each component's start is the same for all threads.
+        NeighbourhoodOf<std::uint32_t> around(kinds.layout, cell);
+        const auto placeOf = [&](int slot) -> Stored& {
+            Stored* component = data + (Odd ? oppositeOf(slot) : slot) * kinds.layout.stride;
+            return component[Odd ? around.toward(directionOf(oppositeOf(slot))) : around.index];
+        };
+        // The loads do not wait to hear whether the cell is one of ours.
+        const CellKind kind = kinds.data[around.index];
         float f[kSlots<Magnetic>];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
         GYRO_UNROLL
         for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
-            f[slot] = load(data[around.placeOf(slot, kinds.layout.stride, Odd)]) * (kIsHalf ? scale.read : 1);
+            f[slot] = load(placeOf(slot)) * (kIsHalf ? scale.read : 1);
         collide<Magnetic>(f, fluid);
+#ifdef __CUDA_ARCH__
+        // Working the addresses out again is cheaper than the registers that would keep them.
+        asm volatile("" : "+r"(around.index), "+f"(f[0]));
+#endif
+        if (kind != CellKind::Bulk) return;
         GYRO_UNROLL
         for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
-            store(data[around.placeOf(slot, kinds.layout.stride, Odd)],
-                  f[oppositeOf(slot)] * (kIsHalf ? scale.write : 1));
+            store(placeOf(slot), f[oppositeOf(slot)] * (kIsHalf ? scale.write : 1));
     }
+};
+
+/// An even step of 16-bit populations, which stay in their own cells. A thread takes two cells along x, so
+/// that each of a warp's loads is a whole line of the cache and not half of one.
+struct StepBulkPairs {
+    Half* data;
+    GridView<CellKind> kinds;
+    Fluid fluid;
+    HalfScale scale;
+
+    // NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
+    GYRO_HOST_DEVICE void operator()(Int3 pair) const {
+#ifdef __CUDA_ARCH__
+        asm volatile("" : "+r"(pair.y), "+r"(pair.z));  // As in StepBulk.
+#endif
+        auto index = static_cast<std::uint32_t>(kinds.layout.indexOf({2 * pair.x, pair.y, pair.z}));
+        const auto wordOf = [&](int slot) -> std::uint32_t& {
+            return reinterpret_cast<std::uint32_t*>(data + slot * kinds.layout.stride)[index / 2];
+        };
+        const bool isBulk[2] = {kinds.data[index] == CellKind::Bulk, kinds.data[index + 1] == CellKind::Bulk};
+        std::uint32_t words[kDirections];
+        GYRO_UNROLL
+        for (int slot = 0; slot < kDirections; ++slot) words[slot] = wordOf(slot);
+        GYRO_UNROLL
+        for (int shift = 0; shift < 32; shift += 16) {
+            if (!isBulk[shift / 16]) continue;
+            float f[kDirections];
+            GYRO_UNROLL
+            for (int slot = 0; slot < kDirections; ++slot)
+                f[slot] = load(Half{static_cast<std::uint16_t>(words[slot] >> shift)}) * scale.read;
+            collide<false>(f, fluid);
+            GYRO_UNROLL
+            for (int slot = 0; slot < kDirections; ++slot) {
+                Half half{};
+                store(half, f[oppositeOf(slot)] * scale.write);
+                words[slot] = (words[slot] & 0xFFFF'0000U >> shift) | std::uint32_t{half.bits} << shift;
+            }
+        }
+#ifdef __CUDA_ARCH__
+        asm volatile("" : "+r"(index), "+r"(words[0]));
+#endif
+        GYRO_UNROLL
+        for (int slot = 0; slot < kDirections; ++slot) wordOf(slot) = words[slot];
+    }
+    // NOLINTEND(modernize-avoid-c-arrays)
 };
 
 class CpuDevice;

@@ -76,9 +76,13 @@ void Solver::stepAs(const FlowSetup& setup, std::uint64_t* force) {
     } else if constexpr (kCudaBuild) {
         withFlag(odd_, [&](auto odd) {
             const auto launch = [&]<typename Stored>(Stored* data) {
-                launchCells(
-                    *device_, format_.cells, setup.launch.covering(format_.cells),
-                    StepBulk<Stored, Magnetic, decltype(odd)::value>{data, kinds_.view(), fluid, scale_});
+                constexpr bool kOdd = decltype(odd)::value;
+                constexpr bool kInPairs = std::is_same_v<Stored, Half> && !Magnetic && !kOdd;
+                using Step = std::conditional_t<kInPairs, StepBulkPairs, StepBulk<Stored, Magnetic, kOdd>>;
+                const Int3 cells{kInPairs ? (format_.cells.x + 1) / 2 : format_.cells.x, format_.cells.y,
+                                 format_.cells.z};
+                launchCells(*device_, cells, setup.launch.covering(cells),
+                            Step{data, kinds_.view(), fluid, scale_});
             };
             if (format_.storage == Storage::Fp16) return launch(half_.view().data);
             launch(full_.view().data);

@@ -48,7 +48,7 @@ void addFlow(ParameterList& list) {
         .help("The cells that U covers in a step. Errors of compressibility go with its square. Absent: 0.02 to 0.1 by the "
               "case, and less at a low Reynolds number.");
     live("threads", "Block", &F::threads).whole().within(1, 1024)
-        .help("The threads of a block along x, y and z. Absent: launch.threads along x, or 128 in rows of whole warps.");
+        .help("The threads of a block along x, y and z. Absent: launch.threads along x, or 256 in rows of whole warps.");
     live("blocks", "Blocks", &F::blocks).whole().within(1, 65'535)
         .help("The blocks that stride over the cells. Absent: launch.blocks over y and z, or as many as cover them once.");
 

@@ -104,8 +104,8 @@ void addTurbulence(ParameterList& list) {
         .help("A CSV file of modes, instead of drawn ones: columns kx,ky,kz,bx,by,bz,phase, with B the sum of "
               "b cos(k·x + phase). They are used exactly as given.");
     add("placement", "Placement", &T::placement)
-        .oneOf({"auto", "shared", "readonly", "global", "constant", "split", "literal", "texture"})
-        .help("Where the GPU keeps the modes' constants. Auto is the fastest on this card. The CPU ignores it.");
+        .oneOf({"auto", "shared", "readonly", "global", "constant", "split", "literal", "texture", "tensor"})
+        .help("Where the GPU keeps the modes' constants. Tensor takes them as operands of tensor cores, from Ampere on. Auto is the fastest on this card. The CPU ignores it.");
     add("trigonometry", "Trigonometry", &T::trigonometry).oneOf({"hardware", "library", "double"})
         .help("How cosines are taken: by the GPU's special unit (a polynomial on the CPU), by the single-precision "
               "library, or with the whole sum in double precision.");

@@ -20,7 +20,17 @@ enum class Species : std::uint8_t { Electron, Positron, Proton };
 enum class SourceShape : std::uint8_t { Point, Beam, Ball, Box };
 enum class Spectrum : std::uint8_t { Single, PowerLaw, Thermal };
 enum class Geometry : std::uint8_t { Isotropic, Slab, TwoDimensional, Composite };
-enum class Placement : std::uint8_t { Auto, Shared, ReadOnly, Global, Constant, Split, Literal, Texture };
+enum class Placement : std::uint8_t {
+    Auto,
+    Shared,
+    ReadOnly,
+    Global,
+    Constant,
+    Split,
+    Literal,
+    Texture,
+    Tensor
+};
 enum class Trigonometry : std::uint8_t { Hardware, Library, Double };
 enum class Colouring : std::uint8_t { Energy, Pitch, Field };
 enum class ModeState : std::uint8_t { On, Muted, Solo, Deleted };

@@ -15,7 +15,7 @@ void addTableParameters(ParameterList& list) {
         .help("A grid of B: a .npy array of shape (nx, ny, nz, 3), a CRPropa grid in binary or text, or a VTK image.");
     add("bake", "Bake", &T::bake).replacedBy("field.table.file")
         .help("Samples the scene's own field into the table, which then stands in for it. Waves go onto nested periodic "
-              "grids, a band each. With no waves, or another choice outside, one box holds every part but the flow's.");
+              "grids, a band each. With no waves, or another choice outside, one box holds the waves, the dipole and the mirror.");
     add("array", "Array", &T::array).asText().onlyIf(loaded)
         .help("The name of a VTK file's array. Absent: its only vectors, or those called B or magnetic.");
     add("unit", "Unit", &T::unit).in(Unit::Tesla).within(0, kStrongestField).logSlider().onlyIf(loaded)

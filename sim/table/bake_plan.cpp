@@ -20,12 +20,15 @@ constexpr double kSamplesPerWave = 6, kLeastSamplesPerWave = 4;
 /// With four of its longest waves in a period, a band's wave vectors move by 7% at worst in the rms.
 constexpr double kWavesPerPeriod = 4;
 
-double least(Vec3d a) {
-    return std::min({a.x, a.y, a.z});
-}
-
-double most(Vec3d a) {
-    return std::max({a.x, a.y, a.z});
+/// The least and the greatest of `values` along the axes on which any wave varies; on all, if there is none.
+std::pair<double, double> rangeAlongWaves(Vec3d values, std::span<const Mode> modes) {
+    std::vector<double> along;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::ranges::any_of(modes, [axis](const Mode& mode) { return mode.k[axis] != 0; }))
+            along.push_back(values[axis]);
+    }
+    if (along.empty()) along = {values.x, values.y, values.z};
+    return {std::ranges::min(along), std::ranges::max(along)};
 }
 
 Int3 sidesFor(const TableSettings& settings, int grids, std::size_t room) {
@@ -60,12 +63,19 @@ double powerOf(std::vector<Mode> modes) {
 }
 
 /// Moves each wave to the nearest wave vector that the period holds. It keeps its phase at the origin and its
-/// strength, and its amplitude is turned to stay perpendicular.
+/// strength, and its amplitude is turned with it.
 BakeBand periodicBand(std::span<const Mode> modes, Int3 nodes, Vec3d spacing, Vec3d origin) {
     const Vec3d sides = vecCast<double>(nodes);
     const Vec3d period = scaled(sides, spacing);
     const ModeStatistics given = statisticsOf(modes);
-    BakeBand band{spacing, given.shortest, given.longest, std::ssize(modes), {}, {}, reciprocal(sides)};
+    BakeBand band{spacing,
+                  rangeAlongWaves(spacing, modes).second,
+                  given.shortest,
+                  given.longest,
+                  std::ssize(modes),
+                  {},
+                  {},
+                  reciprocal(sides)};
     std::vector<Mode> carried;
     double shifts = 0;
     for (const Mode& mode : modes) {
@@ -77,10 +87,11 @@ BakeBand periodicBand(std::span<const Mode> modes, Int3 nodes, Vec3d spacing, Ve
         }
         if (!fits || (turns == Vec3d{} && mode.k != Vec3d{})) continue;
         const Vec3d k = scaled(turns, reciprocal(period)) * kTwoPi;
-        const Vec3d across = mode.b - unit(k) * dot(mode.b, unit(k));
+        const double along = dot(mode.b, unit(mode.k));
+        const Vec3d across = mode.b - unit(mode.k) * along;
+        const Vec3d b = unit(across - unit(k) * dot(across, unit(k))) * length(across) + unit(k) * along;
         carried.push_back(mode);
-        band.waves.push_back({turns * kTwoPi, unit(across) * length(mode.b),
-                              std::fmod(mode.phase + dot(mode.k, origin), kTwoPi)});
+        band.waves.push_back({turns * kTwoPi, b, std::fmod(mode.phase + dot(mode.k, origin), kTwoPi)});
         if (k != Vec3d{}) shifts += dot(mode.b, mode.b) / 2 * square(length(k - mode.k) / length(mode.k));
     }
 
@@ -97,14 +108,17 @@ BakeBand periodicBand(std::span<const Mode> modes, Int3 nodes, Vec3d spacing, Ve
 /// How a range of wavelengths is cut into bands, and the spacing of each.
 class BandLayout {
 public:
-    BandLayout(const TableSettings& settings, const ModeStatistics& waves, int count, Int3 nodes)
-        : longest_(waves.longest),
-          side_(least(vecCast<double>(nodes))),
+    BandLayout(const TableSettings& settings, std::span<const Mode> modes, int count, Int3 nodes)
+        : sides_(vecCast<double>(nodes)),
+          side_(rangeAlongWaves(sides_, modes).first),
           finest_(settings.spacing),
           count_(count) {
+        const ModeStatistics waves = statisticsOf(modes);
+        longest_ = waves.longest;
         // A spacing that the scene gives is the finest grid's, which then takes all the waves that it can.
         const int evenBands = finest_ ? count - 1 : count;
-        const double end = finest_ ? side_ * least(*finest_) / kWavesPerPeriod : waves.shortest;
+        const double end = finest_ ? rangeAlongWaves(scaled(sides_, *finest_), modes).first / kWavesPerPeriod
+                                   : waves.shortest;
         span_ = std::max(1.0, longest_ / end);
         ratio_ = evenBands > 0 ? std::pow(span_, 1.0 / evenBands) : span_;
     }
@@ -128,12 +142,12 @@ public:
         const double slack = side_ / (ratio_ * kSamplesPerWave * kWavesPerPeriod);
         const double wavesPerPeriod = std::max(1.5, kWavesPerPeriod * std::sqrt(slack));
         const double detuning = 1 - 0.02 * std::fmod(band * std::numbers::phi, 1.0);
-        const double spacing = longest_ / std::pow(ratio_, band) * wavesPerPeriod * detuning / side_;
-        return {spacing, spacing, spacing};
+        return reciprocal(sides_) * (longest_ / std::pow(ratio_, band) * wavesPerPeriod * detuning);
     }
 
 private:
-    double longest_, side_, span_, ratio_;
+    Vec3d sides_;
+    double side_, longest_, span_, ratio_;
     std::optional<Vec3d> finest_;
     int count_;
 };
@@ -142,7 +156,7 @@ void planNestedGrids(BakePlan& plan, const TableSettings& settings, std::span<co
                      std::size_t room) {
     const ModeStatistics waves = statisticsOf(modes);
     const auto layoutOf = [&](int count) {
-        return BandLayout(settings, waves, count, sidesFor(settings, count, room));
+        return BandLayout(settings, modes, count, sidesFor(settings, count, room));
     };
     auto count = static_cast<int>(settings.bands.value_or(1));
     while (!settings.bands && count < kMostBands && !layoutOf(count).isAmple()) ++count;
@@ -179,26 +193,28 @@ void planBox(BakePlan& plan, const Scene& scene, std::span<const Mode> modes, co
     }
     plan.shape.nodes = sidesFor(scene.table, 1, room);
     const Vec3d cells = vecCast<double>(plan.shape.nodes) - Vec3d{1, 1, 1};
-    const Vec3d spacing = scene.table.spacing.value_or(Vec3d{1, 1, 1} * (side / std::max(1.0, most(cells))));
+    const Vec3d spacing =
+        scene.table.spacing.value_or(Vec3d{1, 1, 1} * (side / std::max({1.0, cells.x, cells.y, cells.z})));
     plan.origin = scene.table.origin.value_or(center - scaled(cells, spacing) / 2);
     plan.background = background;
+    plan.background->uniform = {};
     plan.bands = {{spacing,
+                   rangeAlongWaves(spacing, modes).second,
                    waves.shortest,
                    waves.longest,
                    std::ssize(modes),
                    {modes.begin(), modes.end()},
                    plan.origin,
                    spacing}};
-    const double strongest =
-        std::max({waves.rms, length(background.uniform), scene.dipole.enabled ? scene.dipole.strength : 0,
-                  scene.mirror.enabled ? scene.mirror.strength : 0});
+    const double strongest = std::max({waves.rms, scene.dipole.enabled ? scene.dipole.strength : 0,
+                                       scene.mirror.enabled ? scene.mirror.strength : 0});
     plan.tesla = strongest > 0 ? strongest : 1;
 }
 
-void warnOfCoarseGrids(BakePlan& plan) {
+void warnOfCoarseGrids(BakePlan& plan, std::span<const Mode> modes) {
     const auto metres = [](double value) { return formatQuantity(value, Unit::Metre); };
     const auto samplesOf = [](const BakeBand& band) {
-        return band.shortest > 0 ? band.shortest / most(band.spacing) : INFINITY;
+        return band.shortest > 0 ? band.shortest / band.widestSpacing : INFINITY;
     };
     const BakeBand& coarsest = *std::ranges::min_element(plan.bands, {}, samplesOf);
     if (samplesOf(coarsest) < kLeastSamplesPerWave) {
@@ -206,11 +222,12 @@ void warnOfCoarseGrids(BakePlan& plan) {
             fmt::format("field.table: a grid with a spacing of {} cannot resolve its shortest wave, {}, "
                         "which needs {} samples and has "
                         "{:.2g}. Raise field.table.cells{}, or lower field.table.spacing.",
-                        metres(most(coarsest.spacing)), metres(coarsest.shortest), kLeastSamplesPerWave,
+                        metres(coarsest.widestSpacing), metres(coarsest.shortest), kLeastSamplesPerWave,
                         samplesOf(coarsest), plan.background ? "" : " or field.table.bands"));
     }
     const BakeBand& first = plan.bands.front();
-    const double period = least(scaled(vecCast<double>(plan.shape.nodes), first.spacing));
+    const double period =
+        rangeAlongWaves(scaled(vecCast<double>(plan.shape.nodes), first.spacing), modes).first;
     if (!plan.background && period < 2 * first.longest) {
         plan.warnings.push_back(fmt::format(
             "field.table: the grid repeats after {}, which distorts or drops the longest wave, {}. "
@@ -244,7 +261,7 @@ BakePlan planBake(const Scene& scene, std::span<const Mode> modes, const Backgro
     } else {
         planBox(plan, scene, modes, background, room);
     }
-    warnOfCoarseGrids(plan);
+    warnOfCoarseGrids(plan, modes);
     return plan;
 }
 

@@ -12,6 +12,7 @@ namespace gyro {
 /// One grid of a bake, and the waves on it.
 struct BakeBand {
     Vec3d spacing;
+    double widestSpacing = 0;          ///< Along the axes on which its waves vary.
     double shortest = 0, longest = 0;  ///< Of the waves that it was given; 0 if there are none.
     std::int64_t modes = 0;
 
@@ -32,10 +33,11 @@ struct BakePlan {
     TableStorage storage = TableStorage::Fp32;
     Vec3d origin;
     Outside outside = Outside::Periodic;
-    std::vector<BakeBand> bands;           ///< From the longest waves to the shortest.
-    int bandsPlanned = 1;                  ///< With those that no wave fell into.
-    std::optional<Background> background;  ///< One box holds these parts too. Nested grids leave them exact.
-    double tesla = 1;                      ///< The unit of the stored values.
+    std::vector<BakeBand> bands;  ///< From the longest waves to the shortest.
+    int bandsPlanned = 1;         ///< With those that no wave fell into.
+    std::optional<Background>
+        background;    ///< One box holds the dipole and the mirror too; nested grids do not.
+    double tesla = 1;  ///< The unit of the stored values.
     std::vector<std::string> warnings;
 
     bool operator==(const BakePlan&) const = default;
@@ -45,8 +47,8 @@ struct BakePlan {
 };
 
 /// Waves alone go onto nested periodic grids, a band each, and every wave vector moves to the nearest that
-/// fits its grid's period. With no waves, or a table that is not periodic, one box samples the whole field.
-/// `room` bounds a table that is sized by field.table.gigabytes.
+/// fits its grid's period. With no waves, or a table that is not periodic, one box samples the field as it
+/// is. The uniform part is never baked. `room` bounds a table that is sized by field.table.gigabytes.
 BakePlan planBake(const Scene& scene, std::span<const Mode> modes, const Background& background,
                   std::size_t room);
 

@@ -33,6 +33,7 @@ TableStore loadTable(Device& device, GridFile& file, TableStorage storage) {
                             static_cast<std::size_t>(std::min(std::ssize(values), total - first)));
         file.read(run);
         checkValues(run, first, shape, file.header.planar);
+        for (const double value : run) file.header.peak = std::max(file.header.peak, std::fabs(value));
         device.upload(staged.data(), run.data(), run.size_bytes());
         store.put(staged.data(), first, run.size(), file.header.planar);
         device.reportProgress("Reading the table",

@@ -9,7 +9,8 @@
 
 namespace gyro {
 
-/// Streams the file in. Refuses a value that is not finite, and names its sample.
+/// Streams the file in. Refuses a value that is not finite, and names its sample. Notes the peak in its
+/// header.
 TableStore loadTable(Device& device, GridFile& file, TableStorage storage);
 
 TableStore bakeTable(Device& device, const BakePlan& plan);

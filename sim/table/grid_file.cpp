@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include <array>
 #include "sim/core/error.hpp"
 #include "sim/core/npy.hpp"
 #include "sim/core/text.hpp"
@@ -73,7 +74,8 @@ GridFile openGrid(const TableSettings& settings) {
 
 Int3 checkedSides(Vec3d sides) {
     for (int axis = 0; axis < 3; ++axis) {
-        if (sides[axis] < 1 || sides[axis] > kLongestTableSide || sides[axis] != std::floor(sides[axis])) {
+        if (!(sides[axis] >= 1) || sides[axis] > kLongestTableSide ||
+            sides[axis] != std::floor(sides[axis])) {
             throw InputError("its grid is {} × {} × {}, and a side must be a whole number from 1 to {}.",
                              sides.x, sides.y, sides.z, formatCount(kLongestTableSide));
         }
@@ -108,13 +110,14 @@ std::string headerLine(std::istream& file) {
 std::size_t chooseArray(const std::vector<std::string>& names, const std::string& wanted) {
     if (names.empty()) throw InputError("it has no array of three components.");
     if (wanted.empty() && names.size() == 1) return 0;
-    const auto found = std::ranges::find_if(names, [&](const std::string& name) {
-        const std::string lower = lowerCase(name);
+    const auto isMeant = [&](const std::string& name) {
+        constexpr std::array kUsualNames{"b", "bcc", "bfield", "cellcenteredb", "magnetic", "magneticfield"};
         if (!wanted.empty()) return name == wanted;
-        return lower == "b" || lower == "bcc" || lower.ends_with("_b") || lower.starts_with("magnetic") ||
-               lower == "bfield" || lower == "b_field";
-    });
-    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+        return std::ranges::count(kUsualNames, replaceAll(replaceAll(lowerCase(name), "_", ""), " ", "")) > 0;
+    };
+    if (const auto count = std::ranges::count_if(names, isMeant);
+        count == 1 || (count > 1 && !wanted.empty()))
+        return static_cast<std::size_t>(std::ranges::find_if(names, isMeant) - names.begin());
     throw InputError("{}. Set field.table.array to one of: {}.",
                      wanted.empty() ? "it has several arrays of vectors"
                                     : "it has no array of vectors called " + inQuotes(wanted),

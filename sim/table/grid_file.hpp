@@ -18,6 +18,7 @@ struct GridHeader {
     std::optional<Outside> outside;
     std::optional<Interpolation> interpolation;
     std::vector<std::string> warnings;
+    double peak = 0;  ///< The largest component, once all have been read.
 };
 
 /// A file of three values a node, opened at the first of them.

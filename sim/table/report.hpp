@@ -8,8 +8,8 @@ namespace gyro {
 struct BandReport {
     double shortest = 0, longest = 0, spacing = 0;  ///< Metres.
     std::int64_t modes = 0;
-    double powerKept = 1;   ///< The mean of B², over that of the band's waves.
-    double error = 0;       ///< The rms difference from the field that was sampled, over its rms.
+    double powerKept = 1;  ///< The mean of B², over that of the band's waves.
+    double error = 0;      ///< The rms difference from the waves as moved, and those dropped, over their rms.
     double divergence = 0;  ///< The rms of div B, over that of the whole gradient.
     double shift = 0;       ///< How far wave vectors moved to fit the period: rms, and relative.
 };

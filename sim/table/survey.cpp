@@ -140,10 +140,11 @@ BandReport surveyBand(TableProbe probe, const BakePlan& plan, int grid) {
     const Slopes slopes = slopesOf(probe);
     return {.shortest = band.shortest,
             .longest = band.longest,
-            .spacing = std::max({band.spacing.x, band.spacing.y, band.spacing.z}),
+            .spacing = band.widestSpacing,
             .modes = band.modes,
             .powerKept = band.powerCarried * (power > 0 ? meanSquare(found) / power : 1),
-            .error = rootOfRatio(meanSquare(found, exact), power),
+            .error = std::sqrt(std::lerp(1.0, square(rootOfRatio(meanSquare(found, exact), power)),
+                                         std::min(1.0, band.powerCarried))),
             .divergence = rootOfRatio(slopes.divergence, slopes.gradient),
             .shift = band.shift};
 }

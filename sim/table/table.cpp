@@ -118,7 +118,11 @@ void Table::layOut(const TableSettings& settings) {
 void Table::survey(TableReport& report) const {
     const std::unique_ptr<TableReader> plain = readerFor(ReadPath::Auto);
     const TableProbe probe{device_, view_, *plain};
-    if (bake() == nullptr) report.statistics = surveyTable(probe);
+    if (bake() == nullptr) {
+        report.statistics = surveyTable(probe);
+        report.statistics.peak =
+            std::max(report.statistics.peak, content_->header.peak * report.settings.unit);
+    }
     for (int grid = 0; bake() != nullptr && grid < view_.endGrid; ++grid)
         report.bands.push_back(surveyBand(probe, *bake(), grid));
 }

@@ -29,7 +29,7 @@ public:
     }
 
     bool isBinary = false;
-    Vec3d points, origin, spacing{1, 1, 1};
+    Vec3d first, points, origin, spacing{1, 1, 1};
     std::vector<std::string> names;
     std::vector<Array> vectors;
 
@@ -39,11 +39,11 @@ private:
         std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
         if (words.empty()) return;
         const std::string_view rest = trim(line).substr(words[0].size());
-        words.resize(4);
+        words.resize(7);
         const std::string keyword = lowerCase(words[0]);
         const auto number = [&](std::size_t i) { return parseNumber(words[i]).value_or(1); };
 
-        if (arraysInField_ > 0 && parseNumber(words[2]) && !words[3].empty()) {
+        if (arraysInField_ > 0 && parseNumber(words[2]) && !words[3].empty() && !parseNumber(words[3])) {
             --arraysInField_;
             return passArray(words[0], words[3], number(1), number(2));
         }
@@ -51,6 +51,10 @@ private:
             throw InputError("it holds a {}, and a table needs STRUCTURED_POINTS.", inQuotes(words[1]));
         isBinary = isBinary || keyword == "binary";
         if (keyword == "dimensions") points = threeNumbers(rest, words[0]);
+        if (keyword == "extent") {
+            first = {number(1), number(3), number(5)};
+            points = Vec3d{number(2) + 1, number(4) + 1, number(6) + 1} - first;
+        }
         if (keyword == "origin") origin = threeNumbers(rest, words[0]);
         if (keyword == "spacing" || keyword == "aspect_ratio") spacing = threeNumbers(rest, words[0]);
         if (keyword == "field") arraysInField_ = number(2);
@@ -69,9 +73,10 @@ private:
     /// Numbers in text need no skipping, as no line of them is a keyword.
     void passArray(const std::string& name, const std::string& type, double components, double tuples) {
         static const std::map<std::string, std::string_view> codes{
-            {"float", "f4"}, {"double", "f8"},         {"char", "i1"},     {"unsigned_char", "u1"},
-            {"short", "i2"}, {"unsigned_short", "u2"}, {"int", "i4"},      {"unsigned_int", "u4"},
-            {"long", "i8"},  {"vtktypeint64", "i8"},   {"vtkidtype", "i4"}};
+            {"float", "f4"},         {"double", "f8"},         {"char", "i1"},      {"unsigned_char", "u1"},
+            {"short", "i2"},         {"unsigned_short", "u2"}, {"int", "i4"},       {"unsigned_int", "u4"},
+            {"long", "i8"},          {"vtktypeint64", "i8"},   {"vtkidtype", "i4"}, {"signed_char", "i1"},
+            {"unsigned_long", "u8"}, {"vtktypeuint64", "u8"}};
         if (!codes.contains(lowerCase(type))) return;
         const NumberFormat format = NumberFormat::named(codes.at(lowerCase(type)), true);
         if (components == 3 && tuples == tuples_) {
@@ -95,7 +100,8 @@ private:
 void openVtkLegacy(GridFile& grid, const TableSettings& settings) {
     const LegacyScanner scanned(*grid.stream);
     const LegacyScanner::Array array = scanned.vectors[chooseArray(scanned.names, settings.array)];
-    grid.header = vtkHeader(scanned.points, scanned.origin, scanned.spacing, array.ofCells);
+    grid.header = vtkHeader(scanned.points, scanned.origin + scaled(scanned.first, scanned.spacing),
+                            scanned.spacing, array.ofCells);
     if (array.tuples != static_cast<double>(volumeOf(grid.header.nodes)))
         throw InputError("of another shape: its array has {} vectors, and its DIMENSIONS need {}.",
                          array.tuples, volumeOf(grid.header.nodes));

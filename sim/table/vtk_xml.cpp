@@ -87,7 +87,7 @@ struct ImageDocument {
 
 GridHeader headerOf(const XmlTag& image, bool ofCells) {
     const auto numbersOf = [](const std::string& text, std::size_t count) {
-        std::istringstream words(text);
+        std::istringstream words(text + "\n");
         std::vector<double> numbers(count);
         TextNumbers(words).read(numbers);
         return numbers;
@@ -135,7 +135,7 @@ ByteSource payloadOf(ByteSource source, const XmlTag& root, double expectedBytes
     if (bytes != expectedBytes)
         throw InputError("of another shape: its array has {} bytes, and its extent needs {}.", bytes,
                          expectedBytes);
-    return compressor.empty() ? source : inflated(source);
+    return compressor.empty() ? source : inflated(source, static_cast<std::uint64_t>(bytes));
 }
 
 }  // namespace

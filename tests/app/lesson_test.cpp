@@ -77,9 +77,13 @@ TEST(LessonFile, ExplainsWithWhatItMeasuredAndWithTheUsersOwnRecording) {
                          {"* Wide", "It is 67.8 cm, in {braces}.", "A first line, and then 0.5 after 40 ns.",
                           "4.2 billion a second on the Own card (recorded)."}));
 
-    const std::string unmeasured = folder.write("b.toml", replaceAll(kSmallLesson, "full gpu", "fuller gpu"));
+    const std::string misnamed =
+        folder.write("c.toml", replaceAll(kSmallLesson, R"(["multiply"])", R"(["multiply", "afine"])"));
     EXPECT_TRUE(
-        mentions(gyrolume({"lesson", unmeasured, "--walk", "--backend", "cpu"}).err, {"1 of its figures"}));
+        mentions(gyrolume({"lesson", misnamed, "--walk", "--backend", "cpu"}).err, {"c.toml:22:", "afine"}));
+    const std::string unmeasured = folder.write("b.toml", replaceAll(kSmallLesson, "full gpu", "fuller gpu"));
+    EXPECT_TRUE(mentions(gyrolume({"lesson", unmeasured, "--walk", "--backend", "cpu"}).err,
+                         {"b.toml:23: {multiply, fuller gpu:rate} was not measured"}));
 }
 
 TEST(LessonFile, WithAMistakeNamesItsLine) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/core/error.hpp"
 #include "sim/field/cuda/machine_code.hpp"
 #include "sim/scene/validate.hpp"
 
@@ -35,35 +36,69 @@ CudaModeSum::CudaModeSum(CudaDevice& device, const PackedModes& packed, const Ke
       kernel_(tileKernel(packed, choice.placement, choice.trigonometry,
                          static_cast<int>(choice.launch.points.value_or(kDefaultPointsPerThread)))),
       bytesPerWave_(packed.bytesPerWave()),
+      bytesPerTile_(sizeof(Tile)),
       inDouble_(choice.trigonometry == Trigonometry::Double),
       keepsShape_(choice.launch.blocks.has_value()),
       scale_(packed.scale),
       waves_(device, std::span(static_cast<const std::byte*>(packed.data()), packed.size() * bytesPerWave_)),
-      tiles_(device, packed.tiles) {
+      tiles_(device, std::as_bytes(std::span(packed.tiles))) {
+    planWindows(packed.tiles, choice.placement);
+    prepare(choice.launch, static_cast<int>(choice.launch.points.value_or(kDefaultPointsPerThread)),
+            costOf(packed, choice.trigonometry));
+    report_.placement = choice.placement;
+    report_.integerPhases = std::holds_alternative<std::vector<LatticeWave>>(packed.waves);
+    if (choice.placement == Placement::Texture)
+        texture_ = CudaTexture::over(waves_.data(), waves_.size() / sizeof(uint4));
+}
+
+bool hasTensorKernel() {
+    cudaFuncAttributes attributes{};
+    checkCuda(cudaFuncGetAttributes(&attributes, tensorKernel(true)), "loading the mode sum");
+    return attributes.ptxVersion >= 80;
+}
+
+CudaModeSum::CudaModeSum(CudaDevice& device, const TensorWaves& waves, LaunchSettings launch)
+    : device_(device),
+      kernel_(tensorKernel(waves.isOnLattice)),
+      bytesPerTile_(sizeof(TensorTile)),
+      keepsShape_(launch.blocks.has_value()),
+      scale_(waves.scale),
+      waves_(device, std::as_bytes(std::span(waves.words))),
+      tiles_(device, std::as_bytes(std::span(waves.tiles))) {
+    if (!hasTensorKernel()) {
+        throw InputError(
+            "field.turbulence.placement: tensor needs a card of the Ampere generation or later, and a build "
+            "made for it. "
+            "Use auto.");
+    }
+    for (int first = 0, count = static_cast<int>(waves.tiles.size()); first < count;
+         first += kMostTilesPerLaunch)
+        windows_.push_back({first, std::min(kMostTilesPerLaunch, count - first), 0, 0});
+    if (launch.threads) launch.threads = (*launch.threads + kWarp - 1) / kWarp * kWarp;
+    prepare(launch, waves.isOnLattice ? kTensorPointsPerThread<true> : kTensorPointsPerThread<false>,
+            waves.isOnLattice ? 1 : 3);
+    report_.placement = Placement::Tensor;
+    report_.integerPhases = true;
+}
+
+void CudaModeSum::prepare(const LaunchSettings& launch, int pointsPerThread, double cost) {
     cudaFuncAttributes attributes{};
     checkCuda(cudaFuncGetAttributes(&attributes, kernel_), "loading the mode sum");
-    const auto points = static_cast<int>(choice.launch.points.value_or(kDefaultPointsPerThread));
-    shape_ = LaunchShape(
-        device, choice.launch,
-        {points, attributes.numRegs, attributes.maxThreadsPerBlock, costOf(packed, choice.trigonometry)});
+    shape_ = LaunchShape(device_, launch,
+                         {pointsPerThread, attributes.numRegs, attributes.maxThreadsPerBlock, cost});
     canStartEarly_ = attributes.ptxVersion >= 90;
-    planWindows(packed.tiles, choice.placement);
 
     int residentBlocks = 0;
     checkCuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&residentBlocks, kernel_, shape_.threads(), 0),
               "loading the mode sum");
-    report_.placement = choice.placement;
-    report_.integerPhases = std::holds_alternative<std::vector<LatticeWave>>(packed.waves);
-    report_.pointsPerThread = points;
+    report_.pointsPerThread = pointsPerThread;
     report_.threads = shape_.threads();
     report_.registers = attributes.numRegs;
     report_.spilledBytes = attributes.localSizeBytes;
     report_.sharedBytes = attributes.sharedSizeBytes;
     report_.codeBytes = codeSizeOf(kernel_, attributes.binaryVersion);
-    report_.occupancy = shape_.occupancy(device, residentBlocks);
+    report_.occupancy = shape_.occupancy(device_, residentBlocks);
     report_.launches = static_cast<int>(windows_.size());
-    if (choice.placement == Placement::Texture)
-        texture_ = CudaTexture::over(waves_.data(), waves_.size() / sizeof(uint4));
 }
 
 void CudaModeSum::planWindows(const std::vector<Tile>& tiles, Placement placement) {
@@ -115,7 +150,7 @@ void CudaModeSum::evaluate(const Vec3d* points, Vec3d* field, std::size_t count)
 void CudaModeSum::launch(TilePass pass, const Window& window) {
     pass.addsToField = window.firstTile > 0;
     pass.scale = scale_;
-    pass.tiles = tiles_.data() + window.firstTile;
+    pass.tiles = tiles_.data() + static_cast<std::size_t>(window.firstTile) * bytesPerTile_;
     pass.tileCount = window.tileCount;
     pass.words = reinterpret_cast<const uint4*>(waves_.data());
     pass.texture = texture_.handle();

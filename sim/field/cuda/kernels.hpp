@@ -15,7 +15,7 @@ struct TilePass {
     bool addsToField = false;  ///< An earlier launch has summed other tiles.
     double scale = 1;
 
-    const Tile* tiles = nullptr;
+    const void* tiles = nullptr;  ///< Each a Tile or a TensorTile.
     int tileCount = 0;
     /// If set, block row y sums tile y alone into row y of this array, and rowKernel finishes the pass.
     void* rows = nullptr;
@@ -28,6 +28,14 @@ struct TilePass {
 /// The kernel for waves of `packed`'s form. Scene validation admits only the variants that exist.
 const void* tileKernel(const PackedModes& packed, Placement placement, Trigonometry trigonometry,
                        int pointsPerThread);
+
+/// The kernel for TensorWaves. It takes whole warps, and is empty where it was not compiled for Ampere or
+/// later.
+const void* tensorKernel(bool onLattice);
+
+template <bool OnLattice>
+inline constexpr int kTensorPointsPerThread = OnLattice ? 2 : 1;
+inline constexpr int kMostTensorThreads = 640;
 
 /// Copies waves from global to constant memory, in stream order. There is one constant bank, so one
 /// simulation at a time may use the constant and split placements.

@@ -6,9 +6,12 @@
 namespace gyro {
 namespace {
 
-constexpr std::array kPlacements{Placement::Auto,    Placement::Shared,   Placement::ReadOnly,
-                                 Placement::Global,  Placement::Constant, Placement::Split,
-                                 Placement::Texture, Placement::Literal};
+constexpr std::array kPlacements{Placement::Shared,   Placement::ReadOnly, Placement::Global,
+                                 Placement::Constant, Placement::Split,    Placement::Texture,
+                                 Placement::Literal};
+
+constexpr KernelChoice kPortable{.placement = Placement::Shared, .launch = {}};
+constexpr KernelChoice kTensor{.placement = Placement::Tensor, .launch = {}};
 
 std::vector<Mode> drawn(std::int64_t count, double longest = 100, double rms = 1e-3) {
     TurbulenceSettings settings;
@@ -28,6 +31,10 @@ double errorOf(Device& device, std::span<const Mode> modes, const KernelChoice& 
     const std::unique_ptr<ModeSum> sum = makeModeSum(device, modes, choice);
     sum->waitUntilReady();
     return measureError(device, *sum, modes, reach, 67);
+}
+
+bool runsOnTensors(Device& device) {
+    return !refuses([&] { makeModeSum(device, drawn(1), kTensor); }, {"Ampere"});
 }
 
 /// The sums at `points`. One more value follows them, which must have been left alone.
@@ -60,7 +67,7 @@ GYRO_SUITE_ON_EACH_BACKEND(WaveSum);
 TEST_P(WaveSum, MatchesDoublePrecisionOutTo100000Wavelengths) {
     for (const std::vector<Mode>& modes : {drawn(14'336), offLattice(drawn(14'336))}) {
         for (const double reach : {1e-6, 1.0, 1e3, 1e5})
-            EXPECT_LT(errorOf(device(), modes, {}, reach), 1e-5) << reach;
+            EXPECT_LT(errorOf(device(), modes, kPortable, reach), 1e-5) << reach;
     }
 }
 
@@ -149,6 +156,44 @@ TEST_P(GpuSum, NoLaunchShapeChangesABit) {
         EXPECT_TRUE(sumsAt(device(), modes, {.launch = {{}, {}, each}}, points) == expected) << each;
 }
 
+// Its cosines and amplitudes have 16 bits, and its phases are sums of floats that grow with the digits in
+// use.
+TEST_P(GpuSum, TensorCoresAreWithinHalfOfThePromisedErrorForAnyModesAndScales) {
+    if (!runsOnTensors(device())) GTEST_SKIP() << "No tensor cores.";
+    std::vector<std::vector<Mode>> fields{drawn(300, 1e-6, 1e4), drawn(300, 3000 * kParsec, 1e-10),
+                                          drawn(300, 1, 1e-60), drawn(500), drawn(20)};
+    fields[3][77].b = fields[3][77].b * 1e4;
+    fields[4].insert(fields[4].end(), {{{}, {1e-3, 0, 0}, 1}, {{1, 2, 3}, {}, 0}});
+    for (const std::int64_t count : {1, 2047, 2049, 14'336, 100'000, 200'000}) fields.push_back(drawn(count));
+    for (const std::vector<Mode>& modes : fields) {
+        for (const double reach : {1e-6, 1.0, 1e5}) {
+            for (const KernelChoice& choice : {kTensor, {}}) {
+                EXPECT_LT(errorOf(device(), modes, choice, reach), 5e-5)
+                    << modes.size() << " modes within " << reach;
+                EXPECT_LT(errorOf(device(), offLattice(modes), choice, reach), 5e-5)
+                    << modes.size() << " imported within " << reach;
+            }
+        }
+    }
+    EXPECT_EQ(sumsAt(device(), drawn(5, 1, 0), kTensor, pointsWithin(1, 3)), std::vector<Vec3d>(3));
+}
+
+TEST_P(GpuSum, OnTensorCoresNeitherTheLaunchNorTheOtherPointsChangeABit) {
+    if (!runsOnTensors(device())) GTEST_SKIP() << "No tensor cores.";
+    std::vector<Vec3d> points = pointsWithin(1e6, 250'001);
+    points[249'990] = {NAN, INFINITY, 1e300};
+    for (const std::vector<Mode>& modes : {drawn(2049), offLattice(drawn(2049))}) {
+        const std::vector<Vec3d> expected = sumsAt(device(), modes, kTensor, points);
+        for (const LaunchSettings& shape :
+             std::vector<LaunchSettings>{{1, 300, {}}, {100, 7, {}}, {256, 100'000, {}}})
+            EXPECT_TRUE(sumsAt(device(), modes, {.placement = Placement::Tensor, .launch = shape}, points) ==
+                        expected);
+        for (const std::size_t count : {1U, 7U, 33U, 1025U})
+            EXPECT_TRUE(std::ranges::equal(sumsAt(device(), modes, kTensor, std::span(points).last(count)),
+                                           std::span(expected).last(count)));
+    }
+}
+
 TEST_P(GpuSum, AnImpossibleLaunchIsExplained) {
     EXPECT_TRUE(refuses([&] { makeModeSum(device(), drawn(9), {.launch = {2048, {}, {}}}); },
                         {"launch.threads", "at most 1,024"}));
@@ -165,7 +210,8 @@ TEST_P(GpuSum, SwitchingPlacement100TimesLosesNoParticleAndLeaksNothing) {
     std::size_t settled = 0;
     for (std::size_t turn = 0; turn < 100 + kPlacements.size(); ++turn) {
         const std::vector<ParticleRecord> before = particlesOf(simulation);
-        scene.turbulence.placement = kPlacements[(turn + 5) % kPlacements.size()];
+        scene.turbulence.placement =
+            turn % 8 == 3 ? Placement::Auto : kPlacements[(turn + 5) % kPlacements.size()];
         ASSERT_FALSE(simulation.apply(scene));
         ASSERT_TRUE(particlesOf(simulation) == before);
         simulation.field().waitUntilReady();

@@ -55,7 +55,7 @@ TEST_P(Baking, NestedGridsHoldTheirWavesEverywhereWithThePowerThatInterpolationK
     EXPECT_LT(cubic.table()->report()->bands[0].divergence, report.bands[0].divergence / 5);
 }
 
-TEST_P(Baking, ABoxStandsInForEveryPartAndIsZeroOutside) {
+TEST_P(Baking, ABoxStandsInForAllButTheUniformPartAndIsZeroOutside) {
     const std::vector<std::string> parts{"field.mirror.ratio=3", "field.uniform=[10 mT,0,0]",
                                          "field.turbulence.modes=20", "field.turbulence.shortest=1"};
     Field exact(device(), sceneWith(parts));
@@ -65,7 +65,11 @@ TEST_P(Baking, ABoxStandsInForEveryPartAndIsZeroOutside) {
     EXPECT_LT(
         worstError(baked, pointsWithin(1.4, 50), [&](Vec3d x) { return exact.probe(std::vector{x})[0]; }),
         3e-4);
-    EXPECT_EQ(baked.probe(std::vector<Vec3d>{{1.6, 0, 0}})[0], Vec3d{});
+    EXPECT_EQ(baked.probe(std::vector<Vec3d>{{1.6, 0, 0}})[0], scene.uniform.magnetic);
+    scene.particles =
+        sceneWith({"particles.count=9", "particles.source=ball", "particles.radius=9"}).particles;
+    Simulation simulation(device(), scene);
+    EXPECT_TRUE(mentions(simulation.warnings(simulation.measure()).back(), {"left the baked box"}));
     EXPECT_LT(baked.table()->report()->bands.at(0).error, 1e-3);
 }
 
@@ -79,6 +83,21 @@ TEST_P(Baking, WarnsOfAGridThatCannotResolveTheShortestWaveAndCountsWhatItLost) 
     const Field nested(device(), bakedScene({"field.table.spacing=20 cm"}));
     EXPECT_EQ(nested.table()->report()->bands.back().spacing, 0.2);
     EXPECT_TRUE(nested.table()->report()->warnings.empty());
+}
+
+TEST_P(Baking, NeedsNoSamplesAlongAnAxisOnWhichNoWaveVariesAndKeepsAnObliqueWaveAsGiven) {
+    for (const auto& [geometry, cells] : {std::pair{"slab", "[1,1,4096]"}, {"2d", "[200,200,1]"}}) {
+        const Field field(device(), bakedScene({std::string("field.turbulence.geometry=") + geometry,
+                                                std::string("field.table.cells=") + cells}));
+        EXPECT_TRUE(field.table()->report()->warnings.empty()) << geometry;
+        for (const BandReport& band : field.table()->report()->bands)
+            EXPECT_NEAR(band.powerKept, 0.97, 0.03) << geometry;
+    }
+    const TemporaryFolder folder;
+    Field oblique(device(), sceneWith({"field.table.bake=true",
+                                       "field.turbulence.file=" + folder.write("m.csv", "1,0,0,1,1,1,0\n")}));
+    EXPECT_LT(length(oblique.probe(std::vector<Vec3d>(1))[0] - Vec3d{1, 1, 1}), 1.8e-5 * std::sqrt(3))
+        << "The worst of a CPU's cosine.";
 }
 
 TEST_P(Baking, ReportsItsProgressAndACancelLeavesTheRunAsItWas) {

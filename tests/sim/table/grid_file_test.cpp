@@ -70,7 +70,7 @@ std::string vtkImage(const std::string& root, const std::string& array, const st
                      bool ofCells = false) {
     return fmt::format(R"(<?xml version="1.0"?><!-- a > b --><VTKFile type="ImageData" {0}>
         <ImageData {1} Spacing="1 2 4"><Piece><{2}>
-        <DataArray type="Float32" Name="velocity" NumberOfComponents="3" format="ascii">1 2 3</DataArray>
+        <DataArray type="Float32" Name="curl_B" NumberOfComponents="3" format="ascii">1 2 3</DataArray>
         <DataArray Name='B' NumberOfComponents="3" {3}</DataArray></{2}></Piece></ImageData>{4}</VTKFile>)",
                        root,
                        ofCells ? R"(WholeExtent="0 2 0 3 0 4" Origin="10 20 30")"
@@ -126,6 +126,10 @@ std::map<std::string, std::string> placedFiles() {
                                      binary<float>(values))},
             {"zlib.vti", zlibImage()},
             {"ascii.vtk", legacyImage("ASCII", inText(density), inText(values))},
+            {"field.vtk", replaceAll(legacyImage("ASCII", inText(density), inText(values)),
+                                     "VECTORS cell_centered_B float",
+                                     "FIELD FieldData 2\nghosts 1 24 vtktypeuint64\n" +
+                                         replaceAll(inText(density), "\n", " ") + "\nB 3 24 float")},
             {"binary.vtk", legacyImage("BINARY", binary<float>(density, true), binary<float>(values, true))}};
 }
 
@@ -180,8 +184,7 @@ TEST_P(GridFiles, EveryFormatIsRefusedWhereverItIsCutShort) {
     std::map<std::string, std::string> files = placedFiles();
     files.merge(unplacedFiles());
     for (const auto& [name, content] : files) {
-        // Closing tags and a checksum may follow the last number, and a cut inside that number still leaves
-        // one.
+        // Closing tags may follow the last number.
         for (std::size_t size = 0; size + 40 < content.size(); size += 7) {
             const std::string file = folder.write(name, content.substr(0, size));
             ASSERT_TRUE(refuses([&] { Field(device(), tableScene(file, {"cells=[2,3,4]"})); }, {name}))
@@ -190,6 +193,23 @@ TEST_P(GridFiles, EveryFormatIsRefusedWhereverItIsCutShort) {
         const std::string file = folder.write(name, content.substr(0, content.size() - 50));
         EXPECT_TRUE(refuses([&] { Field(device(), tableScene(file, {"cells=[2,3,4]"})); }, {"truncated"}))
             << name;
+    }
+}
+
+TEST_P(GridFiles, NoDamageToCompressedDataChangesAValueUnnoticed) {
+    const TemporaryFolder folder;
+    const std::string whole = zlibImage();
+    const auto valuesOf = [&](const std::string& content) {
+        return Field(device(), tableScene(folder.write("a.vti", content), {"origin=[0,0,0]", "spacing=1"}))
+            .probe(samplesOf(kGridNodes, [](Vec3d x) { return x; }));
+    };
+    for (std::size_t i = whole.find("_AAAA") + 5; whole[i] != '<'; ++i) {
+        std::string damaged = whole;
+        damaged[i] = damaged[i] == 'A' ? 'B' : 'A';
+        std::vector<Vec3d> values;
+        EXPECT_TRUE(refuses([&] { values = valuesOf(damaged); }, {"a.vti"}) ||
+                    values == samplesOf(kGridNodes, numbered))
+            << i;
     }
 }
 
@@ -212,10 +232,12 @@ TEST_P(GridFiles, AreRefusedWithTheCause) {
     EXPECT_TRUE(refuses(load("a.npy", npyOf(kGridNodes, numbered), {"cells=4"}), {"2 × 3 × 4", "4 × 4 × 4"}));
     EXPECT_TRUE(refuses(load("a.raw", raw), {"no header", "field.table.cells"}));
     EXPECT_TRUE(refuses(load("a.raw", raw, {"cells=2"}), {"another shape", "96 bytes", "288"}));
+    EXPECT_TRUE(
+        refuses(load("a.txt", crpropaText().substr(0, crpropaText().size() - 3)), {"truncated", "\"123\""}));
     EXPECT_TRUE(refuses(load("a.txt", crpropaText() + "1 2 3\n"), {"another shape"}));
     EXPECT_TRUE(refuses(load("a.txt", replaceAll(crpropaText(), "1.25", "1,25")), {"line 3", "1,25"}));
     EXPECT_TRUE(refuses(load("a.txt", replaceAll(crpropaText(), "Grid3f", "Grid1f")), {"needs three"}));
-    EXPECT_TRUE(refuses(load("a.vti", zlibImage(), {"array=E"}), {"\"E\"", "velocity, B"}));
+    EXPECT_TRUE(refuses(load("a.vti", zlibImage(), {"array=E"}), {"\"E\"", "curl_B, B"}));
     EXPECT_TRUE(refuses(load("a.vti", replaceAll(zlibImage(), "ZLib", "LZ4")), {"LZ4", "zlib"}));
     EXPECT_TRUE(refuses(load("a.vti", replaceAll(zlibImage(), "-1 2", "-1 3")), {"another shape"}));
     EXPECT_TRUE(

@@ -107,6 +107,18 @@ TEST_P(Interpolating, AddsToTheOtherPartsAndGivesTheRunItsScales) {
     EXPECT_TRUE(mentions(simulation.scales().warnings.at(0), {"spacing", "1 m apart"}));
 }
 
+TEST_P(Interpolating, TheAutomaticStepResolvesAStrongSpotInAWeakField) {
+    const TemporaryFolder folder;
+    const auto spot = [](Vec3d x) { return Vec3d{0, 0, x == Vec3d{20, 20, 20} ? 1 : 1e-3}; };
+    Scene scene = tableScene(folder.write("b.npy", npyOf({40, 40, 40}, spot)), {"spacing=1"});
+    scene.particles =
+        sceneWith({"particles.count=1", "particles.position=[20,20,20]", "particles.source=beam"}).particles;
+    Simulation simulation(device(), scene);
+    runToEnd(simulation);
+    EXPECT_NEAR(simulation.scales().field, 1, 1e-6);
+    EXPECT_NEAR(simulation.measure().drift.mean(), 0, 1e-4);
+}
+
 TEST(Half, ConvertsEveryValueAsTheCompilerDoes) {
     for (std::uint32_t bits = 0; bits < 0x10000; ++bits) {
         const auto expected = static_cast<float>(std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits)));
