@@ -15,6 +15,7 @@ struct Visit {
 
 void pairOfSliders(Ui& ui, const char* label, const char* help, Int3& value, int least, Int3 most) {
     rowLabel(label, help);
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, theme::faded(theme::kAccent, 0.35F));
     ImGui::SetNextItemWidth(std::min(ImGui::GetContentRegionAvail().x, em(24)) / 2 - em(0.3F));
     ImGui::SliderInt(fmt::format("##{} x", label).c_str(), &value.x, least, most.x, "%d in x",
                      ImGuiSliderFlags_NoInput);
@@ -23,6 +24,7 @@ void pairOfSliders(Ui& ui, const char* label, const char* help, Int3& value, int
     ImGui::SetNextItemWidth(ImGui::GetItemRectSize().x);
     ImGui::SliderInt(fmt::format("##{} y", label).c_str(), &value.y, least, most.y, "%d in y",
                      ImGuiSliderFlags_NoInput);
+    ImGui::PopStyleColor();
 }
 
 std::map<std::int64_t, Visit> visitsOf(const GridLayout& layout, Int3 width) {

@@ -27,7 +27,7 @@ Governor::Governor(Device& device, bool softwareGl, bool enabled) {
     if (!enabled) return;
     speed_ = measureSpeed(device);
     // The CPU leaves time for the rest of the desktop, and more of it where it also draws.
-    usual_.secondsPerStep = device.backend() == Backend::Cuda ? 1.0 / 28 : (softwareGl ? 0.4 : 0.75) / 30;
+    usual_.secondsPerStep = device.backend() == Backend::Cuda ? 1.0 / 28 : (softwareGl ? 0.3 : 0.75) / 30;
     usual_.mostParticles = static_cast<std::int64_t>(device.availableBytes() / kBytesPerParticle);
     usual_.mostCells = device.backend() == Backend::Cuda
                            ? static_cast<double>(device.availableBytes()) / kBytesPerCell

@@ -106,8 +106,8 @@ void Window::frame(const std::function<void()>& beforeShowing) {
     // A projector shows what a small window would, larger.
     display_.setFullScreen(ui_.presents);
     ImGuiStyle& style = ImGui::GetStyle();
-    style.FontScaleMain =
-        ui_.presents ? std::max(1.0F, ImGui::GetIO().DisplaySize.y / 620 / style.FontScaleDpi) : 1;
+    const ImVec2 fit = ImGui::GetIO().DisplaySize / ImVec2(960, 560);
+    style.FontScaleMain = ui_.presents ? std::max(1.0F, std::min(fit.x, fit.y) / style.FontScaleDpi) : 1;
     GuiContext::beginFrame();
     ui_.beginFrame();
     for (const std::string& file : display_.takeDroppedFiles()) takeDropped(file);

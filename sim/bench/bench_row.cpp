@@ -54,7 +54,7 @@ BenchRow rowOf(const nlohmann::json& fields) {
         if (field.value().is_number()) row.details[field.key()] = field.value().get<double>();
         if (field.value().is_string()) row.details[field.key()] = field.value().get<std::string>();
     }
-    const auto take = [&]<typename T>(const char* name, T /*kind*/) -> std::optional<T> {
+    const auto take = [&]<typename T>(const char* name, const T& /*kind*/) -> std::optional<T> {
         const auto detail = row.details.extract(name);
         return detail && std::holds_alternative<T>(detail.mapped())
                    ? std::optional(std::get<T>(detail.mapped()))

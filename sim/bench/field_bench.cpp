@@ -207,7 +207,8 @@ void benchField(const BenchRun& run) {
     // It changes its threads, and a cancel must leave the caller's as they were.
     CpuDevice own(cpu->options().threads);
     own.setInterrupt([&device] { return device.isInterrupted(); });
-    FieldBench({run, own, run.sink}, modes.used, count).runOnCpu(own);
+    const BenchOrder& order = run;
+    FieldBench({order, own, run.sink}, modes.used, count).runOnCpu(own);
 }
 
 }  // namespace gyro

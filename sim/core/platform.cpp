@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <fstream>
 #include <thread>
 
+#include <memory>
 #include "sim/core/text.hpp"
 
 namespace gyro::platform {
@@ -56,6 +58,12 @@ std::size_t availableMemory() {
 
 std::size_t residentMemory() {
     return sizeEntryOf("/proc/self/status", "VmRSS");
+}
+
+void adviseLargePages(void* memory, std::size_t bytes) {
+    constexpr std::size_t kLargePage = std::size_t{2} << 20;
+    if (std::align(kLargePage, kLargePage, memory, bytes) != nullptr)
+        madvise(memory, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
 }
 
 bool errorStreamIsTerminal() {

@@ -18,6 +18,9 @@ std::size_t availableMemory();
 
 std::size_t residentMemory();
 
+/// Asks for large pages, so that reads at random do not each miss the address cache too.
+void adviseLargePages(void* memory, std::size_t bytes);
+
 bool errorStreamIsTerminal();
 
 int processId();

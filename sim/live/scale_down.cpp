@@ -16,7 +16,7 @@ constexpr std::int64_t kLeastModes = 128;
 constexpr std::int64_t kLeastParticles = 2000;
 
 /// A pass through some nested grids, over a stage of the integrator.
-constexpr double kCostOfTable = 12;
+constexpr double kCostOfTable = 10;
 
 double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes) {
     Scene scene;

@@ -33,9 +33,20 @@ struct alignas(64) Chunk {
     }
 
     GYRO_HOST_DEVICE Vec3f fromHalves(Vec3f fraction) const {
-        const auto half = [this](int i) {
-            return load(Half{static_cast<std::uint16_t>(words[4 + i / 2] >> (i % 2 * 16))});
-        };
+        // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+        float halves[24];
+#ifdef __CUDA_ARCH__
+        GYRO_UNROLL
+        for (int i = 0; i < 24; ++i)
+            halves[i] = load(Half{static_cast<std::uint16_t>(words[4 + i / 2] >> (i % 2 * 16))});
+#else
+        // These halves are finite, so a shift and a product widen them, and in a loop that becomes vectors.
+        std::int16_t bits[24];  // NOLINT(modernize-avoid-c-arrays)
+        std::memcpy(bits, &words[4], sizeof bits);
+        for (int i = 0; i < 24; ++i)
+            halves[i] = floatOf(static_cast<std::uint32_t>(bits[i]) << 13 & 0x8FFF'FFFF) * 0x1p112F;
+#endif
+        const auto half = [&](int i) { return halves[i]; };
         const auto corner = [&](int i) { return Vec3f{half(3 * i), half(3 * i + 1), half(3 * i + 2)}; };
         return floatsAt(0) + trilinear(fraction, corner) * floatOf(words[3]);
     }

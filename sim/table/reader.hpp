@@ -82,11 +82,11 @@ std::unique_ptr<TableReader> makeReader(const TableStore& store, ReadPath path, 
                                         bool wraps);
 
 /// Makes a `Reader<Sampler>` for the paths that both back ends have.
-template <template <typename> class Reader, typename OnDevice>
-std::unique_ptr<TableReader> makePlainReader(OnDevice& device, const TableStore& store, ReadPath path,
+template <template <typename> class Reader>
+std::unique_ptr<TableReader> makePlainReader(const TableStore& store, ReadPath path,
                                              Interpolation interpolation) {
     const auto reader = [&]<typename Sampler>(Sampler sampler) -> std::unique_ptr<TableReader> {
-        return std::make_unique<Reader<Sampler>>(device, sampler);
+        return std::make_unique<Reader<Sampler>>(store, sampler);
     };
     const auto ofNodes = [&]<typename Stored>(const Stored* values) {
         return interpolation == Interpolation::Tricubic ? reader(CubicSampler<Stored>{{values}})

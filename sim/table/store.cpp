@@ -2,6 +2,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/for_each.hpp"
+#include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
 #include "sim/scene/parameter.hpp"
 
@@ -59,6 +60,7 @@ TableStore::TableStore(Device& device, TableShape shape, TableStorage storage)
       shape_(shape),
       storage_(storage),
       memory_(device, bytesToAllocate(device, shape, storage)) {
+    if (device.backend() == Backend::Cpu) platform::adviseLargePages(data(), bytes());
     if (storage == TableStorage::Fp16) memory_.zero();
 }
 

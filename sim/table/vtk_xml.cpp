@@ -23,34 +23,33 @@ struct XmlTag {
     }
 };
 
+/// What stands between the next < and its >. Empty at the file's end.
+std::string nextTagText(std::istream& file) {
+    constexpr std::size_t kLongestTag = 1 << 16;
+    std::string text;
+    char quote = 0;
+    file.ignore(std::numeric_limits<std::streamsize>::max(), '<');
+    for (char next = 0; text.size() < kLongestTag && file.get(next); text.push_back(next)) {
+        const bool isComment = text.starts_with("!--");
+        if (next == '>' && (isComment ? text.ends_with("--") : quote == 0)) return text;
+        if ((next == '"' || next == '\'') && (quote == 0 || quote == next)) quote = quote == 0 ? next : '\0';
+    }
+    return "";
+}
+
 /// Its name is empty at the file's end.
 XmlTag nextTag(std::istream& file) {
-    constexpr std::size_t kLongestTag = 1 << 16;
-    file.ignore(std::numeric_limits<std::streamsize>::max(), '<');
-    XmlTag tag;
-    std::string word;
-    std::string key;
-    char quote = 0;
-    for (char next = 0; file.get(next) && word.size() + tag.attributes.size() < kLongestTag;) {
-        if (tag.name == "!--") {
-            word = word.substr(word.size() > 2 ? 1 : 0) + next;
-            if (word == "-->") return tag;
-        } else if (quote != 0 && next == quote) {
-            tag.attributes[key] = std::exchange(word, "");
-            quote = 0;
-        } else if (quote != 0 ||
-                   (next > ' ' && std::string_view("\"'=>").find(next) == std::string_view::npos)) {
-            word.push_back(next);
-            if (tag.name.empty() && word == "!--") tag.name = std::exchange(word, "");
-        } else {
-            if (!word.empty()) (tag.name.empty() ? tag.name : key) = std::exchange(word, "");
-            if (next == '"' || next == '\'') quote = next;
-            if (next != '>') continue;
-            tag.content = file.tellg();
-            return tag;
-        }
+    const std::string text = nextTagText(file);
+    std::size_t place = std::min(text.find_first_of(" \t\r\n"), text.size());
+    XmlTag tag{text.substr(0, place), {}, file.tellg()};
+    for (std::size_t open = 0; (open = text.find_first_of("\"'", place)) != std::string::npos;) {
+        const std::size_t close = std::min(text.find(text[open], open + 1), text.size());
+        const std::string before = text.substr(place, open - place);
+        tag.attributes[std::string(trim(std::string_view(before).substr(0, before.find('='))))] =
+            text.substr(open + 1, close - open - 1);
+        place = close + 1;
     }
-    return {};
+    return tag;
 }
 
 /// The tags that matter.

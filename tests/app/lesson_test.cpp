@@ -110,6 +110,17 @@ TEST(LessonFile, WithAMistakeNamesItsLine) {
     EXPECT_TRUE(refuses(broken("{multiply, full", "{affine add, full"), {"a.toml:23:", "affine add"}));
 }
 
+TEST(Chart, DrawsTheChosenRowsSharesAndKeepsTheirNamesText) {
+    const TemporaryFolder folder;
+    const std::string file = folder.write(
+        "a.json", toJson(std::vector<BenchRow>{{"flow", "a <b>", "card", 1, 30, "", 40, {}, {}, {}, ""},
+                                               {"field", "other", "card", 1, 1, "", 10, {}, {}, {}, ""}}));
+    const std::string svg = gyrolume({"chart", file, "--only", "flow"}).out;
+    EXPECT_TRUE(mentions(svg, {"flow: a &lt;b&gt;", "width=\"300.0\"", "75%"}));
+    EXPECT_FALSE(mentions(svg, {"other"}));
+    EXPECT_EQ(gyrolume({"chart", file, "--only", "table"}).status, 2);
+}
+
 GYRO_WINDOW_SUITE(LessonWindow);
 
 TEST_P(LessonWindow, EveryStepOfEveryLessonShowsTheControlThatItPointsAt) {

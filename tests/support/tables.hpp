@@ -16,6 +16,7 @@ using FieldFormula = std::function<Vec3d(Vec3d)>;
 /// `formula` at whole coordinates, with z running fastest.
 inline std::vector<Vec3d> samplesOf(Int3 nodes, const FieldFormula& formula, bool xFastest = false) {
     std::vector<Vec3d> values;
+    values.reserve(static_cast<std::size_t>(volumeOf(nodes)));
     for (std::int64_t i = 0; i < volumeOf(nodes); ++i)
         values.push_back(formula(vecCast<double>(TableShape{nodes, 1, xFastest}.nodeAt(i))));
     return values;

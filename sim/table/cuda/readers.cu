@@ -45,8 +45,11 @@ __global__ void tableScanKernel(const __grid_constant__ TableView table, Sampler
 template <typename Sampler>
 class GpuTableReader final : public TableReader {
 public:
-    GpuTableReader(CudaDevice& device, Sampler sampler, TableTextures textures = {})
-        : device_(device), sampler_(sampler), textures_(std::move(textures)), checksum_(device, 1) {
+    GpuTableReader(const TableStore& store, Sampler sampler, TableTextures textures = {})
+        : device_(dynamic_cast<CudaDevice&>(store.device())),
+          sampler_(sampler),
+          textures_(std::move(textures)),
+          checksum_(device_, 1) {
         cudaFuncAttributes attributes{};
         checkCuda(cudaFuncGetAttributes(&attributes, tablePassKernel<Sampler>), "preparing a table");
         mostThreads_ = attributes.maxThreadsPerBlock;
@@ -93,8 +96,7 @@ private:
 template <typename Fetch>
 std::unique_ptr<TableReader> chunkReader(const TableStore& store, Fetch fetch, TableTextures textures = {}) {
     return std::make_unique<GpuTableReader<ChunkSampler<Fetch>>>(
-        dynamic_cast<CudaDevice&>(store.device()),
-        ChunkSampler<Fetch>{fetch, store.storage() == TableStorage::ChunkBytes}, std::move(textures));
+        store, ChunkSampler<Fetch>{fetch, store.storage() == TableStorage::ChunkBytes}, std::move(textures));
 }
 
 std::unique_ptr<TableReader> textureReader(const TableStore& store, ReadPath path, bool wraps) {
@@ -107,8 +109,8 @@ std::unique_ptr<TableReader> textureReader(const TableStore& store, ReadPath pat
         return chunkReader(store, FetchByTextures{all, bits}, std::move(textures));
     if (path == ReadPath::Texture2d)
         return chunkReader(store, FetchByTexture2d{first, bits}, std::move(textures));
-    return std::make_unique<GpuTableReader<FilteringSampler>>(dynamic_cast<CudaDevice&>(store.device()),
-                                                              FilteringSampler{all}, std::move(textures));
+    return std::make_unique<GpuTableReader<FilteringSampler>>(store, FilteringSampler{all},
+                                                              std::move(textures));
 }
 
 }  // namespace
@@ -124,9 +126,7 @@ std::unique_ptr<TableReader> makeGpuReader(const TableStore& store, ReadPath pat
         case ReadPath::Textures:
         case ReadPath::Texture2d:
         case ReadPath::Texture3d: return textureReader(store, path, wraps);
-        default:
-            return makePlainReader<GpuTableReader>(dynamic_cast<CudaDevice&>(store.device()), store, path,
-                                                   interpolation);
+        default: return makePlainReader<GpuTableReader>(store, path, interpolation);
     }
 }
 

@@ -86,8 +86,8 @@ std::vector<JacobianPoint<>> oneLinkOfEach(Device& device, ChainKind kind,
                                            const std::vector<ChainStart>& starts) {
     Chains chains(device, kind, starts, starts.size());
     chains.run(starts.size());
-    std::vector<JacobianPoint<>> values;
-    for (std::size_t i = 0; i < starts.size(); ++i) values.push_back(chains.valueOf(i));
+    std::vector<JacobianPoint<>> values(starts.size());
+    for (std::size_t i = 0; i < starts.size(); ++i) values[i] = chains.valueOf(i);
     return values;
 }
 

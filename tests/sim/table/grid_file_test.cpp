@@ -17,6 +17,7 @@ Vec3d numbered(Vec3d node) {
 std::vector<double> numberedValues(bool xFastest, bool planar = false) {
     const std::vector<Vec3d> samples = samplesOf(kGridNodes, numbered, xFastest);
     std::vector<double> values;
+    values.reserve(72);
     for (std::size_t i = 0; i < 72; ++i)
         values.push_back(planar ? samples[i % 24][static_cast<int>(i / 24)]
                                 : samples[i / 3][static_cast<int>(i % 3)]);

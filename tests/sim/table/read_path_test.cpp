@@ -11,8 +11,8 @@ Vec3d rough(Vec3d node) {
 }
 
 std::vector<Vec3d> wildPoints() {
-    const std::vector<double> wild{NAN,     INFINITY, -INFINITY, 1e300, -1e300, 0x1p31,
-                                   -0x1p63, 0x1p53,   -1e-300,   0,     6,      7};
+    const std::vector<double> wild{NAN,     kInfinity, -kInfinity, 1e300, -1e300, 0x1p31,
+                                   -0x1p63, 0x1p53,    -1e-300,    0,     6,      7};
     std::vector<Vec3d> points;
     for (const double x : wild) {
         for (const double y : wild) {
