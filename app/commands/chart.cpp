@@ -20,8 +20,9 @@ std::string svgOf(std::span<const BenchRow> rows) {
     constexpr double kLeft = 250, kFull = 400, kLine = 22;
     const double height = kLine * (static_cast<double>(rows.size()) + 2.5);
     std::string svg = fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{0}" font-family="sans-serif" font-size="13" fill="#dee3ed">
+        R"(<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{0}">
 <rect width="720" height="{0}" rx="6" fill="#14161e"/>
+<g font-family="sans-serif" font-size="13" fill="#dee3ed">
 <text x="{1}" y="22">Share of the hardware's ceiling on {2}</text>
 <path d="M{3} 32V{4}" stroke="#8c96ab" stroke-dasharray="3"/>
 )",
@@ -36,7 +37,7 @@ std::string svgOf(std::span<const BenchRow> rows) {
             y + 13, 100 * share);
         y += kLine;
     }
-    return svg + "</svg>\n";
+    return svg + "</g>\n</svg>\n";
 }
 
 }  // namespace

@@ -36,10 +36,8 @@ public:
         const toml::table table = parseToml(text_, source_);
         if (const toml::node* format = table.get("format");
             format != nullptr && format->value<int>() != kLessonFormat)
-            refuse(
-                *format,
-                fmt::format("this gyrolume reads lessons of format {}. This one may need a newer gyrolume.",
-                            kLessonFormat));
+            refuse(*format, fmt::format("format must be the number {}. A higher one needs a newer gyrolume.",
+                                        kLessonFormat));
         checkKeys(table, {"format", "title", "topic", "summary", "step"});
         lesson_ = {words(table, "title"), words(table, "topic"), words(table, "summary"), {}, {}};
         if (lesson_.title.empty()) refuse(table, "a lesson needs a title.");

@@ -176,6 +176,7 @@ void DevicePanel::draw(Ui& ui) {
         if (!hasWaves) remark("This scene has no waves to sum.");
         if (!onGpu) drawCpuControls(ui);
         if (onGpu && hasWaves) drawGpuControls(ui);
+        if (onGpu && !hasWaves) controls(ui, {"launch.threads", "launch.blocks"});
         kernelControl(ui, "field.turbulence.trigonometry");
     }
     if (hasWaves && section(ui, "Its cost", true)) {

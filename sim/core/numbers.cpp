@@ -87,10 +87,7 @@ void TextNumbers::read(std::span<double> values) {
     for (double& value : values) {
         if (nextWord().empty())
             throw InputError("truncated: it ends after {}.", formatCount(numbersRead_, "number"));
-        if (text_.sgetc() == std::char_traits<char>::eof())
-            throw InputError(
-                "truncated, it seems: it ends in {} with no line end. If that number is whole, add one.",
-                inQuotes(word_));
+        endsInNumber_ = text_.sgetc() == std::char_traits<char>::eof();
         const std::optional<double> number = parseNumber(word_);
         if (!number) {
             throw InputError(

@@ -45,9 +45,11 @@ public:
     /// `line` is where `file` stands, for messages; 0 if that is not known.
     explicit TextNumbers(std::istream& file, std::int64_t line = 0) : text_(*file.rdbuf()), line_(line) {}
 
-    /// Refuses a word that is no number, and a text that ends first or right at a number, which may be cut.
+    /// Refuses a word that is no number, and a text that ends first.
     void read(std::span<double> values);
 
+    /// Whether nothing follows the last number read, not even a line end, so that it may have been cut.
+    bool endsInNumber() const { return endsInNumber_; }
     bool isAtEnd() { return nextWord().empty(); }
 
 private:
@@ -56,6 +58,7 @@ private:
     std::streambuf& text_;
     std::int64_t line_, numbersRead_ = 0;
     std::string word_;
+    bool endsInNumber_ = false;
 };
 
 }  // namespace gyro

@@ -46,7 +46,7 @@ struct alignas(64) Chunk {
         for (int i = 0; i < 24; ++i)
             halves[i] = floatOf(static_cast<std::uint32_t>(bits[i]) << 13 & 0x8FFF'FFFF) * 0x1p112F;
 #endif
-        const auto half = [&](int i) { return halves[i]; };
+        const auto half = [&](int i) { return halves[i]; };  // NOLINT(modernize-avoid-c-arrays)
         const auto corner = [&](int i) { return Vec3f{half(3 * i), half(3 * i + 1), half(3 * i + 2)}; };
         return floatsAt(0) + trilinear(fraction, corner) * floatOf(words[3]);
     }

@@ -58,15 +58,7 @@ void openCrpropaText(GridFile& grid, const TableSettings& settings) {
         if (comment.find("gridproperties") != std::string::npos) readProperties(header, comment);
     }
     if (volumeOf(header.nodes) == 0) header.nodes = sidesFromScene(settings);
-
-    const auto numbers = std::make_shared<TextNumbers>(*grid.stream, line);
-    grid.read = [numbers](std::span<double> values) { numbers->read(values); };
-    grid.checkEnd = [numbers, nodes = header.nodes] {
-        if (!numbers->isAtEnd())
-            throw InputError(
-                "of another shape: it has more than three numbers for each of {} × {} × {} cells.", nodes.x,
-                nodes.y, nodes.z);
-    };
+    readAsText(grid, line);
 }
 
 }  // namespace gyro

@@ -39,7 +39,7 @@ TableStore loadTable(Device& device, GridFile& file, TableStorage storage) {
         device.reportProgress("Reading the table",
                               static_cast<double>(first + std::ssize(run)) / static_cast<double>(total));
     }
-    file.checkEnd();
+    checkEnd(file);
     store.seal();
     return store;
 }

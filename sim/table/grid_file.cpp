@@ -72,6 +72,22 @@ GridFile openGrid(const TableSettings& settings) {
     return grid;
 }
 
+void readAsText(GridFile& grid, std::int64_t line) {
+    grid.text = std::make_shared<TextNumbers>(*grid.stream, line);
+    grid.read = [text = grid.text](std::span<double> values) { text->read(values); };
+}
+
+void checkEnd(GridFile& grid) {
+    if (!grid.text) return;
+    const Int3 nodes = grid.header.nodes;
+    if (grid.text->endsInNumber())
+        grid.header.warnings.emplace_back(
+            "the file has no line end after its last number, which may be truncated.");
+    if (grid.endsWithValues && !grid.text->isAtEnd())
+        throw InputError("of another shape: it has more than three numbers for each of {} × {} × {} samples.",
+                         nodes.x, nodes.y, nodes.z);
+}
+
 Int3 checkedSides(Vec3d sides) {
     for (int axis = 0; axis < 3; ++axis) {
         if (!(sides[axis] >= 1) || sides[axis] > kLongestTableSide ||

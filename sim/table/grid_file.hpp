@@ -26,7 +26,8 @@ struct GridFile {
     std::unique_ptr<std::ifstream> stream;
     GridHeader header;
     std::function<void(std::span<double>)> read;  ///< The next values.
-    std::function<void()> checkEnd = [] {};       ///< Refuses what is left over.
+    std::shared_ptr<TextNumbers> text;            ///< Null for a binary file.
+    bool endsWithValues = true;                   ///< Whether text that is left over is a mistake.
 };
 
 /// Tells the format by the file's start, and reads its header. Refuses a file that is of the wrong shape, or
@@ -38,6 +39,12 @@ void openCrpropaBinary(GridFile& grid, const TableSettings& settings);
 void openCrpropaText(GridFile& grid, const TableSettings& settings);
 void openVtkXml(GridFile& grid, const TableSettings& settings);
 void openVtkLegacy(GridFile& grid, const TableSettings& settings);
+
+/// Makes the values come as text, from where the stream stands.
+void readAsText(GridFile& grid, std::int64_t line = 0);
+
+/// Call after the last value. Refuses numbers that are left over.
+void checkEnd(GridFile& grid);
 
 /// Refuses sides that no grid can have.
 Int3 checkedSides(Vec3d sides);

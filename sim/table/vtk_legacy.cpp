@@ -106,15 +106,11 @@ void openVtkLegacy(GridFile& grid, const TableSettings& settings) {
         throw InputError("of another shape: its array has {} vectors, and its DIMENSIONS need {}.",
                          array.tuples, volumeOf(grid.header.nodes));
     grid.stream->seekg(array.start);
-    if (scanned.isBinary) {
-        grid.read = [array, source = bytesFrom(*grid.stream)](std::span<double> values) {
-            array.format.read(source, values);
-        };
-    } else {
-        grid.read = [numbers = TextNumbers(*grid.stream)](std::span<double> values) mutable {
-            numbers.read(values);
-        };
-    }
+    grid.endsWithValues = false;
+    if (!scanned.isBinary) return readAsText(grid);
+    grid.read = [array, source = bytesFrom(*grid.stream)](std::span<double> values) {
+        array.format.read(source, values);
+    };
 }
 
 }  // namespace gyro

@@ -86,7 +86,7 @@ struct ImageDocument {
 
 GridHeader headerOf(const XmlTag& image, bool ofCells) {
     const auto numbersOf = [](const std::string& text, std::size_t count) {
-        std::istringstream words(text + "\n");
+        std::istringstream words(text);
         std::vector<double> numbers(count);
         TextNumbers(words).read(numbers);
         return numbers;
@@ -169,15 +169,7 @@ void openVtkXml(GridFile& grid, const TableSettings& settings) {
     grid.header = headerOf(document.image, document.ofCells[chosen]);
 
     file.seekg(array.content);
-    if (array("format") == "ascii") {
-        const auto numbers = std::make_shared<TextNumbers>(file);
-        grid.read = [numbers](std::span<double> values) { numbers->read(values); };
-        grid.checkEnd = [numbers] {
-            if (!numbers->isAtEnd())
-                throw InputError("of another shape: its array has more numbers than its extent needs.");
-        };
-        return;
-    }
+    if (array("format") == "ascii") return readAsText(grid);
     const bool isAppended = array("format") == "appended";
     if (isAppended) {
         const double offset = parseNumber(array("offset")).value_or(-1);

@@ -212,7 +212,7 @@ TEST_P(RealWindow, OffersTheControlsOfItsBackEnd) {
     EXPECT_EQ(snapshot().run, 1U);
 }
 
-GYRO_WINDOW_SUITE(CpuWindow);
+GYRO_SUITE_OF(WindowDriver, CpuWindow, Backend::Cpu);
 
 TEST_P(CpuWindow, ScalesTheDefaultDownAndStaysAliveAtFullSize) {
     open("turbulence");

@@ -233,8 +233,9 @@ TEST_P(GridFiles, AreRefusedWithTheCause) {
     EXPECT_TRUE(refuses(load("a.npy", npyOf(kGridNodes, numbered), {"cells=4"}), {"2 × 3 × 4", "4 × 4 × 4"}));
     EXPECT_TRUE(refuses(load("a.raw", raw), {"no header", "field.table.cells"}));
     EXPECT_TRUE(refuses(load("a.raw", raw, {"cells=2"}), {"another shape", "96 bytes", "288"}));
-    EXPECT_TRUE(
-        refuses(load("a.txt", crpropaText().substr(0, crpropaText().size() - 3)), {"truncated", "\"123\""}));
+    const Field unended(device(),
+                        tableScene(folder.write("b.txt", crpropaText().substr(0, crpropaText().size() - 1))));
+    EXPECT_TRUE(mentions(unended.table()->report()->warnings.at(0), {"no line end", "truncated"}));
     EXPECT_TRUE(refuses(load("a.txt", crpropaText() + "1 2 3\n"), {"another shape"}));
     EXPECT_TRUE(refuses(load("a.txt", replaceAll(crpropaText(), "1.25", "1,25")), {"line 3", "1,25"}));
     EXPECT_TRUE(refuses(load("a.txt", replaceAll(crpropaText(), "Grid3f", "Grid1f")), {"needs three"}));
