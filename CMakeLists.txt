@@ -30,6 +30,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 add_subdirectory(sim)
 add_subdirectory(render)
 add_subdirectory(app)
+include(cmake/Mpi.cmake)
+include(cmake/Install.cmake)
 
 if(GYRO_TESTS)
     enable_testing()

@@ -2,32 +2,21 @@
 
 #include <CLI/CLI.hpp>
 
+#include <thread>
 #include "app/commands/commands.hpp"
+#include "render/image.hpp"
 #include "sim/bench/benches.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
+#include "sim/mpi/mpi_team.hpp"
 
 namespace gyro {
 namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
-
-glm::ivec2 parseSize(const std::string& text) {
-    constexpr double kLargest = 8192;
-    const std::string lower = lowerCase(text);
-    const std::vector<std::string_view> sides = split(lower, 'x');
-    const auto side = [&](std::size_t index) {
-        const double pixels = sides.size() == 2 ? parseNumber(sides[index]).value_or(0) : 0;
-        if (pixels < 1 || pixels > kLargest || pixels != std::floor(pixels)) {
-            throw InputError("--size: {} is not WIDTHxHEIGHT with sides from 1 to {}, such as 1920x1080.",
-                             inQuotes(text), kLargest);
-        }
-        return static_cast<int>(pixels);
-    };
-    return {side(0), side(1)};
-}
+constexpr std::string_view kCpuAdvice = "--backend cpu runs the same scene without it.";
 
 void addCommonOptions(CLI::App& app, Options& options) {
     app.add_option("--set", options.settings,
@@ -48,7 +37,11 @@ void addCommonOptions(CLI::App& app, Options& options) {
 
 void addGraphicsOptions(CLI::App& app, Options& options, const char* sizeHelp) {
     app.add_option_function<std::string>(
-           "--size", [&options](const std::string& text) { options.size = parseSize(text); }, sizeHelp)
+           "--size",
+           [&options](const std::string& text) {
+               options.size = atPlace("--size", [&] { return parseSize(text); });
+           },
+           sizeHelp)
         ->type_name("WxH");
     app.add_flag_callback(
         "--no-interop", [&options] { options.interop = false; }, "Copy from CUDA to OpenGL through the host");
@@ -77,14 +70,29 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
         return sub;
     };
 
-    addFolder(add("simulate", "Run to the end with no graphics, and write the results", simulate, true))
-        ->add_option("--orbits", options.orbits, "Write orbits.csv for these particles, such as 0,7")
+    CLI::App* sub =
+        addFolder(add("simulate", "Run to the end with no graphics, and write the results", simulate, false));
+    sub->add_option("SCENE", options.scene, "A scene file or a preset's name")
+        ->each([&options](const std::string& /*name*/) { options.namesScene = true; });
+    sub->add_option("--orbits", options.orbits, "Write orbits.csv for these particles, such as 0,7")
         ->type_name("IDS")
         ->delimiter(',')
         ->allow_extra_args(false);
+    sub->add_option("--resume", options.resume, "Go on from a checkpoint, which needs no SCENE")
+        ->type_name("FILE");
+    sub->add_option("--checkpoint-every", options.checkpointSeconds,
+                    "The time between checkpoints; the default is 300")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.0, 1e9));
 
-    CLI::App* sub = add("render", "Draw the end of the run, with no display", render, true);
-    sub->add_option("--out", options.out, "The picture to write")->type_name("FILE.png")->required();
+    sub = add("render", "Draw the end of the run, or film all of it, with no display", render, true);
+    sub->add_option("--out", options.out, "The picture (.png) or the video (.mp4) to write")
+        ->type_name("FILE")
+        ->required();
+    sub->add_option("--frames", options.frames, "The most frames of a video; the default is 300")
+        ->check(CLI::Range(1, 1'000'000));
+    sub->add_option("--fps", options.framesPerSecond, "A video's frames a second; the default is 30")
+        ->check(CLI::Range(1, 240));
     addGraphicsOptions(*sub, options, "The picture's size; the default is 1920x1080");
 
     add("probe", "Print the magnetic field at given points, as CSV", probe, true)
@@ -141,9 +149,14 @@ std::string explain(const CLI::ParseError& error, const CLI::App& app, const Opt
     return fmt::format("{}. See gyrolume --help.", replaceAll(error.what(), "gyrolume: ", ""));
 }
 
-int complain(std::string_view message, int status) {
+int complain(Team& team, std::string_view message, int status) {
     std::fflush(stdout);
-    fmt::print(stderr, "gyrolume: {}\n", message);
+    // Bad input strikes all ranks alike. The first then ends the job before the others have repeated its
+    // words.
+    if (!team.isFirst()) std::this_thread::sleep_for(std::chrono::seconds(1));
+    fmt::print(stderr, "gyrolume: {}{}\n", team.isAlone() ? "" : fmt::format("rank {}: ", team.share().index),
+               message);
+    team.abandon(status);
     return status;
 }
 
@@ -152,12 +165,14 @@ int complain(std::string_view message, int status) {
 int runCommandLine(int argc, const char* const* argv) {
     platform::surviveFileSizeLimit();
     Options options;
+    std::unique_ptr<Team> team;
     void (*chosen)(const Options&) = openWindow;
     CLI::App app("A real-time particle laboratory. With no command, it opens the window.", "gyrolume");
     try {
         app.set_version_flag("--version", "gyrolume " GYRO_VERSION);
         app.require_subcommand(0, 1);
-        const CLI::Option* scene = app.add_option("SCENE", options.scene, "A scene file or a preset's name");
+        const CLI::Option* scene =
+            app.add_option("SCENE", options.scene, "A scene file, a preset's name or a checkpoint");
         app.add_flag("--full-size", options.fullSize, "Do not scale a heavy preset down");
         addCommonOptions(app, options);
         addGraphicsOptions(app, options, "The window's size");
@@ -167,19 +182,28 @@ int runCommandLine(int argc, const char* const* argv) {
         if (chosen != openWindow && scene->count() > 0)
             throw InputError("the command goes first, and then the scene.");
 
+        if (chosen == simulate || chosen == sweep) options.team = (team = joinTeam()).get();
         chosen(options);
         if (std::fflush(stdout) != 0) throw Error("standard output could not be written.");
         return 0;
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        return complain(explain(error, app, options), kBadInput);
+        return complain(*options.team, explain(error, app, options), kBadInput);
+    } catch (const Stopped& stop) {
+        return complain(Team::alone(), stop.what(), kFailed);
+    } catch (const GpuFailure& error) {
+        return complain(*options.team, fmt::format("{} {}", error.what(), kCpuAdvice), kFailed);
+    } catch (const GpuOutOfMemory& error) {
+        return complain(*options.team, fmt::format("{} {}", error.what(), kCpuAdvice), kBadInput);
+    } catch (const Interrupted&) {
+        return complain(*options.team, "stopped, with nothing written.", kFailed);
     } catch (const InputError& error) {
-        return complain(error.what(), kBadInput);
+        return complain(*options.team, error.what(), kBadInput);
     } catch (const std::bad_alloc&) {
-        return complain("this scene needs more memory than the machine has.", kBadInput);
+        return complain(*options.team, "this scene needs more memory than the machine has.", kBadInput);
     } catch (const std::exception& error) {
-        return complain(error.what(), kFailed);
+        return complain(*options.team, error.what(), kFailed);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/core/device.hpp"
+#include "sim/run/team.hpp"
 #include "sim/scene/presets.hpp"
 
 namespace gyro {
@@ -13,6 +14,7 @@ namespace gyro {
 /// The command line, as parsed. Each command reads what applies to it.
 struct Options {
     std::string scene{kDefaultPreset};
+    bool namesScene = false;
     std::vector<std::string> settings;
     Backend backend = Backend::Auto;
     int threads = 0;
@@ -20,11 +22,17 @@ struct Options {
     std::string out;
     bool force = false;
     std::vector<std::int64_t> orbits;
+    std::string resume;
+    double checkpointSeconds = 300;
+    Team* team = &Team::alone();  ///< Of `simulate` and `sweep`.
     std::string points;
     std::string vary;
     int realisations = 1;
 
     std::optional<glm::ivec2> size;
+    std::int64_t frames = 300;
+    int framesPerSecond = 30;
+    bool remembers = false;  ///< Whether the window keeps settings and unsaved scenes.
     bool interop = true;
     bool fullSize = false;
 

@@ -11,7 +11,7 @@ target_compile_options(gyro_options INTERFACE
     $<$<COMPILE_LANGUAGE:CUDA>:--no-compress --threads=0>
     $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GYRO_WERROR}>>:--Werror=all-warnings>)
 if(GYRO_SANITIZE)
-    target_compile_options(gyro_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${GYRO_SANITIZE}>)
+    target_compile_options(gyro_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${GYRO_SANITIZE} -fno-sanitize-recover=all>)
     target_link_options(gyro_options INTERFACE -fsanitize=${GYRO_SANITIZE})
 endif()
 

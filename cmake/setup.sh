@@ -124,6 +124,7 @@ set_up() {
             "-DCMAKE_CXX_COMPILER=$environment/bin/g++")
     fi
     [ -z "$nvcc" ] || options+=("-DGYRO_NVCC=$nvcc")
+    ! have "${MPICXX:-mpicxx}" || options+=("-DGYRO_MPICXX=$(command -v "${MPICXX:-mpicxx}")")
     read -ra extra <<< "${GYROLUME_CMAKE_ARGS:-}"
     options+=("${extra[@]}")
 

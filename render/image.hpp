@@ -13,9 +13,13 @@ struct Image {
     std::vector<std::uint8_t> pixels;
 };
 
+/// Reads "1920x1080".
+glm::ivec2 parseSize(std::string_view text);
+
 /// Reads the bound framebuffer.
 Image readPixels(glm::ivec2 size);
 
 std::string encodePng(const Image& image);
+Image decodePng(std::string_view bytes);
 
 }  // namespace gyro

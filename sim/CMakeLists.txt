@@ -1,7 +1,7 @@
 # The physics, its files and its thread. No OpenGL and no ImGui.
 
 file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders/*
-     ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/recordings/*.json)
+     ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/recordings/*.json ${PROJECT_SOURCE_DIR}/assets/*/*.png)
 foreach(name IN LISTS resources ITEMS sim/field/phase.hpp)
     list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
 endforeach()
@@ -10,6 +10,7 @@ gyro_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${embedded} font.ttf ${GYRO_
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 gyro_sources(sources)
+list(REMOVE_ITEM sources mpi/module.cpp)
 add_library(gyro_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(gyro_sim
     PUBLIC gyro_options fmt::fmt Threads::Threads

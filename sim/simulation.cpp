@@ -17,17 +17,35 @@ Scene validated(const Scene& scene) {
 
 }  // namespace
 
-Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach)
+Scene Choices::appliedTo(Scene scene) const {
+    if (scene.turbulence.placement == Placement::Auto)
+        scene.turbulence.placement = static_cast<Placement>(placement);
+    if (bands == 0 || !scene.table.gigabytes) return scene;
+    scene.table.gigabytes.reset();
+    scene.table.cells = tableCells;
+    scene.table.bands = bands;
+    return scene;
+}
+
+Moments momentsOf(std::vector<Moments> branches) {
+    const Moments moments = Reduction<Moments>::merged(std::move(branches));
+    if (!std::isfinite(moments.kinetic.sum) || !isFinite(moments.meanOffset()))
+        throw InputError("run.steps: the orbits ran out of the range of numbers. Take shorter steps.");
+    return moments;
+}
+
+Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach, Share share)
     : device_(device),
       extraBytesEach_(extraBytesEach),
+      share_(share),
       scene_(validated(scene)),
-      population_(populationOf(scene)),
+      population_(populationOf(scene, share_)),
       particles_(allocate(scene, population_)),
       field_(device, scene),
       flow_(scene.flow.enabled ? std::make_unique<Flow>(device, Flow::Plan(device, scene, nullptr, true))
                                : nullptr),
       scales_(scalesOf(scene, field_, population_, flowSetup())),
-      emission_(emissionFor(scene, population_.count, scales_, nullptr)) {
+      emission_(emissionFor(scene, population_.ids, scales_, nullptr)) {
     followFlow();
     restartParticles();
 }
@@ -37,22 +55,22 @@ Particles Simulation::allocate(const Scene& scene, const Population& population)
                                   extraBytesEach_ + (scene.regions.empty() ? 0 : Emission::kBytesEach);
     const std::size_t available = device_.availableBytes();
     const std::size_t most = available / 100 * 95 / bytesEach;
-    if (population.count > most) {
+    if (population.ids.count > most) {
         const auto fits = static_cast<std::int64_t>(
             parseNumber(fmt::format("{:.1e}", 0.9 * static_cast<double>(most))).value_or(0));
         throw InputError("particles.count: {} need {} of memory, and this {} has {} free. Try {} or fewer.",
-                         formatCount(static_cast<std::int64_t>(population.count), "particle"),
-                         formatBytes(population.count * bytesEach),
+                         formatCount(static_cast<std::int64_t>(population.ids.count), "particle"),
+                         formatBytes(population.ids.count * bytesEach),
                          device_.backend() == Backend::Cuda ? "GPU" : "machine", formatBytes(available),
                          formatCount(fits));
     }
-    return atPlace("particles.count", [&] { return Particles(device_, population.count); });
+    return atPlace("particles.count", [&] { return Particles(device_, population.ids.count); });
 }
 
-std::unique_ptr<Emission> Simulation::emissionFor(const Scene& scene, std::size_t primaries,
-                                                  const Scales& scales, const Emission* earlier) const {
+std::unique_ptr<Emission> Simulation::emissionFor(const Scene& scene, IdRange ids, const Scales& scales,
+                                                  const Emission* earlier) const {
     if (scene.regions.empty()) return nullptr;
-    auto emission = std::make_unique<Emission>(device_, scene, primaries, earlier);
+    auto emission = std::make_unique<Emission>(device_, scene, ids, earlier);
     for (std::size_t i = 0; i < scene.regions.size(); ++i) {
         const double path =
             std::min(kLightSpeed * scales.openStep, 2 * length(Solid::of(scene.regions[i]).half));
@@ -76,15 +94,14 @@ bool Simulation::apply(const Scene& scene, bool restart) {
     std::optional<Population> population;
     std::optional<Particles> particles;
     std::optional<Field> field;
-    if (restarts) population = populationOf(scene);
-    if (population && population->count != particles_.count()) particles = allocate(scene, *population);
+    if (restarts) population = populationOf(scene, share_);
+    if (population && population->ids.count != particles_.count()) particles = allocate(scene, *population);
     if (restart || changes(scene_, scene, Effect::Rebuild)) field.emplace(device_, scene, &field_);
     Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_,
                              plan ? &plan->setup : nullptr);
 
-    std::unique_ptr<Emission> emission =
-        emissionFor(scene, population ? population->count : population_.count, scales,
-                    restart ? nullptr : emission_.get());
+    std::unique_ptr<Emission> emission = emissionFor(scene, population ? population->ids : population_.ids,
+                                                     scales, restart ? nullptr : emission_.get());
 
     std::unique_ptr<Flow> flow =
         plan && plan->needsOwnArrays ? std::make_unique<Flow>(device_, *plan) : nullptr;
@@ -181,22 +198,50 @@ void Simulation::takeStep(std::int64_t index) {
     advanceTo(scales_.duration * (static_cast<double>(index) / static_cast<double>(scales_.steps)));
 }
 
+std::int64_t Simulation::stepsOfRunDone() const {
+    const double share = scales_.duration > 0 ? std::min(time_ / scales_.duration, 1.0) : 0;
+    return static_cast<std::int64_t>(std::floor(share * static_cast<double>(scales_.steps) + 1e-3));
+}
+
+void Simulation::keep(State& state) {
+    if (flow_) {
+        // A flow that was edited on its way has kept the step that it began with.
+        double speed = flow_->setup().speed;
+        state.value("flow.speed", speed);
+        if (speed != flow_->setup().speed) {
+            Flow::Plan plan(device_, scene_, flow_.get(), true);
+            plan.setup = FlowSetup::of(scene_, speed);
+            flow_->takeOn(std::move(plan));
+            scales_ = scalesOf(scene_, field_, population_, flowSetup());
+        }
+        flow_->keep(state);
+        state.value("flow.steps_due", flowStepsDue_);
+    }
+    state.value("time", time_);
+    state.value("steps", steps_);
+    state.value("run.duration", scales_.duration);
+    state.value("run.steps", scales_.steps);
+    state.value("particles.bounds", scales_.life.bounds);
+    state.value("particles.release", scales_.life.release);
+    state.flag("particles.b_known", fieldAtParticlesKnown_);
+    state.flag("field.electric_edited", electricFieldEdited_);
+    particles_.keep(state);
+    if (emission_) emission_->keep(state);
+}
+
 void Simulation::ensureFieldAtParticles() {
     // A step's last pass is within half a step of the particles, which serves for pitch angles and colours.
     if (!fieldAtParticlesKnown_) fieldPass(particles_.view().x, particles_.view().b);
 }
 
-Moments Simulation::measure() {
+std::vector<Moments> Simulation::measureBranches() {
     ensureFieldAtParticles();
     const ParticleView view = particles_.view();
     const Vec3d pull = scene_.uniform.electric * (population_.body.charge / population_.body.restEnergy());
-    const Moments moments = reduction_(
+    return reduction_.branches(
         device_, particles_.count(),
-        AddToMoments{view, population_.source.position, meanAxis(scene_), pull, time_, !field_.isCarried()});
-    if (!std::isfinite(moments.kinetic.sum) || !isFinite(moments.meanOffset())) {
-        throw InputError("run.steps: the orbits ran out of the range of numbers. Take shorter steps.");
-    }
-    return moments;
+        AddToMoments{view, population_.source.position, meanAxis(scene_), pull, time_, !field_.isCarried()},
+        share_.blockOf(population_.count));
 }
 
 EmissionTotals Simulation::emissionTotals(std::size_t channels) {
@@ -228,6 +273,18 @@ std::vector<std::string> Simulation::warnings(const Moments& moments) const {
     return all;
 }
 
+Choices Simulation::choices() {
+    const Scene resolved = resolvedScene();
+    Choices made;
+    if (field_.report().threads > 0)
+        made.placement = static_cast<std::int64_t>(resolved.turbulence.placement);
+    if (scene_.table.isBaked()) {
+        made.bands = resolved.table.bands.value_or(0);
+        made.tableCells = resolved.table.cells.value_or(Vec3d{});
+    }
+    return made;
+}
+
 Scene Simulation::resolvedScene() {
     Scene scene = scene_;
     scene.run.duration = scales_.duration;
@@ -237,7 +294,7 @@ Scene Simulation::resolvedScene() {
     if (emission_) emission_->fillIn(scene);
     if (flow_) flow_->fillIn(scene);
     if (const Table* table = field_.table()) scene.table = table->report()->settings;
-    if (flow_ && !scene.particles.enabled) scene.run = scene_.run;
+    if (scene.isFlowAlone()) scene.run = scene_.run;
 
     const KernelReport kernel = field_.report();
     const bool onGpu = kernel.threads > 0;  // Otherwise no placement is at work, and any stands for `auto`.

@@ -8,11 +8,23 @@
 
 namespace gyro {
 
+/// What a simulation chooses by the machine that it finds, and what bears on the bits of its results. Zeros
+/// choose nothing.
+struct Choices {
+    std::int64_t placement = 0, bands = 0;
+    Vec3d tableCells;
+
+    Scene appliedTo(Scene scene) const;
+};
+
+/// The moments of all particles, from the branches of every share in a row.
+Moments momentsOf(std::vector<Moments> branches);
+
 /// A scene in motion on one device. It knows nothing of threads, files or pictures.
 class Simulation {
 public:
     /// `extraBytesEach` is what the caller will need for each particle, for the check that all of it fits.
-    Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach = 0);
+    Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach = 0, Share share = {});
 
     /// Takes on another scene. The particles fly on unless their source changed or `restart` is set.
     /// Tells whether they started again. If it throws, the simulation is as it was.
@@ -27,10 +39,17 @@ public:
     /// Step `index`, from 1, of the scene's own run.
     void takeStep(std::int64_t index);
 
+    /// How many of those steps end by the present time.
+    std::int64_t stepsOfRunDone() const;
+
+    /// Saves all that the scene does not tell, or restores it into a simulation that has taken no step.
+    void keep(State& state);
+
     /// Makes the particles' `b` valid, which it is not after a start or an edit of the field.
     void ensureFieldAtParticles();
 
-    Moments measure();
+    std::vector<Moments> measureBranches();
+    Moments measure() { return momentsOf(measureBranches()); }
 
     /// The scene's warnings, and one more if `moments` show that the integrator has not kept the energy.
     std::vector<std::string> warnings(const Moments& moments) const;
@@ -43,7 +62,9 @@ public:
 
     /// The scene with every choice that was left to the program filled in.
     Scene resolvedScene();
+    Choices choices();
 
+    Share share() const { return share_; }
     Device& device() const { return device_; }
     const Scene& scene() const { return scene_; }
     const Scales& scales() const { return scales_; }
@@ -63,7 +84,7 @@ public:
 
 private:
     Particles allocate(const Scene& scene, const Population& population) const;
-    std::unique_ptr<Emission> emissionFor(const Scene& scene, std::size_t primaries, const Scales& scales,
+    std::unique_ptr<Emission> emissionFor(const Scene& scene, IdRange ids, const Scales& scales,
                                           const Emission* earlier) const;
     const FlowSetup* flowSetup() const { return flow_ ? &flow_->setup() : nullptr; }
     void restartParticles();
@@ -72,6 +93,7 @@ private:
 
     Device& device_;
     std::size_t extraBytesEach_;
+    Share share_;
     Scene scene_;
     Population population_;
     Particles particles_;

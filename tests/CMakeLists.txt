@@ -5,6 +5,13 @@ target_link_libraries(test_support PUBLIC gyro_sim GTest::gtest GTest::gtest_mai
 target_compile_definitions(test_support PUBLIC GYRO_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
 
+# A test gets two minutes, and ten times that under a sanitizer.
+set(patience 120)
+if(GYRO_SANITIZE)
+    set(patience 1200)
+endif()
+target_compile_definitions(test_support PRIVATE GYRO_TEST_SECONDS=${patience})
+
 # gyro_tests(NAME PATTERN LIBRARY...) builds the sources that match PATTERN, and that no earlier call took.
 gyro_sources(untaken)
 macro(gyro_tests name pattern)
@@ -14,12 +21,13 @@ macro(gyro_tests name pattern)
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                         PROPERTIES LABELS ${name} TIMEOUT 120 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+                         PROPERTIES LABELS ${name} TIMEOUT ${patience} ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endmacro()
 
 gyro_tests(thread_tests "^sim/live/") # Apart, so that ThreadSanitizer's build is small.
 gyro_tests(sim_tests "^sim/" rapidcheck ZLIB::ZLIB gyro_gmp)
 gyro_tests(render_tests "^render/" gyro_render)
 gyro_tests(app_tests "^app/" gyro_app nlohmann_json::nlohmann_json)
+target_compile_definitions(app_tests PRIVATE GYRO_CPACK="${CMAKE_CPACK_COMMAND}")
 add_dependencies(sim_tests gyrolume)
 add_dependencies(app_tests gyrolume)

@@ -1,8 +1,15 @@
 #pragma once
 
 #include "app/options.hpp"
+#include "sim/core/error.hpp"
 
 namespace gyro {
+
+/// A run that was asked to stop, and has. All of its ranks end by themselves.
+class Stopped : public Error {
+public:
+    using Error::Error;
+};
 
 void openWindow(const Options& options);
 void simulate(const Options& options);

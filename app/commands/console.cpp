@@ -13,21 +13,27 @@ void warn(std::span<const std::string> warnings) {
     for (const std::string& warning : warnings) fmt::print(stderr, "gyrolume: warning: {}\n", warning);
 }
 
-void warnAfterRun(Simulation& simulation) {
-    const std::vector<std::string> all = simulation.warnings(simulation.measure());
-    warn(std::span(all).subspan(simulation.scales().warnings.size()));
+void warnAfterRun(const Simulation& simulation, std::span<const std::string> all) {
+    warn(all.subspan(std::min(all.size(), simulation.scales().warnings.size())));
 }
 
 Scene sceneOf(const Options& options) {
     LoadedScene loaded = loadScene(options.scene, options.settings);
-    warn(loaded.warnings);
+    if (options.team->isFirst()) warn(loaded.warnings);
     return std::move(loaded.scene);
 }
 
 std::unique_ptr<Device> deviceOf(const Options& options) {
-    std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
+    // The ranks on one machine take a GPU each, or share its cores.
+    const auto [rank, ranks] = options.team->localShare();
+    const int fairShare =
+        std::clamp(platform::allCores() / static_cast<int>(ranks), 1, platform::usableCores());
+    std::unique_ptr<Device> device = openDevice(
+        options.backend, options.threads > 0 ? options.threads : fairShare, static_cast<int>(rank));
+    if (!options.team->isFirst()) return device;
     device->setProgressSink(
         [bar = std::shared_ptr<ProgressBar>()](std::string_view task, double done) mutable {
+            if (platform::isStopRequested()) throw Interrupted();
             if (!bar) bar = std::make_shared<ProgressBar>(task);
             bar->update(done);
             if (done >= 1) bar.reset();

@@ -12,8 +12,8 @@ namespace gyro {
 
 void warn(std::span<const std::string> warnings);
 
-/// The warnings that only a finished run can give.
-void warnAfterRun(Simulation& simulation);
+/// Those of `all` that only a finished run could give.
+void warnAfterRun(const Simulation& simulation, std::span<const std::string> all);
 
 /// Loads the scene that the command line names, and prints its warnings.
 Scene sceneOf(const Options& options);

@@ -67,7 +67,7 @@ void benchOffscreen(Device& device, Scene scene, const Options& options, const R
 
 /// From an edit of the field to the end of the first frame that shows it.
 void benchEdits(Device& device, Window& window, const RowSink& sink) {
-    Session& session = window.ui().session;
+    Session& session = window.session();
     if (!session.scene().turbulence.enabled || !session.scene().turbulence.file.empty()) return;
     const auto edit = [&] {
         const Stopwatch watch;

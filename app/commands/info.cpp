@@ -2,10 +2,12 @@
 
 #include <fmt/ranges.h>
 #include "app/commands/commands.hpp"
+#include "sim/core/archive.hpp"
 #include "sim/core/cpu_device.hpp"
 #include "sim/core/text.hpp"
 #include "sim/emission/material.hpp"
 #include "sim/field/simd_sum.hpp"
+#include "sim/mpi/mpi_team.hpp"
 #include "sim/scene/scene_writer.hpp"
 
 namespace gyro {
@@ -19,7 +21,8 @@ void info(const Options& options) {
     }
     if (options.keys) return fmt::print("{}", sceneReference());
     const std::unique_ptr<Device> chosen = openDevice(options.backend, options.threads);
-    fmt::print("gyrolume {} (scene format {})\n\nBack ends\n", GYRO_VERSION, kSceneFormat);
+    fmt::print("gyrolume {} (scene format {}, checkpoint format {}, {} MPI)\n\nBack ends\n", GYRO_VERSION,
+               kSceneFormat, kCheckpointFormat, hasMpi() ? "with" : "without");
     const auto describe = [&](const Device& device, const std::string& details) {
         fmt::print("  {:<5} {}, {}{} free{}\n", nameOf(device.backend()), device.name(), details,
                    formatBytes(device.availableBytes()),

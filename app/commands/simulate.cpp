@@ -1,8 +1,10 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/console.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/units.hpp"
+#include "sim/run/checkpoint.hpp"
 #include "sim/run/results.hpp"
 
 namespace gyro {
@@ -29,60 +31,152 @@ void announceRecords(Simulation& simulation, const std::filesystem::path& folder
     }
 }
 
+/// Says all that can be known before the first step.
+void announce(Simulation& simulation, const Options& options) {
+    const Scene& scene = simulation.scene();
+    describeBake(simulation.field());
+    warn(simulation.scales().warnings);
+    if (!scene.particles.enabled && !scene.flow.enabled)
+        warn(std::vector<std::string>{"the scene has no [particles] or [flow] table, so nothing moves."});
+    if (scene.flow.enabled && !options.team->isAlone())
+        warn(std::vector<std::string>{"a flow is not split, so every rank computes all of it."});
+    if (scene.emission.records && !scene.regions.empty()) announceRecords(simulation, options.out);
+}
+
+void report(Journal& journal, const Verdict& verdict, const Options& options) {
+    Simulation& simulation = journal.simulation;
+    warnAfterRun(simulation, verdict.warnings);
+    if (simulation.emission() != nullptr)
+        fmt::print("Secondaries: {}.\n", formatCount(static_cast<std::int64_t>(verdict.secondaries)));
+    std::string what = fmt::format(
+        "{} took {} to t = {}",
+        formatCount(static_cast<std::int64_t>(simulation.population().count), "particle"),
+        formatCount(simulation.stepsTaken(), "step"), formatQuantity(simulation.time(), Unit::Second));
+    if (const Flow* flow = simulation.flow(); simulation.scene().isFlowAlone())
+        what = fmt::format("{} took {} to t = {:.6g} L/U",
+                           formatCount(volumeOf(flow->setup().box.cells), "cell"),
+                           formatCount(flow->steps(), "step"), flow->time());
+    const std::string ranks =
+        journal.team.isAlone() ? "" : fmt::format("{} ranks of ", journal.team.share().parts);
+    fmt::print("{} in {} on {}{}. The results are in {}.\n", what, formatDuration(journal.wallSeconds()),
+               ranks, simulation.device().name(), options.out);
+}
+
+/// The run's checkpoint in its folder.
+class CheckpointFile {
+public:
+    CheckpointFile(const Options& options, const Scene& scene, Words settings)
+        : path_(std::filesystem::path(options.out) / "checkpoint.gyro"), scene_(scene, std::move(settings)) {
+        std::error_code ignored;
+        isResumed_ = std::filesystem::equivalent(path_, options.resume, ignored);
+        if (options.team->isFirst() && !isResumed_ && !options.force &&
+            std::filesystem::exists(path_, ignored)) {
+            throw InputError(
+                "--out {}: checkpoint.gyro is already there. Add {} to go on from it, or --force to "
+                "overwrite it.",
+                options.out, resumeFlag());
+        }
+    }
+
+    void write(Journal& journal) {
+        CheckpointWriter checkpoint(path_, scene_, journal.simulation, journal.team);
+        journal.save(checkpoint);
+        checkpoint.commit();
+        isWritten_ = true;
+        sinceWritten_.lap();
+    }
+
+    /// The one that the user named stays, unless this run has replaced it.
+    void removeIfSpent() const {
+        std::error_code ignored;
+        if (isWritten_ || !isResumed_) std::filesystem::remove(path_, ignored);
+    }
+
+    bool isOfThisRun() const { return isWritten_ || isResumed_; }
+    double age() const { return sinceWritten_.seconds(); }
+    std::string resumeFlag() const { return "--resume " + shellWord(path_.string()); }
+
+private:
+    std::filesystem::path path_;
+    SceneBundle scene_;
+    bool isResumed_ = false, isWritten_ = false;
+    Stopwatch sinceWritten_;
+};
+
+/// Tells whether it reached the end. If a signal stopped it, the checkpoint holds all that was done.
+bool runWithCheckpoints(Journal& journal, CheckpointFile& checkpoint, double secondsBetween) {
+    Simulation& simulation = journal.simulation;
+    Team& team = journal.team;
+    if (simulation.emission() != nullptr) simulation.emission()->finishEveryStep();
+    if (team.isAlone())
+        simulation.device().setInterrupt(platform::isStopRequested);  // Ranks must stop at the same step.
+    std::optional<ProgressBar> progress;
+    if (team.isFirst()) progress.emplace();
+    bool hasEnded = true;
+    try {
+        const double start =
+            static_cast<double>(simulation.stepsOfRunDone()) / static_cast<double>(simulation.scales().steps);
+        runOn(simulation, team, journal.diffusion, [&](double done) {
+            journal.record(done);
+            if (progress) progress->update((done - start) / (1 - start));
+            if (done == 1 || !team.any(platform::isStopRequested() || checkpoint.age() >= secondsBetween))
+                return;
+            if (team.any(platform::isStopRequested())) throw Interrupted();
+            checkpoint.write(journal);
+        });
+    } catch (const Interrupted&) {
+        hasEnded = false;
+    } catch (const std::exception&) {
+        progress.reset();
+        if (checkpoint.isOfThisRun())
+            fmt::print(stderr, "gyrolume: {} goes on from the last checkpoint.\n", checkpoint.resumeFlag());
+        throw;
+    }
+    simulation.device().setInterrupt({});
+    if (!hasEnded) checkpoint.write(journal);
+    return hasEnded;
+}
+
 }  // namespace
 
 void simulate(const Options& options) {
-    const Scene scene = sceneOf(options);
+    if (!options.namesScene && options.resume.empty())
+        throw InputError("simulate needs a SCENE, or --resume FILE. See gyrolume simulate --help.");
+    platform::catchStopSignals();
+    Team& team = *options.team;
+    std::unique_ptr<Checkpoint> resumed;
+    if (!options.resume.empty()) resumed = std::make_unique<Checkpoint>(options.resume, team);
+    const Scene scene = resumed ? resumed->sceneAs(options.namesScene ? options.scene : "", options.settings)
+                                : sceneOf(options);
+    CheckpointFile checkpoint(options, scene,
+                              resumed ? bundledSettings(resumed->archive()) : options.settings);
+
     const std::unique_ptr<Device> device = deviceOf(options);
-    Simulation simulation(*device, scene);
-    const auto count = static_cast<std::int64_t>(simulation.particles().count());
+    Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0, team.share());
+    agree(simulation, team);
+    const auto count = static_cast<std::int64_t>(simulation.population().count);
     for (const std::int64_t id : options.orbits) {
         if (id < 0 || id >= count)
             throw InputError("--orbits: there is no id {} among {}, counted from 0.", id,
                              formatCount(count, "particle"));
     }
     prepareFolder(options.out, resultFiles(), options.force);
-    describeBake(simulation.field());
-    warn(simulation.scales().warnings);
-    if (!scene.particles.enabled && !scene.flow.enabled)
-        warn(std::vector<std::string>{"the scene has no [particles] or [flow] table, so nothing moves."});
+    if (team.isFirst()) announce(simulation, options);
+    if (resumed) resumed->restore(simulation);
+    Journal journal(simulation, team, options.out, options.orbits, resumed.get());
+    resumed.reset();
 
-    std::unique_ptr<RecordFile> records;
-    if (scene.emission.records && !scene.regions.empty()) {
-        announceRecords(simulation, options.out);
-        records =
-            std::make_unique<RecordFile>(simulation, std::filesystem::path(options.out) / "secondaries.npy");
+    if (!runWithCheckpoints(journal, checkpoint, options.checkpointSeconds)) {
+        if (team.any(false); !team.isFirst())
+            return;  // No rank may leave before the first has the file whole.
+        throw Stopped("stopped after step {} of {}. {} goes on from there.",
+                      formatCount(simulation.stepsOfRunDone()), formatCount(simulation.scales().steps),
+                      checkpoint.resumeFlag());
     }
-
-    const Stopwatch watch;
-    const auto flowLog = simulation.flow() != nullptr
-                             ? std::make_unique<FlowLog>(*simulation.flow(), scene.flow, options.out)
-                             : nullptr;
-    ProgressBar progress;
-    std::vector<OrbitPoint> orbits;
-    recordOrbits(simulation, options.orbits, orbits);
-    const std::vector<DiffusionRow> diffusion = runToEnd(simulation, [&](double done) {
-        recordOrbits(simulation, options.orbits, orbits);
-        if (flowLog) flowLog->record(done);
-        progress.update(done);
-    });
-    progress.clear();
-    warnAfterRun(simulation);
-    writeResults(options.out, simulation, diffusion, std::move(orbits), records.get(), flowLog.get(),
-                 watch.seconds());
-    if (simulation.emission() != nullptr) {
-        fmt::print("Secondaries: {}.\n",
-                   formatCount(static_cast<std::int64_t>(simulation.emissionTotals(0).secondaries())));
-    }
-    std::string what = fmt::format("{} took {} to t = {}", formatCount(count, "particle"),
-                                   formatCount(simulation.stepsTaken(), "step"),
-                                   formatQuantity(simulation.time(), Unit::Second));
-    if (const Flow* flow = simulation.flow(); flow != nullptr && !scene.particles.enabled)
-        what = fmt::format("{} took {} to t = {:.6g} L/U",
-                           formatCount(volumeOf(flow->setup().box.cells), "cell"),
-                           formatCount(flow->steps(), "step"), flow->time());
-    fmt::print("{} in {} on {}. The results are in {}.\n", what, formatDuration(watch.seconds()),
-               device->name(), options.out);
+    const Verdict verdict = writeResults(options.out, journal);
+    if (!team.isFirst()) return;
+    checkpoint.removeIfSpent();
+    report(journal, verdict, options);
 }
 
 }  // namespace gyro

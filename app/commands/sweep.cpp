@@ -22,6 +22,7 @@ struct Case {
 
 /// A number stays a number, in SI units. Anything else is quoted text.
 std::string cellOf(const Parameter& parameter, const Value& value) {
+    if (isAbsent(value)) return "auto";
     if (parameter.kind == Kind::Real) return fmt::format("{}", std::get<double>(value));
     if (parameter.kind == Kind::Integer) return fmt::format("{}", std::get<std::int64_t>(value));
     if (parameter.kind == Kind::Choice || parameter.kind == Kind::Flag) return formatValue(parameter, value);
@@ -31,7 +32,7 @@ std::string cellOf(const Parameter& parameter, const Value& value) {
         return isOneNumber ? fmt::format("{}", vector->x)
                            : fmt::format("{} {} {}", vector->x, vector->y, vector->z);
     }
-    return fmt::format("\"{}\"", replaceAll(std::get<std::string>(value), "\"", "\"\""));
+    return csvText(formatValue(parameter, value));
 }
 
 /// Every case is read and checked before the first one runs.
@@ -49,7 +50,7 @@ std::vector<Case> casesOf(const Options& options) {
         const LoadedScene loaded = loadScene(options.scene, settings);
         if (!loaded.scene.particles.enabled)
             throw InputError("{}: a sweep needs a [particles] table.", options.scene);
-        if (cases.empty()) warn(loaded.warnings);
+        if (cases.empty() && options.team->isFirst()) warn(loaded.warnings);
         cases.push_back({loaded.scene, formatValue(parameter, value, 4), cellOf(parameter, value)});
     }
     return cases;
@@ -58,20 +59,26 @@ std::vector<Case> casesOf(const Options& options) {
 }  // namespace
 
 void sweep(const Options& options) {
-    constexpr std::array<std::string_view, 1> kFiles{"sweep.csv"};
+    constexpr std::array<std::string_view, 2> kFiles{"sweep.csv", "sweep-unfinished.csv"};
     const std::vector<Case> cases = casesOf(options);
     const std::unique_ptr<Device> device = deviceOf(options);
+    Team& team = *options.team;
+    if (!team.isFirst()) {
+        for (const Case& each : cases) measureDiffusion(*device, each.scene, options.realisations, {}, team);
+        return;
+    }
     prepareFolder(options.out, kFiles, options.force);
 
     // The values that are done survive a later failure, under a name that does not pass for the whole.
-    const std::filesystem::path partial = std::filesystem::path(options.out) / "sweep-unfinished.csv";
+    const std::filesystem::path partial = std::filesystem::path(options.out) / kFiles.back();
     std::string csv = "value,d,d_error,d_parallel,d_perpendicular\n";
     fmt::print("{:<14} {:>11} {:>9} {:>11} {:>11}\n", "value", "D (m²/s)", "error", "along", "across");
     ProgressBar progress;
     for (double finished = 0; const Case& each : cases) {
-        SweepPoint point = measureDiffusion(*device, each.scene, options.realisations, [&](double done) {
-            progress.update((finished + done) / static_cast<double>(cases.size()));
-        });
+        SweepPoint point = measureDiffusion(
+            *device, each.scene, options.realisations,
+            [&](double done) { progress.update((finished + done) / static_cast<double>(cases.size())); },
+            team);
         ++finished;
         progress.clear();
         const auto [mean, parallel, across] = point.diffusion;

@@ -2,15 +2,28 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/console.hpp"
+#include "sim/core/platform.hpp"
 
 namespace gyro {
 
 void openWindow(const Options& options) {
-    const LoadedScene loaded = loadScene(options.scene, options.settings);
+    std::shared_ptr<Checkpoint> resumed;
+    if (isCheckpointName(options.scene)) resumed = std::make_shared<Checkpoint>(options.scene);
+    if (resumed && !options.settings.empty())
+        throw InputError("--set: a checkpoint opens as it was saved. Edit it in the window.");
+    const LoadedScene loaded =
+        resumed ? LoadedScene{{}, true, {}} : loadScene(options.scene, options.settings);
     warn(loaded.warnings);
     const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
-    Window window(*device, loaded, options);
-    while (window.isOpen()) window.frame();
+    Options remembering = options;
+    remembering.remembers = true;
+    platform::catchStopSignals();
+    Window window(*device, loaded, remembering);
+    if (resumed) {
+        window.session().resume(std::move(resumed));
+        window.session().forgetHistory();
+    }
+    while (window.isOpen() && !platform::isStopRequested()) window.frame();
 }
 
 }  // namespace gyro

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/lessons/figures.hpp"
+#include "app/panels/plotting.hpp"
 #include "app/panels/widgets.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/units.hpp"
@@ -96,6 +97,15 @@ void drawBenchTable(Ui& ui) {
         return hides ? nullptr : findRow(rows, order.name, variant->variant);
     };
     const std::vector<const BenchRow*> variants = variantsOf(measurements, order);
+    ImGui::SameLine();
+    exportButton(ui, "benchmark", [&] {
+        std::vector<BenchRow> rows;
+        for (const std::span<const BenchRow> all : {measurements.live(), measurements.recorded()})
+            std::ranges::copy_if(all, std::back_inserter(rows), [&](const BenchRow& row) {
+                return row.bench == order.name && order.wants(row.variant);
+            });
+        return toCsv(rows);
+    });
     BarScales scales;
     bool hasDetails = false;
     for (const BenchRow* variant : variants) {

@@ -144,7 +144,7 @@ void DevicePanel::record(const Session& session) {
     while (readings_.front().when < now - kChartSeconds) readings_.pop_front();
 }
 
-void DevicePanel::drawChart() const {
+void DevicePanel::drawChart(Ui& ui) const {
     if (readings_.empty() || !beginPlot("cost", std::clamp(ImGui::GetContentRegionAvail().y, em(7), em(11)),
                                         ImPlotFlags_NoInputs | ImPlotFlags_NoLegend))
         return;
@@ -164,7 +164,7 @@ void DevicePanel::drawChart() const {
         ImPlot::Annotation(curve.x[i], top, {0, 0, 0, 0}, {-1, em(static_cast<float>(marks++ % 2)) + 1}, true,
                            "%s", readings_[i].change.c_str());
     }
-    ImPlot::EndPlot();
+    endPlot(ui, "pass time", [&] { return CsvColumns{{"clock", curve.x}, {"seconds", curve.y}}; });
 }
 
 void DevicePanel::draw(Ui& ui) {
@@ -181,7 +181,7 @@ void DevicePanel::draw(Ui& ui) {
     }
     if (hasWaves && section(ui, "Its cost", true)) {
         drawCost(ui.session.snapshot());
-        drawChart();
+        drawChart(ui);
     }
     if (onGpu || !section(ui, "On a GPU", true)) return;
     static const std::string reason = whyNoCuda();

@@ -20,7 +20,7 @@ private:
         std::string change;  ///< What became different here, if anything.
     };
 
-    void drawChart() const;
+    void drawChart(Ui& ui) const;
 
     Stopwatch clock_;
     std::deque<Reading> readings_;

@@ -121,11 +121,17 @@ void drawBars(Ui& ui, const Bars& bars, float height) {
     labelLines(bars, ui.session.snapshot().emission.lines, bars.isLight ? top / 20 : 3 * bottom);
     ImGui::PopFont();
     ImPlot::PopPlotClipRect();
-    ImPlot::EndPlot();
-    ui.mark(bars.isLight ? "light spectrum" : "X-ray spectrum");
+    endPlot(ui, bars.isLight ? "light spectrum" : "X-ray spectrum", [&] {
+        std::vector<double> middles;
+        for (std::size_t bar = 0; bar < Bars::kCount; ++bar)
+            middles.push_back((bars.edgeOf(bar) + bars.edgeOf(bar + 1)) / 2 /
+                              (bars.isLight ? 1 : kElectronVolt));
+        return CsvColumns{{bars.isLight ? "wavelength" : "energy_ev", middles},
+                          {"count", {bars.counts.begin(), bars.counts.end()}}};
+    });
 }
 
-void drawYields(const EmissionTotals& totals, float height) {
+void drawYields(Ui& ui, const EmissionTotals& totals, float height) {
     plotHeading("Primaries, by their secondaries",
                 "How many primaries have emitted how many secondaries, in bins that double. Each life of a "
                 "recycled one counts.");
@@ -147,7 +153,14 @@ void drawYields(const EmissionTotals& totals, float height) {
                                                  ImPlot::PlotToPixels(1.85 * static_cast<double>(least), 0.5),
                                                  ImGui::GetColorU32(theme::faded(theme::kAccent, 0.7F)));
     }
-    ImPlot::EndPlot();
+    endPlot(ui, "yields", [&] {
+        CsvColumns columns{{"least", {}}, {"primaries", {}}};
+        for (const auto& [least, primaries] : octaves) {
+            columns[0].second.push_back(static_cast<double>(least));
+            columns[1].second.push_back(primaries);
+        }
+        return columns;
+    });
 }
 
 }  // namespace
@@ -173,7 +186,7 @@ void drawEmissionPlots(Ui& ui) {
         ImGui::GetContentRegionAvail().y / (light && rays ? 3.0F : 2.0F) - em(2.3F), em(7), em(14));
     if (light) drawBars(ui, *light, height);
     if (rays) drawBars(ui, *rays, height);
-    drawYields(totals, std::min(height, em(10)));
+    drawYields(ui, totals, std::min(height, em(10)));
 }
 
 }  // namespace gyro

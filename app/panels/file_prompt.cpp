@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "app/panels/widgets.hpp"
+#include "render/image.hpp"
 #include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
 
@@ -20,6 +21,8 @@ void FilePrompt::toOpen(std::string title, std::string extension, Action action)
     name_.clear();
     toReplace_.clear();
     saving_ = false;
+    size_ = nullptr;
+    sizeProblem_.clear();
     justOpened_ = true;
     std::error_code ignored;
     enter(folder_.empty() ? fs::current_path(ignored) : folder_);
@@ -77,8 +80,32 @@ bool FilePrompt::drawListing() {
     return !clicked.empty() && twice;
 }
 
+void FilePrompt::drawSize(Ui& ui) {
+    ImGui::AlignTextToFramePadding();
+    text("Pixels");
+    ImGui::SameLine();
+    if (const auto typed =
+            textField(ui, "##size", fmt::format("{}x{}", size_->x, size_->y), em(7), "", false)) {
+        try {
+            *size_ = parseSize(*typed);
+            sizeProblem_.clear();
+        } catch (const InputError& error) {
+            sizeProblem_ = error.what();
+        }
+    }
+    ui.mark("capture size");
+    for (const auto& [name, size] :
+         {std::pair{"720p", glm::ivec2(1280, 720)}, {"1080p", {1920, 1080}}, {"4K", {3840, 2160}}}) {
+        ImGui::SameLine();
+        if (!toggle(ui, name, *size_ == size, "")) continue;
+        *size_ = size;
+        sizeProblem_.clear();
+    }
+    if (!sizeProblem_.empty()) remark(sizeProblem_, theme::kError);
+}
+
 void FilePrompt::accept() {
-    if (name_.empty()) return;
+    if (name_.empty() || !sizeProblem_.empty()) return;
     std::error_code ignored;
     fs::path file =
         name_.starts_with("~/") ? fs::path(platform::environment("HOME") + name_.substr(1)) : folder_ / name_;
@@ -106,8 +133,10 @@ void FilePrompt::draw(Ui& ui) {
     accepted |=
         ImGui::InputTextWithHint("##name", "A name or a path", &name_,
                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    ui.mark("file name");
     if (ImGui::IsItemEdited()) toReplace_.clear();
 
+    if (size_ != nullptr) drawSize(ui);
     accepted |= button(ui, !saving_ ? "Open" : (toReplace_.empty() ? "Save" : "Replace"), "", em(6));
     ImGui::SameLine();
     if (button(ui, "Cancel", "", em(6)) || ImGui::IsKeyPressed(ImGuiKey_Escape)) action_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <glm/vec2.hpp>
 #include <string>
 #include <vector>
 
@@ -20,16 +21,22 @@ public:
     /// It asks again before it overwrites.
     void toSave(std::string title, const std::string& suggestedName, Action action);
 
+    /// Adds a field for a picture's size to the open dialog.
+    void askForSize(glm::ivec2& size) { size_ = &size; }
+
     bool isOpen() const { return static_cast<bool>(action_); }
     void draw(Ui& ui);
 
 private:
     void enter(const std::filesystem::path& folder);
     bool drawListing();
+    void drawSize(Ui& ui);
     void accept();
 
     std::string title_, extension_, name_;
     Action action_;
+    glm::ivec2* size_ = nullptr;
+    std::string sizeProblem_;
     bool saving_ = false, justOpened_ = false;
     std::filesystem::path folder_;
     std::filesystem::path toReplace_;   ///< The file that the user has been warned of.

@@ -15,12 +15,12 @@ struct FlowCurve {
 };
 
 /// The range leaves out the first `skipped` samples, where an abrupt start would flatten all the rest.
-void drawCurves(Ui& ui, const char* title, const char* help, std::vector<FlowCurve> curves, float height,
-                std::size_t skipped = 0) {
+void drawCurves(Ui& ui, const std::string& title, const char* help, std::vector<FlowCurve> curves,
+                float height, std::size_t skipped = 0) {
     const std::vector<FlowSample>& history = ui.session.snapshot().flowHistory;
     plotHeading(title, help);
-    if (history.empty() ||
-        !beginPlot(title, height, ImPlotFlags_NoInputs | (curves.size() == 1 ? ImPlotFlags_NoLegend : 0)))
+    if (history.empty() || !beginPlot(title.c_str(), height,
+                                      ImPlotFlags_NoInputs | (curves.size() == 1 ? ImPlotFlags_NoLegend : 0)))
         return;
     double low = 0;
     double high = 1e-9;
@@ -36,12 +36,13 @@ void drawCurves(Ui& ui, const char* title, const char* help, std::vector<FlowCur
     std::vector<double> times(history.size());
     std::vector<double> values(history.size());
     std::ranges::transform(history, times.begin(), &FlowSample::time);
+    CsvColumns columns{{"t", times}};
     for (const FlowCurve& curve : curves) {
         std::ranges::transform(history, values.begin(), curve.value);
+        columns.emplace_back(curve.label, values);
         plotLine(curve.label, times, values, &curve == curves.data() ? theme::kAccent : theme::kSecond);
     }
-    ImPlot::EndPlot();
-    ui.mark(title);
+    endPlot(ui, title.substr(0, title.find(',')), [&] { return columns; });
 }
 
 }  // namespace

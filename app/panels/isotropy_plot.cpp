@@ -7,7 +7,8 @@
 
 namespace gyro {
 
-void IsotropyPlot::draw(const Session& session) {
+void IsotropyPlot::draw(Ui& ui) {
+    const Session& session = ui.session;
     using namespace std::chrono_literals;
     if (pending_.valid() && pending_.wait_for(0s) == std::future_status::ready) curve_ = pending_.get();
 
@@ -43,7 +44,11 @@ void IsotropyPlot::draw(const Session& session) {
         ImPlot::Annotation(count, present_, {0, 0, 0, 0}, {em(0.5F), -em(0.5F)}, true, "%s",
                            fmt::format("this field: {:.1f}%", 100 * present_).c_str());
     }
-    ImPlot::EndPlot();
+    endPlot(ui, "isotropy", [&] {
+        return waves.file.empty() ? CsvColumns{{"modes", curve_.x}, {"anisotropy", curve_.y}}
+                                  : CsvColumns{{"modes", {static_cast<double>(modes_->used.size())}},
+                                               {"anisotropy", {present_}}};
+    });
 }
 
 }  // namespace gyro

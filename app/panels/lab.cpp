@@ -7,11 +7,7 @@ namespace gyro {
 namespace {
 
 void drawLabHeading(Ui& ui) {
-    constexpr std::array<std::pair<const char*, Exhibit>, 3> kPages{
-        {{"Benchmarks", Exhibit::Bench},
-         {"Launch explorer", Exhibit::Launch},
-         {"Threads on a grid", Exhibit::Threads}}};
-    for (const auto& [title, exhibit] : kPages) {
+    for (const auto& [title, exhibit] : kLabPages) {
         if (toggle(ui, title, ui.lab.exhibit == exhibit, "")) ui.lab.exhibit = exhibit;
         ImGui::SameLine();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "app/lessons/lesson.hpp"
 #include "app/window/theme.hpp"
 #include "sim/flow/grid.hpp"
@@ -21,6 +22,11 @@ struct Lab {
     Launch3D launch{{8, 2, 1}, {2, 2, 1}};
     Int3 thread{3, 1, 0};  ///< The one whose cells are marked.
 };
+
+inline constexpr std::array<std::pair<const char*, Exhibit>, 3> kLabPages{
+    {{"Benchmarks", Exhibit::Bench},
+     {"Launch explorer", Exhibit::Launch},
+     {"Threads on a grid", Exhibit::Threads}}};
 
 void drawLab(Ui& ui, Area area);
 void drawBenchTable(Ui& ui);

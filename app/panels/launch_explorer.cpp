@@ -93,6 +93,12 @@ void drawHeatMap(Ui& ui, const LaunchMap& map) {
                               : "Speed in % of the best: blocks across, threads a block down",
                 "Every thread has the same work, so a larger launch does more. A click applies a launch of "
                 "this machine to the simulation.");
+    ImGui::SameLine();
+    exportButton(ui, "launches", [&] {
+        std::vector<BenchRow> rows;
+        for (const auto& [shape, row] : map.rows) rows.push_back(*row);
+        return toCsv(rows);
+    });
     const ImVec2 corner = ImGui::GetCursorPos() + ImVec2(em(2.8F), 0);
     const ImVec2 size((ImGui::GetContentRegionAvail().x - em(2.8F)) / static_cast<float>(map.blocks.size()),
                       em(1.45F));
@@ -114,7 +120,7 @@ void drawHeatMap(Ui& ui, const LaunchMap& map) {
     }
 }
 
-void drawStaircase(const LaunchMap& map, int threads, float height) {
+void drawStaircase(Ui& ui, const LaunchMap& map, int threads, float height) {
     Curve curve;
     for (const int blocks : map.blocks) {
         if (map.at(blocks, threads) == nullptr) continue;
@@ -132,7 +138,7 @@ void drawStaircase(const LaunchMap& map, int threads, float height) {
     ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.15F));
     ImPlot::PlotStairs("time", curve.x.data(), curve.y.data(), static_cast<int>(curve.x.size()),
                        ImPlotStairsFlags_PreStep);
-    ImPlot::EndPlot();
+    endPlot(ui, "staircase", [&] { return CsvColumns{{"threads", curve.x}, {"seconds", curve.y}}; });
 }
 
 void drawFacts(const BenchRow& row) {
@@ -205,7 +211,7 @@ void drawLaunchExplorer(Ui& ui) {
         ImGui::TableSetupColumn("plot", ImGuiTableColumnFlags_WidthStretch);
         ImGui::TableSetupColumn("facts", ImGuiTableColumnFlags_WidthFixed, em(13.5F));
         ImGui::TableNextColumn();
-        drawStaircase(map, wholeOf(*selected, "threads"),
+        drawStaircase(ui, map, wholeOf(*selected, "threads"),
                       std::clamp(ImGui::GetContentRegionAvail().y - em(11), em(9), em(18)));
         ImGui::TableNextColumn();
         drawFacts(*selected);

@@ -138,8 +138,7 @@ void drawLessonMenu(Ui& ui) {
     std::string topic;
     for (const LessonEntry& entry : ui.lessons) {
         if (std::exchange(topic, entry.topic) != entry.topic) ImGui::SeparatorText(topic.c_str());
-        if (ImGui::MenuItem((replaceAll(entry.title, "##", "# #") + "##" + entry.name).c_str()))
-            ui.openLesson(entry.name);
+        if (ImGui::MenuItem((asLabel(entry.title) + "##" + entry.name).c_str())) ui.openLesson(entry.name);
         ui.mark("lesson " + entry.name);
         tooltip(entry.summary + entry.problem);
     }
@@ -147,11 +146,8 @@ void drawLessonMenu(Ui& ui) {
     if (menuItem(ui, "Open a lesson..."))
         ui.filePrompt.toOpen("Open a lesson", ".toml",
                              [&ui](const std::filesystem::path& file) { ui.openLesson(file.string()); });
-    if (menuItem(ui, "Presentation mode", "F5")) ui.presents = !ui.presents;
     ImGui::SeparatorText("Measure this machine");
-    for (const auto& [title, exhibit] : {std::pair{"Benchmarks", Exhibit::Bench},
-                                         {"Launch explorer", Exhibit::Launch},
-                                         {"Threads on a grid", Exhibit::Threads}}) {
+    for (const auto& [title, exhibit] : kLabPages) {
         if (!menuItem(ui, title)) continue;
         ui.closeLesson();
         ui.lab.exhibit = exhibit;

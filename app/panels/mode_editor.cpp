@@ -86,7 +86,7 @@ void ModeEditor::draw(Ui& ui, Area area) {
     ImGui::BeginChild("plots", {0, 0}, 0, ImGuiWindowFlags_NoScrollbar);
     if (beginTabBar("plots")) {
         tab(ui, "Spectrum", [&] { spectrum_.draw(ui); });
-        tab(ui, "Isotropy", [&] { isotropy_.draw(ui.session); });
+        tab(ui, "Isotropy", [&] { isotropy_.draw(ui); });
         if (!tab(ui, "Slice of |B|", [&] { slice_.draw(ui); })) slice_.rest(ui.session);
         if (ImGui::TabItemButton("Close", ImGuiTabItemFlags_Trailing)) ui.showsModeEditor = false;
         ImGui::EndTabBar();

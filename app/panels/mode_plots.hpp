@@ -27,7 +27,7 @@ private:
 /// background.
 class IsotropyPlot {
 public:
-    void draw(const Session& session);
+    void draw(Ui& ui);
 
 private:
     TurbulenceSettings settings_;

@@ -89,12 +89,32 @@ void drawNotices(Ui& ui, Area scene, bool onlyMessages) {
     }
     if (const std::optional<Scene> other = session.otherSize(); other && !onlyMessages)
         offerOtherSize(ui, cards, *other);
+    if (const std::string name = ui.recovery.offered(); !name.empty()) {
+        cards.add(fmt::format("An earlier window left {} with unsaved edits.", name), theme::kText, em(10),
+                  [&] {
+                      if (button(ui, "Restore"))
+                          session.attempt([&] { session.takeOn(ui.recovery.accept()); });
+                      ImGui::SameLine();
+                      if (button(ui, "Discard")) ui.recovery.decline();
+                  });
+    }
+    if (const std::optional<double> seconds = ui.capture.videoSeconds()) {
+        cards.add(fmt::format("Recording, {:.0f} s", *seconds), theme::kError, em(9), [&] {
+            if (button(ui, "Stop recording", "F9")) ui.capture.stopVideo();
+        });
+    }
     const std::optional<Message>& message = session.message();
     if (message && !message->isError && message->age.seconds() > kNewsSeconds) session.dismissMessage();
     if (message) {
-        cards.add(std::string(message->text), message->isError ? theme::kError : theme::kText, em(3), [&] {
-            if (button(ui, "OK")) session.dismissMessage();
-        });
+        cards.add(std::string(message->text), message->isError ? theme::kError : theme::kText,
+                  message->offersCpu ? em(13) : em(3), [&] {
+                      if (message->offersCpu) {
+                          ui.wantsCpu = button(ui, "Go on with the CPU",
+                                               "The scene and its edits are kept, and the run starts again.");
+                          ImGui::SameLine();
+                      }
+                      if (button(ui, "OK")) session.dismissMessage();
+                  });
     }
     if (onlyMessages) return;
     for (const std::string& warning : session.snapshot().warnings)

@@ -6,12 +6,11 @@
 
 namespace gyro {
 
-class Camera;
 class VertexUpload;
 
 inline constexpr const char* kGridExtensions = ".npy .vti .vtk .raw .bin .txt";
 
-void drawTopBar(Ui& ui, Camera& camera, Area area);
+void drawTopBar(Ui& ui, Area area);
 void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, Area area);
 void drawNotices(Ui& ui, Area scene, bool onlyMessages = false);
 void drawFieldPanel(Ui& ui);
@@ -24,7 +23,7 @@ void drawComparison(Ui& ui, Area scene);
 void drawEmissionPlots(Ui& ui);
 void drawFlowPanel(Ui& ui);
 void drawFlowPlots(Ui& ui);
-void drawViewPanel(Ui& ui, Camera& camera);
+void drawViewPanel(Ui& ui);
 void drawPlotsPanel(Ui& ui, Area area);
 void drawOrbitPlot(Ui& ui);
 void drawLessonMenu(Ui& ui);
@@ -32,6 +31,6 @@ void drawLessonPanel(Ui& ui, Area area);
 void handleLessonKeys(Ui& ui);
 
 /// Brings the whole cloud back into view.
-void fitView(Session& session, Camera& camera);
+void fitView(Ui& ui);
 
 }  // namespace gyro

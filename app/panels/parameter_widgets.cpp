@@ -13,9 +13,9 @@ namespace {
 constexpr double kSliderReach = 100;
 
 std::string helpOf(const Parameter& parameter) {
-    return fmt::format("{}{}\n\n{}", parameter.help,
+    return fmt::format("{}{}{}\n\n{}", parameter.help,
                        parameter.effect == Effect::Restart ? " Changing it restarts the run." : "",
-                       parameter.key);
+                       parameter.unit != Unit::None ? "\n\n" + unitsOf(parameter.unit) : "", parameter.key);
 }
 
 void assign(Ui& ui, const Parameter& parameter, const Value& value) {

@@ -50,7 +50,7 @@ void drawScales(const Snapshot& snapshot, bool hasMeanField) {
         "a lower bound while D is still rising.");
 }
 
-void drawDiffusion(const Snapshot& snapshot, bool hasMeanField, float height) {
+void drawDiffusion(Ui& ui, const Snapshot& snapshot, bool hasMeanField, float height) {
     const std::vector<Sample>& history = snapshot.history;
     double highest = 0;
     for (const Sample& sample : history)
@@ -71,10 +71,16 @@ void drawDiffusion(const Snapshot& snapshot, bool hasMeanField, float height) {
              column(history, &Sample::parallelError, factor), theme::kAccent);
     plotBand("across", times, column(history, &Sample::across, factor),
              column(history, &Sample::acrossError, factor), theme::kSecond);
-    ImPlot::EndPlot();
+    endPlot(ui, "diffusion", [&] {
+        return CsvColumns{{"t", times},
+                          {"d_parallel", column(history, &Sample::parallel)},
+                          {"d_parallel_error", column(history, &Sample::parallelError)},
+                          {"d_perpendicular", column(history, &Sample::across)},
+                          {"d_perpendicular_error", column(history, &Sample::acrossError)}};
+    });
 }
 
-void drawPitch(const Moments& moments, float height) {
+void drawPitch(Ui& ui, const Moments& moments, float height) {
     plotHeading(
         "Pitch angle's cosine",
         "How the particles move relative to the local field: -1 against it, 0 around it, 1 along it. An "
@@ -92,10 +98,13 @@ void drawPitch(const Moments& moments, float height) {
     ImPlot::SetNextFillStyle(theme::kAccent, 0.7F);
     ImPlot::SetNextLineStyle({0, 0, 0, 0}, 0);
     ImPlot::PlotBars("share", cosines.data(), shares.data(), kBins, 1.7 / kBins);
-    ImPlot::EndPlot();
+    endPlot(ui, "pitch", [&] {
+        return CsvColumns{{"cosine", {cosines.begin(), cosines.end()}},
+                          {"density", {shares.begin(), shares.end()}}};
+    });
 }
 
-void drawDrift(const Snapshot& snapshot, float height) {
+void drawDrift(Ui& ui, const Snapshot& snapshot, float height) {
     plotHeading(
         "Energy drift, relative",
         "The mean relative change of kinetic energy, less the electric field's work and what matter took, in "
@@ -112,7 +121,11 @@ void drawDrift(const Snapshot& snapshot, float height) {
     setAxis(ImAxis_Y1, low - 0.1 * (high - low), high + 0.1 * (high - low), Unit::None);
     plotBand("drift", column(snapshot.history, &Sample::time), column(snapshot.history, &Sample::drift),
              column(snapshot.history, &Sample::driftSpread), theme::kSecond);
-    ImPlot::EndPlot();
+    endPlot(ui, "energy drift", [&] {
+        return CsvColumns{{"t", column(snapshot.history, &Sample::time)},
+                          {"drift", column(snapshot.history, &Sample::drift)},
+                          {"deviation", column(snapshot.history, &Sample::driftSpread)}};
+    });
 }
 
 }  // namespace
@@ -123,16 +136,16 @@ void drawPlotsPanel(Ui& ui, Area area) {
     const bool hasMeanField = ui.session.scene().uniform.magnetic != Vec3d{};
     const Scene& scene = ui.session.scene();
     if (scene.flow.enabled) drawFlowPlots(ui);
-    if (scene.flow.enabled && !scene.particles.enabled) return ImGui::End();
+    if (scene.isFlowAlone()) return ImGui::End();
     drawScales(snapshot, hasMeanField);
     drawOrbitPlot(ui);
     if (!ui.session.scene().regions.empty()) drawEmissionPlots(ui);
     const float plots = hasWaves(snapshot) ? 3 : 2;
     const float height = std::clamp(ImGui::GetContentRegionAvail().y / plots - em(2.3F), em(6), em(13));
-    if (hasWaves(snapshot)) drawDiffusion(snapshot, hasMeanField, height);
+    if (hasWaves(snapshot)) drawDiffusion(ui, snapshot, hasMeanField, height);
     if (ui.session.scene().regions.empty() || snapshot.scales.field > 0) {
-        drawPitch(snapshot.moments, height);
-        if (snapshot.flow.magnetic == 0) drawDrift(snapshot, height);
+        drawPitch(ui, snapshot.moments, height);
+        if (snapshot.flow.magnetic == 0) drawDrift(ui, snapshot, height);
     }
     ImGui::End();
 }

@@ -50,6 +50,33 @@ bool beginPlot(const char* id, float height, ImPlotFlags flags) {
     return ImPlot::BeginPlot(id, {-1, height}, kQuietPlot | flags);
 }
 
+void exportButton(Ui& ui, const std::string& name, const std::function<std::string()>& csv) {
+    ImGui::PushStyleColor(ImGuiCol_Text, theme::kQuiet);
+    ImGui::PushStyleColor(ImGuiCol_Button, theme::faded(theme::kPanel, 0.8F));
+    const bool pressed = ImGui::SmallButton(("CSV##" + name).c_str());
+    ImGui::PopStyleColor(2);
+    ui.mark("export " + name);
+    tooltip("Export these figures, as they are now.");
+    if (!pressed) return;
+    ui.filePrompt.toSave("Export the plot", replaceAll(lowerCase(name), " ", "-") + ".csv",
+                         [&ui, table = csv()](const std::filesystem::path& file) {
+                             if (ui.session.attempt([&] { writeFile(file, table); }))
+                                 ui.session.tell(fmt::format("Wrote {}.", file.string()));
+                         });
+}
+
+void endPlot(Ui& ui, const std::string& name, const std::function<CsvColumns()>& columns) {
+    ImPlot::EndPlot();
+    ui.mark(name);
+    const Area plot = ui.landmarks.at(name);
+    ImGui::PushFont(nullptr, 0.8F * ImGui::GetStyle().FontSizeBase);
+    ImGui::SetCursorScreenPos({plot.high.x - em(3.4F), plot.low.y + em(0.55F)});
+    exportButton(ui, name, [&] { return csvTable(columns()); });
+    ImGui::PopFont();
+    ImGui::SetCursorScreenPos({plot.low.x, plot.high.y});
+    ImGui::Dummy({0, 0});
+}
+
 void setAxis(ImAxis axis, double low, double high, Unit unit, bool logarithmic) {
     if (logarithmic) ImPlot::SetupAxisScale(axis, ImPlotScale_Log10);
     if (!std::isfinite(high - low) || high <= low || (logarithmic && low <= 0)) return;

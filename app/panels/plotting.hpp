@@ -5,7 +5,9 @@
 #include <span>
 #include <string>
 
+#include "app/panels/ui.hpp"
 #include "app/window/theme.hpp"
+#include "sim/core/csv.hpp"
 #include "sim/core/units.hpp"
 
 namespace gyro {
@@ -17,8 +19,14 @@ inline constexpr ImPlotFlags kQuietPlot = ImPlotFlags_NoTitle | ImPlotFlags_NoMe
 void plotHeading(const std::string& title, const std::string& help);
 
 /// Begins a plot as wide as its panel, which the mouse wheel scrolls past. If true, close it with
-/// ImPlot::EndPlot().
+/// endPlot().
 bool beginPlot(const char* id, float height, ImPlotFlags flags = ImPlotFlags_NoInputs);
+
+/// Ends a plot, and gives it a button that exports `columns` as NAME.csv. `name` is also its landmark.
+void endPlot(Ui& ui, const std::string& name, const std::function<CsvColumns()>& columns);
+
+/// Such a button, in line.
+void exportButton(Ui& ui, const std::string& name, const std::function<std::string()>& csv);
 
 /// Fixes an axis to a range, and labels its ticks with their unit.
 void setAxis(ImAxis axis, double low, double high, Unit unit, bool logarithmic = false);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "app/panels/mode_plots.hpp"
+#include "app/panels/plotting.hpp"
 #include "app/panels/widgets.hpp"
 #include "app/window/guides.hpp"
 #include "sim/core/units.hpp"
@@ -52,6 +53,16 @@ void SlicePlot::draw(Ui& ui) {
         if (axis > 0) ImGui::SameLine(0, em(0.2F));
     }
     text(formatQuantity(2 * slice_->halfWidth, Unit::Metre) + " across", theme::kQuiet);
+    ImGui::SameLine();
+    exportButton(ui, "slice", [&] {
+        std::string csv = "across,up,b\n";
+        const auto place = [&](std::size_t i) {
+            return slice_->halfWidth * ((2 * static_cast<double>(i) + 1) / FieldSlice::kSide - 1);
+        };
+        for (std::size_t i = 0; i < slice_->strengths.size(); ++i)
+            csv += csvRow({place(i % FieldSlice::kSide), place(i / FieldSlice::kSide), slice_->strengths[i]});
+        return csv;
+    });
     for (const float place : {1.0F, 0.75F, 0.5F, 0.25F, 0.0F}) {
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(em(1), em(1)),

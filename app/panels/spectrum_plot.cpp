@@ -97,7 +97,8 @@ void SpectrumPlot::draw(Ui& ui) {
     ImPlot::PlotScatter("modes", measured_.x.data(), measured_.y.data(),
                         static_cast<int>(measured_.x.size()));
     if (drawn) drawHandles(ui);
-    ImPlot::EndPlot();
+    endPlot(ui, "mode spectrum",
+            [&] { return CsvColumns{{"wavelength", measured_.x}, {"relative_energy", measured_.y}}; });
 }
 
 }  // namespace gyro

@@ -39,7 +39,7 @@ void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, A
     item(std::string(upload.route()), theme::kAccent);
     tooltip(upload.explanation());
     const Scene& scene = session.scene();
-    const bool isFlowAlone = scene.flow.enabled && !scene.particles.enabled;
+    const bool isFlowAlone = scene.isFlowAlone();
     if (!isFlowAlone) item(describeParticles(session));
     if (scene.flow.enabled) item(formatCount(volumeOf(FlowBox::of(scene.flow, {}).cells), "cell"));
     if (snapshot.modes && !snapshot.modes->rows.empty())

@@ -2,55 +2,16 @@
 
 #include <array>
 
+#include "app/panels/actions.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "sim/core/text.hpp"
 
 namespace gyro {
 namespace {
 
 /// The slider's top end stands for no limit.
 constexpr float kTopSpeed = 1000;
-
-void askToOpen(Ui& ui) {
-    ui.filePrompt.toOpen("Open a scene", ".toml", [&ui](const std::filesystem::path& file) {
-        ui.closeLesson();
-        ui.session.open(file.string());
-    });
-}
-
-void askToSave(Ui& ui) {
-    const std::string name = std::filesystem::path(ui.session.name()).stem().string() + ".toml";
-    ui.filePrompt.toSave("Save the scene", name,
-                         [&ui](const std::filesystem::path& file) { ui.session.save(file); });
-}
-
-void save(Ui& ui) {
-    if (ui.session.file().empty()) return askToSave(ui);
-    ui.session.save(std::filesystem::path(ui.session.file()));
-}
-
-/// At a low frame rate, a quick Ctrl is up again by the frame that sees the other key.
-bool pressedWithControl(ImGuiKey key) {
-    const bool control = ImGui::GetIO().KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) ||
-                         ImGui::IsKeyReleased(ImGuiKey_RightCtrl);
-    return control && ImGui::IsKeyPressed(key, false);
-}
-
-void handleShortcuts(Ui& ui, Camera& camera) {
-    if (pressedWithControl(ImGuiKey_Q)) ui.wantsToQuit = true;
-    if (ImGui::GetIO().WantTextInput || ui.filePrompt.isOpen()) return;
-    const auto pressed = [](ImGuiKeyChord keys) { return ImGui::IsKeyChordPressed(keys); };
-    if (pressedWithControl(ImGuiKey_O)) askToOpen(ui);
-    if (pressedWithControl(ImGuiKey_S)) save(ui);
-    if (pressed(ImGuiKey_Space)) ui.session.setPaused(!ui.session.isPaused());
-    if (ImGui::IsKeyPressed(ImGuiKey_RightArrow) && !ui.lesson) ui.session.step();
-    if (pressed(ImGuiKey_F5)) ui.presents = !ui.presents;
-    if (pressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) ui.presents = false;
-    if (pressed(ImGuiKey_R)) ui.session.send(command::Reset{});
-    if (pressed(ImGuiKey_F)) fitView(ui.session, camera);
-    if (pressed(ImGuiKey_M)) ui.showsModeEditor = !ui.showsModeEditor;
-    if (pressed(ImGuiKey_H)) ui.showsPlots = ui.showsControls = !ui.showsControls;
-}
 
 /// A button that opens a menu under itself. If it returns true, close the menu with ImGui::EndPopup().
 bool beginMenu(Ui& ui, const char* title) {
@@ -64,64 +25,92 @@ bool beginMenu(Ui& ui, const char* title) {
     return true;
 }
 
+/// The scenes that were open before.
+void drawEarlierScenes(Ui& ui) {
+    const std::vector<std::string> recent = ui.preferences.recent;
+    const bool isOpen = ImGui::BeginMenu("Open recent", !recent.empty());
+    if (isOpen) {
+        for (std::size_t i = 0; i < recent.size(); ++i) {
+            const std::filesystem::path file = recent[i];
+            if (ImGui::MenuItem(fmt::format("{}##{}", asLabel(file.filename().string()), i).c_str()))
+                ui.open(recent[i]);
+            ui.mark("recent " + file.filename().string());
+            tooltip(recent[i]);
+        }
+        ImGui::EndMenu();
+    }
+    ui.mark("Open recent");
+    if (const std::string previous = ui.session.previousName();
+        !previous.empty() && menuItem(ui, ("Back to " + asLabel(previous)).c_str()))
+        ui.session.goBack();
+}
+
+void drawActions(Ui& ui, const char* menu) {
+    if (!beginMenu(ui, menu)) return;
+    for (const Action& action : actions()) {
+        if (action.menu != std::string_view(menu)) continue;
+        const bool chosen =
+            ImGui::MenuItem(action.label, action.keysName, action.isOn != nullptr && action.isOn(ui),
+                            action.isPossible == nullptr || action.isPossible(ui));
+        ui.mark(action.label);
+        if (chosen) action.run(ui);
+        if (action.label == std::string_view("Open...")) drawEarlierScenes(ui);
+        if (action.endsGroup) ImGui::Separator();
+    }
+    ImGui::EndPopup();
+}
+
+void drawShortcuts(Ui& ui) {
+    constexpr std::array<std::pair<const char*, const char*>, 8> kGestures{
+        {{"Drag", "Orbit"},
+         {"Right-drag, Shift-drag", "Pan"},
+         {"Scroll", "Zoom"},
+         {"Click a particle", "Follow it"},
+         {"Click a region or obstacle", "Show its handles"},
+         {"Ctrl-drag", "Stir a flow"},
+         {"Drop a file", "Open or use it"},
+         {"Arrows, 1 to 9", "Step and predict in a lesson"}}};
+    ImGui::PushStyleVarX(ImGuiStyleVar_CellPadding, em(1));
+    if (ImGui::BeginTable("sheet", 2, ImGuiTableFlags_BordersInnerV | ImGuiTableFlags_SizingStretchSame,
+                          {em(44), 0})) {
+        ImGui::TableNextColumn();
+        for (const auto& [input, effect] : kGestures) figure(input, effect, "");
+        for (const bool inMenu : {false, true}) {
+            if (inMenu) ImGui::TableNextColumn();
+            for (const Action& action : actions()) {
+                if (action.keys != 0 && (*action.menu != 0) == inMenu)
+                    figure(action.keysName, replaceAll(action.label, "...", ""), "");
+            }
+        }
+        ImGui::EndTable();
+    }
+    ImGui::PopStyleVar();
+    ui.mark("shortcuts");
+    ImGui::Separator();
+    text("Any value can be typed with its unit: 5 uG, 100 pc. This is gyrolume " GYRO_VERSION ".",
+         theme::kQuiet);
+}
+
 void drawMenus(Ui& ui) {
-    if (beginMenu(ui, "File")) {
-        if (menuItem(ui, "Open...", "Ctrl+O")) askToOpen(ui);
-        if (const std::string previous = ui.session.previousName();
-            !previous.empty() && menuItem(ui, ("Back to " + previous).c_str()))
-            ui.session.goBack();
-        if (menuItem(ui, "Save", "Ctrl+S")) save(ui);
-        if (menuItem(ui, "Save as...")) askToSave(ui);
-        ImGui::Separator();
-        if (menuItem(ui, "Quit", "Ctrl+Q")) ui.wantsToQuit = true;
-        ImGui::EndPopup();
-    }
-    if (beginMenu(ui, "Panels")) {
-        ImGui::MenuItem("Controls", "H", &ui.showsControls);
-        ImGui::MenuItem("Plots", "H", &ui.showsPlots);
-        ImGui::MenuItem("Mode editor", "M", &ui.showsModeEditor);
-        ImGui::EndPopup();
-    }
+    for (const char* menu : {"File", "Edit", "Panels"}) drawActions(ui, menu);
     if (beginMenu(ui, "Lessons")) {
         drawLessonMenu(ui);
         ImGui::EndPopup();
     }
     if (beginMenu(ui, "Help")) {
-        constexpr std::array<std::pair<const char*, const char*>, 14> kHints{
-            {{"Drag", "orbit"},
-             {"Right-drag, Shift-drag", "pan"},
-             {"Scroll", "zoom"},
-             {"Click a particle", "follow it"},
-             {"Click a region or obstacle", "show its handles"},
-             {"Ctrl-drag", "stir a flow"},
-             {"Space", "pause, resume"},
-             {"Right arrow", "one step"},
-             {"R", "reset"},
-             {"F", "fit the cloud"},
-             {"M", "the mode editor"},
-             {"H", "hide the panels"},
-             {"F5", "present, in full screen"},
-             {"Arrows, 1 to 9", "step and predict in a lesson"}}};
-        ImGui::Dummy({em(19), 0});
-        for (const auto& [input, effect] : kHints) figure(input, effect, "");
-        ImGui::Separator();
-        text("Any value can be typed with its unit: 5 uG, 100 pc.", theme::kQuiet);
-        text("gyrolume " GYRO_VERSION, theme::kQuiet);
+        drawShortcuts(ui);
         ImGui::EndPopup();
     }
 }
 
 void drawPresets(Ui& ui) {
     ImGui::SetNextItemWidth(em(11.5F));
-    if (!ImGui::BeginCombo("##preset", ui.session.name().c_str(), ImGuiComboFlags_HeightLargest)) {
+    if (!ImGui::BeginCombo("##preset", asLabel(ui.session.name()).c_str(), ImGuiComboFlags_HeightLargest)) {
         ui.mark("preset");
         return tooltip("Open one of the presets.");
     }
     for (const Preset& preset : presets()) {
-        if (ImGui::Selectable(preset.name.c_str(), preset.name == ui.session.name())) {
-            ui.closeLesson();
-            ui.session.open(preset.name);
-        }
+        if (ImGui::Selectable(preset.name.c_str(), preset.name == ui.session.name())) ui.open(preset.name);
         ui.mark("preset=" + preset.name);
         ImGui::SameLine(em(9.5F));
         text(std::string(preset.summary), theme::kQuiet);
@@ -155,14 +144,16 @@ void drawTransport(Ui& ui) {
 
 }  // namespace
 
-void drawTopBar(Ui& ui, Camera& camera, Area area) {
-    handleShortcuts(ui, camera);
-    handleLessonKeys(ui);
+void drawTopBar(Ui& ui, Area area) {
     beginPanel("top", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    handleShortcuts(ui);
+    handleLessonKeys(ui);
     ImGui::SetCursorPos({em(0.4F), (area.size().y - ImGui::GetFrameHeight()) / 2});
     drawMenus(ui);
     ImGui::SameLine(area.size().x > em(62) ? em(22.5F) : 0);
     drawPresets(ui);
+    ImGui::SameLine(0, em(0.2F));
+    if (button(ui, "Gallery", "Every preset, with its picture (G).")) ui.gallery.open();
     ImGui::SameLine(0, em(1.4F));
     drawTransport(ui);
     ImGui::End();

@@ -21,6 +21,7 @@ std::string tabOf(std::string_view key) {
 
 void Ui::beginFrame() {
     landmarks.clear();
+    session.history().setDragging(ImGui::IsMouseDown(ImGuiMouseButton_Left));
     if (lesson) lesson->update();
     framesToReveal = std::max(0, framesToReveal - (session.isUpToDate() ? 1 : 0));
 }
@@ -31,6 +32,7 @@ void Ui::followScene() {
         selectedRegion.reset();
         stirs = isObstacleSelected = false;
         wantedTab = firstTabFor(session.scene());
+        if (lesson && !session.document().isOfLesson) closeLesson();
         if (lesson) followLesson();
     }
     if (selectedRegion >= session.scene().regions.size()) selectedRegion.reset();
@@ -63,6 +65,12 @@ void Ui::mark(const std::string& name) {
                        ImGui::GetColorU32(theme::faded(theme::kWarning, pulse)), em(0.3F), 0, em(0.12F));
     }
     if (framesToReveal > 0 && !ImGui::IsItemVisible()) ImGui::SetScrollHereY();
+}
+
+void Ui::open(const std::string& fileOrPreset) {
+    if (!session.open(fileOrPreset)) return;
+    closeLesson();
+    if (!session.file().empty() || isCheckpointName(fileOrPreset)) preferences.noteRecent(fileOrPreset);
 }
 
 void Ui::openLesson(const std::string& fileOrName, std::size_t step) {

@@ -2,9 +2,13 @@
 
 #include <map>
 
+#include "app/capture/capture.hpp"
 #include "app/lessons/lesson_player.hpp"
 #include "app/panels/file_prompt.hpp"
+#include "app/panels/gallery.hpp"
 #include "app/panels/lab.hpp"
+#include "app/window/preferences.hpp"
+#include "app/window/recovery.hpp"
 #include "app/window/session.hpp"
 #include "app/window/theme.hpp"
 
@@ -12,7 +16,13 @@ namespace gyro {
 
 /// What every panel is handed: the session, and the state that panels share.
 struct Ui {
-    explicit Ui(Session& running) : session(running), wantedTab(firstTabFor(running.scene())) {}
+    Ui(Session& running, Camera& looking, Preferences& remembered, Recovery& keeping, bool allowInterop)
+        : session(running),
+          camera(looking),
+          preferences(remembered),
+          recovery(keeping),
+          capture(running, allowInterop),
+          wantedTab(firstTabFor(running.scene())) {}
 
     /// Empty where any tab will do.
     static std::string firstTabFor(const Scene& scene) {
@@ -30,6 +40,9 @@ struct Ui {
 
     std::string deviceTab() const { return session.backend() == Backend::Cuda ? "GPU" : "CPU"; }
 
+    /// A preset, a scene file or a checkpoint, in the place of any lesson.
+    void open(const std::string& fileOrPreset);
+
     /// A lesson with a mistake becomes a message, and the one that is open stays.
     void openLesson(const std::string& fileOrName, std::size_t step = 0);
     void closeLesson();
@@ -38,11 +51,16 @@ struct Ui {
     void followLesson();
 
     Session& session;
+    Camera& camera;
+    Preferences& preferences;
+    Recovery& recovery;
+    Capture capture;
+    Gallery gallery;
     FilePrompt filePrompt;
     bool showsControls = true, showsPlots = true, showsModeEditor = false;
     bool showsComparison = false;
     bool stirs = false, isObstacleSelected = false;
-    bool wantsToQuit = false, presents = false;
+    bool wantsToQuit = false, wantsCpu = false, presents = false;
 
     Lab lab;
     std::unique_ptr<LessonPlayer> lesson;

@@ -5,13 +5,14 @@
 
 namespace gyro {
 
-void fitView(Session& session, Camera& camera) {
-    session.view().zoom = 1;
-    camera.recentre();
-    camera.setFollowing(true);
+void fitView(Ui& ui) {
+    ui.session.view().zoom = 1;
+    ui.camera.recentre();
+    ui.camera.setFollowing(true);
 }
 
-void drawViewPanel(Ui& ui, Camera& camera) {
+void drawViewPanel(Ui& ui) {
+    Camera& camera = ui.camera;
     if (section(ui, "Picture", true)) {
         controls(ui, {"view.colour", "view.exposure", "view.bloom", "view.trails", "view.field_lines",
                       "view.particles", "view.afterglow", "view.light_flight", "view.guides"});
@@ -21,7 +22,7 @@ void drawViewPanel(Ui& ui, Camera& camera) {
     if (bool following = camera.isFollowing(); ImGui::Checkbox("Keep the cloud in view", &following))
         camera.setFollowing(following);
     ui.mark("Keep the cloud in view");
-    if (button(ui, "Fit the cloud", "Undo zooming and panning (F).")) fitView(ui.session, camera);
+    if (button(ui, "Fit the cloud", "Undo zooming and panning (F).")) fitView(ui);
     remark("Drag to orbit, right-drag to pan and scroll to zoom. Click a particle to follow it.");
 }
 

@@ -11,6 +11,10 @@ void text(const std::string& words, ImVec4 colour) {
     ImGui::TextColored(colour, "%s", words.c_str());
 }
 
+std::string asLabel(std::string_view words) {
+    return replaceAll(replaceAll(words, "##", "# #"), "##", "# #");
+}
+
 void remark(const std::string& words, ImVec4 colour) {
     ImGui::PushTextWrapPos(0);
     text(words, colour);
@@ -128,7 +132,7 @@ std::optional<std::size_t> dropDown(Ui& ui, const std::string& name, std::span<c
                                     const std::string& shown) {
     std::optional<std::size_t> picked;
     ImGui::SetNextItemWidth(-FLT_MIN);
-    if (!ImGui::BeginCombo(("##" + name).c_str(), shown.c_str(), ImGuiComboFlags_HeightLarge)) {
+    if (!ImGui::BeginCombo(("##" + name).c_str(), asLabel(shown).c_str(), ImGuiComboFlags_HeightLarge)) {
         ui.mark(name);
         return picked;
     }

@@ -9,6 +9,9 @@ namespace gyro {
 
 void text(const std::string& words, ImVec4 colour = theme::kText);
 
+/// The user's words as a widget's label, where "##" would hide all that follows.
+std::string asLabel(std::string_view words);
+
 /// Quiet text that wraps.
 void remark(const std::string& words, ImVec4 colour = theme::kQuiet);
 

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <thread>
 
+#include <glm/common.hpp>
 #include "render/gl.hpp"
+#include "render/image.hpp"
+#include "sim/core/embedded.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/platform.hpp"
 
@@ -32,6 +35,36 @@ glm::ivec2 sizeForMonitor(bool software) {
     return {std::min(wanted.x, mode->width), std::min(wanted.y, mode->height)};
 }
 
+/// `place`, moved and shrunk onto the monitor that holds its middle, or else onto the first.
+std::optional<glm::ivec4> onMonitor(glm::ivec4 place) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    const glm::ivec2 corner(place.x, place.y);
+    const glm::ivec2 middle = corner + glm::ivec2(place.z, place.w) / 2;
+    std::optional<glm::ivec4> best;
+    for (int i = 0; i < count; ++i) {
+        glm::ivec2 low;
+        glm::ivec2 room;
+        glfwGetMonitorWorkarea(monitors[i], &low.x, &low.y, &room.x, &room.y);
+        if (best && glm::clamp(middle, low, low + room) != middle) continue;
+        const glm::ivec2 size = glm::min(glm::max(glm::ivec2(place.z, place.w), glm::ivec2(320, 200)), room);
+        best = glm::ivec4(glm::clamp(corner, low, low + room - size), size);
+    }
+    return best;
+}
+
+void setIcon(GLFWwindow* window) {
+    const Image icon = decodePng(embedded("assets/desktop/gyrolume.png"));
+    const auto width = static_cast<std::size_t>(icon.size.x);
+    std::vector<unsigned char> pixels;
+    for (std::size_t end = icon.pixels.size(); end > 0; end -= 3 * width) {
+        for (std::size_t i = end - 3 * width; i < end; i += 3)
+            pixels.insert(pixels.end(), {icon.pixels[i], icon.pixels[i + 1], icon.pixels[i + 2], 255});
+    }
+    const GLFWimage image{icon.size.x, icon.size.y, pixels.data()};
+    glfwSetWindowIcon(window, 1, &image);
+}
+
 }  // namespace
 
 bool Display::isAvailable() {
@@ -56,13 +89,16 @@ Display::Library::~Library() {
     glfwTerminate();
 }
 
-Display::Display(std::optional<glm::ivec2> size) : window_(nullptr, glfwDestroyWindow) {
+Display::Display(std::optional<glm::ivec2> size, std::optional<glm::ivec4> saved)
+    : window_(nullptr, glfwDestroyWindow) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "gyrolume");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "gyrolume");
     const glm::ivec2 first = size.value_or(sizeForMonitor(false));
     window_.reset(glfwCreateWindow(first.x, first.y, "gyrolume", nullptr, nullptr));
     if (!window_)
@@ -89,6 +125,11 @@ Display::Display(std::optional<glm::ivec2> size) : window_(nullptr, glfwDestroyW
             0.99 /
             std::max(60, mode->refreshRate);  // Where the swap waits for the screen, that sets the pace.
     }
+    if (const std::optional<glm::ivec4> place = saved && !size ? onMonitor(*saved) : std::nullopt) {
+        glfwSetWindowSize(handle(), place->z, place->w);
+        glfwSetWindowPos(handle(), place->x, place->y);
+    }
+    setIcon(handle());
 }
 
 void Display::show() {
@@ -113,12 +154,17 @@ void Display::setFullScreen(bool full) {
     if (mode == nullptr) return;
     if (const std::optional<glm::ivec4> back = std::exchange(windowed_, std::nullopt))
         return glfwSetWindowMonitor(handle(), nullptr, back->x, back->y, back->z, back->w, GLFW_DONT_CARE);
-    glm::ivec4& now = windowed_.emplace();
-    glfwGetWindowPos(handle(), &now.x, &now.y);
-    glfwGetWindowSize(handle(), &now.z, &now.w);
+    windowed_ = place();
     glfwSetWindowAttrib(handle(), GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwSetWindowMonitor(handle(), glfwGetPrimaryMonitor(), 0, 0, mode->width, mode->height,
                          mode->refreshRate);
+}
+
+glm::ivec4 Display::place() const {
+    glm::ivec4 now(0);
+    glfwGetWindowPos(handle(), &now.x, &now.y);
+    glfwGetWindowSize(handle(), &now.z, &now.w);
+    return windowed_.value_or(now);
 }
 
 float Display::scale() const {

@@ -17,8 +17,9 @@ namespace gyro {
 /// The desktop's window, with its OpenGL context current. It is hidden until show().
 class Display {
 public:
-    /// With no `size`, it suits the monitor.
-    explicit Display(std::optional<glm::ivec2> size);
+    /// With no `size`, it returns to the place `saved`, as far as that is still on a monitor, or else suits
+    /// the monitor.
+    explicit Display(std::optional<glm::ivec2> size, std::optional<glm::ivec4> saved = std::nullopt);
     Display(const Display&) = delete;
     Display& operator=(const Display&) = delete;
     ~Display() = default;
@@ -33,6 +34,9 @@ public:
     std::vector<std::string> takeDroppedFiles() { return std::exchange(dropped_, {}); }
     void setTitle(const std::string& title);
     void setFullScreen(bool full);
+
+    /// Its corner and size, outside full screen.
+    glm::ivec4 place() const;
 
     /// How much larger than at 96 dots an inch the interface should be.
     float scale() const;

@@ -4,6 +4,7 @@
 
 #include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
+#include "sim/flow/flow_case.hpp"
 
 namespace gyro {
 namespace {

@@ -49,15 +49,19 @@ Session::Session(Device& device, const LoadedScene& first, const Options& option
     setSpeed(softwareGl ? kSoftwareSpeed : command::SetSpeed{}.stepsPerSecond);
 }
 
-Session::Document Session::documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
-                                       std::span<const std::string> settings) {
+Document Session::documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
+                              std::span<const std::string> settings) {
     if (!loaded.isPreset) {
         governor_.standDown();
         const std::filesystem::path file = std::filesystem::absolute(fileOrPreset);
-        return {loaded.scene, file.filename().string(), file, {}};
+        return {loaded.scene, file.filename().string(), file, loaded.scene, {}};
     }
     const Scene fitted = governor_.fit(loaded.scene, settings);
-    return {fitted, fileOrPreset, {}, fitted == loaded.scene ? std::nullopt : std::optional(loaded.scene)};
+    return {fitted,
+            fileOrPreset,
+            {},
+            fitted,
+            fitted == loaded.scene ? std::nullopt : std::optional(loaded.scene)};
 }
 
 bool Session::update(double framesPerSecond) {
@@ -65,6 +69,7 @@ bool Session::update(double framesPerSecond) {
     if (fresh != nullptr) snapshot_ = fresh;
     const Reports reports = thread_.takeReports();
     for (const Refusal& refusal : reports.refusals) takeRefusal(refusal);
+    for (const std::string& news : reports.news) tell(news);
     takeOrbits(reports.orbitPoints);
     for (const BenchReport& report : reports.bench) {
         const bool wasRunning = measurements_.running().has_value();
@@ -83,6 +88,7 @@ bool Session::update(double framesPerSecond) {
     if (std::optional<Scene> smaller =
             governor_.review(scene(), snapshot_->stepsPerSecond, framesPerSecond)) {
         if (!document_.otherSize) document_.otherSize = scene();
+        if (!document_.isUnsaved()) document_.stored = *smaller;
         document_.scene = *smaller;
         submit(false);
     }
@@ -90,10 +96,11 @@ bool Session::update(double framesPerSecond) {
 }
 
 void Session::takeRefusal(const Refusal& refusal) {
-    message_ = Message{refusal.message, true, {}};
+    message_ = Message{refusal.message, true, {}, refusal.isOfGpu};
     paused_ = paused_ || refusal.paused;
     if (refusal.paused || refusal.revision == revision_) isRunningToEnd_ = false;
     if (refusal.revision != revision_) return;  // A later edit is on its way.
+    if (refusal.isOfGpu) return;                // The scene is not at fault, and stays as the user wants it.
     if (std::exchange(isOpening_, false) && previous_) {
         document_ = *previous_;
         previous_.reset();
@@ -104,6 +111,7 @@ void Session::takeRefusal(const Refusal& refusal) {
     const ViewSettings kept = view();
     document_.scene = refusal.running;
     view() = kept;
+    if (!refusal.paused) history_.dropIfUndone(scene());
 }
 
 void Session::takeOrbits(const std::vector<OrbitPoint>& points) {
@@ -129,7 +137,7 @@ std::span<const OrbitPoint> Session::orbitOf(std::int64_t id) const {
 void Session::submit(bool restart) {
     sinceEdit_.lap();
     if (restart) isRunningToEnd_ = false;
-    thread_.send(command::Edit{scene(), ++revision_, restart});
+    thread_.send(command::Edit{scene(), ++revision_, restart, std::exchange(dueCheckpoint_, nullptr)});
 }
 
 bool Session::attempt(const std::function<void()>& action) {
@@ -137,7 +145,7 @@ bool Session::attempt(const std::function<void()>& action) {
         action();
         return true;
     } catch (const std::exception& error) {
-        message_ = Message{error.what(), true, {}};
+        message_ = Message{error.what(), true, {}, isOfGpu(error)};
         return false;
     }
 }
@@ -147,6 +155,10 @@ void Session::edit(const std::function<void(Scene&)>& change) {
         Scene changed = scene();
         change(changed);
         validate(changed, [](const std::string& key) { return parameterFor(key).label; });
+        if (changed != scene())
+            history_.record(document_, withCameraOf(changed, scene()) == changed
+                                           ? History::Change::Edit
+                                           : History::Change::CameraEdit);
         const bool alike = runsAlike(changed, scene());
         if (changed.particles.count != scene().particles.count ||
             changed.turbulence.modes != scene().turbulence.modes ||
@@ -160,7 +172,55 @@ void Session::edit(const std::function<void(Scene&)>& change) {
     });
 }
 
+void Session::undo() {
+    if (history_.canUndo()) returnTo(history_.undo(document_));
+}
+
+void Session::redo() {
+    if (history_.canRedo()) returnTo(history_.redo(document_));
+}
+
+void Session::returnTo(History::Step step) {
+    governor_.standDown();
+    if (step.change == History::Change::Opening) return replaceDocument(std::move(step.document));
+    const Scene wanted = step.change == History::Change::Edit ? withCameraOf(step.document.scene, scene())
+                                                              : step.document.scene;
+    const bool alike = runsAlike(wanted, scene());
+    document_.scene = wanted;
+    document_.otherSize = step.document.otherSize;
+    message_.reset();
+    if (!alike) submit(false);
+}
+
+void Session::forgetHistory() {
+    history_ = {};
+    previous_.reset();
+}
+
+void Session::resume(std::shared_ptr<Checkpoint> checkpoint) {
+    const Scene saved = checkpoint->pinned(checkpoint->scene(), deviceName_);
+    const std::string name = checkpoint->path().filename().string();
+    governor_.standDown();
+    dueCheckpoint_ = std::move(checkpoint);
+    takeOn({saved, name, {}, saved, {}});
+}
+
+void Session::takeOver(Document document) {
+    const Scene fitted = governor_.fit(document.scene, {});
+    if (fitted != document.scene) {
+        if (!document.isUnsaved()) document.stored = fitted;
+        document.otherSize = std::exchange(document.scene, fitted);
+    }
+    replaceDocument(std::move(document));
+    forgetHistory();
+}
+
 void Session::takeOn(Document document) {
+    history_.record(document_, History::Change::Opening);
+    replaceDocument(std::move(document));
+}
+
+void Session::replaceDocument(Document document) {
     if (!isOpening_ && !document_.isOfLesson) previous_ = document_;
     document_ = std::move(document);
     isOpening_ = true;
@@ -169,8 +229,9 @@ void Session::takeOn(Document document) {
     submit(true);
 }
 
-void Session::open(const std::string& fileOrPreset) {
-    attempt([&] {
+bool Session::open(const std::string& fileOrPreset) {
+    return attempt([&] {
+        if (isCheckpointName(fileOrPreset)) return resume(std::make_shared<Checkpoint>(fileOrPreset));
         const LoadedScene loaded = loadScene(fileOrPreset);
         takeOn(documentFor(loaded, fileOrPreset, {}));
         if (!loaded.warnings.empty()) tell(loaded.warnings.front());
@@ -181,7 +242,7 @@ void Session::openForLesson(const std::string& fileOrPreset, std::span<const std
     attempt([&] {
         Document document = documentFor(loadScene(fileOrPreset, settings), fileOrPreset, settings);
         governor_.standDown();
-        takeOn({std::move(document.scene), document.name, {}, {}, true});
+        takeOn({std::move(document.scene), document.name, {}, {}, {}, true});
     });
 }
 
@@ -211,12 +272,13 @@ void Session::goBack() {
     if (previous_) takeOn(*previous_);
 }
 
-void Session::save(const std::filesystem::path& file) {
-    attempt([&] {
+bool Session::save(const std::filesystem::path& file) {
+    return attempt([&] {
         const std::string old = std::filesystem::is_regular_file(file) ? readFile(file) : "";
         const bool hasComments = old.find('#') != std::string::npos;
         if (hasComments) writeFile(file.string() + ".bak", old);
         saveScene(scene(), file);
+        document_.stored = scene();
         document_.file = std::filesystem::absolute(file);
         document_.name = file.filename().string();
         tell(fmt::format("Saved {}.{}", document_.file.string(),
@@ -227,6 +289,7 @@ void Session::save(const std::filesystem::path& file) {
 void Session::switchSize() {
     if (!document_.otherSize) return;
     const Scene present = scene();
+    const bool wasUnsaved = document_.isUnsaved();
     edit([other = *document_.otherSize](Scene& changed) {
         changed.particles.count = other.particles.count;
         changed.turbulence.modes = other.turbulence.modes;
@@ -235,6 +298,7 @@ void Session::switchSize() {
         changed.table.gigabytes = other.table.gigabytes;
     });
     document_.otherSize = present;
+    if (!wasUnsaved && file().empty()) document_.stored = scene();
 }
 
 void Session::setPaused(bool paused) {

@@ -5,6 +5,7 @@
 
 #include "app/options.hpp"
 #include "app/window/governor.hpp"
+#include "app/window/history.hpp"
 #include "app/window/measurements.hpp"
 #include "sim/live/simulation_thread.hpp"
 #include "sim/scene/scene_reader.hpp"
@@ -15,6 +16,7 @@ struct Message {
     std::string text;
     bool isError = false;
     Stopwatch age;
+    bool offersCpu = false;
 };
 
 /// The window's state apart from its widgets: the scene as the user wants it, the thread that runs it, and
@@ -27,6 +29,7 @@ public:
     /// Takes in what the thread has to say. Tells whether snapshot() is new.
     bool update(double framesPerSecond);
 
+    const Document& document() const { return document_; }
     const Scene& scene() const { return document_.scene; }
     const Snapshot& snapshot() const { return *snapshot_; }
     const std::string& name() const { return document_.name; }
@@ -47,10 +50,22 @@ public:
     /// The camera's and the picture's own settings, which the simulation does not need to hear of.
     ViewSettings& view() { return document_.scene.view; }
 
-    void open(const std::string& fileOrPreset);
+    History& history() { return history_; }
+    void undo();
+    void redo();
+    void forgetHistory();
+
+    /// A scene file, a preset or a checkpoint. Tells whether it could be read.
+    bool open(const std::string& fileOrPreset);
 
     /// The same with a lesson's settings. The user's own scene stays the one to go back to.
     void openForLesson(const std::string& fileOrPreset, std::span<const std::string> settings);
+
+    void resume(std::shared_ptr<Checkpoint> checkpoint);
+    void takeOn(Document document);
+
+    /// Goes on with the scene of a session on another device, scaled down if need be.
+    void takeOver(Document document);
 
     /// Applies KEY=VALUE settings, starts again, and pauses at the scene's end. Tells whether they were
     /// sound.
@@ -63,8 +78,9 @@ public:
     void loadRecording(const std::filesystem::path& file);
     const Measurements& measurements() const { return measurements_; }
 
-    /// A file with comments, which saving would lose, is first copied to NAME.bak.
-    void save(const std::filesystem::path& file);
+    /// A file with comments, which saving would lose, is first copied to NAME.bak. Tells whether it
+    /// succeeded.
+    bool save(const std::filesystem::path& file);
 
     /// The scene that the last opening replaced is kept, with its edits. Its name is empty if there is none.
     std::string previousName() const { return previous_ ? previous_->name : ""; }
@@ -74,6 +90,7 @@ public:
     bool attempt(const std::function<void()>& action);
     void tell(std::string text) { message_ = Message{std::move(text), false, {}}; }
     const std::optional<Message>& message() const { return message_; }
+    void show(std::optional<Message> message) { message_ = std::move(message); }
     void dismissMessage() { message_.reset(); }
 
     /// Of a preset that was scaled down, the size that is not running: as written, or as scaled down.
@@ -95,17 +112,10 @@ public:
     std::span<const OrbitPoint> orbitOf(std::int64_t id) const;
 
 private:
-    struct Document {
-        Scene scene;
-        std::string name;
-        std::filesystem::path file;
-        std::optional<Scene> otherSize;
-        bool isOfLesson = false;
-    };
-
     Document documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
                          std::span<const std::string> settings);
-    void takeOn(Document document);
+    void replaceDocument(Document document);
+    void returnTo(History::Step step);
     void submit(bool restart);
     void takeRefusal(const Refusal& refusal);
     void takeOrbits(const std::vector<OrbitPoint>& points);
@@ -116,7 +126,9 @@ private:
     Governor governor_;
     Document document_;
     std::optional<Document> previous_;
-    bool isOpening_ = false;  ///< The thread has yet to take on the scene that was opened.
+    History history_;
+    std::shared_ptr<Checkpoint> dueCheckpoint_;  ///< Goes with the next edit.
+    bool isOpening_ = false;                     ///< The thread has yet to take on the scene that was opened.
     SimulationThread thread_;
 
     Snapshot nothingYet_;

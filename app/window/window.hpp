@@ -1,41 +1,44 @@
 #pragma once
 
-#include "app/panels/device_panel.hpp"
-#include "app/panels/mode_editor.hpp"
+#include <functional>
+#include <memory>
+
 #include "app/window/display.hpp"
 #include "app/window/gui_context.hpp"
-#include "app/window/scene_view.hpp"
+#include "app/window/workspace.hpp"
 
 namespace gyro {
 
-/// The whole window. It lays out the panels around the scene, one frame at a time.
+/// The whole window, one frame at a time. It outlives a GPU that fails, and goes on with the CPU if the user
+/// says so.
 class Window {
 public:
     Window(Device& device, const LoadedScene& first, const Options& options);
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window();
 
     bool isOpen() const { return display_.isOpen(); }
 
     /// `beforeShowing` may read the finished frame.
     void frame(const std::function<void()>& beforeShowing = {});
 
-    const Session& session() const { return session_; }
+    Session& session() const { return ui().session; }
+    Ui& ui() const { return workspace_->ui(); }
     GLFWwindow* handle() const { return display_.handle(); }
-    const Ui& ui() const { return ui_; }
-    std::string_view route() { return view_.renderer().upload().route(); }
+    std::string_view route() { return workspace_->route(); }
 
 private:
-    void takeDropped(const std::string& file);
-    void layOut();
-    void drawControls(Area area);
+    void moveToCpu();
+    void remember(bool isLast);
 
+    Options options_;
+    Preferences preferences_, savedPreferences_;
+    Recovery recovery_;
     Display display_;
     GuiContext gui_;
-    Session session_;
-    Ui ui_;
-    SceneView view_;  // After the session, so that it has finished with a snapshot before that is freed.
-    DevicePanel devicePanel_;
-    ModeEditor modeEditor_;
-    RateMeter frameRate_;
+    std::unique_ptr<Device> cpu_;
+    std::unique_ptr<Workspace> workspace_;
 };
 
 }  // namespace gyro

@@ -6,7 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include <fmt/ranges.h>
+#include "sim/core/csv.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/files.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/units.hpp"
 
@@ -120,7 +122,7 @@ std::string toCsv(std::span<const BenchRow> rows) {
         nlohmann::ordered_json fields = fieldsOf(row);
         for (const std::string& column : columns) {
             const nlohmann::ordered_json& field = fields[column];
-            if (field.is_string()) text += '"' + replaceAll(field.get<std::string>(), "\"", "\"\"") + '"';
+            if (field.is_string()) text += csvText(field.get<std::string>());
             text += field.is_string() || field.is_null() ? "," : field.dump() + ",";
         }
         text.back() = '\n';
@@ -129,7 +131,11 @@ std::string toCsv(std::span<const BenchRow> rows) {
 }
 
 std::vector<BenchRow> rowsFromJson(std::string_view text) {
-    const auto list = nlohmann::json::parse(text, nullptr, false);
+    const auto checkDepth = [](int depth, auto /*event*/, nlohmann::json& /*value*/) {
+        if (depth > kMostNesting) throw InputError("it is nested more than {} levels deep.", kMostNesting);
+        return true;
+    };
+    const auto list = nlohmann::json::parse(text, checkDepth, false);
     if (!list.is_array() || list.empty())
         throw InputError("it is no {}. Make one with: gyrolume bench --json",
                          list.is_discarded() ? "whole JSON file" : "list of rows");

@@ -22,9 +22,7 @@ public:
           size_(size) {
         device.bytesInBuffers += bytes();
     }
-    Buffer(Device& device, std::span<const T> values) : Buffer(device, values.size()) {
-        if (size_ > 0) device.upload(data_, values.data(), values.size_bytes());
-    }
+    Buffer(Device& device, std::span<const T> values) : Buffer(device, values.size()) { write(values); }
     Buffer(Buffer&& other) noexcept { *this = std::move(other); }
     Buffer& operator=(Buffer&& other) noexcept {
         std::swap(device_, other.device_);
@@ -49,6 +47,11 @@ public:
 
     void zero() const {
         if (size_ > 0) device_->zero(data_, bytes());
+    }
+
+    /// Replaces its first items.
+    void write(std::span<const T> values) const {
+        if (!values.empty()) device_->upload(data_, values.data(), values.size_bytes());
     }
 
     std::vector<T> read(std::size_t first, std::size_t count) const {

@@ -13,7 +13,7 @@ struct CpuOptions {
     bool operator==(const CpuOptions&) const = default;
 };
 
-class CpuDevice final : public Device {
+class CpuDevice : public Device {
 public:
     explicit CpuDevice(int threads) { configure({.threads = threads}); }
 

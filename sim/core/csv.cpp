@@ -19,6 +19,7 @@ using Cells = std::vector<std::string_view>;
 
 /// No number or product of the simulation overflows below this.
 constexpr double kLargestValue = 1e50;
+constexpr std::size_t kMostCsvBytes = std::size_t{4} << 30;
 constexpr std::string_view kSeparators = ";\t, ";
 
 struct Line {
@@ -149,7 +150,7 @@ private:
 
 NumberTable readCsv(const std::filesystem::path& path, std::initializer_list<std::string_view> columns) {
     const std::string file = path.string();
-    const std::string text = readTextFile(path);
+    const std::string text = readTextFile(path, kMostCsvBytes);
     const std::vector<Line> lines = linesWithContent(text);
     const Names names(columns.begin(), columns.size());
     const Layout layout = atPlace(file, [&] { return findLayout(lines, names); });
@@ -177,6 +178,20 @@ NumberTable readCsv(const std::filesystem::path& path, std::initializer_list<std
     }
     commas.conclude(file);
     return table;
+}
+
+std::string csvText(std::string_view text) {
+    const bool isFormula = text.find_first_of("=+-@\t\r") == 0;
+    return fmt::format("\"{}{}\"", isFormula ? "'" : "", replaceAll(text, "\"", "\"\""));
+}
+
+std::string csvTable(const CsvColumns& columns) {
+    std::string text = fmt::format("{}\n", fmt::join(std::views::keys(columns), ","));
+    for (std::size_t row = 0; row < columns.front().second.size(); ++row) {
+        for (const auto& [name, values] : columns) text += fmt::format("{},", values.at(row));
+        text.back() = '\n';
+    }
+    return text;
 }
 
 std::string csvRow(std::initializer_list<double> values) {

@@ -29,6 +29,14 @@ private:
 /// and blank rows. A file with no header must have exactly these columns. Every value is finite.
 NumberTable readCsv(const std::filesystem::path& path, std::initializer_list<std::string_view> columns);
 
+/// A cell that every reader takes for text. What a spreadsheet would run as a formula gets an apostrophe in
+/// front.
+std::string csvText(std::string_view text);
+
+/// Named columns of one length.
+using CsvColumns = std::vector<std::pair<std::string, std::vector<double>>>;
+std::string csvTable(const CsvColumns& columns);
+
 /// One line that keeps every digit.
 std::string csvRow(std::initializer_list<double> values);
 

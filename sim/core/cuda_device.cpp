@@ -8,8 +8,7 @@ namespace gyro {
 void checkCuda(cudaError_t status, std::string_view doing) {
     if (status == cudaSuccess) return;
     cudaGetLastError();  // Clears it, so that a later launch is not blamed.
-    throw Error("the GPU failed while {}: {}. --backend cpu runs the same scene without it.", doing,
-                cudaGetErrorString(status));
+    throw GpuFailure("the GPU failed while {}: {}.", doing, cudaGetErrorString(status));
 }
 
 CudaStream makeStream(bool urgent) {
@@ -20,6 +19,11 @@ CudaStream makeStream(bool urgent) {
     checkCuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? highest : lowest),
               "starting");
     return CudaStream(stream);
+}
+
+void CudaDevice::select(int index) {
+    if (int count = 0; index > 0 && cudaGetDeviceCount(&count) == cudaSuccess && count > 0)
+        cudaSetDevice(index % count);
 }
 
 std::string CudaDevice::whyUnusable() {
@@ -44,7 +48,9 @@ std::string CudaDevice::whyUnusable() {
 }
 
 CudaDevice::CudaDevice() : stream_(makeStream(false)) {
-    checkCuda(cudaGetDeviceProperties(&properties_, 0), "starting");
+    int ordinal = 0;
+    checkCuda(cudaGetDevice(&ordinal), "starting");
+    checkCuda(cudaGetDeviceProperties(&properties_, ordinal), "starting");
     // By default the driver reserves 1 KiB of stack for every resident thread: 264 MiB on an H100.
     // It raises this limit by itself for a kernel that needs more.
     checkCuda(cudaDeviceSetLimit(cudaLimitStackSize, 64), "starting");
@@ -66,7 +72,7 @@ void* CudaDevice::allocate(std::size_t bytes) {
     const cudaError_t status = cudaMalloc(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError();
-        throw InputError("this GPU has no {} of memory left.", formatBytes(bytes));
+        throw GpuOutOfMemory("this GPU has no {} of memory left.", formatBytes(bytes));
     }
     checkCuda(status, "allocating memory");
     return memory;

@@ -17,11 +17,13 @@ using CudaStream = std::unique_ptr<CUstream_st, StreamDeleter>;
 /// A stream that waits for no other. An urgent one goes ahead of the simulation's work.
 CudaStream makeStream(bool urgent);
 
-/// The first visible NVIDIA GPU, with one stream for all of a simulation's work.
+/// An NVIDIA GPU, with one stream for all of a simulation's work.
 class CudaDevice final : public Device {
 public:
     CudaDevice();
 
+    /// For this thread, counted round the visible GPUs.
+    static void select(int index);
     static std::string whyUnusable();
 
     Backend backend() const override { return Backend::Cuda; }

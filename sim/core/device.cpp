@@ -25,8 +25,11 @@ std::string whyNoCuda() {
 #endif
 }
 
-std::unique_ptr<Device> openDevice(Backend backend, int threads) {
+std::unique_ptr<Device> openDevice(Backend backend, int threads, [[maybe_unused]] int gpu) {
     if (backend != Backend::Cpu) {
+#if GYRO_WITH_CUDA
+        CudaDevice::select(gpu);
+#endif
         const std::string reason = whyNoCuda();
 #if GYRO_WITH_CUDA
         if (reason.empty()) return std::make_unique<CudaDevice>();

@@ -70,7 +70,7 @@ private:
 /// Why the CUDA back end cannot run here; empty if it can.
 std::string whyNoCuda();
 
-/// `threads` is for the CPU back end; 0 takes every core.
-std::unique_ptr<Device> openDevice(Backend backend, int threads = 0);
+/// `threads` is for the CPU back end; 0 takes every core. `gpu` counts round the visible GPUs.
+std::unique_ptr<Device> openDevice(Backend backend, int threads = 0, int gpu = 0);
 
 }  // namespace gyro

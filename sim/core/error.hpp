@@ -21,6 +21,25 @@ public:
     using Error::Error;
 };
 
+/// Marks a failure that the CPU back end would not have had.
+struct OfGpu {
+    virtual ~OfGpu() = default;
+};
+
+class GpuFailure : public Error, public OfGpu {
+public:
+    using Error::Error;
+};
+
+class GpuOutOfMemory : public InputError, public OfGpu {
+public:
+    using InputError::InputError;
+};
+
+inline bool isOfGpu(const std::exception& failure) {
+    return dynamic_cast<const OfGpu*>(&failure) != nullptr;
+}
+
 /// Runs `action`, and puts `place` in front of any complaint about its input.
 template <typename Action>
 auto atPlace(std::string_view place, Action action) {

@@ -16,28 +16,40 @@ std::string lastSystemError() {
     return std::generic_category().message(errno);
 }
 
-}  // namespace
+std::string readPieces(const std::filesystem::path& path, std::size_t most, bool isText) {
+    const std::size_t room = platform::availableMemory() / 4;
+    const auto checkSize = [&](std::uintmax_t size) {
+        if (size > most)
+            throw InputError("{}: is larger than {}, the limit for such a file.", path.string(),
+                             formatBytes(most));
+        if (size > room) throw InputError("{}: too large for this machine's memory.", path.string());
+    };
+    std::error_code unknown;  // As a pipe's size is.
+    if (const std::uintmax_t size = std::filesystem::file_size(path, unknown); !unknown) checkSize(size);
 
-std::string readFile(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
-    const std::size_t most = platform::availableMemory() / 4;
     std::string bytes;
     std::array<char, 1 << 16> block{};
     while (file) {
-        file.read(block.data(), block.size());
-        bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
-        if (bytes.size() > most) throw InputError("{}: too large for this machine's memory.", path.string());
+        const std::string_view piece(
+            block.data(), static_cast<std::size_t>(file.read(block.data(), block.size()).gcount()));
+        if (isText && piece.find('\0') != std::string_view::npos)
+            throw InputError("{}: not plain text; it may be UTF-16 or a workbook. Save it as UTF-8.",
+                             path.string());
+        checkSize(bytes.append(piece).size());
     }
     if (!file.eof()) throw InputError("{}: cannot be read: {}.", path.string(), lastSystemError());
     return bytes;
 }
 
-std::string readTextFile(const std::filesystem::path& path) {
-    std::string text = readFile(path);
-    if (text.find('\0') != std::string::npos) {
-        throw InputError("{}: not plain text; it may be UTF-16 or a workbook. Save it as UTF-8.",
-                         path.string());
-    }
+}  // namespace
+
+std::string readFile(const std::filesystem::path& path, std::size_t most) {
+    return readPieces(path, most, false);
+}
+
+std::string readTextFile(const std::filesystem::path& path, std::size_t most) {
+    std::string text = readPieces(path, most, true);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     return replaceAll(replaceAll(text, "\r\n", "\n"), "\r", "\n");
 }
@@ -50,7 +62,11 @@ OutputFile::OutputFile(std::filesystem::path path)
     }
     // Renaming over a pipe or a device would replace it.
     if (std::filesystem::is_other(path_, ignored)) temporary_.clear();
-    file_ = std::fopen((temporary_.empty() ? path_ : temporary_).c_str(), "wb");
+    if (!temporary_.empty())
+        file_ = platform::openUnnamedFile(std::filesystem::absolute(path_, ignored).parent_path());
+    isUnnamed_ = file_ != nullptr;
+    if (!isUnnamed_)
+        file_ = temporary_.empty() ? std::fopen(path_.c_str(), "wb") : std::fopen(temporary_.c_str(), "w+b");
     if (file_ == nullptr) throw InputError("{}: cannot be written: {}.", path_.string(), lastSystemError());
 }
 
@@ -70,7 +86,20 @@ void OutputFile::rewriteStart(std::string_view bytes) {
     if (std::fseek(file_, 0, SEEK_END) != 0) fail();
 }
 
+void OutputFile::readBack(std::size_t offset, const ByteSink& take) {
+    if (std::fseek(file_, static_cast<long>(offset), SEEK_SET) != 0) fail();
+    std::string piece(kPieceBytes, ' ');
+    while (std::feof(file_) == 0) {
+        const std::size_t count = std::fread(piece.data(), 1, piece.size(), file_);
+        if (std::ferror(file_) != 0) fail();
+        take({piece.data(), count});
+    }
+    if (std::fseek(file_, 0, SEEK_END) != 0) fail();
+}
+
 void OutputFile::commit() {
+    if (std::fflush(file_) != 0 || (!temporary_.empty() && !platform::syncFile(file_))) fail();
+    if (isUnnamed_ && !platform::nameFile(file_, temporary_)) fail();
     if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
     if (!temporary_.empty() && std::rename(temporary_.c_str(), path_.c_str()) != 0) fail();
 }
@@ -83,6 +112,16 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes) {
     OutputFile file(path);
     file.write(bytes);
     file.commit();
+}
+
+bool writeFileIfPossible(const std::filesystem::path& path, std::string_view bytes) {
+    try {
+        std::filesystem::create_directories(path.parent_path());
+        writeFile(path, bytes);
+        return true;
+    } catch (const std::runtime_error&) {
+        return false;
+    }
 }
 
 }  // namespace gyro

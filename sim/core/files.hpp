@@ -1,19 +1,32 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace gyro {
 
-std::string readFile(const std::filesystem::path& path);
+using ByteSink = std::function<void(std::string_view)>;
+
+/// Large data moves in pieces of about this size.
+inline constexpr std::size_t kPieceBytes = std::size_t{4} << 20;
+
+/// The most that a scene, a lesson or a recording may hold. The largest in real use are a hundredth of it.
+inline constexpr std::size_t kMostDocumentBytes = std::size_t{64} << 20;
+inline constexpr int kMostNesting = 256;
+
+/// Refuses a file of more than `most` bytes, or of more than a quarter of the free memory.
+std::string readFile(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
 
 /// A UTF-8 file that a person may have saved: without its byte-order mark, and with plain line ends.
-std::string readTextFile(const std::filesystem::path& path);
+std::string readTextFile(const std::filesystem::path& path, std::size_t most = kMostDocumentBytes);
 
-/// A file that appears under its name only when it is whole. Without commit() nothing is left of it.
+/// A file that appears under its name only when it is whole and on the disk. Without commit() nothing is left
+/// of it. That holds after a kill too, but for NAME.PID.part on a file system that has no unnamed files.
 class OutputFile {
 public:
     explicit OutputFile(std::filesystem::path path);
@@ -24,6 +37,9 @@ public:
     void write(std::string_view bytes);
     /// Replaces the first bytes, for a header that holds what is only known at the end.
     void rewriteStart(std::string_view bytes);
+    /// Hands `take` all that has been written from `offset` on.
+    void readBack(std::size_t offset, const ByteSink& take);
+
     void commit();
 
 private:
@@ -31,6 +47,7 @@ private:
 
     std::filesystem::path path_, temporary_;
     std::FILE* file_ = nullptr;
+    bool isUnnamed_ = false;
 };
 
 template <typename T>
@@ -39,5 +56,8 @@ std::string_view bytesOf(const std::vector<T>& values) {
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
+
+/// For what is safe to lose. It makes the file's folder, and tells whether it succeeded.
+bool writeFileIfPossible(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace gyro

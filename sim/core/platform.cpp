@@ -10,9 +10,17 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
-#include <thread>
 
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <ctime>
 #include <memory>
+#include <utility>
 #include "sim/core/text.hpp"
 
 namespace gyro::platform {
@@ -33,12 +41,43 @@ std::size_t sizeEntryOf(const char* path, std::string_view key) {
     return std::strtoull(entryOf(path, key).c_str(), nullptr, 10) * 1024;
 }
 
+/// In milliseconds of the monotonic clock; 0 until a signal has come.
+std::atomic<std::int64_t> stopRequestedAt = 0;
+
+void noteStopSignal(int signal) {
+    timespec time{};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    const std::int64_t now = 1 + time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
+    // Launchers pass a signal on to a process that has already had it, so one right behind the first does not
+    // count.
+    if (std::int64_t first = 0;
+        stopRequestedAt.compare_exchange_strong(first, now) || signal != SIGINT || now - first < 1000)
+        return;
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
+}
+
+std::string linkTo(int descriptor) {
+    return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+/// An empty HOME must not make paths that start in the working folder.
+std::filesystem::path userFolder(const char* variable, const char* inHome) {
+    if (const std::filesystem::path given = environment(variable); given.is_absolute())
+        return given / "gyrolume";
+    return std::filesystem::path(environment("HOME") + inHome) / "gyrolume";
+}
+
 }  // namespace
 
 int usableCores() {
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-    return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+    return allCores();
+}
+
+int allCores() {
+    return static_cast<int>(std::max(1L, sysconf(_SC_NPROCESSORS_ONLN)));
 }
 
 std::string processorName() {
@@ -74,6 +113,36 @@ void surviveFileSizeLimit() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void catchStopSignals() {
+    std::signal(SIGINT, noteStopSignal);
+    std::signal(SIGTERM, noteStopSignal);
+}
+
+bool isStopRequested() {
+    return stopRequestedAt != 0;
+}
+
+bool isProcessAlive(int id) {
+    return id > 0 && (kill(id, 0) == 0 || errno == EPERM);
+}
+
+std::FILE* openUnnamedFile(const std::filesystem::path& folder) {
+    const int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    if (descriptor < 0) return nullptr;
+    std::FILE* file = access(linkTo(descriptor).c_str(), F_OK) == 0 ? fdopen(descriptor, "w+b") : nullptr;
+    if (file == nullptr) close(descriptor);
+    return file;
+}
+
+bool nameFile(std::FILE* unnamed, const std::filesystem::path& path) {
+    unlink(path.c_str());
+    return linkat(AT_FDCWD, linkTo(fileno(unnamed)).c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool syncFile(std::FILE* file) {
+    return fsync(fileno(file)) == 0 || errno == EINVAL;
+}
+
 int processId() {
     return getpid();
 }
@@ -84,17 +153,62 @@ std::string environment(const char* name) {
 }
 
 std::filesystem::path cacheFolder() {
-    const std::filesystem::path cache = environment("XDG_CACHE_HOME");
-    return (cache.empty() ? std::filesystem::path(environment("HOME") + "/.cache") : cache) / "gyrolume";
+    return userFolder("XDG_CACHE_HOME", "/.cache");
 }
 
 std::filesystem::path configFolder() {
-    const std::filesystem::path config = environment("XDG_CONFIG_HOME");
-    return (config.empty() ? std::filesystem::path(environment("HOME") + "/.config") : config) / "gyrolume";
+    return userFolder("XDG_CONFIG_HOME", "/.config");
 }
 
 std::filesystem::path ownExecutable() {
     return "/proc/self/exe";
+}
+
+FedProgram::FedProgram(std::vector<std::string> command) : complaints_(std::tmpfile()) {
+    // A socket, as a write to a pipe whose reader has gone would end this program.
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+    std::vector<char*> words(command.size() + 1);
+    std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
+    if (complaints_ != nullptr) posix_spawn_file_actions_adddup2(&files, fileno(complaints_), STDERR_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);  // Ctrl-C is for this program to handle.
+    if (posix_spawnp(&id_, words[0], &files, &attributes, words.data(), environ) != 0) id_ = -1;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    close(ends[0]);
+    input_ = ends[1];
+}
+
+FedProgram::~FedProgram() {
+    if (hasStarted()) kill(id_, SIGKILL);
+    if (hasStarted()) waitpid(id_, nullptr, 0);
+    if (input_ >= 0) close(input_);
+    if (complaints_ != nullptr) std::fclose(complaints_);
+}
+
+bool FedProgram::feed(std::string_view bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return false;
+        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(sent, 0)));
+    }
+    return true;
+}
+
+std::optional<std::string> FedProgram::finish() {
+    close(std::exchange(input_, -1));
+    int status = -1;
+    if (hasStarted()) waitpid(std::exchange(id_, -1), &status, 0);
+    if (status == 0) return std::nullopt;
+    std::string text(400, ' ');
+    const bool isRead = complaints_ != nullptr && std::fseek(complaints_, 0, SEEK_SET) == 0;
+    text.resize(isRead ? std::fread(text.data(), 1, text.size(), complaints_) : 0);
+    return std::string(trim(text));
 }
 
 void lowerThreadPriority() {

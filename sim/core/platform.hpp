@@ -1,15 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
 #include <initializer_list>
+#include <optional>
 #include <string>
+#include <vector>
 
 /// Everything that is particular to the operating system.
 namespace gyro::platform {
 
 /// The cores that this process may run on.
 int usableCores();
+int allCores();
 
 std::string processorName();
 
@@ -27,16 +31,54 @@ int processId();
 /// Makes a write past the limit on file sizes fail like any other, where it would end the program.
 void surviveFileSizeLimit();
 
+/// From now on, Ctrl-C and SIGTERM only make isStopRequested() true. Another Ctrl-C, a second or more later,
+/// ends the program.
+void catchStopSignals();
+bool isStopRequested();
+
+bool isProcessAlive(int id);
+
+/// A file in `folder` that vanishes with the program unless it is given a name; null where there can be none.
+std::FILE* openUnnamedFile(const std::filesystem::path& folder);
+bool nameFile(std::FILE* unnamed, const std::filesystem::path& path);
+
+/// Waits until what has been flushed is on the disk.
+bool syncFile(std::FILE* file);
+
 /// An environment variable's value; empty if it is not set.
 std::string environment(const char* name);
 
 /// Where compiled kernels and tuning results are kept. It may not exist or be writable.
 std::filesystem::path cacheFolder();
 
-/// Where the user's own lessons are kept. It may not exist.
+/// Where the user's settings, lessons and unsaved scenes are kept. It may not exist.
 std::filesystem::path configFolder();
 
 std::filesystem::path ownExecutable();
+
+/// Another program, which reads what is written to it.
+class FedProgram {
+public:
+    /// Looks the first word up on the PATH.
+    explicit FedProgram(std::vector<std::string> command);
+    FedProgram(const FedProgram&) = delete;
+    FedProgram& operator=(const FedProgram&) = delete;
+
+    /// Kills one that has not finished.
+    ~FedProgram();
+
+    bool hasStarted() const { return id_ > 0; }
+
+    /// False once it has stopped reading.
+    bool feed(std::string_view bytes) const;
+
+    /// Ends its input, and waits for it. Returns its complaints if it failed.
+    std::optional<std::string> finish();
+
+private:
+    int id_ = -1, input_ = -1;
+    std::FILE* complaints_;
+};
 
 /// Lets the calling thread yield to the window and the simulation.
 void lowerThreadPriority();

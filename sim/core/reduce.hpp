@@ -36,20 +36,35 @@ class Reduction {
 public:
     template <typename Add>
     Result operator()(Device& device, std::size_t count, const Add& add) {
+        std::size_t span = kReductionFanIn;
+        while (span * kReductionFanIn < count) span *= kReductionFanIn;
+        return merged(branches(device, count, add, span));
+    }
+
+    /// The tree's branches of `span` items each, which is a power of kReductionFanIn.
+    template <typename Add>
+    std::vector<Result> branches(Device& device, std::size_t count, const Add& add, std::size_t span) {
         std::size_t runs = runsIn(count);
         from_.reserve(device, runs);
         to_.reserve(device, runsIn(runs));
         forEach(device, runs, FoldRun<Result, Add>{add, count, from_.data()}, 64);
-
         const Buffer<Result>* filled = &from_;
-        for (const Buffer<Result>* other = &to_; runs > kReductionFanIn; std::swap(filled, other)) {
+        for (const Buffer<Result>* other = &to_; (span /= kReductionFanIn) > 1; std::swap(filled, other)) {
             const FoldRun<Result, AddPartial<Result>> fold{{filled->data()}, runs, other->data()};
             runs = runsIn(runs);
             forEach(device, runs, fold, 64);
         }
-        Result total{};
-        for (const Result& partial : filled->read(0, runs)) total.merge(partial);
-        return total;
+        return filled->read(0, runs);
+    }
+
+    /// The rest of the tree, on the host.
+    static Result merged(std::vector<Result> branches) {
+        while (branches.size() > 1) {
+            std::vector<Result> above(runsIn(branches.size()));
+            for (std::size_t i = 0; i < branches.size(); ++i) above[i / kReductionFanIn].merge(branches[i]);
+            branches = std::move(above);
+        }
+        return branches.empty() ? Result{} : branches.front();
     }
 
 private:

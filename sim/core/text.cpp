@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <numeric>
 
 namespace gyro {
@@ -126,6 +127,15 @@ std::string inQuotes(std::string_view text) {
     std::string result(text.substr(0, shown));
     std::ranges::replace_if(result, [](unsigned char letter) { return letter < ' '; }, '?');
     return fmt::format("\"{}{}\"", result, shown < text.size() ? "..." : "");
+}
+
+std::string shellWord(std::string_view text) {
+    const auto isPlain = [](unsigned char letter) {
+        return (letter < 128 && std::isalnum(letter) != 0) ||
+               std::string_view("_-+=.,/:").find(static_cast<char>(letter)) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, isPlain)) return std::string(text);
+    return "'" + replaceAll(text, "'", R"('\'')") + "'";
 }
 
 std::string suggest(std::string_view word, std::span<const std::string> candidates) {

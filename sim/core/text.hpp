@@ -37,6 +37,9 @@ std::string formatBytes(std::size_t bytes);
 /// `text` in quotes for a message, shortened and with control characters hidden.
 std::string inQuotes(std::string_view text);
 
+/// `text` as one word for a POSIX shell.
+std::string shellWord(std::string_view text);
+
 /// ` Did you mean "modes"?` for the candidate nearest to `word`; empty if none is near.
 std::string suggest(std::string_view word, std::span<const std::string> candidates);
 

@@ -135,6 +135,12 @@ std::string_view symbolOf(Unit unit) {
     return dimensionOf(unit).symbol;
 }
 
+std::string unitsOf(Unit unit) {
+    const Dimension& dimension = dimensionOf(unit);
+    return fmt::format("Takes {}, in {} or another unit. A bare number in a scene file is in {}.",
+                       dimension.name, replaceAll(dimension.shown, " ", ", "), dimension.symbol);
+}
+
 double parseQuantity(std::string_view text, Unit unit) {
     std::string plain(trim(text));
     for (const char* micro : {"\u00b5", "\u03bc"}) plain = replaceAll(plain, micro, "u");
@@ -189,7 +195,7 @@ std::string formatExactly(double value, Unit unit) {
         std::string friendly = replaceAll(formatQuantity(value, unit, 10), "µ", "u");
         if (parseQuantity(friendly, unit) == value) return friendly;
     }
-    return fmt::format("{}", value);
+    return fmt::format("{}", value + 0.0);  // TOML reads -0 as the integer 0.
 }
 
 }  // namespace gyro

@@ -24,6 +24,9 @@ enum class Unit : std::uint8_t {
 /// "m", "T", ...
 std::string_view symbolOf(Unit unit);
 
+/// A sentence on the units that a value can be typed in.
+std::string unitsOf(Unit unit);
+
 /// Reads "1 MeV", "5uG" or a bare number in SI units. The result is finite.
 double parseQuantity(std::string_view text, Unit unit);
 

@@ -9,9 +9,6 @@
 namespace gyro {
 namespace {
 
-/// Giving a step up costs the tallies, so only one that has run this long gives way.
-constexpr double kEmissionPatienceSeconds = 2;
-
 bool emitsAlike(const Scene& a, const Scene& b) {
     const auto physicsOf = [](const Scene& scene) {
         std::vector<RegionSettings> regions = scene.regions;
@@ -38,8 +35,9 @@ std::shared_ptr<Recorder> makeRecorder(Device& device, std::size_t primaries, st
 
 }  // namespace
 
-Emission::Emission(Device& device, const Scene& scene, std::size_t primaries, const Emission* earlier)
-    : device_(&device), scene_(scene) {
+Emission::Emission(Device& device, const Scene& scene, IdRange ids, const Emission* earlier)
+    : device_(&device), scene_(scene), firstId_(ids.first) {
+    const std::size_t primaries = ids.count;
     const bool onGpu = device.backend() == Backend::Cuda;
     const EmissionSettings& settings = scene.emission;
     const auto capacity = static_cast<std::size_t>(settings.buffer.value_or(onGpu ? 1 << 22 : 1 << 16));
@@ -113,7 +111,8 @@ void Emission::finishStep(const ParticleView& particles, const Force& force, Int
                               primaries_->ledgers.data(),
                               primaries_->bookmarks.data(),
                               tallies_->sums(),
-                              tallies_->sumCopies()};
+                              tallies_->sumCopies(),
+                              firstId_};
 
     device_->finish();
     const Stopwatch watch;
@@ -124,7 +123,7 @@ void Emission::finishStep(const ParticleView& particles, const Force& force, Int
             if (tallying_) tallies_->add(batch);
             if (sink) sink(batch);
             if (++batches % 64 == 0) device_->finish();  // So that the clock follows the work.
-            if (watch.seconds() > kEmissionPatienceSeconds) device_->throwIfInterrupted();
+            if (watch.seconds() > patienceSeconds_) device_->throwIfInterrupted();
         });
     } catch (const Interrupted&) {
         recorder_->abandonStep(context);
@@ -134,6 +133,23 @@ void Emission::finishStep(const ParticleView& particles, const Force& force, Int
     device_->finish();
     cost_ = {cost_.seconds + watch.seconds(), cost_.launches + recorder_->launches() - launchesBefore,
              recorder_->bytesUsedBy(plan_)};
+}
+
+void Emission::exchangeCounts(const CountsVisitor& change) {
+    if (hasNewTallies_) beginTallies(false);
+    tallies_->exchangeCounts(change);
+    std::vector<std::uint64_t> yields = primaries_->yields.read();
+    change("yields", yields);
+    primaries_->yields.write(yields);
+}
+
+void Emission::keep(State& state) {
+    static_assert(sizeof(Ledger) == 40);
+    exchangeCounts([&](const std::string& name, std::vector<std::uint64_t>& counts) {
+        state.counts("emission." + name, counts);
+    });
+    state.array("emission.ledgers", State::Scope::PerParticle, *device_, primaries_->ledgers);
+    recorder_->keep(state);
 }
 
 void Emission::fillIn(Scene& scene) const {

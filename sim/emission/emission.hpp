@@ -2,9 +2,11 @@
 
 #include <memory>
 
+#include "sim/core/state.hpp"
 #include "sim/emission/recorder.hpp"
 #include "sim/emission/tallies.hpp"
 #include "sim/particles/particles.hpp"
+#include "sim/particles/share.hpp"
 
 namespace gyro {
 
@@ -23,7 +25,7 @@ public:
 
     /// It shares with `earlier` all that the new scene leaves as it is, and changes nothing of that until
     /// restart() or a step. The tallies go on unless what is emitted has changed.
-    Emission(Device& device, const Scene& scene, std::size_t primaries, const Emission* earlier = nullptr);
+    Emission(Device& device, const Scene& scene, IdRange ids, const Emission* earlier = nullptr);
 
     /// For a new run. `origin` is where all counters and indices start; only a test of their width needs one.
     void restart(std::uint64_t origin = 0);
@@ -39,6 +41,13 @@ public:
 
     /// Off, records are written and not tallied. It is for timing the strategies alone.
     void setTallying(bool tallying) { tallying_ = tallying; }
+
+    /// From now on, no step gives way to the device's interrupt.
+    void finishEveryStep() { patienceSeconds_ = INFINITY; }
+
+    /// Shows `change` all that has been counted, and takes on what it leaves.
+    void exchangeCounts(const CountsVisitor& change);
+    void keep(State& state);
 
     EmissionTotals totals(const ParticleView& particles, std::size_t channels = kChannels);
     const Tallies& tallies() const { return *tallies_; }
@@ -65,6 +74,9 @@ private:
     std::shared_ptr<Primaries> primaries_;
     bool hasNewTallies_ = false;  ///< Which the primaries' own counts have yet to follow.
     bool tallying_ = true;
+    std::size_t firstId_;
+    double patienceSeconds_ =
+        2;  ///< Giving a step up costs the tallies, so only one that has run this long gives way.
     EmissionCost cost_;
 };
 

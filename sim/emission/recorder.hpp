@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/state.hpp"
 #include "sim/emission/record_batch.hpp"
 #include "sim/emission/strategy_loops.hpp"
 
@@ -33,6 +34,13 @@ public:
     std::uint64_t launches() const { return launches_; }
     /// The strategy that has written most of the records, where the choice was left to `auto`.
     Strategy favourite() const { return expanded_ >= ticketed_ ? Strategy::Balanced : Strategy::Atomic; }
+    /// What `auto` has learnt.
+    void keep(State& state) {
+        state.value("emission.ticketed", ticketed_);
+        state.value("emission.expanded", expanded_);
+        state.flag("emission.sparse", wasSparse_);
+    }
+
     /// The memory that a strategy works in.
     std::size_t bytesUsedBy(const Plan& plan) const;
 

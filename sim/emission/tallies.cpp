@@ -65,13 +65,49 @@ std::vector<std::uint64_t> Tallies::map() const {
     return readCounts(map_, map_.size());
 }
 
-EmissionTotals Tallies::totals(double restEnergy, std::size_t channels) const {
+std::vector<std::uint64_t> Tallies::foldedBusy() const {
     const std::vector<std::uint64_t> copies = busy_.read();
     std::vector<std::uint64_t> busy(layout_.size());
     for (std::size_t copy = 0; copy < copies.size(); copy += busy.size()) {
         for (std::size_t i = 0; i < busy.size(); ++i) busy[i] += copies[copy + i] - origin_;
     }
+    return busy;
+}
 
+std::vector<RegionSums> Tallies::foldedSums() const {
+    std::vector<RegionSums> sums(layout_.regions);
+    for (std::size_t i = 0; const RegionSums& copy : sums_.read()) {
+        RegionSums& sum = sums[i++ / sumCopies_];
+        sum.path.merge(copy.path);
+        sum.deposited.merge(copy.deposited);
+        sum.radiated.merge(copy.radiated);
+    }
+    return sums;
+}
+
+void Tallies::exchangeCounts(const CountsVisitor& change) {
+    std::vector<std::uint64_t> busy = foldedBusy();
+    std::vector<std::uint64_t> continuum = continuum_.read();
+    std::vector<std::uint64_t> map = map_.read();
+    constexpr std::size_t kWords = sizeof(RegionSums) / sizeof(std::uint64_t);
+    std::vector<std::uint64_t> digits(layout_.regions * kWords);
+    std::memcpy(digits.data(), foldedSums().data(), digits.size() * sizeof(std::uint64_t));
+    change("busy", busy);
+    change("continuum", continuum);
+    change("map", map);
+    change("sums", digits);
+
+    clear();
+    busy_.write(busy);
+    continuum_.write(continuum);
+    map_.write(map);
+    for (std::size_t region = 0; region < layout_.regions; ++region)
+        device_->upload(sums_.data() + region * sumCopies_, &digits[region * kWords], sizeof(RegionSums));
+    carry();
+}
+
+EmissionTotals Tallies::totals(double restEnergy, std::size_t channels) const {
+    const std::vector<std::uint64_t> busy = foldedBusy();
     EmissionTotals totals;
     totals.weight = weight_;
     totals.checksum = busy[BusyLayout::kChecksum];
@@ -84,14 +120,9 @@ EmissionTotals Tallies::totals(double restEnergy, std::size_t channels) const {
         if (channelOf(line.energy) < totals.spectrum.size()) totals.spectrum[channelOf(line.energy)] += count;
     }
 
-    const std::vector<RegionSums> sums = sums_.read();
+    const std::vector<RegionSums> sums = foldedSums();
     for (std::size_t index = 0; index < layout_.regions; ++index) {
-        RegionSums sum{};
-        for (const RegionSums& copy : std::span(sums).subspan(index * sumCopies_, sumCopies_)) {
-            sum.path.merge(copy.path);
-            sum.deposited.merge(copy.deposited);
-            sum.radiated.merge(copy.radiated);
-        }
+        const RegionSums& sum = sums[index];
         RegionTotals region{sum.path.value(), sum.deposited.value() * restEnergy,
                             sum.radiated.value() * restEnergy};
         for (std::size_t process = 0; process < kProcesses; ++process) {

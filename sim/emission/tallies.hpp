@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include "sim/emission/matter.hpp"
 #include "sim/emission/tally_loops.hpp"
 #include "sim/emission/totals.hpp"
 
 namespace gyro {
+
+using CountsVisitor = std::function<void(const std::string& name, std::vector<std::uint64_t>& counts)>;
 
 /// The counters that records are drained into, in a device's memory.
 class Tallies {
@@ -17,6 +20,10 @@ public:
     /// Call after every step.
     void carry();
 
+    /// Shows `change` every counter, in a form that no device bears on and that adds up over processes, and
+    /// takes on what it leaves. The origin must be zero.
+    void exchangeCounts(const CountsVisitor& change);
+
     /// All but `yields`. The spectrum is read as far as `channels`.
     EmissionTotals totals(double restEnergy, std::size_t channels) const;
 
@@ -28,6 +35,8 @@ public:
     std::size_t sumCopies() const { return sumCopies_; }
 
 private:
+    std::vector<std::uint64_t> foldedBusy() const;
+    std::vector<RegionSums> foldedSums() const;
     std::vector<std::uint64_t> readCounts(const Buffer<std::uint64_t>& counters, std::size_t count) const;
 
     Device* device_;

@@ -47,6 +47,7 @@ struct WalkContext {
     Bookmark* bookmarks;
     RegionSums* sums;  ///< `sumCopies` sets of them, so that threads seldom meet.
     std::size_t sumCopies;
+    std::size_t firstId;  ///< Of the particles' arrays.
 
     GYRO_HOST_DEVICE double flightOf(std::size_t i) const {
         return Interval{transport.stepEnd, transport.stepLength}.flightOf(particles, i);
@@ -66,7 +67,7 @@ public:
         here_ = bookmark.waypoint;
         next_ = bookmark.next;
         tallied_ = bookmark.tallied;
-        burst_.primary = primary;
+        burst_.primary = context.firstId + primary;
         burst_.life = context.particles.birth[primary].life;
     }
 
@@ -134,7 +135,7 @@ private:
     GYRO_HOST_DEVICE void takeLeg() {
         const ParticleView& particles = context_.particles;
         legStart_ = here_;
-        dice_ = Dice(context_.maker.seed, Purpose::Leg, primary_, here_.leg);
+        dice_ = Dice(context_.maker.seed, Purpose::Leg, burst_.primary, here_.leg);
         passage_ = context_.transport.advance(here_.track, {particles.x[primary_], particles.u[primary_]},
                                               {particles.b[primary_], context_.transport.forces.at(primary_)},
                                               dice_);

@@ -192,6 +192,24 @@ FlowSums Flow::sumOverCells() {
 const FlowSample& Flow::observe() {
     if (hasBlownUp_) refuseBlownUp();
     if (isObserved_) return sample_;
+    takeSample();
+    moveTracers();
+    observedStep_ = steps_;
+    isObserved_ = true;
+    return sample_;
+}
+
+void Flow::keep(State& state) {
+    solver_.keep(state);
+    state.array("flow.tracers", State::Scope::Whole, *device_, tracers_);
+    state.value("flow.tracer_rounds", tracerRounds_);
+    state.value("flow.steps", steps_);
+    state.value("flow.observed_step", observedStep_);
+    state.flag("flow.observed", isObserved_);
+    if (state.isRestoring() && isObserved_) takeSample();
+}
+
+void Flow::takeSample() {
     const FlowSetup& setup = plan_.setup;
     const FlowSums sums = sumOverCells();
     hasBlownUp_ = !std::isfinite(sums.kinetic + sums.magnetic + sums.dissipation) ||
@@ -222,10 +240,6 @@ const FlowSample& Flow::observe() {
                std::sqrt(sums.vorticity2 / cells),
                std::sqrt(sums.current2 / cells),
                sums.absoluteQ / cells};
-    moveTracers();
-    observedStep_ = steps_;
-    isObserved_ = true;
-    return sample_;
 }
 
 void Flow::moveTracers() {

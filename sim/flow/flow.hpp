@@ -49,6 +49,8 @@ public:
 
     /// Brings fields() and the tracers up to date. Refuses a flow that has blown up, and says what to change.
     const FlowSample& observe();
+    void keep(State& state);
+
     FlowFields fields() const;
     CarriedField carriedField() const;
     /// In cells from the box's low corner.
@@ -72,6 +74,7 @@ public:
 private:
     void makeNextStepEven();
     FlowSums sumOverCells();
+    void takeSample();
     void moveTracers();
     [[noreturn]] void refuseBlownUp() const;
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "sim/core/buffer.hpp"
+#include "sim/core/state.hpp"
 #include "sim/core/vec3.hpp"
 
 namespace gyro {
@@ -69,6 +70,31 @@ public:
 
     GridView<T> view() const { return {values_.data(), layout_}; }
     const Buffer<T>& values() const { return values_; }
+
+    /// Its cells and ghosts, a plane at a time, without the padding, which differs between devices.
+    void keep(State& state, const std::string& name, Device& device) const {
+        const auto [width, rows, planes] = vecCast<std::size_t>(layout_.cells + layout_.ghost * 2);
+        const auto pitch = static_cast<std::size_t>(layout_.pitch);
+        const std::size_t components = values_.size() / static_cast<std::size_t>(layout_.stride);
+        std::vector<T> padded(pitch * (rows - 1) + width);
+        state.items(name, State::Scope::Whole, components * planes, width * rows * sizeof(T),
+                    [&](std::size_t plane, std::span<char> bytes) {
+                        for (char* row = bytes.data(); row != bytes.data() + bytes.size(); ++plane) {
+                            T* start = &view()(Int3{0, 0, static_cast<int>(plane % planes)} - layout_.ghost,
+                                               static_cast<int>(plane / planes));
+                            if (!state.isRestoring())
+                                device.download(padded.data(), start, padded.size() * sizeof(T));
+                            for (std::size_t y = 0; y < rows; ++y, row += width * sizeof(T)) {
+                                if (state.isRestoring())
+                                    std::memcpy(&padded[y * pitch], row, width * sizeof(T));
+                                if (!state.isRestoring())
+                                    std::memcpy(row, &padded[y * pitch], width * sizeof(T));
+                            }
+                            if (state.isRestoring())
+                                device.upload(start, padded.data(), padded.size() * sizeof(T));
+                        }
+                    });
+    }
 
 private:
     GridLayout layout_;

@@ -103,6 +103,16 @@ void Solver::step(const FlowSetup& setup, bool measuresForce) {
     scale_.read = 1 / scale_.write;
 }
 
+void Solver::keep(State& state) {
+    if (format_.storage == Storage::Fp32) full_.keep(state, "flow.populations", *device_);
+    if (format_.storage == Storage::Fp16) half_.keep(state, "flow.populations", *device_);
+    state.array("flow.forces", State::Scope::Whole, *device_, counters_);
+    state.value("flow.forces_measured", forcesMeasured_);
+    state.flag("flow.odd", odd_);
+    state.value("flow.scale", scale_);
+    state.value("flow.scalings", scalings_);
+}
+
 Vec3d Solver::force() const {
     if (forcesMeasured_ == 0) return {};
     const std::vector<std::uint64_t> sums = counters_.read();

@@ -39,6 +39,9 @@ public:
     /// differ.
     Vec3d force() const;
 
+    /// The obstacle must have been placed.
+    void keep(State& state);
+
     Populations populations() const {
         return {full_.view().data, half_.view().data, kinds_.view(), periodic_, odd_, scale_};
     }

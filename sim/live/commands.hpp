@@ -4,6 +4,7 @@
 
 #include "sim/bench/benches.hpp"
 #include "sim/live/instruments.hpp"
+#include "sim/run/checkpoint.hpp"
 #include "sim/run/orbits.hpp"
 
 // What the window may ask of the simulation thread, and what it hears back besides snapshots.
@@ -15,6 +16,12 @@ struct Edit {
     Scene scene;
     std::uint64_t revision = 0;
     bool restart = false;
+    std::shared_ptr<Checkpoint> resumed{};  ///< With a restart, the state to start from.
+};
+
+struct SaveCheckpoint {
+    std::filesystem::path file;
+    ViewSettings view;
 };
 
 struct Pause {
@@ -56,9 +63,10 @@ struct Stir {
 
 }  // namespace command
 
-using Command = std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::RunToEnd,
-                             command::SetSpeed, command::Pick, command::Unfollow, command::Compare,
-                             command::TimePaths, command::Stir, CpuOptions, SliceRequest>;
+using Command =
+    std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::RunToEnd,
+                 command::SetSpeed, command::Pick, command::Unfollow, command::Compare, command::TimePaths,
+                 command::Stir, command::SaveCheckpoint, CpuOptions, SliceRequest>;
 
 /// An edit that was not applied, or a failure that paused the run.
 struct Refusal {
@@ -66,6 +74,7 @@ struct Refusal {
     std::uint64_t revision = 0;
     Scene running;
     bool paused = false;
+    bool isOfGpu = false;
 };
 
 /// A long task that an edit has started.
@@ -84,6 +93,7 @@ struct BenchReport {
 struct Reports {
     std::vector<BenchReport> bench;
     std::vector<Refusal> refusals;
+    std::vector<std::string> news;
     std::vector<OrbitPoint> orbitPoints;  ///< A point at time zero begins its orbit anew.
 };
 

@@ -21,7 +21,7 @@ void LiveRun::obey(const Command& order) {
     try {
         std::visit([this](const auto& what) { handle(what); }, order);
     } catch (const std::exception& failure) {
-        fail(failure.what());
+        fail(failure);
     }
 }
 
@@ -37,6 +37,7 @@ void LiveRun::handle(const command::Edit& edit) {
         if (restarted) {
             followed_.clear();
             beginRun();
+            if (edit.resumed) restore(*edit.resumed);
         }
     } catch (const InputError& error) {
         reports_.refusals.push_back({error.what(), revision_, simulation_.scene(), false});
@@ -44,6 +45,22 @@ void LiveRun::handle(const command::Edit& edit) {
         revision_ = shown;
         owesRestart_ = restart;
     }
+}
+
+void LiveRun::restore(Checkpoint& checkpoint) {
+    try {
+        checkpoint.restore(simulation_);
+    } catch (const InputError&) {
+        simulation_.reset();  // Half of a state is none.
+        throw;
+    }
+}
+
+void LiveRun::handle(const command::SaveCheckpoint& save) {
+    Scene scene = simulation_.scene();
+    scene.view = save.view;
+    CheckpointWriter(save.file, SceneBundle(scene), simulation_).commit();
+    reports_.news.push_back(fmt::format("Saved {}.", save.file.string()));
 }
 
 void LiveRun::handle(command::Pause pause) {
@@ -112,11 +129,11 @@ void LiveRun::handle(CpuOptions options) {
     instruments_.forgetCost();
 }
 
-void LiveRun::fail(std::string message) {
+void LiveRun::fail(const std::exception& failure) {
     handle(command::Pause{});
     hasNews_ = comparing_ = false;
     failed_ = true;
-    reports_.refusals.push_back({std::move(message), revision_, simulation_.scene(), true});
+    reports_.refusals.push_back({failure.what(), revision_, simulation_.scene(), true, isOfGpu(failure)});
 }
 
 double LiveRun::secondsToNextStep() const {
@@ -136,8 +153,7 @@ void LiveRun::advance() {
         paused_ = true;
     };
     const Flow* flow = simulation_.flow();
-    if (flow == nullptr || simulation_.scene().particles.enabled)
-        return advanceBy(simulation_.scales().openStep);
+    if (!simulation_.scene().isFlowAlone()) return advanceBy(simulation_.scales().openStep);
     const std::int64_t steps = flowPace_.steps(flow->setup());
     const Stopwatch watch;
     advanceBy(static_cast<double>(steps) * flow->secondsPerStep());

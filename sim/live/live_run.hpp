@@ -18,7 +18,7 @@ public:
     void obey(const Command& order);
 
     /// Pauses, and reports why.
-    void fail(std::string message);
+    void fail(const std::exception& failure);
 
     /// Until the next step is due; infinite while paused.
     double secondsToNextStep() const;
@@ -36,6 +36,7 @@ public:
 
 private:
     void handle(const command::Edit& edit);
+    void handle(const command::SaveCheckpoint& save);
     void handle(command::Pause pause);
     void handle(command::Step step);
     void handle(command::Reset reset);
@@ -48,6 +49,7 @@ private:
     void handle(command::TimePaths /*request*/) { instruments_.timePaths(); }
     void handle(CpuOptions options);
     void handle(SliceRequest request) { instruments_.setSlice(request); }
+    void restore(Checkpoint& checkpoint);
     void beginRun();
     void takeNextTrial();
     void advance();

@@ -32,8 +32,9 @@ SimulationThread::~SimulationThread() {
 void SimulationThread::send(Command order) {
     const std::scoped_lock lock(mutex_);
     auto* edit = std::get_if<command::Edit>(&order);
-    if (edit != nullptr && !queue_.empty() && std::holds_alternative<command::Edit>(queue_.back())) {
-        edit->restart = edit->restart || std::get<command::Edit>(queue_.back()).restart;
+    const auto* last = queue_.empty() ? nullptr : std::get_if<command::Edit>(&queue_.back());
+    if (edit != nullptr && last != nullptr && !last->resumed) {
+        edit->restart = edit->restart || last->restart;
         queue_.pop_back();
     }
     if (edit != nullptr || std::holds_alternative<command::Pause>(order) ||
@@ -56,6 +57,7 @@ std::vector<Command> SimulationThread::waitForCommands(const std::stop_token& st
 
     std::unique_lock lock(mutex_);
     append(reports_.refusals, std::move(fresh.refusals));
+    append(reports_.news, std::move(fresh.news));
     append(reports_.orbitPoints, std::move(fresh.orbitPoints));
     if (idle > 0)
         arrived_.wait_for(lock, stop, std::chrono::duration<double>(idle),
@@ -148,7 +150,7 @@ void SimulationThread::loop(const std::stop_token& stop) {
         } catch (const Interrupted&) {
             continue;
         } catch (const std::exception& failure) {
-            run_.fail(failure.what());
+            run_.fail(failure);
         }
     }
     device_.setInterrupt({});

@@ -21,7 +21,7 @@ struct LifeRules {
 
 GYRO_HOST_DEVICE void beginLife(const ParticleView& particles, const Source& source, std::size_t i,
                                 std::uint32_t life, double birthTime, double now) {
-    const Start start = source.draw(i, life);
+    const Start start = source.draw(source.firstId + i, life);
     particles.x[i] = start.x;
     particles.u[i] = start.u;
     particles.birth[i] = {start.x, birthTime, kineticOf(start.u), life};
@@ -36,7 +36,8 @@ struct EmitParticle {
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
         const double birthTime =
-            release > 0 ? release * RandomStream(source.seed, Purpose::Release, i).uniform() : 0;
+            release > 0 ? release * RandomStream(source.seed, Purpose::Release, source.firstId + i).uniform()
+                        : 0;
         beginLife(particles, source, i, 0, birthTime, 0);
     }
 };
@@ -54,7 +55,8 @@ struct AgeParticle {
         if (status == Status::Waiting && birth.time <= step.end) status = Status::Flying;
         if (status == Status::Stopped && rules.recycle) {
             // Matter has stopped it. The delay keeps the beam from bunching into steps.
-            const double delay = RandomStream(source.seed, Purpose::Release, i, birth.life + 1).uniform();
+            const double delay =
+                RandomStream(source.seed, Purpose::Release, source.firstId + i, birth.life + 1).uniform();
             return beginLife(particles, source, i, birth.life + 1, step.end + step.length * delay, step.end);
         }
         if (status != Status::Flying) return;

@@ -22,7 +22,7 @@ struct Birth {
     float lost = 0;      ///< What matter has taken. It only sets the scale of the drift.
 };
 
-/// The particles' arrays, in a device's memory. A particle's index is its id.
+/// The particles' arrays, in a device's memory. They are in the order of the ids.
 struct ParticleView {
     Vec3d* x;
     Vec3d* u;

@@ -45,6 +45,16 @@ void Particles::age(const LifeRules& rules, Interval step) {
     if (rules.apply()) forEach(*device_, count(), AgeParticle{view(), source_, rules, step});
 }
 
+void Particles::keep(State& state) {
+    static_assert(sizeof(Birth) == 48);
+    constexpr State::Scope kEach = State::Scope::PerParticle;
+    state.array("particles.x", kEach, *device_, x_);
+    state.array("particles.u", kEach, *device_, u_);
+    state.array("particles.b", kEach, *device_, b_);
+    state.array("particles.birth", kEach, *device_, birth_);
+    state.array("particles.status", kEach, *device_, status_);
+}
+
 std::vector<ParticleRecord> Particles::read(std::size_t first, std::size_t count) const {
     const std::vector<Vec3d> x = x_.read(first, count);
     const std::vector<Vec3d> u = u_.read(first, count);
@@ -52,8 +62,8 @@ std::vector<ParticleRecord> Particles::read(std::size_t first, std::size_t count
     const std::vector<Status> status = status_.read(first, count);
     std::vector<ParticleRecord> records(count);
     for (std::size_t i = 0; i < count; ++i) {
-        records[i] = {static_cast<std::int64_t>(first + i), x[i], u[i], static_cast<std::int32_t>(status[i]),
-                      birth[i].life};
+        records[i] = {static_cast<std::int64_t>(source_.firstId + first + i), x[i], u[i],
+                      static_cast<std::int32_t>(status[i]), birth[i].life};
     }
     return records;
 }

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "sim/core/buffer.hpp"
+#include "sim/core/state.hpp"
 #include "sim/particles/integrators.hpp"
 #include "sim/particles/life_cycle.hpp"
 #include "sim/particles/population.hpp"
@@ -29,13 +30,15 @@ public:
 
     Particles(Device& device, std::size_t count);
 
-    /// Starts all particles anew. `population` must have this count.
+    /// Starts all particles anew. `population` must have this many ids.
     void emit(const Population& population, double release);
 
     /// If `pass` throws, no particle has changed.
     void move(Integrator integrator, const FieldPass& pass, const Force& force, Interval step);
     /// Ends a step: releases, ends and recycles particles.
     void age(const LifeRules& rules, Interval step);
+
+    void keep(State& state);
 
     std::size_t count() const { return x_.size(); }
     ParticleView view() const { return {x_.data(), u_.data(), b_.data(), birth_.data(), status_.data()}; }

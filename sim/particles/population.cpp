@@ -57,7 +57,7 @@ void describeDrawn(Population& population, const ParticleSettings& settings) {
 
 }  // namespace
 
-Population populationOf(const Scene& scene) {
+Population populationOf(const Scene& scene, Share share) {
     Population population;
     if (!scene.particles.enabled) return population;
     population.body = bodyOf(scene.particles);
@@ -66,6 +66,8 @@ Population populationOf(const Scene& scene) {
     } else {
         describeListed(population, scene.particles.file);
     }
+    population.ids = share.idsOf(population.count);
+    population.source.firstId = population.ids.first;
     population.source.seed = static_cast<std::uint64_t>(scene.seed);
     return population;
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/particles/share.hpp"
 #include "sim/particles/source.hpp"
 
 namespace gyro {
@@ -14,11 +15,12 @@ struct Population {
     Source source;              ///< Its `position` is the centre of listed starts, too.
     std::vector<Start> listed;  ///< From a file.
     std::size_t count = 0;
+    IdRange ids;                                   ///< Those that this simulation moves.
     double extent = 0;                             ///< How far from the centre a start can be, m.
     double slowest = 0, typical = 0, fastest = 0;  ///< |u|. A spectrum's rare extremes are left out.
 };
 
-Population populationOf(const Scene& scene);
+Population populationOf(const Scene& scene, Share share = {});
 
 void writeStarts(const std::filesystem::path& file, std::span<const Start> starts);
 

@@ -51,6 +51,7 @@ struct Source {
     Spectrum spectrum = Spectrum::Single;
     double energy = 0, energyMax = 0, energyIndex = 0;
     const Start* listed = nullptr;  ///< If set, the starts come from here.
+    std::size_t firstId = 0;        ///< Of the particles' arrays.
 
     GYRO_HOST_DEVICE Start draw(std::size_t id, std::uint32_t life) const {
         if (listed != nullptr) return listed[id];

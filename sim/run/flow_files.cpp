@@ -179,11 +179,37 @@ void writeVtkImage(const std::filesystem::path& file, Flow& flow) {
     out.commit();
 }
 
-FlowLog::FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path folder)
-    : flow_(flow),
-      folder_(std::move(folder)),
-      frames_(settings.frames.value_or(flow.usualFrames())),
-      rows_{flow.observe()} {}
+FlowLog::FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path folder,
+                 ArchiveReader* resumed)
+    : flow_(flow), folder_(std::move(folder)), frames_(settings.frames.value_or(flow.usualFrames())) {
+    if (resumed == nullptr) {
+        rows_.push_back(flow.observe());
+        return;
+    }
+    rows_ = resumed->list<FlowSample>("journal.flow");
+    if (rows_.empty()) resumed->refuse("journal.flow");
+    for (const double done : resumed->list<double>("journal.flow_done")) doneAtLastRow_ = done;
+    for (const double time : resumed->list<double>("journal.frames")) {
+        OutputFile frame(pendingFrame(frameTimes_.size()));
+        resumed->stream(frameName(frameTimes_.size()), [&](std::string_view bytes) { frame.write(bytes); });
+        frame.commit();
+        frameTimes_.push_back(time);
+    }
+}
+
+void FlowLog::save(ArchiveWriter& archive) const {
+    static_assert(sizeof(FlowSample) == 160);
+    archive.add("journal.flow", bytesOf(rows_));
+    archive.add("journal.flow_done", bytesOf(std::vector{doneAtLastRow_}));
+    archive.add("journal.frames", bytesOf(frameTimes_));
+    for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame) {
+        archive.begin(frameName(frame));
+        std::ifstream file =
+            atPlace(pendingFrame(frame).string(), [&] { return openForReading(pendingFrame(frame)); });
+        for (std::string piece(kPieceBytes, ' '); file;)
+            archive.write({piece.data(), bytesFrom(file)(piece)});
+    }
+}
 
 FlowLog::~FlowLog() {
     std::error_code ignored;

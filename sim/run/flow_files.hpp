@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "sim/core/archive.hpp"
 #include "sim/flow/flow.hpp"
 
 namespace gyro {
@@ -9,14 +10,16 @@ namespace gyro {
 /// Follows a flow through a run, and writes its results.
 class FlowLog {
 public:
-    /// Takes the first row.
-    FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path folder);
+    /// Takes the first row, or what `resumed` holds, which may be null.
+    FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path folder, ArchiveReader* resumed);
     FlowLog(const FlowLog&) = delete;
     FlowLog& operator=(const FlowLog&) = delete;
     ~FlowLog();
 
     /// Call after each step of the run. `done` runs from 0 to 1.
     void record(double done);
+
+    void save(ArchiveWriter& archive) const;
 
     /// Writes flow.csv, velocity.npy and their like, and gives the VTK frames their names.
     void commit();

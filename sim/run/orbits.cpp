@@ -12,8 +12,9 @@ namespace gyro {
 void recordOrbits(const Simulation& simulation, std::span<const std::int64_t> ids,
                   std::vector<OrbitPoint>& points) {
     for (const std::int64_t id : ids) {
-        points.push_back(
-            {simulation.time(), simulation.particles().read(static_cast<std::size_t>(id), 1).front()});
+        const IdRange own = simulation.population().ids;
+        if (const auto index = static_cast<std::size_t>(id); own.contains(index))
+            points.push_back({simulation.time(), simulation.particles().read(index - own.first, 1).front()});
     }
 }
 

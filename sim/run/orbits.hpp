@@ -13,7 +13,7 @@ struct OrbitPoint {
     ParticleRecord particle;
 };
 
-/// Appends the present state of each particle in `ids`.
+/// Appends the present state of each particle in `ids` that the simulation has.
 void recordOrbits(const Simulation& simulation, std::span<const std::int64_t> ids,
                   std::vector<OrbitPoint>& points);
 

@@ -21,13 +21,27 @@ RecordFile::RecordFile(Simulation& simulation, const std::filesystem::path& path
     : simulation_(simulation), reader_(simulation.device()), file_(path) {
     file_.write(npyHeader(Secondary::kColumns, {0}));
     simulation.watchSecondaries([this](const RecordBatch& batch) {
-        reader_.read(batch, [this](const std::vector<Secondary>& records) { file_.write(bytesOf(records)); });
-        count_ += batch.count;
+        reader_.read(batch, [this](const std::vector<Secondary>& records) { append(bytesOf(records)); });
     });
 }
 
-void RecordFile::commit() {
-    file_.rewriteStart(npyHeader(Secondary::kColumns, {count_}));
+void RecordFile::append(std::string_view bytes) {
+    file_.write(bytes);
+    bytes_ += bytes.size();
+}
+
+void RecordFile::replay(const ByteSink& take) {
+    file_.readBack(npyHeader(Secondary::kColumns, {0}).size(), take);
+}
+
+void RecordFile::commit(Team& team) {
+    team.collect(
+        [&](const ByteSink& write) {
+            if (!team.isFirst()) replay(write);
+        },
+        [this](std::string_view bytes) { append(bytes); });
+    if (!team.isFirst()) return;
+    file_.rewriteStart(npyHeader(Secondary::kColumns, {bytes_ / sizeof(Secondary)}));
     file_.commit();
 }
 
@@ -58,7 +72,7 @@ RecordForecast forecastRecords(Simulation& simulation) {
                 trial.takeStep(trial.stepsTaken() + 1);
             }
             const double share = static_cast<double>(trial.stepsTaken()) / static_cast<double>(steps);
-            const double more = static_cast<double>(simulation.particles().count()) /
+            const double more = static_cast<double>(simulation.population().count) /
                                 std::max(1.0, static_cast<double>(trial.particles().count()));
             return {static_cast<double>(records) * thinning * more / share, share};
         } catch (const TooMany&) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "sim/core/files.hpp"
+#include "sim/run/team.hpp"
 #include "sim/simulation.hpp"
 
 namespace gyro {
@@ -27,13 +28,20 @@ public:
     RecordFile& operator=(const RecordFile&) = delete;
     ~RecordFile() { simulation_.watchSecondaries({}); }
 
-    void commit();
+    /// Records that were made elsewhere: before a checkpoint, or by another member.
+    void append(std::string_view bytes);
+
+    /// Hands `take` all records so far.
+    void replay(const ByteSink& take);
+
+    /// The first member's file takes in those of the others.
+    void commit(Team& team);
 
 private:
     Simulation& simulation_;
     RecordReader reader_;
     OutputFile file_;
-    std::size_t count_ = 0;
+    std::size_t bytes_ = 0;
 };
 
 struct RecordForecast {

@@ -17,21 +17,45 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void writeParticles(const fs::path& file, const Particles& particles) {
+void writeParticles(const fs::path& file, const Simulation& simulation, Team& team) {
     constexpr std::string_view kColumns =
         "[('id', '<i8'), ('x', '<f8'), ('y', '<f8'), ('z', '<f8'), ('ux', '<f8'), ('uy', '<f8'), ('uz', "
         "'<f8'), "
         "('status', '<i4'), ('life', '<u4')]";
     static_assert(sizeof(ParticleRecord) == 64);
     constexpr std::size_t kBatch = 1 << 16;
+    const Particles& particles = simulation.particles();
+    const auto give = [&](const ByteSink& write) {
+        for (std::size_t first = 0; first < particles.count(); first += kBatch)
+            write(bytesOf(particles.read(first, std::min(kBatch, particles.count() - first))));
+    };
+    if (!team.isFirst()) return team.collect(give, {});
     OutputFile out(file);
-    out.write(npyHeader(kColumns, {particles.count()}));
-    for (std::size_t first = 0; first < particles.count(); first += kBatch) {
-        const std::vector<ParticleRecord> records =
-            particles.read(first, std::min(kBatch, particles.count() - first));
-        out.write(bytesOf(records));
-    }
+    out.write(npyHeader(kColumns, {simulation.population().count}));
+    team.collect(give, [&](std::string_view bytes) { out.write(bytes); });
     out.commit();
+}
+
+/// The whole team's, for the first member.
+EmissionTotals pooledTotals(Simulation& simulation, Team& team) {
+    if (simulation.emission() == nullptr) return {};
+    simulation.emission()->exchangeCounts(
+        [&](const std::string& /*name*/, std::vector<std::uint64_t>& counts) {
+            counts = team.sum(std::move(counts));
+        });
+    EmissionTotals totals = simulation.emissionTotals();
+    totals.yields = team.sum(std::move(totals.yields));
+    return totals;
+}
+
+/// Nothing of an earlier run may stay beside new results, but for files that may be the new run's input.
+void removeEarlierResults(const fs::path& folder) {
+    for (const std::string_view name : resultFiles()) {
+        const bool mayBeInput = name == "scene.toml" || name == "modes.csv" || name == "starts.csv" ||
+                                name == "rates-0.npy" || name.starts_with("obstacle");
+        if (!mayBeInput && fs::is_regular_file(folder / name)) fs::remove(folder / name);
+    }
+    for (int frame = 1; fs::remove(folder / fmt::format("flow-{:04}.vti", frame));) ++frame;
 }
 
 void writeDiffusion(const fs::path& file, std::span<const DiffusionRow> rows) {
@@ -143,10 +167,10 @@ nlohmann::ordered_json tableSummary(const TableReport& table) {
     return summary;
 }
 
-std::string summaryOf(Simulation& simulation, const EmissionTotals& totals, double wallSeconds) {
+std::string summaryOf(Simulation& simulation, const Moments& moments, const EmissionTotals& totals,
+                      double wallSeconds) {
     const Scales& scales = simulation.scales();
-    const Moments moments = simulation.measure();
-    const bool isFlowAlone = simulation.flow() != nullptr && !simulation.scene().particles.enabled;
+    const bool isFlowAlone = simulation.scene().isFlowAlone();
     nlohmann::ordered_json summary{
         {"version", GYRO_VERSION},
         {"backend", nameOf(simulation.device().backend())},
@@ -155,7 +179,7 @@ std::string summaryOf(Simulation& simulation, const EmissionTotals& totals, doub
         {"time", isFlowAlone ? simulation.flow()->time() : simulation.time()},
         {"wall_seconds", wallSeconds},
         {"particles",
-         {{"count", simulation.particles().count()},
+         {{"count", simulation.population().count},
           {"flying", static_cast<std::int64_t>(moments.flying())},
           {"energy_drift", moments.drift.mean()}}},
         {"scales",
@@ -199,25 +223,25 @@ std::span<const std::string_view> resultFiles() {
     return kFiles;
 }
 
-void writeResults(const fs::path& folder, Simulation& simulation, std::span<const DiffusionRow> diffusion,
-                  std::vector<OrbitPoint> orbits, RecordFile* records, FlowLog* flowLog, double wallSeconds) {
-    const EmissionTotals totals = simulation.emissionTotals();
-    const std::string summary = summaryOf(simulation, totals, wallSeconds);
-    // Nothing of an earlier run may stay beside these results, but for files that may be this one's input.
-    for (const std::string_view name : resultFiles()) {
-        const bool mayBeInput = name == "scene.toml" || name == "modes.csv" || name == "starts.csv" ||
-                                name == "rates-0.npy" || name.starts_with("obstacle");
-        if (!mayBeInput && fs::is_regular_file(folder / name)) fs::remove(folder / name);
-    }
-    for (int frame = 1; fs::remove(folder / fmt::format("flow-{:04}.vti", frame));) ++frame;
-    if (records != nullptr) records->commit();
-    if (flowLog != nullptr) flowLog->commit();
+Verdict writeResults(const fs::path& folder, Journal& journal) {
+    Simulation& simulation = journal.simulation;
+    Team& team = journal.team;
+    const Moments moments = measureAll(simulation, team);
+    const EmissionTotals totals = pooledTotals(simulation, team);
+    std::vector<OrbitPoint> orbits = team.gather(journal.orbits);
+    const std::string summary = summaryOf(simulation, moments, totals, journal.wallSeconds());
+
+    if (team.isFirst()) removeEarlierResults(folder);
+    if (journal.records) journal.records->commit(team);
+    writeParticles(folder / "particles.npy", simulation, team);
+    if (!team.isFirst()) return {};
+    if (journal.flowLog) journal.flowLog->commit();
     if (simulation.emission() != nullptr) writeEmission(folder, totals, simulation.emission()->tallies());
-    writeParticles(folder / "particles.npy", simulation.particles());
-    writeDiffusion(folder / "diffusion.csv", diffusion);
+    writeDiffusion(folder / "diffusion.csv", journal.diffusion);
     if (!orbits.empty()) writeOrbits(folder / "orbits.csv", std::move(orbits));
     writeScene(folder, simulation);
     writeFile(folder / "summary.json", summary);
+    return {totals.secondaries(), simulation.warnings(moments)};
 }
 
 }  // namespace gyro

@@ -1,11 +1,7 @@
 #pragma once
 
 #include <filesystem>
-
-#include "sim/run/flow_files.hpp"
-#include "sim/run/orbits.hpp"
-#include "sim/run/record_file.hpp"
-#include "sim/run/run.hpp"
+#include "sim/run/journal.hpp"
 
 namespace gyro {
 
@@ -16,9 +12,13 @@ void prepareFolder(const std::filesystem::path& folder, std::span<const std::str
 /// The names of all that writeResults may write.
 std::span<const std::string_view> resultFiles();
 
-/// summary.json goes last: a folder that has one is whole. The pointers may be null.
-void writeResults(const std::filesystem::path& folder, Simulation& simulation,
-                  std::span<const DiffusionRow> diffusion, std::vector<OrbitPoint> orbits,
-                  RecordFile* records, FlowLog* flowLog, double wallSeconds);
+/// What a finished run tells its user.
+struct Verdict {
+    std::uint64_t secondaries = 0;
+    std::vector<std::string> warnings;
+};
+
+/// summary.json goes last: a folder that has one is whole. The whole team takes part.
+Verdict writeResults(const std::filesystem::path& folder, Journal& journal);
 
 }  // namespace gyro

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/error.hpp"
+#include "sim/scene/scene_writer.hpp"
 
 namespace gyro {
 namespace {
@@ -21,18 +22,41 @@ DiffusionRow rowOf(double time, const Moments& moments) {
 }  // namespace
 
 std::vector<DiffusionRow> runToEnd(Simulation& simulation, const std::function<void(double)>& afterStep) {
+    std::vector<DiffusionRow> rows;
+    runOn(simulation, Team::alone(), rows, afterStep);
+    return rows;
+}
+
+void runOn(Simulation& simulation, Team& team, std::vector<DiffusionRow>& rows,
+           const std::function<void(double)>& afterStep) {
     simulation.field().waitUntilReady();
     const std::int64_t steps = simulation.scales().steps;
-    std::vector<DiffusionRow> rows;
-    for (std::int64_t step = 1; step <= steps; ++step) {
+    for (std::int64_t step = simulation.stepsOfRunDone() + 1; step <= steps; ++step) {
         simulation.takeStep(step);
         if (step * kMostRows / steps != (step - 1) * kMostRows / steps) {
-            const Moments moments = simulation.measure();
+            const Moments moments = measureAll(simulation, team);
             if (moments.parallel.count > 0) rows.push_back(rowOf(simulation.time(), moments));
         }
         if (afterStep) afterStep(static_cast<double>(step) / static_cast<double>(steps));
     }
-    return rows;
+}
+
+Moments measureAll(Simulation& simulation, Team& team) {
+    return team.broadcast(std::vector{momentsOf(team.gather(simulation.measureBranches()))}).front();
+}
+
+void agree(Simulation& simulation, Team& team) {
+    if (team.isAlone()) return;
+    const Scene scene = simulation.scene();
+    if (const std::string text = toToml(scene, "/"); team.broadcast(text) != text)
+        throw InputError(
+            "the ranks were given different scenes. They share one run; start separate runs without MPI.");
+    if (const std::string backend(nameOf(simulation.device().backend())); team.broadcast(backend) != backend)
+        throw InputError(
+            "this rank has the {} back end, and the first has the other. Choose one with --backend.",
+            backend);
+    const Scene firsts = team.broadcast(std::vector{simulation.choices()}).front().appliedTo(scene);
+    if (firsts != simulation.choices().appliedTo(scene)) simulation.apply(firsts, true);
 }
 
 Diffusion slopeOf(std::span<const DiffusionRow> rows) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "sim/run/team.hpp"
 #include "sim/simulation.hpp"
 
 namespace gyro {
@@ -16,6 +17,16 @@ struct DiffusionRow {
 /// Takes all of the scene's steps, and measures at up to 200 evenly spaced ones, the last among them.
 /// `afterStep` is given the share of the run that is done.
 std::vector<DiffusionRow> runToEnd(Simulation& simulation, const std::function<void(double)>& afterStep = {});
+
+/// The same for a team, from wherever the simulation stands. If it throws between steps, `rows` are whole.
+void runOn(Simulation& simulation, Team& team, std::vector<DiffusionRow>& rows,
+           const std::function<void(double)>& afterStep);
+
+/// The moments of the whole team's particles.
+Moments measureAll(Simulation& simulation, Team& team);
+
+/// Makes every member's new simulation choose as the first one's has. Refuses members with different scenes.
+void agree(Simulation& simulation, Team& team);
 
 struct Diffusion {
     double mean = 0, parallel = 0, across = 0;

@@ -10,10 +10,57 @@ namespace {
 /// After n mean free paths the slope is still short of its limit by about exp(-n/2).
 constexpr double kLeastFreePaths = 6;
 
+/// What one realisation gave.
+struct Realisation {
+    Diffusion slope;
+    double error = 0, speed = 0, duration = 0;
+    bool hasLimits = false;
+};
+
+Realisation realise(Device& device, const Scene& scene, Team& team, std::vector<std::string>& warnings,
+                    const std::function<void(double)>& progress) {
+    Simulation simulation(device, scene, 0, team.share());
+    agree(simulation, team);
+    std::vector<DiffusionRow> rows;
+    runOn(simulation, team, rows, progress);
+    const Diffusion slope = slopeOf(rows);
+    if (std::vector<std::string> found = simulation.warnings(measureAll(simulation, team));
+        found.size() > warnings.size())
+        warnings = std::move(found);
+    const Scales& scales = simulation.scales();
+    // For a random walk, the slope over the second half scatters √3 times as much as the last row.
+    return {slope, length(rows.back().error) / std::numbers::sqrt3, scales.speed, scales.duration,
+            scales.life.apply()};
+}
+
+/// In the order of their seeds, for the first member.
+std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t count, Team& team,
+                                    std::vector<std::string>& warnings,
+                                    const std::function<void(double)>& progress) {
+    const auto firstSeed = static_cast<std::uint64_t>(scene.seed);
+    const auto [member, members] = team.share();
+    std::vector<Realisation> all;
+    for (std::size_t first = 0; first < count;) {
+        const bool isOneEach = first + members <= count;
+        const std::size_t taken = isOneEach ? members : 1;
+        scene.seed = static_cast<std::int64_t>((firstSeed + first + (isOneEach ? member : 0)) &
+                                               std::numeric_limits<std::int64_t>::max());
+        std::vector own{realise(device, scene, isOneEach ? Team::alone() : team, warnings, [&](double done) {
+            if (progress)
+                progress((static_cast<double>(first) + done * static_cast<double>(taken)) /
+                         static_cast<double>(count));
+        })};
+        if (isOneEach) own = team.gather(own);
+        all.insert(all.end(), own.begin(), own.end());
+        first += taken;
+    }
+    return all;
+}
+
 }  // namespace
 
-SweepPoint measureDiffusion(Device& device, Scene scene, int realisations,
-                            const std::function<void(double)>& progress) {
+SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations,
+                            const std::function<void(double)>& progress, Team& team) {
     const bool oneField = scene.turbulence.enabled && (realisations == 1 || !scene.turbulence.file.empty());
     const bool drawsNothing =
         !scene.particles.file.empty() && (!scene.turbulence.enabled || !scene.turbulence.file.empty());
@@ -22,26 +69,17 @@ SweepPoint measureDiffusion(Device& device, Scene scene, int realisations,
     Tally parallel;
     Tally across;
     SweepPoint point;
-    Scales scales;
-    for (int realisation = 0; realisation < realisations; ++realisation) {
-        Simulation simulation(device, scene);
-        const std::vector<DiffusionRow> rows = runToEnd(simulation, [&](double done) {
-            if (progress) progress((realisation + done) / realisations);
-        });
-        const Diffusion slope = slopeOf(rows);
-        mean.add(slope.mean);
-        parallel.add(slope.parallel);
-        across.add(slope.across);
-        // For a random walk, the slope over the second half scatters √3 times as much as the last row.
-        point.error = length(rows.back().error) / std::numbers::sqrt3;
-        if (std::vector<std::string> found = simulation.warnings(simulation.measure());
-            found.size() > point.warnings.size())
-            point.warnings = std::move(found);
-        scales = simulation.scales();
-        scene.seed = scene.seed < std::numeric_limits<std::int64_t>::max() ? scene.seed + 1 : 0;
+    const std::vector<Realisation> all =
+        realiseAll(device, scene, static_cast<std::size_t>(realisations), team, point.warnings, progress);
+    if (!team.isFirst()) return {};
+    for (const Realisation& each : all) {
+        mean.add(each.slope.mean);
+        parallel.add(each.slope.parallel);
+        across.add(each.slope.across);
     }
+    const Realisation& last = all.back();
     point.diffusion = {mean.mean(), parallel.mean(), across.mean()};
-    if (realisations > 1) point.error = mean.error();
+    point.error = realisations > 1 ? mean.error() : last.error;
 
     if (oneField)
         point.warnings.emplace_back(
@@ -49,14 +87,14 @@ SweepPoint measureDiffusion(Device& device, Scene scene, int realisations,
     if (point.diffusion.mean <= 0)
         point.warnings.emplace_back(
             "the particles do not spread in the run's second half, so D means nothing.");
-    const double freePaths = square(scales.speed) * scales.duration / (3 * point.diffusion.parallel);
+    const double freePaths = square(last.speed) * last.duration / (3 * point.diffusion.parallel);
     if (point.diffusion.parallel > 0 && freePaths < kLeastFreePaths) {
         point.warnings.push_back(
             fmt::format("the run covers only {:.2g} mean free paths, so D has not reached its limit. "
                         "Lengthen run.duration.",
                         freePaths));
     }
-    if (scales.life.apply()) {
+    if (last.hasLimits) {
         point.warnings.emplace_back("particles start or end during the run, which biases D.");
     }
     return point;

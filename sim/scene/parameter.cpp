@@ -119,6 +119,14 @@ std::vector<const Parameter*> parametersOf(const Scene& scene) {
     return all;
 }
 
+std::vector<const Parameter*> filesOf(const Scene& scene) {
+    std::vector<const Parameter*> all = parametersOf(scene);
+    std::erase_if(all, [&](const Parameter* key) {
+        return key->kind != Kind::Path || !isInUse(*key, scene) || isAbsent(key->get(scene));
+    });
+    return all;
+}
+
 std::optional<std::size_t> regionOfKey(std::string_view key) {
     constexpr std::string_view kPrefix = "region.";
     if (!key.starts_with(kPrefix)) return std::nullopt;

@@ -57,6 +57,9 @@ std::span<const Parameter> parameters();
 std::span<const Parameter> regionParameters(std::size_t region);
 /// Every key that `scene` can have, in the order of a file.
 std::vector<const Parameter*> parametersOf(const Scene& scene);
+/// The keys by which `scene` reads files.
+std::vector<const Parameter*> filesOf(const Scene& scene);
+
 /// The number in a key such as region.3.rate or region.3; empty for any other key.
 std::optional<std::size_t> regionOfKey(std::string_view key);
 /// A region's own name, or else "region 3".

@@ -289,6 +289,7 @@ struct Scene {
     LaunchSettings launch;
     ViewSettings view;
 
+    bool isFlowAlone() const { return flow.enabled && !particles.enabled; }
     bool operator==(const Scene&) const = default;
 };
 

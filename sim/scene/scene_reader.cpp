@@ -256,6 +256,10 @@ LoadedScene loadScene(const std::string& fileOrPreset, std::span<const std::stri
         return loaded;
     }
     if (!fs::exists(fileOrPreset, ignored)) refuseMissingScene(fileOrPreset);
+    if (isCheckpointName(fileOrPreset))
+        throw InputError(
+            "{}: is a checkpoint, and a scene is needed. The window opens it, and so does simulate --resume.",
+            fileOrPreset);
     return parseScene(readTextFile(fileOrPreset), fileOrPreset, fs::path(fileOrPreset).parent_path(),
                       overrides);
 }

@@ -8,6 +8,12 @@
 
 namespace gyro {
 
+inline constexpr std::string_view kCheckpointExtension = ".gyro";
+
+inline bool isCheckpointName(std::string_view file) {
+    return file.ends_with(kCheckpointExtension);
+}
+
 struct LoadedScene {
     Scene scene;
     bool isPreset = false;

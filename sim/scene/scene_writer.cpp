@@ -51,6 +51,14 @@ std::string tomlValue(const Parameter& parameter, const Value& value, const std:
     }
 }
 
+/// As after --set, where text needs no escapes, and quotes only if it has some of its own.
+std::string settingValue(const Parameter& parameter, const Value& value) {
+    if (const auto* text = std::get_if<std::string>(&value))
+        return unquote(*text) == *text ? *text : '"' + *text + '"';
+    const std::string toml = tomlValue(parameter, value, {});
+    return parameter.kind == Kind::List ? toml : replaceAll(replaceAll(toml, "\"", ""), " ", "");
+}
+
 std::string headingOf(std::string_view table) {
     return regionOfKey(table) ? "[[region]]" : fmt::format("[{}]", table);
 }
@@ -77,6 +85,42 @@ std::string toToml(const Scene& scene, const std::filesystem::path& folder) {
 
 void saveScene(const Scene& scene, const std::filesystem::path& file) {
     writeFile(file, toToml(scene, std::filesystem::absolute(file).parent_path()));
+}
+
+Words settingsBetween(const Scene& from, const Scene& to) {
+    Words settings;
+    for (std::size_t region = from.regions.size(); region > to.regions.size(); --region)
+        settings.push_back(fmt::format("region.{}=", region - 1));
+    const auto valueIn = [](const Scene& scene, const Parameter& parameter) {
+        const bool exists =
+            regionOfKey(parameter.key).value_or(0) < scene.regions.size() || !regionOfKey(parameter.key);
+        return exists && isInUse(parameter, scene) ? parameter.get(scene) : Value();
+    };
+    std::string_view table;
+    bool mustMakeTable = false;
+    for (const Parameter* listed : parametersOf(to)) {
+        const Parameter& parameter = *listed;
+        if (std::exchange(table, parameter.table()) != parameter.table()) {
+            const bool* present = switchOf(to, table);
+            const bool wasPresent = present != nullptr && *switchOf(from, table);
+            if (wasPresent && !*present) settings.push_back(fmt::format("{}=", table));
+            mustMakeTable =
+                present != nullptr ? *present && !wasPresent : regionOfKey(table) >= from.regions.size();
+        }
+        if (const bool* present = switchOf(to, table); present != nullptr && !*present) continue;
+        const Value wanted = valueIn(to, parameter);
+        const Value before = valueIn(from, parameter);
+        if (isAbsent(wanted)) {
+            const bool isReplaced = std::ranges::any_of(parameter.replacedBy, [&](const std::string& key) {
+                return !isAbsent(parameterFor(key).get(to));
+            });
+            if (!isAbsent(before) && (isReplaced || isInUse(parameter, to)))
+                settings.push_back(parameter.key + "=");
+        } else if (std::exchange(mustMakeTable, false) || wanted != parameter.get(from)) {
+            settings.push_back(fmt::format("{}={}", parameter.key, settingValue(parameter, wanted)));
+        }
+    }
+    return settings;
 }
 
 std::string sceneReference() {

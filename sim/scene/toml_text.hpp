@@ -4,12 +4,26 @@
 #include <algorithm>
 
 #include "sim/core/error.hpp"
+#include "sim/core/files.hpp"
 #include "sim/core/text.hpp"
 
 namespace gyro {
 
+/// The parser limits how deep lists and inline tables go, and not how deep a dotted key does.
+inline void checkKeyDepth(std::string_view text, const std::string& source) {
+    std::size_t line = 1;
+    int dots = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == '\n') ++line;
+        if (text[i] == '\n' || text[i] == ',' || text[i] == '=') dots = 0;
+        if (text[i] == '.' && text.substr(i + 1, 1) != "." && ++dots >= kMostNesting)
+            throw InputError("{}:{}: a key is nested more than {} levels deep.", source, line, kMostNesting);
+    }
+}
+
 /// Refuses text that is not TOML, with its line in `source`.
 inline toml::table parseToml(std::string_view text, const std::string& source) {
+    checkKeyDepth(text, source);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {

@@ -67,13 +67,6 @@ TEST_P(FlowWindow, TakesAReynoldsNumberADraggedObstacleAndADroppedMeshWhileItRun
     EXPECT_EQ(snapshot().run, 1U) << "None of that restarts it.";
 
     const TemporaryFolder folder;
-    const auto drop = [&](const std::string& file) {
-        const GLFWdropfun callback = glfwSetDropCallback(window().handle(), nullptr);
-        glfwSetDropCallback(window().handle(), callback);
-        const char* path = file.c_str();
-        callback(window().handle(), 1, &path);
-        frames(2);
-    };
     drop(folder.write("broken.stl", "solid"));
     EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"broken.stl"}));
     EXPECT_EQ(session().name(), "cylinder");

@@ -1,5 +1,6 @@
 #include "tests/app/window_driver.hpp"
 
+#include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 
 namespace gyro {
@@ -9,12 +10,15 @@ void WindowDriver::SetUp() {
     if (!IsSkipped() && !useTestDisplay()) GTEST_SKIP() << "No Xvfb.";
 }
 
-void WindowDriver::open(const std::string& scene, const std::vector<std::string>& settings) {
+void WindowDriver::open(const std::string& scene, const std::vector<std::string>& settings, Device* other) {
+    close();
     Options options;
     options.scene = scene;
     options.settings = settings;
     options.size = {1280, 720};
-    window_ = std::make_unique<Window>(device(), loadScene(scene, settings), options);
+    options.remembers = true;
+    window_ =
+        std::make_unique<Window>(other != nullptr ? *other : device(), loadScene(scene, settings), options);
     // The test's mouse stands in for the display's, which stays where it is.
     ImGui_ImplGlfw_CursorEnterCallback(window_->handle(), 1);
     ASSERT_TRUE(untilApplied());
@@ -56,12 +60,28 @@ void WindowDriver::click(const std::string& landmark) {
     drag(place, place);
 }
 
-void WindowDriver::press(ImGuiKey key) {
+void WindowDriver::press(ImGuiKeyChord keys) {
     for (const bool down : {true, false}) {
-        ImGui::GetIO().AddKeyEvent(key, down);
+        for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift})
+            ImGui::GetIO().AddKeyEvent(modifier, down && (keys & modifier) != 0);
+        ImGui::GetIO().AddKeyEvent(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_), down);
         frames(1);
     }
     frames(1);
+}
+
+void WindowDriver::drop(const std::string& file) {
+    const GLFWdropfun callback = glfwSetDropCallback(window_->handle(), nullptr);
+    glfwSetDropCallback(window_->handle(), callback);
+    const char* path = file.c_str();
+    callback(window_->handle(), 1, &path);
+    frames(2);
+}
+
+Image WindowDriver::capture() {
+    Image image;
+    window_->frame([&] { image = readPixels({1280, 720}); });
+    return image;
 }
 
 void WindowDriver::enter(const std::string& text) {
@@ -81,11 +101,6 @@ void WindowDriver::choose(const std::string& list, const std::string& item) {
 }
 
 int WindowDriver::pixelsThatChange(int apart) {
-    const auto capture = [this] {
-        Image image;
-        window_->frame([&] { image = readPixels({1280, 720}); });
-        return image;
-    };
     const Image before = capture();
     frames(apart);
     const Image after = capture();

@@ -11,7 +11,9 @@ class WindowDriver : public OnBackend {
 protected:
     void SetUp() override;
 
-    void open(const std::string& scene, const std::vector<std::string>& settings = {});
+    void open(const std::string& scene, const std::vector<std::string>& settings = {},
+              Device* other = nullptr);
+    void close() { window_.reset(); }
 
     const Session& session() const { return window_->session(); }
     const Snapshot& snapshot() const { return session().snapshot(); }
@@ -29,7 +31,9 @@ protected:
 
     void drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button = ImGuiMouseButton_Left);
     void click(const std::string& landmark);
-    void press(ImGuiKey key);
+    void press(ImGuiKeyChord keys);
+    void drop(const std::string& file);
+    Image capture();
 
     /// Types into the field that has the keyboard, and presses Enter.
     void enter(const std::string& text);

@@ -34,6 +34,10 @@ std::string ChildProcess::outputSoFar() const {
     return readFile(folder_.path("out"));
 }
 
+void ChildProcess::signal(int number) const {
+    if (started()) kill(id_, number);
+}
+
 Outcome ChildProcess::wait() {
     int status = 0;
     if (!started() || !eventually([&] { return waitpid(id_, &status, WNOHANG) == id_; })) return {};
@@ -55,6 +59,9 @@ Outcome gyrolume(std::vector<std::string> arguments) {
 }
 
 bool useTestDisplay() {
+    static const TemporaryFolder settings;  // A test's window must not touch the user's own.
+    setenv("XDG_CONFIG_HOME", settings.path().c_str(), 1);
+    std::filesystem::remove_all(platform::configFolder());
     std::string display = platform::environment("GYROLUME_TEST_DISPLAY");
     if (display.empty()) {
         // With -displayfd it takes a free number, and prints it once it is ready.

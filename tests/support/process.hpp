@@ -24,6 +24,7 @@ public:
 
     bool started() const { return id_ > 0; }
     std::string outputSoFar() const;
+    void signal(int number) const;
     Outcome wait();
 
 private:

@@ -58,7 +58,7 @@ testing::AssertionResult refuses(const std::function<void()>& action,
 }
 
 testing::AssertionResult eventually(const std::function<bool()>& poll) {
-    for (const Stopwatch watch; watch.seconds() < 90;) {
+    for (const Stopwatch watch; watch.seconds() < 0.75 * GYRO_TEST_SECONDS;) {
         if (poll()) return testing::AssertionSuccess();
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }

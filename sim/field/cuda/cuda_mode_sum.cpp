@@ -24,7 +24,9 @@ constexpr int kMostTilesPerLaunch = 1024;
 
 double costOf(const PackedModes& packed, Trigonometry trigonometry) {
     int doubleSlowdown = 64;
-    cudaDeviceGetAttribute(&doubleSlowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, 0);
+    int ordinal = 0;
+    cudaGetDevice(&ordinal);
+    cudaDeviceGetAttribute(&doubleSlowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal);
     if (trigonometry == Trigonometry::Double) return 3.0 * doubleSlowdown;
     const double phase =
         std::holds_alternative<std::vector<FreeWave>>(packed.waves) ? doubleSlowdown / 2.0 : 1;

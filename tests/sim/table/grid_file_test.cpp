@@ -1,6 +1,7 @@
 #include <zlib.h>
 
 #include "sim/core/text.hpp"
+#include "tests/support/fuzz.hpp"
 #include "tests/support/tables.hpp"
 
 namespace gyro {
@@ -265,6 +266,19 @@ TEST_P(GridFiles, OneTooLargeIsRefusedBeforeItIsReadWithWhatWouldFit) {
     EXPECT_TRUE(refuses([&] { Field(device(), tableScene(folder.path("big.npy"))); },
                         {"big.npy", fmt::format("{0} × {0} × {0} needs", side), "³ would fit",
                          "all of it with storage = \"fp16\""}));
+}
+
+TEST(Fuzzing, Grids) {
+    const auto device = openDevice(Backend::Cpu, 1);
+    for (const auto& files : {placedFiles(), unplacedFiles()}) {
+        for (const auto& [name, bytes] : files) {
+            const Words settings =
+                name.ends_with(".raw") || name.ends_with(".dat") ? Words{"cells=[2,3,4]"} : Words{};
+            EXPECT_TRUE(survivesMutations(name, bytes, [&](const std::string& file) {
+                Field(*device, tableScene(file, settings)).probe(pointsAmong(kGridNodes, 3));
+            }));
+        }
+    }
 }
 
 }  // namespace gyro

@@ -1,0 +1,55 @@
+#include "app/capture/capture.hpp"
+#include <fmt/format.h>
+
+namespace gyro {
+
+void Capture::startVideo(const std::filesystem::path& file, glm::ivec2 size) {
+    session_.attempt([&] {
+        photographer_ = std::make_unique<Photographer>(session_.backend(), allowsInterop_, size);
+        video_ = std::make_unique<VideoFile>(file, size, kFramesPerSecond);
+        framesDue_ = 1;
+        sinceFrame_.lap();
+    });
+}
+
+void Capture::stopVideo() {
+    photographer_.reset();
+    if (const std::unique_ptr<VideoFile> video = std::move(video_))
+        session_.attempt([&] { session_.tell(video->finish()); });
+}
+
+std::optional<double> Capture::videoSeconds() const {
+    return video_ ? std::optional(static_cast<double>(video_->frames()) / kFramesPerSecond) : std::nullopt;
+}
+
+void Capture::film(const Camera& camera) {
+    // Where encoding cannot keep up, the video runs fast, so that the window stays usable.
+    constexpr double kMostRepeats = 3;
+    framesDue_ = std::min(framesDue_ + sinceFrame_.lap() * kFramesPerSecond, kMostRepeats);
+    if (framesDue_ < 1) return;
+    const Image frame = photographer_->take(session_.scene(), session_.snapshot().picture, camera,
+                                            video_->frames() == 0 ? INFINITY : framesDue_ / kFramesPerSecond);
+    while (framesDue_ >= 1) {
+        video_->add(frame);
+        --framesDue_;
+    }
+}
+
+void Capture::update(const Camera& camera) {
+    if (session_.snapshot().run == 0) return;
+    if (video_ && !session_.attempt([&] { film(camera); })) {
+        const std::optional<Message> cause = session_.message();
+        stopVideo();
+        session_.show(cause);
+    }
+    if (const auto order = std::exchange(screenshot_, std::nullopt)) {
+        session_.attempt([&] {
+            Photographer photographer(session_.backend(), allowsInterop_, order->second);
+            writeFile(order->first, encodePng(photographer.take(session_.scene(), session_.snapshot().picture,
+                                                                camera, INFINITY)));
+            session_.tell(fmt::format("Wrote {}.", order->first.string()));
+        });
+    }
+}
+
+}  // namespace gyro

@@ -1,0 +1,63 @@
+#include "app/panels/gallery.hpp"
+
+#include "app/panels/widgets.hpp"
+#include "render/image.hpp"
+#include "sim/core/embedded.hpp"
+#include "sim/scene/presets.hpp"
+
+namespace gyro {
+
+void Gallery::loadPictures() {
+    for (const Preset& preset : presets()) {
+        const std::string_view png = embedded("assets/gallery/" + preset.name + ".png");
+        const Image image = png.empty() ? Image{{1, 1}, {7, 8, 13}} : decodePng(png);
+        gl::bindTexture(0, GL_TEXTURE_2D, pictures_.emplace_back());
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, image.size.x, image.size.y, 0, GL_RGB, GL_UNSIGNED_BYTE,
+                     image.pixels.data());
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    }
+}
+
+void Gallery::draw(Ui& ui) {
+    constexpr const char* kTitle = "Presets";
+    if (std::exchange(isDue_, false)) ImGui::OpenPopup(kTitle);
+    const ImVec2 room = ImGui::GetMainViewport()->Size;
+    ImGui::SetNextWindowPos(room * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({std::min(0.96F * room.x, em(72)), std::min(0.96F * room.y, em(45))});
+    bool stays = true;
+    if (!ImGui::BeginPopupModal(kTitle, &stays, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return;
+    if (pictures_.empty()) loadPictures();
+
+    const Preset* hovered = nullptr;
+    ImGui::BeginChild("pictures", {0, -em(2.4F)});
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const auto columns =
+        static_cast<std::size_t>(std::clamp(ImGui::GetContentRegionAvail().x / em(11), 1.0F, 5.0F));
+    const float width =
+        std::max(1.0F, (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(columns) - gap);
+    for (std::size_t i = 0; i < presets().size(); ++i) {
+        const Preset& preset = presets()[i];
+        if (i % columns != 0) ImGui::SameLine();
+        if (ImGui::InvisibleButton(preset.name.c_str(), {width, width * 9 / 16 + em(1.4F)})) {
+            ui.open(preset.name);
+            stays = false;
+        }
+        ui.mark("gallery " + preset.name);
+        if (ImGui::IsItemHovered()) hovered = &preset;
+        const Area picture{ImGui::GetItemRectMin(), ImGui::GetItemRectMax() - ImVec2(0, em(1.4F))};
+        const ImU32 colour = ImGui::GetColorU32(hovered == &preset ? theme::kAccent : theme::kText);
+        ImDrawList& canvas = *ImGui::GetWindowDrawList();
+        canvas.AddImageRounded(static_cast<ImTextureID>(static_cast<GLuint>(pictures_[i])), picture.low,
+                               picture.high, {0, 1}, {1, 0}, IM_COL32_WHITE, em(0.3F));
+        if (hovered == &preset) canvas.AddRect(picture.low, picture.high, colour, em(0.3F), 0, em(0.12F));
+        canvas.AddText({picture.low.x + em(0.1F), picture.high.y + em(0.15F)}, colour, preset.name.c_str());
+    }
+    ImGui::EndChild();
+    remark(hovered != nullptr ? std::string(hovered->summary) : "Click a picture to open its scene.",
+           hovered != nullptr ? theme::kText : theme::kQuiet);
+    if (!stays || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+}  // namespace gyro

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "render/gl.hpp"
+
+namespace gyro {
+
+struct Ui;
+
+/// A dialog that shows every preset with its picture from assets/gallery.
+class Gallery {
+public:
+    void open() { isDue_ = true; }
+    void draw(Ui& ui);
+
+private:
+    void loadPictures();
+
+    bool isDue_ = false;
+    std::vector<gl::Texture> pictures_;
+};
+
+}  // namespace gyro

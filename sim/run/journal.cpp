@@ -1,0 +1,47 @@
+#include "sim/run/journal.hpp"
+
+namespace gyro {
+
+Journal::Journal(Simulation& running, Team& sharing, const std::filesystem::path& folder,
+                 std::vector<std::int64_t> ids, Checkpoint* resumed)
+    : simulation(running), team(sharing) {
+    // The window's checkpoints have no journal.
+    ArchiveReader* archive =
+        resumed != nullptr && resumed->archive().has("journal.diffusion") ? &resumed->archive() : nullptr;
+    const Scene& scene = simulation.scene();
+    if (scene.emission.records && !scene.regions.empty())
+        records = std::make_unique<RecordFile>(simulation, folder / "secondaries.npy");
+    if (simulation.flow() != nullptr && team.isFirst())
+        flowLog = std::make_unique<FlowLog>(*simulation.flow(), scene.flow, folder, archive);
+    if (archive != nullptr) {
+        diffusion = archive->list<DiffusionRow>("journal.diffusion");
+        followed = archive->list<std::int64_t>("journal.followed");
+        for (const double seconds : archive->list<double>("journal.seconds")) earlierSeconds += seconds;
+        if (team.isFirst()) orbits = archive->list<OrbitPoint>("journal.orbits");
+        if (team.isFirst() && records)
+            archive->stream("journal.records", [this](std::string_view bytes) { records->append(bytes); });
+    }
+    std::erase_if(ids, [this](std::int64_t id) { return std::ranges::count(followed, id) > 0; });
+    recordOrbits(simulation, ids, orbits);
+    followed.insert(followed.end(), ids.begin(), ids.end());
+}
+
+void Journal::record(double done) {
+    recordOrbits(simulation, followed, orbits);
+    if (flowLog) flowLog->record(done);
+}
+
+void Journal::save(CheckpointWriter& checkpoint) {
+    static_assert(sizeof(DiffusionRow) == 72 && sizeof(OrbitPoint) == 72);
+    const auto addOnce = [&]<typename T>(const std::string& name, const std::vector<T>& values) {
+        checkpoint.addList(name, team.isFirst() ? values : std::vector<T>());
+    };
+    addOnce("journal.diffusion", diffusion);
+    addOnce("journal.followed", followed);
+    addOnce("journal.seconds", std::vector{wallSeconds()});
+    checkpoint.addList("journal.orbits", orbits);
+    if (records) checkpoint.add("journal.records", [this](const ByteSink& write) { records->replay(write); });
+    if (flowLog) flowLog->save(checkpoint.archive());
+}
+
+}  // namespace gyro

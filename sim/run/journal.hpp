@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "sim/core/stopwatch.hpp"
+#include "sim/run/checkpoint.hpp"
+#include "sim/run/flow_files.hpp"
+#include "sim/run/orbits.hpp"
+#include "sim/run/record_file.hpp"
+#include "sim/run/run.hpp"
+
+namespace gyro {
+
+/// All that a run gathers on its way, besides the simulation's own state.
+struct Journal {
+    /// It follows the particles `ids`, and those that the `resumed` run did, which may be null.
+    Journal(Simulation& running, Team& sharing, const std::filesystem::path& folder,
+            std::vector<std::int64_t> ids, Checkpoint* resumed);
+
+    /// Call after each step. `done` runs from 0 to 1.
+    void record(double done);
+
+    void save(CheckpointWriter& checkpoint);
+    double wallSeconds() const { return earlierSeconds + watch.seconds(); }
+
+    Simulation& simulation;
+    Team& team;
+    std::vector<DiffusionRow> diffusion;
+    std::vector<std::int64_t> followed;
+    std::vector<OrbitPoint> orbits;       ///< This member's. The first also has all from before a checkpoint.
+    std::unique_ptr<RecordFile> records;  ///< Null unless they are kept.
+    std::unique_ptr<FlowLog> flowLog;     ///< The first member's, where there is a flow.
+    double earlierSeconds = 0;
+    Stopwatch watch;
+};
+
+}  // namespace gyro
