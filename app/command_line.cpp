@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include <thread>
+
 #include "app/commands/commands.hpp"
 #include "render/image.hpp"
 #include "sim/bench/benches.hpp"

@@ -20,11 +20,14 @@ endif()
 
 # Libraries from the system stay the system's. Those from anywhere else, such as the checkout's environment, come along.
 # conda-forge's ImGui links SDL 2, which opens SDL 3 by name as it loads, and drawing with no display opens EGL so.
-foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
-    file(GLOB found ${prefix}/lib/libSDL3.so.0 ${prefix}/lib/libEGL.so.1)
-    list(APPEND opened_by_name ${found})
-endforeach()
+if(suitable_imgui AND NOT GYRO_IMGUI_LIBRARY MATCHES "^(/usr)?/lib")
+    cmake_path(GET GYRO_IMGUI_LIBRARY PARENT_PATH environment_libraries)
+    file(GLOB opened_by_name ${environment_libraries}/libSDL3.so.0 ${environment_libraries}/libEGL.so.1)
+endif()
 install(CODE "
+    if(POLICY CMP0207)
+        cmake_policy(SET CMP0207 NEW)
+    endif()
     set(opened \"${opened_by_name}\")
     file(GET_RUNTIME_DEPENDENCIES EXECUTABLES \"$<TARGET_FILE:gyrolume>\" LIBRARIES \${opened}
          RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice

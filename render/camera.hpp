@@ -2,6 +2,7 @@
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
+
 #include <optional>
 
 #include "sim/live/vertex.hpp"

@@ -1,7 +1,8 @@
 #include "render/colour_map.hpp"
 
-#include <array>
 #include <glm/glm.hpp>
+
+#include <array>
 
 namespace gyro {
 namespace {

@@ -1,7 +1,8 @@
 #include "render/gl.hpp"
 
-#include <array>
 #include <glm/glm.hpp>
+
+#include <array>
 
 #include "sim/core/embedded.hpp"
 #include "sim/core/error.hpp"

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <glad/glad.h>
+#include <glm/fwd.hpp>
 
 #include <array>
 #include <cstdint>
-#include <glm/fwd.hpp>
 #include <map>
 #include <string>
 #include <string_view>

@@ -3,6 +3,7 @@
 #include <png.h>
 
 #include <cmath>
+
 #include "render/gl.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"

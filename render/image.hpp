@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <glm/vec2.hpp>
+
+#include <cstdint>
 #include <string>
 #include <vector>
 

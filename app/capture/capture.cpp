@@ -1,4 +1,5 @@
 #include "app/capture/capture.hpp"
+
 #include <fmt/format.h>
 
 namespace gyro {

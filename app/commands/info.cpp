@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include "app/commands/commands.hpp"
 #include "sim/core/archive.hpp"
 #include "sim/core/cpu_device.hpp"

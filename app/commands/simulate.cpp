@@ -1,3 +1,4 @@
+#include "app/commands/checkpoint_file.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/console.hpp"
 #include "sim/core/error.hpp"
@@ -61,47 +62,6 @@ void report(Journal& journal, const Verdict& verdict, const Options& options) {
     fmt::print("{} in {} on {}{}. The results are in {}.\n", what, formatDuration(journal.wallSeconds()),
                ranks, simulation.device().name(), options.out);
 }
-
-/// The run's checkpoint in its folder.
-class CheckpointFile {
-public:
-    CheckpointFile(const Options& options, const Scene& scene, Words settings)
-        : path_(std::filesystem::path(options.out) / "checkpoint.gyro"), scene_(scene, std::move(settings)) {
-        std::error_code ignored;
-        isResumed_ = std::filesystem::equivalent(path_, options.resume, ignored);
-        if (options.team->isFirst() && !isResumed_ && !options.force &&
-            std::filesystem::exists(path_, ignored)) {
-            throw InputError(
-                "--out {}: checkpoint.gyro is already there. Add {} to go on from it, or --force to "
-                "overwrite it.",
-                options.out, resumeFlag());
-        }
-    }
-
-    void write(Journal& journal) {
-        CheckpointWriter checkpoint(path_, scene_, journal.simulation, journal.team);
-        journal.save(checkpoint);
-        checkpoint.commit();
-        isWritten_ = true;
-        sinceWritten_.lap();
-    }
-
-    /// The one that the user named stays, unless this run has replaced it.
-    void removeIfSpent() const {
-        std::error_code ignored;
-        if (isWritten_ || !isResumed_) std::filesystem::remove(path_, ignored);
-    }
-
-    bool isOfThisRun() const { return isWritten_ || isResumed_; }
-    double age() const { return sinceWritten_.seconds(); }
-    std::string resumeFlag() const { return "--resume " + shellWord(path_.string()); }
-
-private:
-    std::filesystem::path path_;
-    SceneBundle scene_;
-    bool isResumed_ = false, isWritten_ = false;
-    Stopwatch sinceWritten_;
-};
 
 /// Tells whether it reached the end. If a signal stopped it, the checkpoint holds all that was done.
 bool runWithCheckpoints(Journal& journal, CheckpointFile& checkpoint, double secondsBetween) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 
-#include <map>
 #include "sim/bench/benches.hpp"
 
 namespace gyro {

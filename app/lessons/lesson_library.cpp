@@ -1,9 +1,10 @@
 // Where lessons are found. A file takes the place of a built-in lesson of the same name.
 
+#include "app/lessons/lesson.hpp"
+
 #include <algorithm>
 #include <map>
 
-#include "app/lessons/lesson.hpp"
 #include "sim/core/embedded.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/files.hpp"

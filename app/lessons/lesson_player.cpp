@@ -1,6 +1,7 @@
 #include "app/lessons/lesson_player.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 
 namespace gyro {

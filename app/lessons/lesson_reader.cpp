@@ -1,8 +1,10 @@
+#include "app/lessons/lesson.hpp"
+
 #include <toml++/toml.h>
+
 #include <algorithm>
 
 #include "app/lessons/figures.hpp"
-#include "app/lessons/lesson.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/scene/parameter.hpp"

@@ -122,10 +122,9 @@ void drawBars(Ui& ui, const Bars& bars, float height) {
     ImGui::PopFont();
     ImPlot::PopPlotClipRect();
     endPlot(ui, bars.isLight ? "light spectrum" : "X-ray spectrum", [&] {
-        std::vector<double> middles;
+        std::vector<double> middles(Bars::kCount);
         for (std::size_t bar = 0; bar < Bars::kCount; ++bar)
-            middles.push_back((bars.edgeOf(bar) + bars.edgeOf(bar + 1)) / 2 /
-                              (bars.isLight ? 1 : kElectronVolt));
+            middles[bar] = (bars.edgeOf(bar) + bars.edgeOf(bar + 1)) / 2 / (bars.isLight ? 1 : kElectronVolt);
         return CsvColumns{{bars.isLight ? "wavelength" : "energy_ev", middles},
                           {"count", {bars.counts.begin(), bars.counts.end()}}};
     });

@@ -1,5 +1,6 @@
 #include "app/panels/file_prompt.hpp"
 
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
@@ -7,6 +8,7 @@
 
 #include "app/panels/widgets.hpp"
 #include "render/image.hpp"
+#include "sim/core/error.hpp"
 #include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
 

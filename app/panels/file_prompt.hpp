@@ -1,8 +1,9 @@
 #pragma once
 
+#include <glm/vec2.hpp>
+
 #include <filesystem>
 #include <functional>
-#include <glm/vec2.hpp>
 #include <string>
 #include <vector>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+
 #include "app/lessons/lesson.hpp"
 #include "app/window/theme.hpp"
 #include "sim/flow/grid.hpp"

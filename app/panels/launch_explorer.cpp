@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-
 #include <glm/exponential.hpp>
+
 #include <set>
 
 #include "app/lessons/figures.hpp"
@@ -96,6 +96,7 @@ void drawHeatMap(Ui& ui, const LaunchMap& map) {
     ImGui::SameLine();
     exportButton(ui, "launches", [&] {
         std::vector<BenchRow> rows;
+        rows.reserve(map.rows.size());
         for (const auto& [shape, row] : map.rows) rows.push_back(*row);
         return toCsv(rows);
     });

@@ -75,6 +75,23 @@ void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
     });
 }
 
+void showMessage(Ui& ui, Cards& cards) {
+    Session& session = ui.session;
+    const std::optional<Message>& message = session.message();
+    if (message && !message->isError && message->age.seconds() > kNewsSeconds) session.dismissMessage();
+    if (!message) return;
+    const auto buttons = [&] {
+        if (message->offersCpu) {
+            ui.wantsCpu = button(ui, "Go on with the CPU",
+                                 "The scene and its edits are kept, and the run starts again.");
+            ImGui::SameLine();
+        }
+        if (button(ui, "OK")) session.dismissMessage();
+    };
+    cards.add(std::string(message->text), message->isError ? theme::kError : theme::kText,
+              message->offersCpu ? em(13) : em(3), buttons);
+}
+
 }  // namespace
 
 void drawNotices(Ui& ui, Area scene, bool onlyMessages) {
@@ -103,19 +120,7 @@ void drawNotices(Ui& ui, Area scene, bool onlyMessages) {
             if (button(ui, "Stop recording", "F9")) ui.capture.stopVideo();
         });
     }
-    const std::optional<Message>& message = session.message();
-    if (message && !message->isError && message->age.seconds() > kNewsSeconds) session.dismissMessage();
-    if (message) {
-        cards.add(std::string(message->text), message->isError ? theme::kError : theme::kText,
-                  message->offersCpu ? em(13) : em(3), [&] {
-                      if (message->offersCpu) {
-                          ui.wantsCpu = button(ui, "Go on with the CPU",
-                                               "The scene and its edits are kept, and the run starts again.");
-                          ImGui::SameLine();
-                      }
-                      if (button(ui, "OK")) session.dismissMessage();
-                  });
-    }
+    showMessage(ui, cards);
     if (onlyMessages) return;
     for (const std::string& warning : session.snapshot().warnings)
         cards.add("Warning: " + warning, theme::kWarning);

@@ -75,10 +75,10 @@ void drawShortcuts(Ui& ui) {
                           {em(44), 0})) {
         ImGui::TableNextColumn();
         for (const auto& [input, effect] : kGestures) figure(input, effect, "");
-        for (const bool inMenu : {false, true}) {
-            if (inMenu) ImGui::TableNextColumn();
+        for (const bool withCtrl : {false, true}) {
+            if (withCtrl) ImGui::TableNextColumn();
             for (const Action& action : actions()) {
-                if (action.keys != 0 && (*action.menu != 0) == inMenu)
+                if (action.keys != 0 && ((action.keys & ImGuiMod_Ctrl) != 0) == withCtrl)
                     figure(action.keysName, replaceAll(action.label, "...", ""), "");
             }
         }

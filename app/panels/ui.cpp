@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/scene/parameter.hpp"
+
 namespace gyro {
 namespace {
 

@@ -1,11 +1,11 @@
 #include "app/window/display.hpp"
 
 #include <GLFW/glfw3.h>
+#include <glm/common.hpp>
 
 #include <algorithm>
 #include <thread>
 
-#include <glm/common.hpp>
 #include "render/gl.hpp"
 #include "render/image.hpp"
 #include "sim/core/embedded.hpp"

@@ -2,12 +2,13 @@
 
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
+
 #include <memory>
 #include <optional>
 #include <string>
-
 #include <utility>
 #include <vector>
+
 #include "sim/core/stopwatch.hpp"
 
 struct GLFWwindow;

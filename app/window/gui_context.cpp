@@ -6,6 +6,7 @@
 #include <implot.h>
 
 #include <memory>
+
 #include "app/window/theme.hpp"
 
 namespace gyro {

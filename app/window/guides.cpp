@@ -1,7 +1,8 @@
 #include "app/window/guides.hpp"
 
-#include <array>
 #include <glm/exponential.hpp>
+
+#include <array>
 
 #include "app/window/outlines.hpp"
 #include "render/colour_map.hpp"
@@ -99,8 +100,11 @@ void drawFlowLegends(ImDrawList& canvas, ImVec2& corner, const ViewSettings& vie
             const glm::vec3 colour = glm::sqrt(flowColourAt(hasSign, std::lerp(darkest, 1.0F, place)));
             return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1});
         };
-        drawLegend(canvas, corner, title, colourAt,
-                   [&](float place) { return formatQuantity(range.valueAt(place), Unit::None, 2); });
+        drawLegend(canvas, corner, title, colourAt, [&](float place) {
+            const double value = range.valueAt(place);
+            return formatQuantity(std::abs(value) < 1e-3 * (range.high - range.low) ? 0 : value, Unit::None,
+                                  2);
+        });
         corner.y -= em(4);
     };
     if (flow.isFlat() || view.slice != SliceAxis::None || view.volume > 0)

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
+
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>

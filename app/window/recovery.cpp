@@ -1,9 +1,10 @@
 #include "app/window/recovery.hpp"
 
-#include <fstream>
-
 #include <fmt/format.h>
+
+#include <fstream>
 #include <utility>
+
 #include "sim/core/files.hpp"
 #include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"

@@ -1,6 +1,7 @@
 #include "app/window/window.hpp"
 
 #include <GLFW/glfw3.h>
+#include <fmt/format.h>
 
 namespace gyro {
 

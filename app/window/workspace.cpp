@@ -1,6 +1,7 @@
 #include "app/window/workspace.hpp"
 
 #include <fstream>
+
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 #include "sim/core/text.hpp"

@@ -1,11 +1,10 @@
-#include "sim/bench/benches.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <bit>
+
 #include "sim/bench/bandwidth.hpp"
+#include "sim/bench/benches.hpp"
 #include "sim/core/kernel_facts.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/units.hpp"

@@ -1,8 +1,7 @@
-#include "sim/bench/benches.hpp"
-
 #include <algorithm>
-
 #include <thread>
+
+#include "sim/bench/benches.hpp"
 #include "sim/core/buffer.hpp"
 #include "sim/core/cpu_device.hpp"
 #include "sim/core/error.hpp"

@@ -1,9 +1,9 @@
-#include "sim/bench/benches.hpp"
+#include "sim/flow/flow.hpp"
 
 #include <fmt/format.h>
 
 #include "sim/bench/bandwidth.hpp"
-#include "sim/flow/flow.hpp"
+#include "sim/bench/benches.hpp"
 #include "sim/scene/scene_reader.hpp"
 
 namespace gyro {

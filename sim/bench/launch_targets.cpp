@@ -1,6 +1,7 @@
 #include "sim/bench/launch_targets.hpp"
 
 #include <bit>
+
 #include "sim/bench/table_bench.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/for_each.hpp"

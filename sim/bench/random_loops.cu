@@ -1,4 +1,5 @@
 #include "sim/bench/random_loops.hpp"
+
 #include "sim/core/for_each.cuh"
 
 namespace gyro {

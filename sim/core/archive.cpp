@@ -76,14 +76,13 @@ void ArchiveReader::readContents() {
             throw InputError("the checkpoint is cut short or damaged: its table of contents is missing.");
     };
     std::string trailer = trailerOf(0, 0);
-    const std::streamoff end = file_.seekg(-std::ssize(trailer), std::ios::end).tellg();
+    const auto end = static_cast<std::uint64_t>(file_.seekg(-std::ssize(trailer), std::ios::end).tellg());
     file_.read(trailer.data(), std::ssize(trailer));
     std::uint64_t start = 0;
     std::istringstream(trailer) >> start;
-    require(file_ && static_cast<std::uint64_t>(end) > start &&
-            static_cast<std::uint64_t>(end) - start <= kMostContentsBytes);
+    require(file_ && end > start && end - start <= kMostContentsBytes);
 
-    std::string contents(static_cast<std::uint64_t>(end) - start, ' ');
+    std::string contents(end - start, ' ');
     file_.seekg(static_cast<std::streamoff>(start)).read(contents.data(), std::ssize(contents));
     require(trailer == trailerOf(start, checksumOf(contents)));
     std::istringstream lines(contents);

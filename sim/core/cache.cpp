@@ -54,9 +54,7 @@ void writeCache(std::string_view key, std::string_view content) {
     static std::mutex writing;
     const std::scoped_lock lock(writing);
     try {
-        fs::create_directories(platform::cacheFolder());
-        writeFile(entryFor(key), digestOf(content).append(content));
-        prune();
+        if (writeFileIfPossible(entryFor(key), digestOf(content).append(content))) prune();
     } catch (const std::runtime_error&) {
         return;
     }

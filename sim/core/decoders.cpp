@@ -2,11 +2,11 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <vector>
 
-#include <algorithm>
 #include "sim/core/error.hpp"
 
 namespace gyro {

@@ -1,26 +1,26 @@
 #include "sim/core/platform.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sched.h>
+#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
-#include <cstdlib>
-#include <fstream>
-
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <csignal>
+#include <cstdlib>
 #include <ctime>
+#include <fstream>
 #include <memory>
 #include <utility>
+
 #include "sim/core/text.hpp"
 
 namespace gyro::platform {

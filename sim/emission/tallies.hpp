@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "sim/emission/matter.hpp"
 #include "sim/emission/tally_loops.hpp"
 #include "sim/emission/totals.hpp"

@@ -1,10 +1,10 @@
 #include "sim/flow/mesh.hpp"
 
+#include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <algorithm>
-#include <assimp/Importer.hpp>
 #include <cstring>
 #include <span>
 

@@ -25,10 +25,6 @@ struct EncodeVoxel {
     float low, perRange, perQ, perSpeed;
     Voxel* voxels;
 
-    GYRO_HOST_DEVICE static std::uint8_t toByte(float share) {
-        return static_cast<std::uint8_t>(255.99F * (share > 0 ? (share < 1 ? share : 1) : 0));
-    }
-
     GYRO_HOST_DEVICE void operator()(Int3 place) const {
         const Int3 cell = place * stride;
         const Node node = fields.motion(cell);
@@ -81,9 +77,8 @@ struct EncodeTracer {
         const bool inside = fields.wrap(place);
         const float pace =
             inside ? sqrtf(squaredLength(FlowFields::interpolate(fields.motion, place))) * perSpeed : 0;
-        vertices[i] = {vecCast<float>(corner + place * cellSize), EncodeVoxel::toByte(0.5F + 0.6F * pace),
-                       EncodeVoxel::toByte(0.7F + 0.35F * pace), 255,
-                       static_cast<std::uint8_t>(inside ? 120 : 0)};
+        vertices[i] = {vecCast<float>(corner + place * cellSize), toByte(0.5F + 0.6F * pace),
+                       toByte(0.7F + 0.35F * pace), 255, static_cast<std::uint8_t>(inside ? 120 : 0)};
     }
 };
 

@@ -1,6 +1,7 @@
 #include "sim/live/instruments.hpp"
 
 #include <algorithm>
+
 #include "sim/bench/bandwidth.hpp"
 #include "sim/bench/table_bench.hpp"
 

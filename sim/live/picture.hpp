@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include "sim/core/buffer.hpp"
 #include "sim/emission/solid.hpp"
 #include "sim/flow/grid.hpp"

@@ -1,6 +1,7 @@
 #include "sim/live/simulation_thread.hpp"
 
 #include <algorithm>
+
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/scene/table_edits.hpp"

@@ -53,9 +53,9 @@ struct EncodeSpark {
         const float fade = age == 0 ? 1 : 0.45F * left * left;
         const Vec3f colour = lightColour(spark.energy);
         const Vec3d x = spark.x + vecCast<double>(spark.direction) * (flight * (1 - left));
-        vertices[i] = {vecCast<float>((x - encoding.origin) / encoding.unit), Encoding::toByte(colour.x),
-                       Encoding::toByte(colour.y), Encoding::toByte(colour.z),
-                       Encoding::toByte(left > 0 ? sqrtf(fade * spark.weight / usualWeight / 2) : 0)};
+        vertices[i] = {vecCast<float>((x - encoding.origin) / encoding.unit), toByte(colour.x),
+                       toByte(colour.y), toByte(colour.z),
+                       toByte(left > 0 ? sqrtf(fade * spark.weight / usualWeight / 2) : 0)};
     }
 };
 

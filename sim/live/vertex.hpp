@@ -12,6 +12,12 @@ struct alignas(16) Vertex {
     std::uint8_t opacity = 0;  ///< 0 hides it.
 };
 
+/// 0 to 1 as 0 to 255. What is outside goes to the nearer end, and NaN to 0.
+template <typename Real>
+GYRO_HOST_DEVICE std::uint8_t toByte(Real share) {
+    return static_cast<std::uint8_t>(Real{255.99F} * (share > 0 ? (share < 1 ? share : 1) : 0));
+}
+
 /// The values at the two ends of a scale, such as that of the colours.
 struct Range {
     double low = 0, high = 1;
@@ -49,10 +55,6 @@ struct Encoding {
     double unit = 1;  ///< Metres.
     Range energy;     ///< In rest energies.
     Range field;      ///< In tesla.
-
-    GYRO_HOST_DEVICE static std::uint8_t toByte(double share) {
-        return static_cast<std::uint8_t>(std::lrint(255 * (share > 0 ? (share < 1 ? share : 1) : 0)));
-    }
 
     GYRO_HOST_DEVICE Vertex encode(const Appearance& look, double opacity) const {
         const double pitch = acosf(static_cast<float>(look.pitchCosine)) / kPi;

@@ -1,5 +1,6 @@
-#include "sim/core/for_each.cuh"
 #include "sim/modmul/chain_loops.hpp"
+
+#include "sim/core/for_each.cuh"
 
 namespace gyro {
 

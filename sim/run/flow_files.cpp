@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "sim/core/error.hpp"
 #include "sim/core/files.hpp"
 #include "sim/core/npy.hpp"
 #include "sim/core/platform.hpp"

@@ -1,9 +1,10 @@
 #include "sim/run/results.hpp"
 
-#include <array>
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <map>
+
 #include "sim/core/csv.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/files.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include "sim/run/journal.hpp"
 
 namespace gyro {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <functional>
 #include <string>
 #include <vector>
@@ -67,7 +66,7 @@ private:
     template <typename T>
     static std::vector<T> listOf(std::string_view bytes) {
         std::vector<T> values(bytes.size() / sizeof(T));
-        if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+        bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
         return values;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <toml++/toml.h>
+
 #include <algorithm>
 
 #include "sim/core/error.hpp"

@@ -1,5 +1,7 @@
 #include "sim/table/bake_plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numbers>
 #include <tuple>

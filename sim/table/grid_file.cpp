@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
-#include <array>
 #include "sim/core/error.hpp"
 #include "sim/core/npy.hpp"
 #include "sim/core/text.hpp"

@@ -1,6 +1,7 @@
 #include "sim/table/reader.hpp"
 
 #include <array>
+
 #include "sim/core/counter.hpp"
 #include "sim/core/for_each.hpp"
 #include "sim/scene/parameter.hpp"

@@ -1,5 +1,6 @@
-#include <cstring>
 #include <nlohmann/json.hpp>
+
+#include <cstring>
 
 #include "app/commands/console.hpp"
 #include "sim/core/csv.hpp"

@@ -1,5 +1,6 @@
-#include <cstring>
 #include <nlohmann/json.hpp>
+
+#include <cstring>
 
 #include "sim/core/csv.hpp"
 #include "sim/core/text.hpp"

@@ -1,5 +1,4 @@
 #include <GLFW/glfw3.h>
-
 #include <nlohmann/json.hpp>
 
 #include "sim/core/csv.hpp"

@@ -37,9 +37,7 @@ TEST(Package, RunsWhereItIsUnpackedAndReadsNothingOfTheCheckout) {
             EXPECT_EQ(outcome.status, 0) << job[0];
         }
         for (const std::string_view line : splitLines(outcome.err)) {
-            {
-                EXPECT_EQ(line.find(GYRO_SOURCE_FOLDER), std::string_view::npos) << line;
-            }
+            EXPECT_EQ(line.find(GYRO_SOURCE_FOLDER), std::string_view::npos) << line;
         }
     }
     for (const char* file : {"man/man1/gyrolume.1", "icons/hicolor/scalable/apps/gyrolume.svg",

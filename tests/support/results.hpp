@@ -1,7 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
 #include <set>
 
 #include "sim/core/files.hpp"

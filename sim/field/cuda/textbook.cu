@@ -1,10 +1,11 @@
 // The mode sum as a textbook has it: a thread a point, floats from global memory, the library's cosine.
 // It is slow, and a float's 24 bits lose the phase a few hundred wavelengths from the origin.
 
+#include "sim/field/cuda/textbook.hpp"
+
 #include "sim/core/buffer.hpp"
 #include "sim/core/cuda_device.hpp"
 #include "sim/field/cuda/launch_shape.hpp"
-#include "sim/field/cuda/textbook.hpp"
 
 namespace gyro {
 namespace {

@@ -1,8 +1,9 @@
+#include "sim/table/reader.hpp"
+
 #include <algorithm>
 
 #include "sim/core/counter.hpp"
 #include "sim/table/cuda/fetches.cuh"
-#include "sim/table/reader.hpp"
 
 namespace gyro {
 namespace {

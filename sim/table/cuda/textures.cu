@@ -1,9 +1,10 @@
+#include "sim/core/text.hpp"
+
 #include <algorithm>
 #include <bit>
 
 #include "sim/core/error.hpp"
 #include "sim/core/for_each.cuh"
-#include "sim/core/text.hpp"
 #include "sim/table/cuda/textures.hpp"
 
 namespace gyro {
