@@ -29,7 +29,7 @@ std::vector<std::string> ffmpegCommand(const std::filesystem::path& file, glm::i
 
 std::filesystem::path writableBeside(const std::filesystem::path& path) {
     static_cast<void>(OutputFile(path));
-    return fmt::format("{}.{}.part", path.string(), platform::processId());
+    return partNameOf(path);
 }
 
 }  // namespace

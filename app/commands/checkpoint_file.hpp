@@ -18,6 +18,7 @@ public:
     /// The one that the user named stays, unless this run has replaced it.
     void removeIfSpent() const;
 
+    const std::filesystem::path& path() const { return path_; }
     bool isOfThisRun() const { return isWritten_ || isResumed_; }
     double age() const { return sinceWritten_.seconds(); }
     std::string resumeFlag() const;

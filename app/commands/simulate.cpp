@@ -111,6 +111,12 @@ void simulate(const Options& options) {
     CheckpointFile checkpoint(options, scene,
                               resumed ? bundledSettings(resumed->archive()) : options.settings);
 
+    if (team.isFirst()) {  // Before agree(), so that no rank on another machine has begun a file.
+        removeAbandonedParts(checkpoint.path());
+        for (const std::string_view name : resultFiles())
+            removeAbandonedParts(std::filesystem::path(options.out) / name);
+    }
+
     const std::unique_ptr<Device> device = deviceOf(options);
     Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0, team.share());
     agree(simulation, team);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cerrno>
+#include <charconv>
 #include <fstream>
 #include <utility>
 
@@ -54,8 +55,7 @@ std::string readTextFile(const std::filesystem::path& path, std::size_t most) {
     return replaceAll(replaceAll(text, "\r\n", "\n"), "\r", "\n");
 }
 
-OutputFile::OutputFile(std::filesystem::path path)
-    : path_(std::move(path)), temporary_(fmt::format("{}.{}.part", path_.string(), platform::processId())) {
+OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)), temporary_(partNameOf(path_)) {
     std::error_code ignored;
     if (std::filesystem::is_directory(path_, ignored)) {
         throw InputError("{}: is a folder, and a file's name is needed.", path_.string());
@@ -106,6 +106,25 @@ void OutputFile::commit() {
 
 void OutputFile::fail() const {
     throw Error("{}: writing failed: {}.", path_.string(), lastSystemError());
+}
+
+std::filesystem::path partNameOf(const std::filesystem::path& path) {
+    return fmt::format("{}.{}.part", path.string(), platform::processId());
+}
+
+void removeAbandonedParts(const std::filesystem::path& path) {
+    const std::string start = path.filename().string() + ".";
+    std::error_code problem;
+    for (std::filesystem::directory_iterator entry(std::filesystem::absolute(path).parent_path(), problem);
+         entry != end(entry); entry.increment(problem)) {
+        const std::string name = entry->path().filename().string();
+        if (!name.starts_with(start)) continue;
+        int process = 0;
+        const char* rest =
+            std::from_chars(name.data() + start.size(), name.data() + name.size(), process).ptr;
+        if (rest == std::string_view(".part") && process > 0 && !platform::isProcessAlive(process))
+            std::filesystem::remove(entry->path(), problem);
+    }
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes) {

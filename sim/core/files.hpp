@@ -26,7 +26,7 @@ std::string readFile(const std::filesystem::path& path, std::size_t most = SIZE_
 std::string readTextFile(const std::filesystem::path& path, std::size_t most = kMostDocumentBytes);
 
 /// A file that appears under its name only when it is whole and on the disk. Without commit() nothing is left
-/// of it. That holds after a kill too, but for NAME.PID.part on a file system that has no unnamed files.
+/// of it. A kill leaves NAME.PID.part if it comes within commit(), or on a file system with no unnamed files.
 class OutputFile {
 public:
     explicit OutputFile(std::filesystem::path path);
@@ -49,6 +49,12 @@ private:
     std::FILE* file_ = nullptr;
     bool isUnnamed_ = false;
 };
+
+/// The name that `path` has while this process writes it.
+std::filesystem::path partNameOf(const std::filesystem::path& path);
+
+/// Removes what killed processes left of `path`.
+void removeAbandonedParts(const std::filesystem::path& path);
 
 template <typename T>
 std::string_view bytesOf(const std::vector<T>& values) {

@@ -14,6 +14,18 @@ TEST(OutputFile, LeavesTheOldFileAloneUntilItIsWhole) {
     EXPECT_EQ(readFile(path), "new");
 }
 
+TEST(OutputFile, OnlyThePartsOfDeadProcessesAreRemoved) {
+    const TemporaryFolder folder;
+    const std::string dead = folder.write("result.2000000000.part", "");  // Above any system's process ids.
+    const std::vector<std::string> others{
+        folder.write("result", ""), folder.write(partNameOf("result").string(), ""),
+        folder.write("result..part", ""), folder.write("result.2000000000.part.txt", ""),
+        folder.write("film.2000000000.part", "")};
+    removeAbandonedParts(folder.path("result"));
+    EXPECT_FALSE(std::filesystem::exists(dead));
+    for (const std::string& file : others) EXPECT_TRUE(std::filesystem::exists(file)) << file;
+}
+
 TEST(OutputFile, SaysWhyItCannotBeWritten) {
     const TemporaryFolder folder;
     EXPECT_TRUE(
