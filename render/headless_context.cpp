@@ -31,8 +31,7 @@ Pointer egl(const char* name) {
     if (function == nullptr) {
         throw Error(
             "drawing with no display needs EGL, and {} was not found. Install a graphics driver; on Debian "
-            "or "
-            "Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri",
+            "or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri",
             name);
     }
     return reinterpret_cast<Pointer>(function);

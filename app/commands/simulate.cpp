@@ -63,6 +63,14 @@ void report(Journal& journal, const Verdict& verdict, const Options& options) {
                ranks, simulation.device().name(), options.out);
 }
 
+std::string progressOf(const Simulation& simulation) {
+    const std::int64_t done = simulation.stepsOfRunDone();
+    const std::int64_t all = simulation.scales().steps;
+    // A flow alone takes many steps of its own in each of these.
+    if (simulation.scene().isFlowAlone()) return fmt::format("{}% of the flow's duration", 100 * done / all);
+    return fmt::format("step {} of {}", formatCount(done), formatCount(all));
+}
+
 /// Tells whether it reached the end. If a signal stopped it, the checkpoint holds all that was done.
 bool runWithCheckpoints(Journal& journal, CheckpointFile& checkpoint, double secondsBetween) {
     Simulation& simulation = journal.simulation;
@@ -135,8 +143,7 @@ void simulate(const Options& options) {
     if (!runWithCheckpoints(journal, checkpoint, options.checkpointSeconds)) {
         if (team.any(false); !team.isFirst())
             return;  // No rank may leave before the first has the file whole.
-        throw Stopped("stopped after step {} of {}. {} goes on from there.",
-                      formatCount(simulation.stepsOfRunDone()), formatCount(simulation.scales().steps),
+        throw Stopped("stopped after {}. {} goes on from there.", progressOf(simulation),
                       checkpoint.resumeFlag());
     }
     const Verdict verdict = writeResults(options.out, journal);

@@ -13,7 +13,7 @@ void openWindow(const Options& options) {
         throw InputError("--set: a checkpoint opens as it was saved. Edit it in the window.");
     const LoadedScene loaded =
         resumed ? LoadedScene{{}, true, {}} : loadScene(options.scene, options.settings);
-    warn(loaded.warnings);
+    if (options.lesson.empty()) warn(loaded.warnings);  // A lesson may well leave keys of its preset unused.
     const std::unique_ptr<Device> device = openDevice(options.backend, options.threads);
     Options remembering = options;
     remembering.remembers = true;

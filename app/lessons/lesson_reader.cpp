@@ -1,7 +1,5 @@
 #include "app/lessons/lesson.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "app/lessons/figures.hpp"

@@ -77,24 +77,33 @@ std::optional<Bars> barsOf(const EmissionTotals& totals, int index) {
 /// The strongest lines first, each where there is still room for its name.
 void labelLines(const Bars& bars, std::vector<LineTotal> lines, double floor) {
     std::ranges::stable_sort(lines, std::greater(), &LineTotal::count);
-    std::vector<Area> taken;
     const Area plot{ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()};
+    const Area csvButton{{plot.high.x - em(3.4F), plot.low.y}, {plot.high.x, plot.low.y + em(1.4F)}};
+    std::vector<Area> taken{csvButton};
     for (const LineTotal& line : lines) {
         const double bar = bars.barOf(line.energy);
         if (line.count == 0 || (line.energy < kSoftestXray) != bars.isLight || bar < 0 || bar >= Bars::kCount)
             continue;
         const double height = bars.counts.at(static_cast<std::size_t>(bar));
-        if (static_cast<double>(line.count) < 0.2 * height || height < floor || taken.size() == 7) continue;
+        if (static_cast<double>(line.count) < 0.2 * height || height < floor || taken.size() > 7) continue;
         const ImVec2 size = ImGui::CalcTextSize(line.name.c_str());
-        ImVec2 corner = ImPlot::PlotToPixels(bars.placeOf(line.energy), height) - size * ImVec2(0.5F, 1);
-        corner.x = std::max(plot.low.x + 2, std::min(corner.x, plot.high.x - size.x - 2));
-        const auto overlaps = [&](const Area& other) {
-            return corner.x < other.high.x && other.low.x < corner.x + size.x && corner.y < other.high.y &&
-                   other.low.y < corner.y + size.y;
-        };
-        if (std::ranges::any_of(taken, overlaps)) continue;
-        taken.push_back({corner - ImVec2(3, 0), corner + size + ImVec2(3, 0)});
-        ImPlot::GetPlotDrawList()->AddText(corner, ImGui::GetColorU32(theme::kText), line.name.c_str());
+        const auto near = std::span(bars.counts).subspan(static_cast<std::size_t>(std::max(0.0, bar - 6)));
+        if (std::ranges::max(near.first(std::min<std::size_t>(13, near.size()))) > height) continue;
+        const ImVec2 peak = ImPlot::PlotToPixels(bars.placeOf(line.energy), height);
+        // Above the peak, or for the three strongest, beside it.
+        const std::array anchors{ImVec2(0.5F, 1), ImVec2(-0.1F, 0.5F), ImVec2(-0.1F, 0), ImVec2(1.1F, 0)};
+        for (const ImVec2 anchor : std::span(anchors).first(taken.size() <= 3 ? anchors.size() : 1)) {
+            ImVec2 corner = peak - size * anchor;
+            corner.x = std::max(plot.low.x + 2, std::min(corner.x, plot.high.x - size.x - 2));
+            const auto overlaps = [&](const Area& other) {
+                return corner.x < other.high.x && other.low.x < corner.x + size.x &&
+                       corner.y < other.high.y && other.low.y < corner.y + size.y;
+            };
+            if (std::ranges::any_of(taken, overlaps)) continue;
+            taken.push_back({corner - ImVec2(3, 0), corner + size + ImVec2(3, 0)});
+            ImPlot::GetPlotDrawList()->AddText(corner, ImGui::GetColorU32(theme::kText), line.name.c_str());
+            break;
+        }
     }
 }
 

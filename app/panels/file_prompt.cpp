@@ -9,6 +9,7 @@
 #include "app/panels/widgets.hpp"
 #include "render/image.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/files.hpp"
 #include "sim/core/platform.hpp"
 #include "sim/core/text.hpp"
 
@@ -117,6 +118,12 @@ void FilePrompt::accept() {
     }
     if (saving_ && !file.has_extension()) file += extension_;
     if (saving_ && fs::exists(file, ignored) && std::exchange(toReplace_, file) != file) return;
+    try {
+        if (saving_ && !fs::is_other(file, ignored)) static_cast<void>(OutputFile(file));
+    } catch (const InputError& error) {
+        nameProblem_ = error.what();
+        return;
+    }
     std::exchange(action_, nullptr)(file);
 }
 
@@ -137,6 +144,8 @@ void FilePrompt::draw(Ui& ui) {
                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     ui.mark("file name");
     if (ImGui::IsItemEdited()) toReplace_.clear();
+    if (ImGui::IsItemEdited() || ImGui::IsWindowAppearing()) nameProblem_.clear();
+    if (!nameProblem_.empty()) remark(nameProblem_, theme::kError);
 
     if (size_ != nullptr) drawSize(ui);
     accepted |= button(ui, !saving_ ? "Open" : (toReplace_.empty() ? "Save" : "Replace"), "", em(6));

@@ -37,7 +37,7 @@ private:
     std::string title_, extension_, name_;
     Action action_;
     glm::ivec2* size_ = nullptr;
-    std::string sizeProblem_;
+    std::string nameProblem_, sizeProblem_;
     bool saving_ = false, justOpened_ = false;
     std::filesystem::path folder_;
     std::filesystem::path toReplace_;   ///< The file that the user has been warned of.

@@ -75,6 +75,24 @@ void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
     });
 }
 
+void offerUnsavedScene(Ui& ui, Cards& cards) {
+    Recovery& recovery = ui.recovery;
+    if (recovery.offered().empty()) return;
+    const auto others = static_cast<std::int64_t>(recovery.offers()) - 1;
+    const std::string words =
+        fmt::format("An earlier window left {} with unsaved edits{}.", recovery.offered(),
+                    others > 0 ? ", and " + formatCount(others, "other scene") : "");
+    cards.add(words, theme::kText, others > 0 ? em(16) : em(10), [&] {
+        if (button(ui, "Restore")) ui.session.attempt([&] { ui.session.takeOn(recovery.accept()); });
+        ImGui::SameLine();
+        if (button(ui, "Discard")) recovery.decline();
+        if (others == 0) return;
+        ImGui::SameLine();
+        if (!button(ui, "Discard all")) return;
+        while (recovery.offers() > 0) recovery.decline();
+    });
+}
+
 void showMessage(Ui& ui, Cards& cards) {
     Session& session = ui.session;
     const std::optional<Message>& message = session.message();
@@ -106,15 +124,7 @@ void drawNotices(Ui& ui, Area scene, bool onlyMessages) {
     }
     if (const std::optional<Scene> other = session.otherSize(); other && !onlyMessages)
         offerOtherSize(ui, cards, *other);
-    if (const std::string name = ui.recovery.offered(); !name.empty()) {
-        cards.add(fmt::format("An earlier window left {} with unsaved edits.", name), theme::kText, em(10),
-                  [&] {
-                      if (button(ui, "Restore"))
-                          session.attempt([&] { session.takeOn(ui.recovery.accept()); });
-                      ImGui::SameLine();
-                      if (button(ui, "Discard")) ui.recovery.decline();
-                  });
-    }
+    offerUnsavedScene(ui, cards);
     if (const std::optional<double> seconds = ui.capture.videoSeconds()) {
         cards.add(fmt::format("Recording, {:.0f} s", *seconds), theme::kError, em(9), [&] {
             if (button(ui, "Stop recording", "F9")) ui.capture.stopVideo();

@@ -120,6 +120,9 @@ void vectorControl(Ui& ui, const Parameter& parameter, Vec3d value) {
             });
         }
         ui.mark(parameter.key + " " + name);
+        ImGui::GetWindowDrawList()->AddText(
+            nullptr, em(0.7F), {ImGui::GetItemRectMax().x - em(0.45F), ImGui::GetItemRectMin().y - em(0.1F)},
+            ImGui::GetColorU32(theme::kAxes.at(static_cast<std::size_t>(axis))), name.c_str());
         tooltip(fmt::format("The {} component. {}", name, helpOf(parameter)));
     }
     ImGui::PopStyleVar();

@@ -64,7 +64,8 @@ void drawDiffusion(Ui& ui, const Snapshot& snapshot, bool hasMeanField, float he
         "it. The bands are standard errors. It levels off once the motion is a random walk.");
     if (!beginPlot("diffusion", height)) return;
     setAxis(ImAxis_X1, 0, std::max(snapshot.time, 10 * snapshot.scales.openStep), Unit::Second);
-    setAxis(ImAxis_Y1, 0, 1.4 * std::max(highest * factor, 1.0), Unit::None);
+    const double roomForLegend = std::max(1.4F, (height - em(2.4F)) / std::max(height - em(4.8F), em(1)));
+    setAxis(ImAxis_Y1, 0, roomForLegend * std::max(highest * factor, 1.0), Unit::None);
     ImPlot::SetupLegend(ImPlotLocation_NorthWest, ImPlotLegendFlags_Horizontal);
     const std::vector<double> times = column(history, &Sample::time);
     plotBand(hasMeanField ? "along B" : "along z", times, column(history, &Sample::parallel, factor),
@@ -108,8 +109,8 @@ void drawDrift(Ui& ui, const Snapshot& snapshot, float height) {
     plotHeading(
         "Energy drift, relative",
         "The mean relative change of kinetic energy, less the electric field's work and what matter took, in "
-        "a band of one "
-        "standard deviation. It is the integrator's error, unless the electric field was edited in flight.");
+        "a band of one standard deviation. It is the integrator's error, unless the electric field was "
+        "edited in flight.");
     if (!beginPlot("drift", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
     double low = -1e-6;
     double high = 1e-6;

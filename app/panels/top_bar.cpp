@@ -105,9 +105,12 @@ void drawMenus(Ui& ui) {
 
 void drawPresets(Ui& ui) {
     ImGui::SetNextItemWidth(em(11.5F));
-    if (!ImGui::BeginCombo("##preset", asLabel(ui.session.name()).c_str(), ImGuiComboFlags_HeightLargest)) {
+    const bool isUnsaved = ui.session.document().isUnsaved();
+    const std::string shown = (isUnsaved ? "* " : "") + asLabel(ui.session.name());
+    if (!ImGui::BeginCombo("##preset", shown.c_str(), ImGuiComboFlags_HeightLargest)) {
         ui.mark("preset");
-        return tooltip("Open one of the presets.");
+        return tooltip(isUnsaved ? "Open one of the presets. The star marks unsaved edits."
+                                 : "Open one of the presets.");
     }
     for (const Preset& preset : presets()) {
         if (ImGui::Selectable(preset.name.c_str(), preset.name == ui.session.name())) ui.open(preset.name);
@@ -139,7 +142,9 @@ void drawTransport(Ui& ui) {
     }
     ui.mark("speed");
     ImGui::SameLine();
-    text(speed < kTopSpeed ? fmt::format("up to {:.0f} steps/s", speed) : "as fast as it can", theme::kQuiet);
+    const std::string limit =
+        speed < kTopSpeed ? fmt::format("up to {:.0f} steps/s", speed) : "as fast as it can";
+    if (ImGui::CalcTextSize(limit.c_str()).x < ImGui::GetContentRegionAvail().x) text(limit, theme::kQuiet);
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include "app/window/document.hpp"
 
+#include <algorithm>
+
 #include "sim/core/error.hpp"
+#include "sim/core/files.hpp"
 #include "sim/core/text.hpp"
 #include "sim/scene/mode_edits.hpp"
 #include "sim/scene/presets.hpp"
@@ -8,6 +11,17 @@
 #include "sim/scene/scene_writer.hpp"
 
 namespace gyro {
+namespace {
+
+std::string nearestPreset(const Scene& scene) {
+    return std::ranges::min(presets(), {},
+                            [&](const Preset& preset) {
+                                return settingsBetween(loadScene(preset.name).scene, scene).size();
+                            })
+        .name;
+}
+
+}  // namespace
 
 Scene withCameraOf(Scene scene, const Scene& other) {
     scene.view.azimuth = other.view.azimuth;
@@ -20,9 +34,20 @@ bool Document::isUnsaved() const {
     return !isOfLesson && (!stored || withCameraOf(*stored, scene) != scene);
 }
 
+std::filesystem::path Document::backUp(const std::filesystem::path& target) const {
+    if (!std::filesystem::is_regular_file(target)) return {};
+    const std::string old = readFile(target);
+    if (stored && old == toToml(*stored, std::filesystem::absolute(target).parent_path())) return {};
+    std::filesystem::path copy = target.string() + ".bak";
+    for (int number = 2; std::filesystem::exists(copy); ++number)
+        copy = fmt::format("{}.{}.bak", target.string(), number);
+    writeFile(copy, old);
+    return copy;
+}
+
 std::string Document::commandLine() const {
     const std::string base =
-        !file.empty() ? file.string() : (findPreset(name) != nullptr ? name : std::string(kDefaultPreset));
+        !file.empty() ? file.string() : (findPreset(name) != nullptr ? name : nearestPreset(scene));
     const Scene from = loadScene(base).scene;
     Words settings = settingsBetween(from, withCameraOf(scene, from));
     if (scene.turbulence.enabled && scene.turbulence.edits != from.turbulence.edits) {

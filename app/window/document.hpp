@@ -20,6 +20,10 @@ struct Document {
     /// A turn of the camera does not count.
     bool isUnsaved() const;
 
+    /// Copies `target` aside, unless it holds just what saving wrote there: it may have comments, or changes
+    /// from an editor. Returns the copy, or an empty path.
+    std::filesystem::path backUp(const std::filesystem::path& target) const;
+
     /// A command that simulates this scene, as its file or preset with --set. Refuses mode edits that are not
     /// saved.
     std::string commandLine() const;

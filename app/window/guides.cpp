@@ -137,7 +137,8 @@ void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& sc
     drawArrow(canvas, fields, lens, scene.uniform.magnetic, "B", theme::kAccent);
     drawArrow(canvas, fields, lens, scene.uniform.electric, "E", theme::kWarning);
     drawScaleBar(canvas, {area.low.x + em(6.8F), area.high.y - em(1.4F)}, lens.metresPerPixel());
-    ImVec2 corner = area.high - ImVec2(em(1.2F), em(0.8F));
+    const bool isBesideScaleBar = area.size().x > em(31);
+    ImVec2 corner = area.high - ImVec2(em(1.2F), em(isBesideScaleBar ? 0.8F : 3.6F));
     if (volumeOf(picture.flow.voxels) > 0) {
         Overlay{canvas, area, lens}.outline(picture.flow.box, IM_COL32(150, 175, 215, 70), em(0.07F));
         drawFlowLegends(canvas, corner, scene.view, picture.flow);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <utility>
 
 #include "sim/core/files.hpp"
 #include "sim/core/platform.hpp"
@@ -30,52 +29,61 @@ std::string commentIn(const std::filesystem::path& copy, int number) {
 
 }  // namespace
 
-Recovery::Recovery(bool enabled)
-    : isEnabled_(enabled),
-      own_(recoveryFolder() / fmt::format("{}-{}.toml", platform::processId(),
-                                          std::chrono::system_clock::now().time_since_epoch().count())) {
+Recovery::Recovery(bool enabled) : isEnabled_(enabled) {
+    std::multimap<std::filesystem::file_time_type, std::filesystem::path> byAge;
     std::error_code problem;
-    auto newest = std::filesystem::file_time_type::min();
     for (std::filesystem::directory_iterator entry(recoveryFolder(), problem); enabled && entry != end(entry);
          entry.increment(problem)) {
         const double process = parseNumber(split(entry->path().stem().string(), '-').front()).value_or(0);
         const bool isOfOpenWindow = process < 1e9 && process != platform::processId() &&
                                     platform::isProcessAlive(static_cast<int>(process));
-        if (entry->path().extension() != ".toml" || isOfOpenWindow ||
-            entry->last_write_time(problem) < newest)
-            continue;
-        newest = entry->last_write_time(problem);
-        offer_ = entry->path();
+        if (entry->path().extension() == ".toml" && !isOfOpenWindow)
+            byAge.emplace(entry->last_write_time(problem), entry->path());
     }
-    offeredName_ = commentIn(offer_, 0);
+    for (const auto& [time, file] : byAge) offers_.push_back(file);
+    if (!offers_.empty()) offeredName_ = commentIn(offers_.back(), 0);
+}
+
+bool Recovery::keep(const Document& document, const std::string& origin) {
+    const auto known = copies_.find(origin);
+    if (known != copies_.end() && withCameraOf(known->second.scene, document.scene) == document.scene)
+        return true;
+    const std::filesystem::path file =
+        known != copies_.end()
+            ? known->second.file
+            : recoveryFolder() / fmt::format("{}-{}.toml", platform::processId(),
+                                             std::chrono::system_clock::now().time_since_epoch().count());
+    const std::string text =
+        fmt::format("# {}\n# {}\n{}", replaceAll(document.name, "\n", " "),
+                    replaceAll(document.file.string(), "\n", " "), toToml(document.scene, recoveryFolder()));
+    if (!writeFileIfPossible(file, text)) return false;
+    copies_[origin] = {file, document.scene};
+    return true;
 }
 
 void Recovery::follow(const Document& document, bool isLast) {
     if (!isEnabled_ || (!isLast && sinceWritten_.seconds() < 1)) return;
     sinceWritten_.lap();
-    std::error_code ignored;
+    const std::string origin = document.file.empty() ? document.name : document.file.string();
     if (document.isUnsaved()) {
-        if (!written_ || withCameraOf(written_->scene, document.scene) != document.scene) {
-            const std::string text = fmt::format("# {}\n# {}\n{}", replaceAll(document.name, "\n", " "),
-                                                 replaceAll(document.file.string(), "\n", " "),
-                                                 toToml(document.scene, recoveryFolder()));
-            if (!writeFileIfPossible(own_, text)) return;
-            written_ = document;
-        }
-    } else if (written_ && (written_->name == document.name ||
-                            withCameraOf(written_->scene, document.scene) == document.scene)) {
+        if (!keep(document, origin)) return;
+    } else if (!document.isOfLesson) {
         // It has been saved or undone. Edits that another scene has only replaced stay on offer.
-        std::filesystem::remove(own_, ignored);
-        written_.reset();
+        std::erase_if(copies_, [&](const auto& entry) {
+            const auto& [itsOrigin, copy] = entry;
+            std::error_code ignored;
+            return (itsOrigin == origin || withCameraOf(copy.scene, document.scene) == document.scene) &&
+                   std::filesystem::remove(copy.file, ignored);
+        });
     }
     if (isAccepted_ || (isLast && !hasFailed_)) decline();
 }
 
 Document Recovery::accept() {
     hasFailed_ = true;
-    Document document{.scene = loadScene(offer_.string()).scene,
+    Document document{.scene = loadScene(offers_.back().string()).scene,
                       .name = offeredName_,
-                      .file = commentIn(offer_, 1),
+                      .file = commentIn(offers_.back(), 1),
                       .stored = {},
                       .otherSize = {}};
     offeredName_.clear();
@@ -84,9 +92,12 @@ Document Recovery::accept() {
 }
 
 void Recovery::decline() {
+    if (offers_.empty()) return;
     std::error_code ignored;
-    std::filesystem::remove(std::exchange(offer_, {}), ignored);
-    offeredName_.clear();
+    std::filesystem::remove(offers_.back(), ignored);
+    offers_.pop_back();
+    offeredName_ = offers_.empty() ? "" : commentIn(offers_.back(), 0);
+    isAccepted_ = hasFailed_ = false;
 }
 
 }  // namespace gyro

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <map>
+#include <vector>
+
 #include "app/window/document.hpp"
 #include "sim/core/stopwatch.hpp"
 
 namespace gyro {
 
-/// Keeps a copy of the unsaved scene in the user's configuration folder, and offers one that an earlier
-/// window has left there, by a crash or by closing.
+/// Keeps a copy of each unsaved scene in the user's configuration folder, and offers those that earlier
+/// windows have left there, by a crash or by closing: one at a time, the newest first.
 class Recovery {
 public:
     /// One that is not enabled touches no file.
@@ -18,17 +21,25 @@ public:
 
     /// The scene's name; empty if there is no offer.
     const std::string& offered() const { return offeredName_; }
+    std::size_t offers() const { return offers_.size(); }
 
     /// If it throws, the offer stands.
     Document accept();
     void decline();
 
 private:
+    struct Copy {
+        std::filesystem::path file;
+        Scene scene;
+    };
+
+    bool keep(const Document& document, const std::string& origin);
+
     bool isEnabled_;
-    std::filesystem::path own_, offer_;
+    std::map<std::string, Copy> copies_;         ///< By the scene's file or name.
+    std::vector<std::filesystem::path> offers_;  ///< The present one is last.
     std::string offeredName_;
     bool isAccepted_ = false, hasFailed_ = false;
-    std::optional<Document> written_;
     Stopwatch sinceWritten_;
 };
 

@@ -274,15 +274,13 @@ void Session::goBack() {
 
 bool Session::save(const std::filesystem::path& file) {
     return attempt([&] {
-        const std::string old = std::filesystem::is_regular_file(file) ? readFile(file) : "";
-        const bool hasComments = old.find('#') != std::string::npos;
-        if (hasComments) writeFile(file.string() + ".bak", old);
+        const std::string backup = document_.backUp(file).filename().string();
         saveScene(scene(), file);
         document_.stored = scene();
         document_.file = std::filesystem::absolute(file);
         document_.name = file.filename().string();
         tell(fmt::format("Saved {}.{}", document_.file.string(),
-                         hasComments ? " The old file, with its comments, is beside it as .bak." : ""));
+                         backup.empty() ? "" : fmt::format(" What it held is beside it, in {}.", backup)));
     });
 }
 

@@ -123,7 +123,11 @@ bool isStopRequested() {
 }
 
 bool isProcessAlive(int id) {
-    return id > 0 && (kill(id, 0) == 0 || errno == EPERM);
+    if (id <= 0 || (kill(id, 0) != 0 && errno != EPERM)) return false;
+    // One that has ended still answers until its parent has waited for it.
+    std::string status;
+    std::getline(std::ifstream("/proc/" + std::to_string(id) + "/stat"), status);
+    return status.find(") Z ") == std::string::npos;
 }
 
 std::FILE* openUnnamedFile(const std::filesystem::path& folder) {

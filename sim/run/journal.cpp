@@ -13,6 +13,13 @@ Journal::Journal(Simulation& running, Team& sharing, const std::filesystem::path
         records = std::make_unique<RecordFile>(simulation, folder / "secondaries.npy");
     if (simulation.flow() != nullptr && team.isFirst())
         flowLog = std::make_unique<FlowLog>(*simulation.flow(), scene.flow, folder, archive);
+    if (resumed != nullptr && archive == nullptr) {
+        warnings.emplace_back(simulation.stepsOfRunDone() >= simulation.scales().steps
+                                  ? "the window had passed run.duration when it saved this checkpoint, so no "
+                                    "step was left. The results are its state."
+                                  : "this run began in the window. Its tables start at the checkpoint, and "
+                                    "scene.toml does not repeat edits that were made in flight.");
+    }
     if (archive != nullptr) {
         diffusion = archive->list<DiffusionRow>("journal.diffusion");
         followed = archive->list<std::int64_t>("journal.followed");

@@ -31,6 +31,7 @@ struct Journal {
     std::vector<OrbitPoint> orbits;       ///< This member's. The first also has all from before a checkpoint.
     std::unique_ptr<RecordFile> records;  ///< Null unless they are kept.
     std::unique_ptr<FlowLog> flowLog;     ///< The first member's, where there is a flow.
+    std::vector<std::string> warnings;
     double earlierSeconds = 0;
     Stopwatch watch;
 };

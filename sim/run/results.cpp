@@ -169,7 +169,7 @@ nlohmann::ordered_json tableSummary(const TableReport& table) {
 }
 
 std::string summaryOf(Simulation& simulation, const Moments& moments, const EmissionTotals& totals,
-                      double wallSeconds) {
+                      double wallSeconds, const std::vector<std::string>& warnings) {
     const Scales& scales = simulation.scales();
     const bool isFlowAlone = simulation.scene().isFlowAlone();
     nlohmann::ordered_json summary{
@@ -190,7 +190,7 @@ std::string summaryOf(Simulation& simulation, const Moments& moments, const Emis
           {"correlation_length", scales.correlationLength}}},
         {"emission", emissionSummary(simulation, totals)},
         {"regions", regionsSummary(simulation.scene(), totals)},
-        {"warnings", simulation.warnings(moments)},
+        {"warnings", warnings},
     };
     if (simulation.flow() != nullptr) summary["flow"] = flowSummary(*simulation.flow());
     if (const Table* table = simulation.field().table()) summary["table"] = tableSummary(*table->report());
@@ -230,7 +230,9 @@ Verdict writeResults(const fs::path& folder, Journal& journal) {
     const Moments moments = measureAll(simulation, team);
     const EmissionTotals totals = pooledTotals(simulation, team);
     std::vector<OrbitPoint> orbits = team.gather(journal.orbits);
-    const std::string summary = summaryOf(simulation, moments, totals, journal.wallSeconds());
+    std::vector<std::string> warnings = simulation.warnings(moments);
+    warnings.insert(warnings.end(), journal.warnings.begin(), journal.warnings.end());
+    const std::string summary = summaryOf(simulation, moments, totals, journal.wallSeconds(), warnings);
 
     if (team.isFirst()) removeEarlierResults(folder);
     if (journal.records) journal.records->commit(team);
@@ -242,7 +244,7 @@ Verdict writeResults(const fs::path& folder, Journal& journal) {
     if (!orbits.empty()) writeOrbits(folder / "orbits.csv", std::move(orbits));
     writeScene(folder, simulation);
     writeFile(folder / "summary.json", summary);
-    return {totals.secondaries(), simulation.warnings(moments)};
+    return {totals.secondaries(), warnings};
 }
 
 }  // namespace gyro

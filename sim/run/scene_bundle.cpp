@@ -35,8 +35,7 @@ fs::path placeOfInput(ArchiveReader& archive, const fs::path& folder, const std:
     if (wanted.second.size() != wanted.first) {
         throw InputError(
             "{}: {} is gone or has changed, and was too large for the checkpoint to hold. Put it back, or "
-            "beside "
-            "the checkpoint.",
+            "beside the checkpoint.",
             key, original.string());
     }
     fs::path copy = platform::configFolder() / "inputs" /

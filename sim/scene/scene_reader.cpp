@@ -1,7 +1,6 @@
 #include "sim/scene/scene_reader.hpp"
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <map>

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <sstream>
@@ -11,6 +10,7 @@
 #include "sim/core/text.hpp"
 #include "sim/scene/mode_edits.hpp"
 #include "sim/scene/parameter.hpp"
+#include "sim/scene/toml_text.hpp"
 
 namespace gyro {
 namespace {

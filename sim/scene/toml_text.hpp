@@ -1,5 +1,7 @@
 #pragma once
 
+// Include toml++ through this header. Its parser asserts on a mistake such as [=], just before it reports it.
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include <algorithm>

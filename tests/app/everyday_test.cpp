@@ -170,6 +170,9 @@ TEST_P(Everyday, SavesACheckpointThatTheWindowAndSimulateGoOnFrom) {
     click("Pause");
     click("File");
     click("Save a checkpoint...");
+    enter(folder.path("absent/now"));
+    ASSERT_TRUE(window().ui().filePrompt.isOpen());
+    click("file name");
     enter(folder.path("now"));
     ASSERT_TRUE(until([&] { return shows("OK"); }));
     const auto state = [&] {
@@ -186,6 +189,31 @@ TEST_P(Everyday, SavesACheckpointThatTheWindowAndSimulateGoOnFrom) {
     EXPECT_TRUE(session().file().empty()) << "Save must not write a scene over it.";
     EXPECT_TRUE(
         succeeds(gyrolume({"simulate", "--resume", folder.path("now.gyro"), "--out", folder.path("out")})));
+    EXPECT_TRUE(mentions(readFile(folder.path("out/summary.json")), {"began in the window"}));
+    EXPECT_TRUE(session().document().commandLine().starts_with("gyrolume simulate xray-foil "));
+}
+
+TEST_P(Everyday, OffersEveryUnsavedSceneBack) {
+    const std::filesystem::path copies = platform::configFolder() / "unsaved";
+    std::vector<Scene> edited;
+    open("exb-drift");
+    for (const char* preset : {"exb-drift", "mirror", "gyration"}) {
+        choose("preset", preset);
+        type("field.uniform x", "3 uT");
+        edited.push_back(session().scene());
+        ASSERT_TRUE(until([&] { return exists(copies) && filesIn(copies).size() == edited.size(); }));
+    }
+    open("exb-drift");
+    click("Discard");
+    click("Restore");
+    EXPECT_EQ(session().scene(), edited[1]);
+    ASSERT_TRUE(until([&] { return shows("Restore"); }));
+    frames(3);  // A new card finds its size and place.
+    click("Restore");
+    EXPECT_EQ(session().scene(), edited[0]);
+    open("gyration");
+    click("Discard all");
+    EXPECT_TRUE(filesIn(copies).empty());
 }
 
 TEST_P(Everyday, OffersAnUnsavedSceneBackAfterACrash) {

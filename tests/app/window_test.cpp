@@ -119,6 +119,11 @@ TEST_P(RealWindow, SavesAndOpensAScene) {
     click("File");
     click("Save");
     EXPECT_EQ(readFile(folder.path("mine.toml.bak")), commented);
+    const std::string changedElsewhere = replaceAll(readFile(folder.path("mine.toml")), "1.5", "1.25");
+    folder.write("mine.toml", changedElsewhere);
+    for (int i = 0; i < 2; ++i) press(ImGuiMod_Ctrl | ImGuiKey_S);
+    EXPECT_EQ(readFile(folder.path("mine.toml.2.bak")), changedElsewhere);
+    EXPECT_FALSE(std::filesystem::exists(folder.path("mine.toml.3.bak")));
     choose("preset", "gyration");
     click("File");
     click("Open...");

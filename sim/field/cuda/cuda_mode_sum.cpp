@@ -70,8 +70,7 @@ CudaModeSum::CudaModeSum(CudaDevice& device, const TensorWaves& waves, LaunchSet
     if (!hasTensorKernel()) {
         throw InputError(
             "field.turbulence.placement: tensor needs a card of the Ampere generation or later, and a build "
-            "made for it. "
-            "Use auto.");
+            "made for it. Use auto.");
     }
     for (int first = 0, count = static_cast<int>(waves.tiles.size()); first < count;
          first += kMostTilesPerLaunch)
