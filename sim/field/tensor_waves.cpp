@@ -11,8 +11,12 @@
 namespace gyro {
 namespace {
 
-/// Three octaves make a band, and the last digit holds at most eight turns of its waves.
-constexpr int kOctavesPerTensorBand = 3, kTurnBitsInRest = 3;
+constexpr int kOctavesPerTensorBand = 3;
+
+/// The last digit holds at most 2^these turns of a band's waves. On the lattice, all of them then repeat
+/// within its range.
+constexpr int kFreeTurnBits = 3,
+              kLatticeTurnBits = kLatticeBits + kOctavesPerTensorBand - 1 - kLatticeDigitBits;
 
 /// The most that two signed bytes hold.
 constexpr double kLargestAmplitude = 127 * 256 + 127;
@@ -21,12 +25,12 @@ double largestOf(Vec3d a) {
     return std::max({std::fabs(a.x), std::fabs(a.y), std::fabs(a.z)});
 }
 
+/// The waves of its band have under 2^this turns a metre.
 int bandExponentOf(const Mode& mode) {
     int octave = 0;
     std::frexp(largestOf(mode.k) / kTwoPi * (1 + 1e-12), &octave);
     return static_cast<int>(std::ceil(static_cast<double>(octave) / kOctavesPerTensorBand)) *
-               kOctavesPerTensorBand -
-           kTurnBitsInRest;
+           kOctavesPerTensorBand;
 }
 
 std::uint32_t asHalf(double value) {
@@ -87,16 +91,15 @@ private:
         }
     }
 
-    /// An axis has the columns: the rest's two halves, and the two digits.
+    /// An axis has the columns: the rest's two halves, and the digit's.
     void addOnLattice(const Mode& mode, int exponent) {
         const LatticeVector k = asLatticeVector(mode.k).value_or(LatticeVector{});
         for (int axis = 0; axis < 3; ++axis) {
             const double turns = std::ldexp(k.n[axis], k.exponent - exponent);
             waves_.words.push_back(asHalf(turns) * 0x1'0001);
-            waves_.words.push_back(asHalf(turnsIn(turns, kLatticeDigitBits)) << 16 |
-                                   asHalf(turnsIn(turns, 0)));
+            waves_.words.push_back(asHalf(turnsIn(turns, 0)) * 0x1'0001);
         }
-        waves_.words.insert(waves_.words.end(), {asTwoHalves(turnsIn(mode.phase / kTwoPi, 0)), 0});
+        waves_.words.insert(waves_.words.end(), {asTwoHalves(std::remainder(mode.phase, kTwoPi)), 0});
     }
 
     /// An axis has the pairs of columns: the rest's high half, its low half, and the six digits.
@@ -163,7 +166,7 @@ TensorWaves packForTensors(std::span<const Mode> modes) {
             const auto last = first + std::min<std::ptrdiff_t>(kWavesPerTile, band.end() - first);
             const auto end = std::find_if(
                 first, last, [&](const Mode& mode) { return 2 * strengthOf(mode) < strengthOf(*first); });
-            packer.addTile({first, end}, exponent);
+            packer.addTile({first, end}, exponent - (waves.isOnLattice ? kLatticeTurnBits : kFreeTurnBits));
             first = end;
         }
     }

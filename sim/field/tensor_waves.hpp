@@ -9,10 +9,11 @@
 
 namespace gyro {
 
-/// A coordinate is cut into whole digits and a rest. Waves on the lattice repeat after two digits, and their
-/// coefficients, in turns, are exact in a half. Any others take six digits, which reach 10^12 of a band's
-/// shortest wavelengths, and two halves for each coefficient, in radians.
-inline constexpr int kLatticeDigitBits = 5, kFreeDigitBits = 6, kFreeDigits = 6;
+/// A coordinate is cut into whole digits and a rest. Waves on the lattice repeat after one digit, and their
+/// coefficients, in turns, are exact in a half; the digit and the rest bring the 2π, in two halves each. Any
+/// others take six digits, which reach 10^12 of a band's shortest wavelengths, and two halves for each
+/// coefficient, in radians.
+inline constexpr int kLatticeDigitBits = 7, kFreeDigitBits = 6, kFreeDigits = 6;
 
 inline constexpr int kWavesPerGroup = 16;
 

@@ -7,7 +7,8 @@
 //
 // Phases. A coordinate is cut into small whole digits and a rest, which halves hold exactly. The host has
 // multiplied each digit's worth by k and dropped whole turns, so the products add up to a small angle at any
-// distance. In each quad of lanes, three hold an axis each and the fourth a 1 for the wave's own phase.
+// distance. It is in radians, as the hardware cosine's argument is. In each quad of lanes, three hold an axis
+// each and the fourth a 1 for the wave's own phase.
 //
 // The sum. Cosines rounded to halves would cost 2e-4. They are rounded to 16-bit integers instead, whose two
 // bytes meet the two of an amplitude in an integer product. That leaves each lane with the sum for its own
@@ -49,9 +50,10 @@ __device__ __forceinline__ unsigned cosineByHardware(float radians) {
 }
 
 /// kCosineUnit (2 cos²(φ/2) - 1), with a cubic for the half angle that was fitted by least squares.
-__device__ __forceinline__ unsigned cosineByPolynomial(float phaseInTurns) {
-    constexpr float kRoundsToWhole = 0x1.8p23F;
-    const float turns = phaseInTurns + (kRoundsToWhole - (phaseInTurns + kRoundsToWhole));
+__device__ __forceinline__ unsigned cosineByPolynomial(float radians) {
+    constexpr float kRoundsToWhole = 0x1.8p23F, kTurnsPerRadian = 1 / kRadiansPerTurn;
+    const float turns =
+        fmaf(radians, kTurnsPerRadian, kRoundsToWhole - fmaf(radians, kTurnsPerRadian, kRoundsToWhole));
     const float y = turns * turns;
     const float half = fmaf(fmaf(fmaf(-320.65797F, y, 1036.74201F), y, -1263.19824F), y, 255.991854F);
     return __float_as_uint(fmaf(half, half, kZeroInLowBits - kCosineUnit));
@@ -59,6 +61,12 @@ __device__ __forceinline__ unsigned cosineByPolynomial(float phaseInTurns) {
 
 __device__ __forceinline__ unsigned wordOfHalves(__half low, __half high) {
     return __half_as_ushort(low) | static_cast<unsigned>(__half_as_ushort(high)) << 16;
+}
+
+/// A half and what it leaves over, which together keep 22 bits.
+__device__ __forceinline__ __half2 inTwoHalves(float value) {
+    const __half high = __float2half_rn(value);
+    return {high, __float2half_rn(value - __half2float(high))};
 }
 
 /// What a lane holds of 16 points, of which it has a part in two.
@@ -73,26 +81,26 @@ struct PointRows {
     /// `place` is a coordinate in units of the last digit.
     __device__ __forceinline__ void cut(int point, double place, bool isAxis) {
         const double whole = rint(place);
-        const float rest = isAxis ? static_cast<float>(place - whole) : 1;
-        const __half high = __float2half_rn(rest);
-        const __half low = __float2half_rn(rest - __half2float(high));
+        const __half2 rest =
+            inTwoHalves(isAxis ? static_cast<float>((place - whole) * (OnLattice ? kTwoPi : 1)) : 1);
         auto left = static_cast<unsigned long long>(static_cast<long long>(whole));
         const auto nextDigit = [&left](int bits) {
             const int middle = 1 << (bits - 1);
             const auto digit = static_cast<int>((left + middle) % (2 * middle)) - middle;
             left = (left + middle) >> bits;
-            return __int2half_rn(digit);
+            return digit;
         };
         if constexpr (OnLattice) {
-            columns[0][point] = wordOfHalves(high, isAxis ? low : high);
-            const __half last = nextDigit(kLatticeDigitBits);
-            columns[0][2 + point] = wordOfHalves(last, nextDigit(kLatticeDigitBits));
+            const __half2 digit =
+                inTwoHalves(static_cast<float>(nextDigit(kLatticeDigitBits)) * kRadiansPerTurn);
+            columns[0][point] = wordOfHalves(rest.x, isAxis ? rest.y : rest.x);
+            columns[0][2 + point] = wordOfHalves(digit.x, digit.y);
         } else {
-            columns[0][point] = wordOfHalves(high, high);
-            columns[0][2 + point] = wordOfHalves(low, low);
+            columns[0][point] = wordOfHalves(rest.x, rest.x);
+            columns[0][2 + point] = wordOfHalves(rest.y, rest.y);
 #pragma unroll
             for (int i = 0; i < kFreeDigits; ++i) {
-                const __half digit = nextDigit(kFreeDigitBits);
+                const __half digit = __int2half_rn(nextDigit(kFreeDigitBits));
                 columns[1 + i / 2][i % 2 * 2 + point] = wordOfHalves(digit, digit);
             }
         }
@@ -123,9 +131,9 @@ struct WaveGroup {
         amplitudes = __ldg(pairs + 2 * kProducts * kWarp + lane);
     }
 
-    /// On the lattice, every fourth wave takes the polynomial. Off it, the products leave no slots free.
-    __device__ __forceinline__ void addTo(PointRows<OnLattice>& rows) const {
-        constexpr float kToRadians = OnLattice ? kRadiansPerTurn : 1;
+    /// With `mixes`, every fourth wave takes the polynomial; more and fewer are both slower. Off the lattice,
+    /// the products leave no slots free for it.
+    __device__ __forceinline__ void addTo(PointRows<OnLattice>& rows, bool mixes) const {
         unsigned cosines[4];
 #pragma unroll
         for (int eight = 0; eight < 2; ++eight) {
@@ -136,10 +144,8 @@ struct WaveGroup {
 #pragma unroll
             for (int point = 0; point < 2; ++point) {
                 const float odd = phases[2 * point + 1];
-                const unsigned second =
-                    OnLattice && eight == 1 ? cosineByPolynomial(odd) : cosineByHardware(kToRadians * odd);
-                cosines[2 * eight + point] =
-                    __byte_perm(cosineByHardware(kToRadians * phases[2 * point]), second, 0x5410);
+                const unsigned second = mixes && eight == 1 ? cosineByPolynomial(odd) : cosineByHardware(odd);
+                cosines[2 * eight + point] = __byte_perm(cosineByHardware(phases[2 * point]), second, 0x5410);
             }
         }
         addWaves(rows.sums, cosines, amplitudes);
@@ -187,17 +193,18 @@ __global__ void __launch_bounds__(OnLattice ? kMostTensorThreads : 768, 1)
             }
             const uint4* words =
                 pass.words + static_cast<std::size_t>(tile.firstGroup) * Group::kWordsOf16Bytes;
-            const auto addGroup = [&](int index) {
+            const auto addGroup = [&](int index, bool mixes) {
                 const Group group(words + index * Group::kWordsOf16Bytes, lane);
 #pragma unroll
-                for (Rows& some : rows) group.addTo(some);
+                for (Rows& some : rows) group.addTo(some, mixes);
             };
             if (tile.groups == kWavesPerTile / kWavesPerGroup) {
 #pragma unroll
-                for (int index = 0; index < kWavesPerTile / kWavesPerGroup; ++index) addGroup(index);
+                for (int index = 0; index < kWavesPerTile / kWavesPerGroup; ++index)
+                    addGroup(index, OnLattice);
             } else {
 #pragma unroll 1
-                for (int index = 0; index < tile.groups; ++index) addGroup(index);
+                for (int index = 0; index < tile.groups; ++index) addGroup(index, false);
             }
 #pragma unroll
             for (int p = 0; p < 2 * kSixteens; ++p) {
