@@ -71,7 +71,7 @@ inline testing::AssertionResult succeeds(const Outcome& outcome) {
 
 /// The scene of format 1. It has particles, regions with records, and a flow with frames.
 inline std::string keptFile(const std::string& name) {
-    return GYRO_SOURCE_FOLDER "/tests/data/format-1/" + name;
+    return std::filesystem::canonical(GYRO_SOURCE_FOLDER "/tests/data/format-1/" + name).string();
 }
 
 }  // namespace gyro

@@ -14,7 +14,8 @@ Scene presetWith(const std::string& name, const std::vector<std::string>& settin
 
 /// Between them, they use every part of the state.
 std::vector<Scene> scenesOfEveryKind() {
-    return {presetWith("turbulence", {"particles.count=700", "field.turbulence.modes=1100", "run.steps=9"}),
+    return {presetWith("turbulence", {"particles.count=700", "field.turbulence.modes=1100", "run.steps=9",
+                                      "run.duration=30ns"}),
             presetWith("xray-foil", {"particles.count=900", "run.steps=12"}),
             presetWith("aurora", {"particles.count=60", "run.steps=60"}),
             presetWith("plasma-storm", {"particles.count=300", "flow.cells=[14,14,14]", "flow.reynolds=10",
