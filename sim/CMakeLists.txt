@@ -17,9 +17,9 @@ target_link_libraries(gyro_sim
     PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The vector kernel keeps vectors in structures, which rules out those of unknown length and single lanes.
-# Later variants of AVX-512 add nothing that it uses.
+# Variants of AVX-512 after Ice Lake's add nothing that it uses.
 set_source_files_properties(field/simd_sum.cpp PROPERTIES COMPILE_DEFINITIONS
-    "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_SSE2|HWY_NEON|HWY_NEON_WITHOUT_AES|HWY_EMU128)")
+    "HWY_DISABLED_TARGETS=~(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_SSE2|HWY_NEON|HWY_NEON_WITHOUT_AES|HWY_EMU128)")
 
 # Every strategy must round alike, wherever the compiler inlines the physics.
 set_source_files_properties(emission/recorder.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
@@ -30,8 +30,9 @@ set_source_files_properties(flow/cpu_bulk.cpp PROPERTIES COMPILE_OPTIONS -Wno-ps
 if(GYRO_WITH_CUDA)
     target_link_libraries(gyro_sim PUBLIC CUDA::cudart_static)
     set_source_files_properties(emission/cuda_walks.cu emission/cuda_expansion.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
-  set_source_files_properties(flow/bulk_loops.cu flow/flow_loops.cu modmul/chain_loops.cu field/cuda/tensor_sum.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  # It takes all 64 KB of its unit's constant memory.
+    set_source_files_properties(flow/bulk_loops.cu flow/flow_loops.cu modmul/chain_loops.cu field/cuda/tensor_sum.cu
+        PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    # It takes all 64 KB of its unit's constant memory.
     set_source_files_properties(field/cuda/kernels.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     set_source_files_properties(field/cuda/compile_job.cpp PROPERTIES COMPILE_DEFINITIONS
         GYRO_CUDA_LIBRARY_FOLDER="${CUDAToolkit_LIBRARY_DIR}")

@@ -2,8 +2,8 @@
 //
 // A lane is a point, and each wave's constants are broadcast to four vectors of points. A lane's arithmetic
 // does not depend on its neighbours, so neither the vector width nor the thread count changes a bit.
-// The limit is the multiply-add ports: three integer products for the phase, five for the cosine and three
-// for the sum. In one loop they form a chain too long for a processor to overlap, so a batch of waves goes
+// The limit is the vector ports: five or six instructions for the phase, six for the cosine and three for
+// the sum. In one loop they form a chain too long for a processor to overlap, so a batch of waves goes
 // through three short loops instead. The plain twin is in cpu_mode_sum.cpp.
 
 #include "sim/field/simd_sum.hpp"
@@ -40,10 +40,15 @@ struct Kernel {
     static constexpr std::size_t kVectors = 4;
     static constexpr int kBatch = 64;
 
+    /// A 32-bit product takes Intel's cores two slots, and a pair of 16-bit ones with its addition takes one.
+    static constexpr bool kUsesPairs = HWY_TARGET <= HWY_AVX3_DL && kLanes == 16;
+
     /// One vector's worth of points, axis by axis.
     struct Points {
         alignas(64) std::array<std::array<double, kLanes>, 3> metres;
         alignas(64) std::array<std::array<std::int32_t, kLanes>, 3> fractions;
+        /// The fractions' 16-bit parts, paired as a PairedWave is: (x, y) and (z, 1).
+        alignas(64) std::array<std::array<std::int32_t, kLanes>, 2> highs, lows;
 
         Doubles half(std::size_t axis, std::size_t which) const {
             return hn::Load(kDouble, &metres[axis][which * kLanes / 2]);
@@ -82,6 +87,39 @@ struct Kernel {
             hn::Store(wrap(hn::Mul(points.half(axis, 0), periods), hn::Mul(points.half(axis, 1), periods)),
                       kWhole, points.fractions[axis].data());
         }
+        if constexpr (kUsesPairs) {
+            storePairs(points, 0, points.fraction(0), points.fraction(1));
+            storePairs(points, 1, points.fraction(2), hn::Set(kWhole, 0x10001));
+        }
+    }
+
+    static HWY_INLINE void storePairs(Points& points, std::size_t pair, Wholes first, Wholes second) {
+        const auto high = [](Wholes value) HWY_ATTR {
+            return hn::ShiftRight<16>(hn::Add(value, hn::Set(kWhole, 0x8000)));  // The low part has a sign.
+        };
+        const auto join = [](Wholes lower, Wholes upper) HWY_ATTR {
+            return hn::Or(hn::And(lower, hn::Set(kWhole, 0xFFFF)), hn::ShiftLeft<16>(upper));
+        };
+        hn::Store(join(high(first), high(second)), kWhole, points.highs[pair].data());
+        hn::Store(join(first, second), kWhole, points.lows[pair].data());
+    }
+
+    /// The same bits as from the LatticeWave.
+    static HWY_INLINE Wholes phaseAt(const PairedWave& wave, const Points& points) {
+        const hn::Repartition<std::int16_t, WholeTag> parts;
+        const auto all = [&](Turns pair) HWY_ATTR {
+            return hn::BitCast(parts, hn::Set(kWhole, static_cast<std::int32_t>(pair)));
+        };
+        const auto each = [&](const auto& pairs)
+                              HWY_ATTR { return hn::BitCast(parts, hn::Load(kWhole, pairs.data())); };
+        const auto add = [&](Wholes sum, Turns pair, const auto& pairs) HWY_ATTR {
+            Wholes odd = hn::Zero(kWhole);
+            sum = hn::ReorderWidenMulAccumulate(kWhole, all(pair), each(pairs), sum, odd);
+            return hn::RearrangeToOddPlusEven(sum, odd);
+        };
+        Wholes sum = hn::WidenMulPairwiseAdd(kWhole, all(wave.xy), each(points.highs[0]));
+        sum = hn::ShiftLeft<16>(add(sum, wave.zAndHighPhase, points.highs[1]));
+        return add(add(sum, wave.xy, points.lows[0]), wave.zAndLowPhase, points.lows[1]);
     }
 
     static HWY_INLINE Wholes phaseAt(const LatticeWave& wave, const Points& points) {
@@ -103,18 +141,17 @@ struct Kernel {
     }
 
     /// cos φ = 2 cos²(φ/2) - 1, with a cubic in φ² for the half angle. Fitted as a whole by least squares, it
-    /// is off by 5e-6 rms and 1.8e-5 at worst. The result is in units of kCosineScale, which saves the cubic
-    /// a multiplication.
+    /// is off by 5e-6 rms and 1.8e-5 at worst. The result is in units of kCosineScale, and φ² is shifted so
+    /// that the cubic is u³ + pu + q, which takes two instructions.
     static HWY_INLINE Floats cosine(Wholes phase) {
         // Taking 32 from the exponent spares the multiply ports. It saturates, so that zero stays zero.
         const hn::Repartition<std::uint16_t, FloatTag> halves;
         const Floats turns =
             hn::BitCast(kFloat, hn::SaturatedSub(hn::BitCast(halves, hn::ConvertTo(kFloat, phase)),
                                                  hn::BitCast(halves, hn::Set(kWhole, 32 << 23))));
-        const Floats y = hn::Mul(turns, turns);
-        Floats half = hn::Add(y, hn::Set(kFloat, -3.21861027F));
-        half = hn::MulAdd(half, y, hn::Set(kFloat, 3.92081396F));
-        half = hn::MulAdd(half, y, hn::Set(kFloat, -0.794554278F));
+        const Floats u = hn::MulAdd(turns, turns, hn::Set(kFloat, -1.07287014F));
+        const Floats half =
+            hn::MulAdd(hn::MulAdd(u, u, hn::Set(kFloat, 0.467663139F)), u, hn::Set(kFloat, 0.942115068F));
         return hn::MulAdd(half, half, hn::Set(kFloat, -0.315656283F));
     }
     static constexpr double kCosineScale = 3.16794984;
@@ -165,7 +202,7 @@ struct Kernel {
         std::array totals{Sum::zero(), Sum::zero(), Sum::zero(), Sum::zero()};
         int exponent = std::numeric_limits<int>::min();
         for (const Tile& tile : packed.tiles) {
-            if (std::is_same_v<Wave, LatticeWave> && tile.exponent != exponent) {
+            if (!std::is_same_v<Wave, FreeWave> && tile.exponent != exponent) {
                 exponent = tile.exponent;
                 for (Points& vector : block) locate(vector, exponent);
             }
@@ -184,23 +221,30 @@ struct Kernel {
         }
     }
 
-    static void sum(const PackedModes& packed, const Vec3d* points, Vec3d* field, std::size_t count) {
+    static void sum(const PackedModes& packed, const PairedWave* paired, const Vec3d* points, Vec3d* field,
+                    std::size_t count) {
         const auto* lattice = std::get_if<std::vector<LatticeWave>>(&packed.waves);
         const auto* free = std::get_if<std::vector<FreeWave>>(&packed.waves);
         for (std::size_t first = 0; first < count; first += kVectors * kLanes) {
             const std::size_t size = std::min(kVectors * kLanes, count - first);
-            if (lattice != nullptr) sumBlock(lattice->data(), packed, points + first, field + first, size);
             if (free != nullptr) sumBlock(free->data(), packed, points + first, field + first, size);
+            if (lattice == nullptr) continue;
+            if constexpr (kUsesPairs) {
+                sumBlock(paired, packed, points + first, field + first, size);
+            } else {
+                sumBlock(lattice->data(), packed, points + first, field + first, size);
+            }
         }
     }
 };
 
 }  // namespace
 
-void sumAtWidth(const PackedModes& packed, const Vec3d* points, Vec3d* field, std::size_t count, int lanes) {
-    if (lanes == 4) return Kernel<4>::sum(packed, points, field, count);
-    if (lanes == 8) return Kernel<8>::sum(packed, points, field, count);
-    Kernel<16>::sum(packed, points, field, count);
+void sumAtWidth(const PackedModes& packed, const PairedWave* paired, const Vec3d* points, Vec3d* field,
+                std::size_t count, int lanes) {
+    if (lanes == 4) return Kernel<4>::sum(packed, paired, points, field, count);
+    if (lanes == 8) return Kernel<8>::sum(packed, paired, points, field, count);
+    Kernel<16>::sum(packed, paired, points, field, count);
 }
 
 int widestLanes() {
@@ -221,8 +265,19 @@ HWY_EXPORT(sumAtWidth);
 HWY_EXPORT(widestLanes);
 HWY_EXPORT(targetName);
 
-void simdSum(const PackedModes& packed, const Vec3d* points, Vec3d* field, std::size_t count, int lanes) {
-    HWY_DYNAMIC_DISPATCH(sumAtWidth)(packed, points, field, count, lanes);
+std::vector<PairedWave> inPairs(const PackedModes& packed) {
+    const auto join = [](Turns lower, Turns upper) { return (lower & 0xFFFF) | upper << 16; };
+    std::vector<PairedWave> paired;
+    if (const auto* waves = std::get_if<std::vector<LatticeWave>>(&packed.waves)) {
+        for (const auto& [k, phase, b] : *waves)
+            paired.push_back({join(k.x, k.y), join(k.z, (phase + 0x8000) >> 16), join(k.z, phase), b});
+    }
+    return paired;
+}
+
+void simdSum(const PackedModes& packed, std::span<const PairedWave> paired, const Vec3d* points, Vec3d* field,
+             std::size_t count, int lanes) {
+    HWY_DYNAMIC_DISPATCH(sumAtWidth)(packed, paired.data(), points, field, count, lanes);
 }
 
 std::string_view simdName() {
