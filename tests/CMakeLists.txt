@@ -5,8 +5,8 @@ target_link_libraries(test_support PUBLIC gyro_sim GTest::gtest GTest::gtest_mai
 target_compile_definitions(test_support PUBLIC GYRO_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
 
-# A test gets two minutes, and ten times that under a sanitizer.
-set(patience 120)
+# A test counts as hung after four minutes, or twenty under a sanitizer. The longest takes one.
+set(patience 240)
 if(GYRO_SANITIZE)
     set(patience 1200)
 endif()

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "app/capture/fed_program.hpp"
 #include "render/image.hpp"
-#include "sim/core/platform.hpp"
 
 namespace gyro {
 
@@ -25,7 +25,7 @@ public:
 private:
     std::filesystem::path path_, temporary_;
     glm::ivec2 size_;
-    platform::FedProgram ffmpeg_;
+    FedProgram ffmpeg_;
     bool hasFfmpeg_;
     std::int64_t frames_ = 0;
 };

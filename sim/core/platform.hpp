@@ -4,11 +4,9 @@
 #include <cstdio>
 #include <filesystem>
 #include <initializer_list>
-#include <optional>
 #include <string>
-#include <vector>
 
-/// Everything that is particular to the operating system.
+/// What is particular to the operating system.
 namespace gyro::platform {
 
 /// The cores that this process may run on.
@@ -28,6 +26,7 @@ void adviseLargePages(void* memory, std::size_t bytes);
 bool errorStreamIsTerminal();
 
 int processId();
+
 /// Makes a write past the limit on file sizes fail like any other, where it would end the program.
 void surviveFileSizeLimit();
 
@@ -55,30 +54,6 @@ std::filesystem::path cacheFolder();
 std::filesystem::path configFolder();
 
 std::filesystem::path ownExecutable();
-
-/// Another program, which reads what is written to it.
-class FedProgram {
-public:
-    /// Looks the first word up on the PATH.
-    explicit FedProgram(std::vector<std::string> command);
-    FedProgram(const FedProgram&) = delete;
-    FedProgram& operator=(const FedProgram&) = delete;
-
-    /// Kills one that has not finished.
-    ~FedProgram();
-
-    bool hasStarted() const { return id_ > 0; }
-
-    /// False once it has stopped reading.
-    bool feed(std::string_view bytes) const;
-
-    /// Ends its input, and waits for it. Returns its complaints if it failed.
-    std::optional<std::string> finish();
-
-private:
-    int id_ = -1, input_ = -1;
-    std::FILE* complaints_;
-};
 
 /// Lets the calling thread yield to the window and the simulation.
 void lowerThreadPriority();

@@ -2,6 +2,7 @@
 #include <imgui_internal.h>
 
 #include "sim/core/csv.hpp"
+#include "sim/core/platform.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/results.hpp"
 

@@ -1,4 +1,5 @@
 #include "app/panels/actions.hpp"
+#include "sim/core/platform.hpp"
 #include "sim/core/random.hpp"
 #include "sim/core/text.hpp"
 #include "sim/scene/presets.hpp"
