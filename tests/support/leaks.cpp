@@ -5,9 +5,9 @@ extern "C" int dlclose(void* /*library*/) {
     return 0;
 }
 
-/// assimp loses the meshes that it has begun when it refuses a text STL file.
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the sanitizer looks for this
-// name.
+/// assimp loses the meshes that it has begun when it refuses a text STL file, and xraylib a few pointers when
+/// it refuses a formula. The sanitizer looks for this name.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" const char* __lsan_default_suppressions() {
-    return "leak:Assimp::STLImporter::LoadASCIIFile";
+    return "leak:Assimp::STLImporter::LoadASCIIFile\nleak:CompoundParserSimple";
 }
