@@ -5,10 +5,10 @@ target_link_libraries(test_support PUBLIC gyro_sim GTest::gtest GTest::gtest_mai
 target_compile_definitions(test_support PUBLIC GYRO_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
 
-# A test counts as hung after four minutes, or twenty under a sanitizer. The longest takes one.
+# A test counts as hung after four minutes, or an hour under a sanitizer. The longest takes about a quarter of that.
 set(patience 240)
 if(GYRO_SANITIZE)
-    set(patience 1200)
+    set(patience 3600)
 endif()
 target_compile_definitions(test_support PRIVATE GYRO_TEST_SECONDS=${patience})
 

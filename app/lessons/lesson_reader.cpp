@@ -35,7 +35,7 @@ public:
     Lesson read() {
         const toml::table table = parseToml(text_, source_);
         if (const toml::node* format = table.get("format");
-            format != nullptr && format->value<int>() != kLessonFormat)
+            format != nullptr && format->value<double>() != kLessonFormat)
             refuse(*format, fmt::format("format must be the number {}. A higher one needs a newer gyrolume.",
                                         kLessonFormat));
         checkKeys(table, {"format", "title", "topic", "summary", "step"});

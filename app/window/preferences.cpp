@@ -23,7 +23,8 @@ Preferences Preferences::load() {
     try {
         const toml::table table = parseToml(readTextFile(preferencesFile()), "settings");
         const auto window = [&](const char* key) {
-            return std::clamp(table["window"][key].value_or(0), -100'000, 100'000);
+            const std::int64_t pixels = table["window"][key].value_exact<std::int64_t>().value_or(0);
+            return static_cast<int>(std::clamp<std::int64_t>(pixels, -100'000, 100'000));
         };
         if (window("width") > 0 && window("height") > 0)
             loaded.place = {window("x"), window("y"), window("width"), window("height")};

@@ -1,14 +1,11 @@
 #pragma once
 
-// Include toml++ through this header. Its parser asserts on a mistake such as [=], just before it reports it.
-#define TOML_ASSERT(condition) static_assert(true)
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "sim/core/error.hpp"
 #include "sim/core/files.hpp"
 #include "sim/core/text.hpp"
+#include "sim/scene/toml_library.hpp"
 
 namespace gyro {
 

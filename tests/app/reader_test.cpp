@@ -49,6 +49,23 @@ TEST(Fuzzing, TablesRecordingsAndMeshes) {
                                   readMesh));
 }
 
+TEST(LessonText, AFormatTooLargeForAnIntegerIsRefused) {
+    const TemporaryFolder folder;
+    EXPECT_TRUE(
+        refuses([&] { loadLesson(folder.write("a.toml", "format = 1e308")); }, {"a.toml:1", "format"}));
+}
+
+TEST(SceneText, LettersBeyondAsciiAreNeverSpaces) {
+    for (const std::string letter : {"µ", "é", "×", "Ж", "。", "ﺏ"}) {
+        for (const std::string& line : {letter + " = 1", "seed = " + letter, "seed = 5 " + letter})
+            EXPECT_TRUE(refuses([&] { parseScene("\n" + line, "a.toml", "."); }, {"a.toml:2", "quotes"}));
+        const Scene scene = loadScene(TemporaryFolder().write(
+                                          "a.toml", "[[region]]\nname = \"\"\"a\\\n  " + letter + "\"\"\""))
+                                .scene;
+        EXPECT_EQ(scene.regions.at(0).name, "a" + letter);
+    }
+}
+
 TEST(Limits, OnSizeAndNestingAreNamed) {
     const TemporaryFolder folder;
     std::filesystem::resize_file(folder.write("huge.toml", ""), std::uintmax_t{5} << 30);
