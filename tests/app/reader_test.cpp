@@ -59,10 +59,8 @@ TEST(SceneText, LettersBeyondAsciiAreNeverSpaces) {
     for (const std::string letter : {"µ", "é", "×", "Ж", "。", "ﺏ"}) {
         for (const std::string& line : {letter + " = 1", "seed = " + letter, "seed = 5 " + letter})
             EXPECT_TRUE(refuses([&] { parseScene("\n" + line, "a.toml", "."); }, {"a.toml:2", "quotes"}));
-        const Scene scene = loadScene(TemporaryFolder().write(
-                                          "a.toml", "[[region]]\nname = \"\"\"a\\\n  " + letter + "\"\"\""))
-                                .scene;
-        EXPECT_EQ(scene.regions.at(0).name, "a" + letter);
+        const std::string continued = fmt::format("[[region]]\nname = {0}a\\\n  {1}{0}", R"(""")", letter);
+        EXPECT_EQ(parseScene(continued, "a.toml", ".").scene.regions.at(0).name, "a" + letter);
     }
 }
 
