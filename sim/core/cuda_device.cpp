@@ -1,9 +1,16 @@
 #include "sim/core/cuda_device.hpp"
 
+#include <cstring>
+
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 
 namespace gyro {
+namespace {
+
+constexpr std::size_t kMailboxBytes = 4096;
+
+}  // namespace
 
 void checkCuda(cudaError_t status, std::string_view doing) {
     if (status == cudaSuccess) return;
@@ -19,6 +26,12 @@ CudaStream makeStream(bool urgent) {
     checkCuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? highest : lowest),
               "starting");
     return CudaStream(stream);
+}
+
+PinnedMemory makePinned(std::size_t bytes) {
+    void* memory = nullptr;
+    checkCuda(cudaMallocHost(&memory, bytes), "making room for a copy through the host");
+    return PinnedMemory(memory);
 }
 
 void CudaDevice::select(int index) {
@@ -47,7 +60,7 @@ std::string CudaDevice::whyUnusable() {
     }
 }
 
-CudaDevice::CudaDevice() : stream_(makeStream(false)) {
+CudaDevice::CudaDevice() : stream_(makeStream(false)), mailbox_(makePinned(kMailboxBytes)) {
     int ordinal = 0;
     checkCuda(cudaGetDevice(&ordinal), "starting");
     checkCuda(cudaGetDeviceProperties(&properties_, ordinal), "starting");
@@ -89,9 +102,12 @@ void CudaDevice::upload(void* to, const void* from, std::size_t bytes) {
 
 void CudaDevice::download(void* to, const void* from, std::size_t bytes) {
     // A copy to pageable memory would wait inside the driver, where it can hold up the window's calls.
+    const bool isSmall = bytes > 0 && bytes <= kMailboxBytes;
+    if (!isSmall) finish();
+    checkCuda(cudaMemcpyAsync(isSmall ? mailbox_.get() : to, from, bytes, cudaMemcpyDeviceToHost, stream()),
+              "returning data");
     finish();
-    checkCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "returning data");
-    finish();
+    if (isSmall) std::memcpy(to, mailbox_.get(), bytes);
 }
 
 void CudaDevice::copy(void* to, const void* from, std::size_t bytes) {

@@ -17,6 +17,14 @@ using CudaStream = std::unique_ptr<CUstream_st, StreamDeleter>;
 /// A stream that waits for no other. An urgent one goes ahead of the simulation's work.
 CudaStream makeStream(bool urgent);
 
+struct PinnedDeleter {
+    void operator()(void* memory) const { cudaFreeHost(memory); }
+};
+using PinnedMemory = std::unique_ptr<void, PinnedDeleter>;
+
+/// Host memory that the GPU copies to directly.
+PinnedMemory makePinned(std::size_t bytes);
+
 /// An NVIDIA GPU, with one stream for all of a simulation's work.
 class CudaDevice final : public Device {
 public:
@@ -52,6 +60,7 @@ private:
     const void* lastKernel_ = nullptr;
     cudaDeviceProp properties_{};
     CudaStream stream_;
+    PinnedMemory mailbox_;  ///< For the few bytes that a step waits for.
 };
 
 /// Whether this build holds machine code or PTX that the GPU can run.

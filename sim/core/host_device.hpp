@@ -27,5 +27,6 @@ namespace gyro {
 
 /// The threads of a GPU that run in step.
 inline constexpr unsigned kWarp = 32;
+inline constexpr unsigned kAllLanes = 0xFFFF'FFFF;  ///< Of a warp, as a mask.
 
 }  // namespace gyro

@@ -11,16 +11,17 @@ namespace gyro {
 /// Defined in cuda_scan.cu.
 void scanOnGpu(Device& device, std::uint64_t* values, std::size_t count, Buffer<std::byte>& scratch);
 
-/// Turns `count` sizes into `count` + 1 offsets, in place, and returns the last: their total.
-inline std::uint64_t scan(Device& device, const Buffer<std::uint64_t>& values, std::size_t count,
-                          [[maybe_unused]] Buffer<std::byte>& scratch) {
-    device.zero(values.data() + count, sizeof(std::uint64_t));
+/// Turns `count` sizes from `first` on into `count` + 1 offsets, in place, and returns the last: their total.
+inline std::uint64_t scan(Device& device, const Buffer<std::uint64_t>& values, std::size_t first,
+                          std::size_t count, [[maybe_unused]] Buffer<std::byte>& scratch) {
+    std::uint64_t* sizes = values.data() + first;
+    device.zero(sizes + count, sizeof *sizes);
     if (device.backend() == Backend::Cpu) {
-        std::exclusive_scan(values.data(), values.data() + count + 1, values.data(), std::uint64_t{0});
+        std::exclusive_scan(sizes, sizes + count + 1, sizes, std::uint64_t{0});
     } else if constexpr (kCudaBuild) {
-        scanOnGpu(device, values.data(), count + 1, scratch);
+        scanOnGpu(device, sizes, count + 1, scratch);
     }
-    return values.read(count, 1).front();
+    return values.read(first + count, 1).front();
 }
 
 /// The last i in [low, high) with offsets[i] <= position.

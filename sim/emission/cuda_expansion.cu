@@ -4,12 +4,24 @@
 namespace gyro {
 namespace {
 
-constexpr unsigned kExpansionThreads = 128, kRowsPerWarp = 8;
+constexpr unsigned kExpansionThreads = 128, kRowsPerWarp = 4;
 
 /// Shared memory cannot hold a type with a constructor, so it holds the records' words.
 struct alignas(16) WarpOfRecords {
     std::uint64_t words[kWarp * Secondary::kWords];
 };
+
+/// ownerOf() for a whole warp at once, which tries 32 places with each trip to the memory.
+__device__ std::size_t ownerByWarp(std::uint64_t position, const RecordWindow& window) {
+    std::size_t low = 0;
+    for (std::size_t span = window.owners; span > 1;) {
+        span = (span + kWarp - 1) / kWarp;
+        const std::size_t tried = low + threadIdx.x % kWarp * span;
+        const bool isBefore = tried < window.owners && window.offsets[tried] <= position;
+        low += (__popc(__ballot_sync(kAllLanes, isBefore)) - 1) * span;
+    }
+    return low;
+}
 
 /// One thread a secondary. A thread that stored its own 120 bytes would touch every sector four times, so a
 /// warp stages its 32 records in shared memory and stores them as one run, 16 bytes a lane. A warp searches
@@ -25,7 +37,7 @@ __global__ void __launch_bounds__(kExpansionThreads, 4)
     const std::uint64_t first = window.first + warp * (kRowsPerWarp * kWarp);
     if (first >= window.end) return;
 
-    std::size_t burst = ownerOf(first, window.offsets, 0, window.owners);
+    std::size_t burst = ownerByWarp(first, window);
     for (std::uint64_t row = first; row < lesser(first + kRowsPerWarp * kWarp, window.end); row += kWarp) {
         // Every burst has a record, so this thread's is at most a warp's length on.
         const std::uint64_t position = lesser(row + lane, window.end - 1);

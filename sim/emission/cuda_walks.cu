@@ -6,13 +6,33 @@
 namespace gyro {
 namespace {
 
-constexpr unsigned kAllLanes = 0xFFFF'FFFF;
-constexpr unsigned kUsualThreads = 128;
+constexpr unsigned kUsualThreads = 128, kMostLeanThreads = 256;
 
 template <typename Body>
 __global__ void walkKernel(std::size_t count, const __grid_constant__ Body body) {
     const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
     for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) body(i);
+}
+
+/// The first round among regions that have only rates. Knowing that, the compiler leaves out the transport
+/// through matter and the bookmarks, and twice as many warps fit.
+template <typename Body>
+__global__ void __launch_bounds__(kMostLeanThreads, 2) leanWalkKernel(std::size_t count, Body body) {
+    body.round.listed = nullptr;
+    body.round.context.transport.matter.hasMatter = body.round.context.maker.matter.hasMatter = false;
+    const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+    for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) body(i);
+}
+
+template <typename Body>
+auto kernelFor(const Body& body, unsigned threads) {
+    if constexpr (requires { body.round; }) {
+        const Round& round = body.round;
+        if (round.listed == nullptr && !round.context.transport.matter.hasMatter &&
+            threads <= kMostLeanThreads)
+            return &leanWalkKernel<Body>;
+    }
+    return &walkKernel<Body>;
 }
 
 /// Moves the caches of a warp's threads to the buffer, all lanes working on one cache at a time, so that the
@@ -91,8 +111,9 @@ void launchWalks(Device& device, const LaunchSettings& shape, std::size_t count,
     const auto usual =
         static_cast<std::int64_t>(count > places * kWarp ? kUsualThreads : (count + places - 1) / places);
     const auto threads = static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(usual), most));
-    dynamic_cast<CudaDevice&>(device).noteKernel(walkKernel<Body>);
-    walkKernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
+    const auto kernel = kernelFor(body, threads);
+    dynamic_cast<CudaDevice&>(device).noteKernel(kernel);
+    kernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
     checkCuda(cudaGetLastError(), "launching a kernel");
 }
 

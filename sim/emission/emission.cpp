@@ -56,11 +56,12 @@ Emission::Emission(Device& device, const Scene& scene, IdRange ids, const Emissi
         hasNewTallies_ = true;
     }
 
-    const bool samePrimaries = earlier != nullptr && earlier->primaries_->starts.size() == primaries;
+    const bool samePrimaries = earlier != nullptr && earlier->primaries_->ledgers.size() == primaries;
     if (samePrimaries) {
         primaries_ = earlier->primaries_;
     } else {
         primaries_ = std::make_shared<Primaries>(Primaries{{device, primaries},
+                                                           {device, primaries},
                                                            {device, primaries},
                                                            {device, primaries},
                                                            {device, kYieldBins},
@@ -91,9 +92,12 @@ void Emission::beginStep(const ParticleView& particles) {
     device_->finish();
     const Stopwatch watch;
     if (hasNewTallies_) beginTallies(false);
-    forEach(*device_, primaries_->starts.size(),
-            BeginWalk{particles, primaries_->starts.data(), primaries_->ledgers.data(),
-                      primaries_->yields.data(), scene_.particles.recycle});
+    forEach(*device_, 3 * primaries_->ledgers.size(),
+            KeepStarts{particles, primaries_->startX.data(), primaries_->startU.data()});
+    if (scene_.particles.recycle) {
+        forEach(*device_, primaries_->ledgers.size(),
+                CloseLife{particles, primaries_->ledgers.data(), primaries_->yields.data()});
+    }
     device_->finish();
     cost_.seconds += watch.seconds();
 }
@@ -107,7 +111,8 @@ void Emission::finishStep(const ParticleView& particles, const Force& force, Int
                               {matter_->view(), static_cast<std::uint64_t>(scene_.seed),
                                static_cast<double>(settings.thinning), body.restEnergy() / kElectronVolt},
                               particles,
-                              primaries_->starts.data(),
+                              primaries_->startX.data(),
+                              primaries_->startU.data(),
                               primaries_->ledgers.data(),
                               primaries_->bookmarks.data(),
                               tallies_->sums(),

@@ -57,7 +57,7 @@ public:
 
 private:
     struct Primaries {
-        Buffer<Start> starts;
+        Buffer<Vec3d> startX, startU;
         Buffer<Ledger> ledgers;
         Buffer<Bookmark> bookmarks;
         Buffer<std::uint64_t> yields, openYields;

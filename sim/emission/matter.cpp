@@ -148,6 +148,7 @@ Matter::Matter(Device& device, const std::vector<RegionSettings>& regions, const
     std::vector<Region> placed;
     for (const RegionSettings& region : regions) {
         placed.push_back({Solid::of(region), {}, tables.add(region)});
+        hasMatter_ = hasMatter_ || placed.back().medium.isMatter();
         highestRates_.push_back(placed.back().medium.rate);
         if (region.file.empty() || !region.material.empty()) continue;
         std::shared_ptr<const RateMap>& map = maps_[region.file];
@@ -166,7 +167,7 @@ Matter::Matter(Device& device, const std::vector<RegionSettings>& regions, const
 MatterView Matter::view() const {
     return {
         regions_.data(), elements_.data(), shells_.data(), choices_.data(), static_cast<int>(regions_.size()),
-        bounds_};
+        bounds_,         hasMatter_};
 }
 
 }  // namespace gyro

@@ -36,6 +36,7 @@ private:
     std::vector<SpectralLine> lines_;
     std::vector<double> highestRates_;
     Bounds bounds_;
+    bool hasMatter_ = false;
     Buffer<Region> regions_;
     Buffer<RadiativeLoss> elements_;
     Buffer<GlowingShell> shells_;

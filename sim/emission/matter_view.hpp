@@ -96,6 +96,9 @@ struct MatterView {
     const LineChoice* lines = nullptr;
     int regionCount = 0;
     Bounds bounds;
+    /// False where every region has only a rate. A GPU kernel that is compiled for that case needs half the
+    /// registers.
+    bool hasMatter = true;
 
     /// A surface that is nearer than the rounding of the coordinates counts as passed.
     GYRO_HOST_DEVICE Stretch stretchFrom(Vec3d point, Vec3d direction) const {

@@ -116,9 +116,9 @@ void Recorder::walk(std::size_t count, const Body& body) {
              });
 }
 
-std::uint64_t Recorder::scanned(const Buffer<std::uint64_t>& values, std::size_t count) {
+std::uint64_t Recorder::scanned(const Buffer<std::uint64_t>& values, std::size_t count, std::size_t first) {
     ++launches_;
-    return scan(*device_, values, count, scanScratch_);
+    return scan(*device_, values, first, count, scanScratch_);
 }
 
 Round Recorder::beginRound(const WalkContext& context, const std::uint64_t* listed) {
@@ -242,16 +242,20 @@ void Recorder::countAndReplay(const Round& round, std::size_t slots, const Batch
 }
 
 void Recorder::noteAndExpand(const Round& round, std::size_t slots, const BatchSink& drain) {
+    const std::size_t middle = bursts_.size() / 32;
     walk(slots, NoteBursts{round, bursts_.data(), burstSizes_.data(), &outcome_.data()->counter,
-                           plan_.firstTicket, bursts_.size()});
-    const std::size_t bursts = std::min<std::size_t>(endRound(round, slots).counter, bursts_.size());
-    const std::uint64_t total = bursts > 0 ? scanned(burstSizes_, bursts) : 0;
+                           &outcome_.data()->largeBursts, plan_.firstTicket, middle, bursts_.size()});
+    const Outcome outcome = endRound(round, slots);
+    const std::size_t lowest = middle - lesser(outcome.largeBursts, middle);
+    const std::size_t bursts = lesser(middle + outcome.counter, bursts_.size()) - lowest;
+    const std::uint64_t total = bursts > 0 ? scanned(burstSizes_, bursts, lowest) : 0;
     expanded_ += total;
     wasSparse_ = total <= 3 * bursts;
     for (std::uint64_t first = 0; first < total; first += capacity()) {
-        const RecordWindow window{burstSizes_.data(), bursts, first, std::min(total, first + capacity())};
+        const RecordWindow window{burstSizes_.data() + lowest, bursts, first,
+                                  std::min(total, first + capacity())};
         ++launches_;
-        expand(*device_, {round.context.maker, bursts_.data(), window, records_.data()});
+        expand(*device_, {round.context.maker, bursts_.data() + lowest, window, records_.data()});
         drain({records_.data(), window.end - first});
     }
 }

@@ -47,14 +47,14 @@ public:
 private:
     /// The words that come back after a round.
     struct Outcome {
-        std::uint64_t counter, anyUnfinished;
+        std::uint64_t counter, largeBursts, anyUnfinished;
     };
 
     template <typename Body>
     void launch(std::size_t count, const Body& body);
     template <typename Body>
     void walk(std::size_t count, const Body& body);
-    std::uint64_t scanned(const Buffer<std::uint64_t>& values, std::size_t count);
+    std::uint64_t scanned(const Buffer<std::uint64_t>& values, std::size_t count, std::size_t first = 0);
 
     Round beginRound(const WalkContext& context, const std::uint64_t* listed);
     Outcome endRound(const Round& round, std::size_t slots);

@@ -58,7 +58,7 @@ struct Leg {
 };
 
 /// The secondaries that one process emits on one leg. Their indices count up from `first`.
-struct Burst {
+struct alignas(16) Burst {
     Leg leg;
     std::uint64_t primary = 0, first = 0;
     std::uint32_t life = 0;
@@ -123,7 +123,7 @@ struct SecondaryMaker {
                          -1};
 
         const Medium& medium = matter.regions[burst.region].medium;
-        switch (static_cast<Process>(burst.process)) {
+        switch (matter.hasMatter ? static_cast<Process>(burst.process) : Process::Rate) {
             case Process::Xray:
                 pickLine(record, pickShell(medium, leg.kinetic, dice.uniform()).lines, pick);
                 break;

@@ -164,19 +164,32 @@ struct ReplayRecords {
 };
 
 /// The first pass of `balanced`: notes each burst and its size, however large.
+///
+/// The list grows both ways from `middle`: down with large bursts while there is room, and up with all
+/// others. Mixed, the reads of the small ones would be strewn among the writes of the large ones, which costs
+/// a GPU's memory 7% of its speed.
 struct NoteBursts {
+    static constexpr std::uint64_t kLarge = 256;
+
     Round round;
     Burst* bursts;
     std::uint64_t* sizes;
-    std::uint64_t* counter;
-    std::uint64_t firstTicket;
-    std::size_t capacity;
+    std::uint64_t *upwards, *downwards;  ///< The counters.
+    std::uint64_t firstTicket;           ///< Of the one upwards.
+    std::size_t middle, capacity;
+
+    GYRO_HOST_DEVICE std::uint64_t takePlace(std::uint64_t size) const {
+        const std::uint64_t below = size >= kLarge ? fetchAdd(*downwards, 1) : middle;
+        return below < middle ? middle - 1 - below : middle + (fetchAdd(*upwards, 1) - firstTicket);
+    }
 
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         if (!round.begin(slot)) return;
         Walk walk = round.walkAt(slot);
-        while (walk.findBurst()) {
-            const std::uint64_t place = fetchAdd(*counter, 1) - firstTicket;
+        // With findBurst(), a lane that has found one would wait for the others to end their steps.
+        while (walk.proceed()) {
+            if (!walk.hasBurst()) continue;
+            const std::uint64_t place = takePlace(walk.leftInBurst());
             if (place >= capacity) return round.suspend(slot, walk, walk.next());
             sizes[place] = walk.leftInBurst();
             bursts[place] = walk.takeBurst();

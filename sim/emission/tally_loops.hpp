@@ -96,24 +96,35 @@ struct TallyRecords {
     }
 };
 
-/// Before a step: keeps each primary's start, and enters a life that has ended in the histogram.
-struct BeginWalk {
+/// Before a step: keeps the primaries' places and momenta. It takes one component each, so that a GPU's
+/// stores are coalesced.
+struct KeepStarts {
     ParticleView particles;
-    Start* starts;
+    Vec3d *startX, *startU;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t component) const {
+        const double x = reinterpret_cast<const double*>(particles.x)[component];
+        const double u = reinterpret_cast<const double*>(particles.u)[component];
+        reinterpret_cast<double*>(startX)[component] = x;
+        reinterpret_cast<double*>(startU)[component] = u;
+    }
+};
+
+/// Before a step: enters a life that has ended in the histogram.
+struct CloseLife {
+    ParticleView particles;
     Ledger* ledgers;
     std::uint64_t* yields;
-    bool recycles;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        starts[i] = {particles.x[i], particles.u[i]};
-        if (!recycles || ledgers[i].life == particles.birth[i].life) return;
+        if (ledgers[i].life == particles.birth[i].life) return;
         Ledger& ledger = ledgers[i];
         fetchAdd(yields[yieldBinOf(ledger.emitted - ledger.atBirth)], 1);
         ledger = {ledger.emitted, ledger.emitted, ledger.legs, 0, particles.birth[i].life};
     }
 };
 
-/// Enters the lives that BeginWalk has not, for a run of primaries.
+/// Enters the lives that CloseLife has not, for a run of primaries.
 struct CountOpenLives {
     static constexpr std::size_t kRun = 64;
 
@@ -148,9 +159,11 @@ struct CarrySums {
     RegionSums* sums;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        sums[i].path.carry();
-        sums[i].deposited.carry();
-        sums[i].radiated.carry();
+        RegionSums own = sums[i];  // All loads at once, where each carry would wait for its own.
+        own.path.carry();
+        own.deposited.carry();
+        own.radiated.carry();
+        sums[i] = own;
     }
 };
 

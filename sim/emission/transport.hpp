@@ -57,7 +57,8 @@ struct Transport {
     GYRO_HOST_DEVICE Passage advance(Track& track, const Start& end, const LocalField& field,
                                      Dice& dice) const {
         Passage passage;
-        if (track.offChord == 0 && followChord(track, end, dice, passage)) return passage;
+        if ((!matter.hasMatter || track.offChord == 0) && followChord(track, end, dice, passage))
+            return passage;
         track.offChord = 1;
         return fly(track, field, dice);
     }
@@ -85,20 +86,29 @@ struct Transport {
         const Vec3d direction = chord > 0 ? (end.x - track.x) * (1 / chord) : Vec3d{1, 0, 0};
         const Stretch stretch = stretchAhead(track, direction, chord / track.timeLeft);
         const double share = stretch.length < chord ? stretch.length / chord : 1;
-        const double momentum = length(track.u) + (length(end.u) - length(track.u)) * share;
-        const double tau = kineticOf({(length(track.u) + momentum) / 2, 0, 0});
-        const Leg leg{track.x, direction, chord * share, stepEnd - track.timeLeft, track.timeLeft * share,
-                      tau};
-        passage = {leg, stretch.region,
-                   std::fmax(leg.length, kLightSpeed * std::sqrt(betaSquared(tau)) * leg.duration)};
-
+        const Leg leg{track.x, direction, chord * share, stepEnd - track.timeLeft, track.timeLeft * share};
         Track next = track;
-        next.x = share < 1 ? track.x + direction * leg.length : end.x;
-        next.u = share < 1 ? unit(track.u + (end.u - track.u) * share, direction) * momentum : end.u;
-        next.timeLeft = share < 1 ? track.timeLeft - leg.duration : 0;
+        next.x = end.x;
+        next.u = end.u;
+        next.timeLeft = 0;
+        passage = {leg, stretch.region};
+        if (share < 1 || stretch.region >= 0) {
+            const double before = length(track.u);
+            const double after = before + (length(end.u) - before) * share;
+            if (share < 1) {
+                next.x = track.x + direction * leg.length;
+                next.u = unit(track.u + (end.u - track.u) * share, direction) * after;
+                next.timeLeft = track.timeLeft - leg.duration;
+            }
+            if (stretch.region >= 0) {
+                passage.leg.kinetic = kineticOf({(before + after) / 2, 0, 0});
+                passage.path = std::fmax(
+                    leg.length, kLightSpeed * std::sqrt(betaSquared(passage.leg.kinetic)) * leg.duration);
+            }
+        }
         if (isMatter(stretch.region)) {
             const Medium& medium = matter.regions[stretch.region].medium;
-            const Losses losses = matter.lossesIn(medium, tau, positron);
+            const Losses losses = matter.lossesIn(medium, passage.leg.kinetic, positron);
             passage.deposited = losses.collision * passage.path;
             passage.radiated = losses.radiative * passage.path;
             if ((losesEnergy || scatters) && !(share == 1 && nudge(next, medium, passage, dice)))
@@ -243,7 +253,7 @@ struct Transport {
     }
 
     GYRO_HOST_DEVICE bool isMatter(int region) const {
-        return region >= 0 && matter.regions[region].medium.isMatter();
+        return matter.hasMatter && region >= 0 && matter.regions[region].medium.isMatter();
     }
 
     GYRO_HOST_DEVICE static double varianceOver(const Track& track, double thickness, double tau) {

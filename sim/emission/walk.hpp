@@ -42,7 +42,7 @@ struct WalkContext {
     Transport transport;
     SecondaryMaker maker;
     ParticleView particles;
-    const Start* starts;  ///< Where the step began.
+    const Vec3d *startX, *startU;  ///< As the step began.
     Ledger* ledgers;
     Bookmark* bookmarks;
     RegionSums* sums;  ///< `sumCopies` sets of them, so that threads seldom meet.
@@ -55,7 +55,10 @@ struct WalkContext {
 
     /// False for most primaries of most steps, which then need no walk.
     GYRO_HOST_DEVICE bool mayMeetRegion(std::size_t i) const {
-        return flightOf(i) > 0 && transport.matter.bounds.mayTouch(starts[i].x, particles.x[i]);
+        const Vec3d from = startX[i];
+        const Vec3d to = particles.x[i];
+        const bool touches = transport.matter.bounds.mayTouch(from, to);
+        return flightOf(i) > 0 && touches;
     }
 };
 
@@ -67,39 +70,44 @@ public:
         here_ = bookmark.waypoint;
         next_ = bookmark.next;
         tallied_ = bookmark.tallied;
-        burst_.primary = context.firstId + primary;
-        burst_.life = context.particles.birth[primary].life;
+        life_ = context.particles.birth[primary].life;
     }
+
+    /// Draws one process's burst, on the next leg if this one has none left. False at the end of the step.
+    GYRO_HOST_DEVICE bool proceed() {
+        if (!isDrawing_) {
+            if (!(here_.track.timeLeft > 0)) return false;
+            takeLeg();
+        }
+        if (passage_.region >= 0) drawBurst();
+        return true;
+    }
+
+    GYRO_HOST_DEVICE bool hasBurst() const { return here_.index > next_; }
 
     /// Goes on until there is a burst with records left to give. False at the end of the step.
     GYRO_HOST_DEVICE bool findBurst() {
-        while (here_.index <= next_) {
-            if (process_ < kProcesses) {
-                drawBurst();
-            } else if (here_.track.timeLeft > 0) {
-                takeLeg();
-            } else {
-                return false;
-            }
+        while (!hasBurst()) {
+            if (!proceed()) return false;
         }
         return true;
     }
 
     GYRO_HOST_DEVICE std::uint64_t next() const { return next_; }
     GYRO_HOST_DEVICE std::uint64_t leftInBurst() const { return here_.index - next_; }
-    GYRO_HOST_DEVICE Secondary takeRecord() { return context_.maker(burst_, next_++); }
+    GYRO_HOST_DEVICE Secondary takeRecord() { return context_.maker(burstFrom(0), next_++); }
 
     /// Gives all that is left of the burst at once.
     GYRO_HOST_DEVICE Burst takeBurst() {
-        burst_.first = next_;
+        const Burst burst = burstFrom(next_);
         next_ = here_.index;
-        return burst_;
+        return burst;
     }
 
     /// Leaves a bookmark at the record `next`, which may be one that was taken and found no room.
     GYRO_HOST_DEVICE void suspend(std::uint64_t next) const {
-        context_.bookmarks[primary_] = {next >= legStart_.index ? legStart_ : beginning().waypoint, next,
-                                        tallied_};
+        context_.bookmarks[primary_] = {
+            resumed_ && next >= legStart_.index ? legStart_ : beginning().waypoint, next, tallied_};
     }
 
     /// Ends the step, once every record is written. Until now the primary has not changed.
@@ -124,18 +132,20 @@ private:
     GYRO_HOST_DEVICE Bookmark beginning() const {
         if (resumed_) return context_.bookmarks[primary_];
         const Ledger& ledger = context_.ledgers[primary_];
-        const Start& start = context_.starts[primary_];
         const Transport& transport = context_.transport;
         const double overdue =
-            transport.stepEnd - context_.particles.birth[primary_].time - transport.lifetime;
-        const Track track{start.x, start.u, context_.flightOf(primary_), overdue, ledger.traversed};
+            transport.lifetime < kInfinity
+                ? transport.stepEnd - context_.particles.birth[primary_].time - transport.lifetime
+                : -kInfinity;
+        const Track track{context_.startX[primary_], context_.startU[primary_], context_.flightOf(primary_),
+                          overdue, ledger.traversed};
         return {{track, ledger.legs, ledger.emitted}, ledger.emitted, ledger.legs};
     }
 
     GYRO_HOST_DEVICE void takeLeg() {
         const ParticleView& particles = context_.particles;
         legStart_ = here_;
-        dice_ = Dice(context_.maker.seed, Purpose::Leg, burst_.primary, here_.leg);
+        dice_ = Dice(context_.maker.seed, Purpose::Leg, context_.firstId + primary_, here_.leg);
         passage_ = context_.transport.advance(here_.track, {particles.x[primary_], particles.u[primary_]},
                                               {particles.b[primary_], context_.transport.forces.at(primary_)},
                                               dice_);
@@ -146,17 +156,25 @@ private:
         here_.path += passage_.path;
         here_.deposited += passage_.deposited;
         here_.radiated += passage_.radiated;
-        burst_.leg = passage_.leg;
-        burst_.region = static_cast<std::int16_t>(passage_.region);
-        process_ = 0;
+        process_ = -1;
     }
 
     GYRO_HOST_DEVICE void drawBurst() {
-        const int process = process_++;
-        if (!context_.transport.matter.regions[passage_.region].medium.emits(process)) return;
-        const double mean = context_.transport.meanOf(static_cast<Process>(process), passage_);
+        const MatterView& matter = context_.transport.matter;
+        process_ = matter.hasMatter ? process_ + 1 : static_cast<int>(Process::Rate);
+        isDrawing_ = process_ + 1 < kProcesses;
+        if (!matter.regions[passage_.region].medium.emits(process_)) return;
+        const double mean = context_.transport.meanOf(static_cast<Process>(process_), passage_);
         here_.index += drawPoisson(dice_, mean / context_.maker.weight);
-        burst_.process = static_cast<std::int16_t>(process);
+    }
+
+    GYRO_HOST_DEVICE Burst burstFrom(std::uint64_t first) const {
+        return {passage_.leg,
+                context_.firstId + primary_,
+                first,
+                life_,
+                static_cast<std::int16_t>(passage_.region),
+                static_cast<std::int16_t>(process_)};
     }
 
     GYRO_HOST_DEVICE void addSums() {
@@ -177,8 +195,9 @@ private:
     std::uint64_t next_ = 0, tallied_ = 0;
     Dice dice_{0, Purpose::Leg, 0, 0};
     Passage passage_;
-    Burst burst_;
-    int process_ = kProcesses;
+    std::uint32_t life_ = 0;
+    int process_ = 0;         ///< The last that was drawn.
+    bool isDrawing_ = false;  ///< Whether this leg has processes left.
 };
 
 }  // namespace gyro

@@ -55,7 +55,7 @@ struct FetchByLanes {
         const bool givesLow = (threadIdx.x & bit) != 0;
         const uint4 given = givesLow ? low : high;
         const auto swapped = [bit](unsigned word) {
-            return __shfl_xor_sync(~0U, word, static_cast<int>(bit));
+            return __shfl_xor_sync(kAllLanes, word, static_cast<int>(bit));
         };
         const uint4 taken{swapped(given.x), swapped(given.y), swapped(given.z), swapped(given.w)};
         low = givesLow ? taken : low;
@@ -66,7 +66,7 @@ struct FetchByLanes {
         uint4 held[4];
         GYRO_UNROLL
         for (int owner = 0; owner < 4; ++owner)
-            held[owner] = __ldg(quarters + 4 * __shfl_sync(~0U, index, owner, 4) + threadIdx.x % 4);
+            held[owner] = __ldg(quarters + 4 * __shfl_sync(kAllLanes, index, owner, 4) + threadIdx.x % 4);
         trade(held[0], held[1], 1);
         trade(held[2], held[3], 1);
         trade(held[0], held[2], 2);

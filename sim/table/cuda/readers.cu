@@ -39,7 +39,8 @@ __global__ void tableScanKernel(const __grid_constant__ TableView table, Sampler
         const Vec3f value = sampler(table, scan.placeAt(table.shape, static_cast<std::uint32_t>(turn)));
         if (isReal) sum += TableScan::digestOf(value);
     });
-    for (int distance = kWarp / 2; distance > 0; distance /= 2) sum += __shfl_down_sync(~0U, sum, distance);
+    for (int distance = kWarp / 2; distance > 0; distance /= 2)
+        sum += __shfl_down_sync(kAllLanes, sum, distance);
     if (threadIdx.x % kWarp == 0) fetchAdd(*checksum, sum);
 }
 

@@ -116,6 +116,37 @@ TEST_P(Strategies, KeepAll60000SecondariesOfOnePrimaryInABufferOf100AndOf1) {
     }
 }
 
+// A GPU has kernels of their own for scenes without matter, and `balanced` lists large bursts apart.
+TEST_P(Strategies, RatesAloneGiveTheRecordsThatTheyGiveBesideMatter) {
+    std::vector<std::string> settings{"particles.spread=0.3",
+                                      "particles.recycle=true",
+                                      "particles.lifetime=0.25 ns",
+                                      "field.uniform=[0,0,20 mT]",
+                                      "run.steps=3",
+                                      "run.duration=0.4 ns",
+                                      "region.0.rate=100",
+                                      "region.0.size=[0.1,0.1,0.1]",
+                                      "region.1.rate=40000",
+                                      "region.1.shape=sphere",
+                                      "region.1.radius=5 mm",
+                                      "region.1.center=[2 cm,0,0]"};
+    Scene scene = beamWith(150, "700 keV", settings);
+    settings.insert(settings.end(), {"region.2.material=Cu", "region.2.center=[0,0,100]"});
+    const Emitted expected = emit(device(), beamWith(150, "700 keV", settings), Keep::Records);
+    ASSERT_GT(expected.records.size(), 20'000U);
+    for (const Strategy strategy : kSixStrategies) {
+        // The list of large bursts overflows in the smaller buffers, and the other list in the smallest.
+        for (const std::int64_t buffer : {64, 640, 1'000'000}) {
+            scene.emission.strategy = strategy;
+            scene.emission.buffer = buffer;
+            const Emitted emitted = emit(device(), scene, Keep::Records);
+            EXPECT_TRUE(emitted.records == expected.records) << nameOf(strategy) << " " << buffer;
+            EXPECT_EQ(emitted.particles, expected.particles);
+            EXPECT_EQ(emitted.totals.regions.at(1).path, expected.totals.regions.at(1).path);
+        }
+    }
+}
+
 TEST_P(Strategies, CountersThatStartJustBelow2To32CarryOn) {
     constexpr std::uint64_t kOrigin = (1ULL << 32) - 10;
     Scene scene = slabOfRate(5, 300);
