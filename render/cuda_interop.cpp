@@ -59,9 +59,7 @@ private:
 
     void copyThroughHost(const Vertex* vertices, std::size_t bytes) {
         if (bytes > pinnedBytes_) {
-            void* memory = nullptr;
-            checkCuda(cudaMallocHost(&memory, bytes), "making room for a copy through the host");
-            pinned_.reset(memory);
+            pinned_ = makePinned(bytes);
             pinnedBytes_ = bytes;
         }
         checkCuda(cudaMemcpyAsync(pinned_.get(), vertices, bytes, cudaMemcpyDeviceToHost, stream_.get()),
@@ -80,7 +78,7 @@ private:
     CudaStream stream_ = makeStream(true);
     cudaGraphicsResource_t resource_ = nullptr;
     std::string refusal_;
-    std::unique_ptr<void, decltype(&cudaFreeHost)> pinned_{nullptr, &cudaFreeHost};
+    PinnedMemory pinned_;
     std::size_t pinnedBytes_ = 0;
 };
 

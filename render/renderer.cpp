@@ -38,6 +38,7 @@ Renderer::Renderer(Backend backend, bool allowInterop, Aim aim)
     : thinLines_(aim == Aim::Motion && gl::isSoftware()), upload_(makeVertexUpload(backend, allowInterop)) {}
 
 void Renderer::show(const Picture& picture) {
+    particles_ = trailVertices_ = lineVertices_ = sparks_ = 0;  // A failed upload leaves nothing to draw.
     upload_->upload(picture);
     encoding_ = picture.encoding;
     particles_ = picture.particles;

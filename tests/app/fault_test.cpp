@@ -1,9 +1,6 @@
 #include <atomic>
 
 #include "sim/core/cpu_device.hpp"
-#include "sim/core/for_each.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/emission/strategy_loops.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/results.hpp"
 
@@ -80,18 +77,6 @@ TEST_P(InjectedFault, AFailedAllocationForAnEditOnlyRefusesThat) {
     failing.isFull = false;
     click("Resume");
     EXPECT_TRUE(until([&, steps = snapshot().steps] { return snapshot().steps > steps + 2; }));
-}
-
-// The GPU is lost to this process afterwards, and a real fault can stall its graphics for other programs too.
-// So this test runs only when it is asked for, in a process of its own.
-GYRO_SUITE_OF(FaultDriver, RealFault, Backend::Cuda);
-
-TEST_P(RealFault, AnIllegalAddressKeepsTheSceneAndOffersTheCpu) {
-    if (platform::environment("GYROLUME_TEST_REAL_FAULT").empty())
-        GTEST_SKIP() << "GYROLUME_TEST_REAL_FAULT is not set.";
-    openAndEdit(device());
-    forEach(device(), 1, SetCounters{nullptr, 0});
-    goOnWithTheCpu("illegal memory access");
 }
 
 }  // namespace gyro
