@@ -18,6 +18,7 @@ bool behaves(const FlowSample& start, const FlowSample& end, double dissipated) 
 
 BenchRow timeFlow(Device& device, const std::string& name, const Scene& scene, double copyBandwidth,
                   bool quick) {
+    const std::size_t bytesBefore = device.bytesInBuffers;
     Flow flow(device, Flow::Plan(device, scene, nullptr, true));
     const std::int64_t batch = device.backend() == Backend::Cuda ? 20 : 2;
     const FlowSample start = flow.observe();
@@ -38,8 +39,9 @@ BenchRow timeFlow(Device& device, const std::string& name, const Scene& scene, d
             behaves(start, end, (start.dissipation + end.dissipation) / 2 * end.time),
             {},
             timing.spread,
-            fmt::format("{} bytes a cell, and {} for what is observed", format.bytesPerCell(),
-                        sizeof(Node) * (format.magnetic ? 2 : 1))};
+            fmt::format("{} bytes a cell for the step, and {:.1f} in all", format.bytesPerCell(),
+                        static_cast<double>(device.bytesInBuffers - bytesBefore) /
+                            static_cast<double>(volumeOf(format.cells)))};
 }
 
 }  // namespace

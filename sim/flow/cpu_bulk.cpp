@@ -1,7 +1,7 @@
 // The bulk step on the CPU: a row to a thread, eight cells at a time.
 //
 // A cell that is not in the bulk writes back what it read, which no other cell of this pass touches. In an
-// odd step the row's two ends borrow the ghosts or padding beside them, so that the ring closes with no test
+// odd step the row's two ends borrow the padding beside them, so that the ring closes with no test
 // in the loop.
 
 #include <array>

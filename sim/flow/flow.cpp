@@ -69,7 +69,7 @@ Flow::Plan::Plan(Device& device, const Scene& scene, const Flow* running, bool r
     needsOwnArrays = running == nullptr || running->solver_.format() != format;
     if (needsOwnArrays) requireMemory(device, format);
     if (device.backend() == Backend::Cuda && format.layoutOn(device).stride >> 32 != 0)
-        throw InputError("flow.cells: a GPU takes up to 2^32 cells, with their ghosts and padding.");
+        throw InputError("flow.cells: a GPU takes up to 2^32 cells, with their padding.");
 
     if (!needsOwnArrays && !restart && !running->hasBlownUp_ &&
         running->setup().box.cellSize == setup.box.cellSize) {

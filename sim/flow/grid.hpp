@@ -71,28 +71,32 @@ public:
     GridView<T> view() const { return {values_.data(), layout_}; }
     const Buffer<T>& values() const { return values_; }
 
-    /// Its cells and ghosts, a plane at a time, without the padding, which differs between devices.
-    void keep(State& state, const std::string& name, Device& device) const {
-        const auto [width, rows, planes] = vecCast<std::size_t>(layout_.cells + layout_.ghost * 2);
-        const auto pitch = static_cast<std::size_t>(layout_.pitch);
-        const std::size_t components = values_.size() / static_cast<std::size_t>(layout_.stride);
-        std::vector<T> padded(pitch * (rows - 1) + width);
-        state.items(name, State::Scope::Whole, components * planes, width * rows * sizeof(T),
+    /// Its cells, a plane at a time, without the padding, which differs between devices. The stored form has
+    /// `frame` layers around them, which are written as zeros and never read.
+    void keep(State& state, const std::string& name, Device& device, Int3 frame) const {
+        const Int3 cells = layout_.cells;
+        const Vec3<std::int64_t> stored = vecCast<std::int64_t>(cells + frame * 2);
+        const auto planeBytes = static_cast<std::size_t>(stored.x * stored.y) * sizeof(T);
+        const auto rowBytes = static_cast<std::size_t>(cells.x) * sizeof(T);
+        std::vector<T> padded(static_cast<std::size_t>(layout_.pitch * (cells.y - 1) + cells.x));
+        const auto movePlane = [&](std::int64_t plane, char* bytes) {
+            if (!state.isRestoring()) std::memset(bytes, 0, planeBytes);
+            const Int3 corner{0, 0, static_cast<int>(plane % stored.z) - frame.z};
+            if (!layout_.isInterior(corner)) return;
+            T* start = &view()(corner, static_cast<int>(plane / stored.z));
+            if (!state.isRestoring()) device.download(padded.data(), start, padded.size() * sizeof(T));
+            for (std::int64_t y = 0; y < cells.y; ++y) {
+                char* row = bytes + static_cast<std::size_t>((y + frame.y) * stored.x + frame.x) * sizeof(T);
+                if (state.isRestoring()) std::memcpy(padded.data() + y * layout_.pitch, row, rowBytes);
+                if (!state.isRestoring()) std::memcpy(row, padded.data() + y * layout_.pitch, rowBytes);
+            }
+            if (state.isRestoring()) device.upload(start, padded.data(), padded.size() * sizeof(T));
+        };
+        const std::int64_t planes = static_cast<std::int64_t>(values_.size()) / layout_.stride * stored.z;
+        state.items(name, State::Scope::Whole, static_cast<std::size_t>(planes), planeBytes,
                     [&](std::size_t plane, std::span<char> bytes) {
-                        for (char* row = bytes.data(); row != bytes.data() + bytes.size(); ++plane) {
-                            T* start = &view()(Int3{0, 0, static_cast<int>(plane % planes)} - layout_.ghost,
-                                               static_cast<int>(plane / planes));
-                            if (!state.isRestoring())
-                                device.download(padded.data(), start, padded.size() * sizeof(T));
-                            for (std::size_t y = 0; y < rows; ++y, row += width * sizeof(T)) {
-                                if (state.isRestoring())
-                                    std::memcpy(&padded[y * pitch], row, width * sizeof(T));
-                                if (!state.isRestoring())
-                                    std::memcpy(row, &padded[y * pitch], width * sizeof(T));
-                            }
-                            if (state.isRestoring())
-                                device.upload(start, padded.data(), padded.size() * sizeof(T));
-                        }
+                        for (std::size_t done = 0; done < bytes.size(); done += planeBytes)
+                            movePlane(static_cast<std::int64_t>(plane++), bytes.data() + done);
                     });
     }
 

@@ -22,7 +22,7 @@ struct HalfScale {
     float read = 0x1p-15F, write = 0x1p15F;
 };
 
-/// Ghosts and padding are zero, and so `Outside`.
+/// Padding is zero, and so `Outside`.
 enum class CellKind : std::uint8_t { Outside = 0, Bulk = 1, Edge = 2, Solid = 3 };
 
 GYRO_HOST_DEVICE constexpr Int3 stepOf(int direction) {

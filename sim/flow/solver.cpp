@@ -7,7 +7,7 @@
 namespace gyro {
 
 GridLayout Solver::Format::layoutOn(const Device& device) const {
-    return GridLayout::of(cells, ghost, device.backend() == Backend::Cpu ? kCpuRowSpare : 0);
+    return GridLayout::of(cells, {}, device.backend() == Backend::Cpu ? kCpuRowSpare : 0);
 }
 
 Solver::Solver(Device& device, const Format& format)
@@ -104,8 +104,8 @@ void Solver::step(const FlowSetup& setup, bool measuresForce) {
 }
 
 void Solver::keep(State& state) {
-    if (format_.storage == Storage::Fp32) full_.keep(state, "flow.populations", *device_);
-    if (format_.storage == Storage::Fp16) half_.keep(state, "flow.populations", *device_);
+    if (format_.storage == Storage::Fp32) full_.keep(state, "flow.populations", *device_, format_.ghost);
+    if (format_.storage == Storage::Fp16) half_.keep(state, "flow.populations", *device_, format_.ghost);
     state.array("flow.forces", State::Scope::Whole, *device_, counters_);
     state.value("flow.forces_measured", forcesMeasured_);
     state.flag("flow.odd", odd_);

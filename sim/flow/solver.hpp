@@ -14,6 +14,7 @@ public:
         bool magnetic = false;
         bool operator==(const Format&) const = default;
 
+        /// Of the populations. They have no ghosts, as a step closes each axis by index.
         GridLayout layoutOn(const Device& device) const;
         int slots() const { return magnetic ? kSlots<true> : kSlots<false>; }
         /// The populations and the cell's kind.

@@ -43,7 +43,7 @@ void addFlow(ParameterList& list) {
     fixed("storage", "Storage", &F::storage).oneOf({"fp32", "fp16"})
         .help("How populations are held. fp16 halves the memory and the traffic, and keeps three digits. Arithmetic is in fp32.");
     fixed("ghost", "Ghost layers", &F::ghost).whole().within(0, 64)
-        .help("Layers of cells around the grids, on all axes or on each. They change the memory's layout and no result.");
+        .help("Layers of cells around the grids of velocity and field, on all axes or on each. They change the memory's layout and no result.");
     fixed("courant", "Courant", &F::courant).within(1e-9, 0.4).logSlider(0.005, 0.2)
         .help("The cells that U covers in a step. Errors of compressibility go with its square. Absent: 0.02 to 0.1 by the "
               "case, and less at a low Reynolds number.");
