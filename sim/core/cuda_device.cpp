@@ -102,6 +102,7 @@ void CudaDevice::upload(void* to, const void* from, std::size_t bytes) {
 
 void CudaDevice::download(void* to, const void* from, std::size_t bytes) {
     // A copy to pageable memory would wait inside the driver, where it can hold up the window's calls.
+    // So the wait comes first, unless the bytes fit into the pinned mailbox.
     const bool isSmall = bytes > 0 && bytes <= kMailboxBytes;
     if (!isSmall) finish();
     checkCuda(cudaMemcpyAsync(isSmall ? mailbox_.get() : to, from, bytes, cudaMemcpyDeviceToHost, stream()),

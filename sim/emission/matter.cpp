@@ -148,7 +148,7 @@ Matter::Matter(Device& device, const std::vector<RegionSettings>& regions, const
     std::vector<Region> placed;
     for (const RegionSettings& region : regions) {
         placed.push_back({Solid::of(region), {}, tables.add(region)});
-        hasMatter_ = hasMatter_ || placed.back().medium.isMatter();
+        hasMatter_ = hasMatter_ || !region.material.empty();
         highestRates_.push_back(placed.back().medium.rate);
         if (region.file.empty() || !region.material.empty()) continue;
         std::shared_ptr<const RateMap>& map = maps_[region.file];

@@ -96,8 +96,7 @@ struct MatterView {
     const LineChoice* lines = nullptr;
     int regionCount = 0;
     Bounds bounds;
-    /// False where every region has only a rate. A GPU kernel that is compiled for that case needs half the
-    /// registers.
+    /// False where every region has only a rate. A GPU has leaner kernels for that case.
     bool hasMatter = true;
 
     /// A surface that is nearer than the rounding of the coordinates counts as passed.

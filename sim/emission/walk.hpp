@@ -55,6 +55,7 @@ struct WalkContext {
 
     /// False for most primaries of most steps, which then need no walk.
     GYRO_HOST_DEVICE bool mayMeetRegion(std::size_t i) const {
+        // Everything is loaded before anything is tested, which saves a GPU a trip to its memory.
         const Vec3d from = startX[i];
         const Vec3d to = particles.x[i];
         const bool touches = transport.matter.bounds.mayTouch(from, to);
