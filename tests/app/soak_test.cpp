@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "app/panels/actions.hpp"
 #include "sim/core/platform.hpp"
 #include "sim/core/random.hpp"
@@ -6,6 +8,16 @@
 #include "tests/app/window_driver.hpp"
 
 namespace gyro {
+
+/// Unlike the resident memory, it leaves out what the allocator keeps after it was freed.
+static std::string allocatedMemory() {
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 33
+    const struct mallinfo2 heap = mallinfo2();
+    return formatBytes(heap.uordblks + heap.hblkhd);
+#else
+    return "an unknown part";
+#endif
+}
 
 /// A user who clicks, drags, types and presses keys at random, from a seed.
 class Monkey : public WindowDriver {
@@ -88,8 +100,9 @@ TEST_P(Soak, RandomEditsNeitherCrashNorHang) {
         window().session().open(oneOf(presets()).name);
         for (int i = 0; i < kActionsEach; ++i) act();
         const std::size_t bytes = comeHome();
-        fmt::print("{:6.0f} s, {:5} actions: {} resident, {} in arrays\n", watch.seconds(),
-                   round * kActionsEach, formatBytes(platform::residentMemory()), formatBytes(bytes));
+        fmt::print("{:6.0f} s, {:5} actions: {} resident, {} allocated, {} in arrays\n", watch.seconds(),
+                   round * kActionsEach, formatBytes(platform::residentMemory()), allocatedMemory(),
+                   formatBytes(bytes));
         std::fflush(stdout);
     }
     close();
