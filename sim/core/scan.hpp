@@ -12,8 +12,8 @@ namespace gyro {
 void scanOnGpu(Device& device, std::uint64_t* values, std::size_t count, Buffer<std::byte>& scratch);
 
 /// Turns `count` sizes from `first` on into `count` + 1 offsets, in place, and returns the last: their total.
-inline std::uint64_t scan(Device& device, const Buffer<std::uint64_t>& values, std::size_t first,
-                          std::size_t count, [[maybe_unused]] Buffer<std::byte>& scratch) {
+inline std::uint64_t scan(Device& device, const Buffer<std::uint64_t>& values, std::size_t count,
+                          std::size_t first, [[maybe_unused]] Buffer<std::byte>& scratch) {
     std::uint64_t* sizes = values.data() + first;
     device.zero(sizes + count, sizeof *sizes);
     if (device.backend() == Backend::Cpu) {

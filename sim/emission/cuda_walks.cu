@@ -9,9 +9,14 @@ namespace {
 constexpr unsigned kUsualThreads = 128, kMostLeanThreads = 256;
 
 template <typename Body>
-__global__ void walkKernel(std::size_t count, const __grid_constant__ Body body) {
+__device__ __forceinline__ void strideOver(std::size_t count, const Body& body) {
     const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
     for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) body(i);
+}
+
+template <typename Body>
+__global__ void walkKernel(std::size_t count, const __grid_constant__ Body body) {
+    strideOver(count, body);
 }
 
 /// The first round among regions that have only rates. Knowing that, the compiler leaves out the transport
@@ -20,8 +25,7 @@ template <typename Body>
 __global__ void __launch_bounds__(kMostLeanThreads, 2) leanWalkKernel(std::size_t count, Body body) {
     body.round.listed = nullptr;
     body.round.context.transport.matter.hasMatter = body.round.context.maker.matter.hasMatter = false;
-    const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
-    for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) body(i);
+    strideOver(count, body);
 }
 
 template <typename Body>

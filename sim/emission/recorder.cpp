@@ -118,7 +118,7 @@ void Recorder::walk(std::size_t count, const Body& body) {
 
 std::uint64_t Recorder::scanned(const Buffer<std::uint64_t>& values, std::size_t count, std::size_t first) {
     ++launches_;
-    return scan(*device_, values, first, count, scanScratch_);
+    return scan(*device_, values, count, first, scanScratch_);
 }
 
 Round Recorder::beginRound(const WalkContext& context, const std::uint64_t* listed) {
