@@ -5,7 +5,7 @@ list(REMOVE_ITEM sources main.cpp)
 add_library(gyro_app STATIC ${sources})
 target_compile_definitions(gyro_app PUBLIC GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS)
 target_compile_options(gyro_app PRIVATE $<$<CONFIG:Release>:-O1>) # Nothing here is hot, and it halves the build.
-set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(gyro_app PUBLIC gyro_render gyro_imgui PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 add_executable(gyrolume main.cpp)

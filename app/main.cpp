@@ -1,4 +1,4 @@
-#include "app/command_line.hpp"
+#include "app/cli/command_line.hpp"
 
 int main(int argc, char** argv) {
     return gyro::runCommandLine(argc, argv);

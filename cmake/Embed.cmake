@@ -1,4 +1,4 @@
-# gyro_embed(OUTPUT name file [name file]...) writes a source that holds the files, for sim/core/embedded.hpp.
+# gyro_embed(OUTPUT name file [name file]...) writes a source that holds the files, for sim/base/embedded.hpp.
 function(gyro_embed output)
     set(pairs ${ARGN})
     set(index 0)
@@ -13,7 +13,7 @@ function(gyro_embed output)
         math(EXPR index "${index} + 1")
     endwhile()
     file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "sim/core/embedded.hpp"
+#include "sim/base/embedded.hpp"
 
 @blobs@
 std::span<const gyro::EmbeddedFile> gyro::embeddedFiles() {

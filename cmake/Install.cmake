@@ -13,7 +13,7 @@ install(FILES assets/desktop/gyrolume.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT gyrolume)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT gyrolume)
 install(DIRECTORY assets/presets assets/lessons DESTINATION ${CMAKE_INSTALL_DATADIR}/gyrolume COMPONENT gyrolume)
-install(FILES sim/mpi/module.cpp sim/mpi/link.hpp DESTINATION ${CMAKE_INSTALL_DATADIR}/gyrolume/mpi COMPONENT gyrolume)
+install(FILES sim/parallel/mpi/module.cpp sim/parallel/mpi/link.hpp DESTINATION ${CMAKE_INSTALL_DATADIR}/gyrolume/mpi COMPONENT gyrolume)
 if(GYRO_MPI_MODULE)
     install(FILES ${GYRO_MPI_MODULE} DESTINATION ${private_libraries} COMPONENT gyrolume)
 endif()

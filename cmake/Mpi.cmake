@@ -16,8 +16,8 @@ set(GYRO_MPI_MODULE ${PROJECT_BINARY_DIR}/gyrolume-mpi.so)
 get_filename_component(mpi_tools ${GYRO_MPICXX} DIRECTORY)
 # The wrapper must find the compiler that it was made for, and not the one of our environment.
 string(REPLACE "${PROJECT_SOURCE_DIR}/.env/bin:" "" system_path "${mpi_tools}:$ENV{PATH}")
-add_custom_command(OUTPUT ${GYRO_MPI_MODULE} DEPENDS sim/mpi/module.cpp sim/mpi/link.hpp VERBATIM
+add_custom_command(OUTPUT ${GYRO_MPI_MODULE} DEPENDS sim/parallel/mpi/module.cpp sim/parallel/mpi/link.hpp VERBATIM
     COMMAND ${CMAKE_COMMAND} -E env PATH=${system_path} ${GYRO_MPICXX} -std=c++11 -O2 -Wall -shared -fPIC
-            -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX ${PROJECT_SOURCE_DIR}/sim/mpi/module.cpp -o ${GYRO_MPI_MODULE})
+            -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX ${PROJECT_SOURCE_DIR}/sim/parallel/mpi/module.cpp -o ${GYRO_MPI_MODULE})
 add_custom_target(gyro_mpi DEPENDS ${GYRO_MPI_MODULE})
 add_dependencies(gyrolume gyro_mpi)

@@ -6,8 +6,8 @@
 // After GLAD, which stands in for the GL header that this one includes.
 #include <cuda_gl_interop.h>
 
-#include "sim/core/cuda_device.hpp"
-#include "sim/core/error.hpp"
+#include "sim/base/error.hpp"
+#include "sim/compute/cuda_device.hpp"
 
 namespace gyro {
 namespace {

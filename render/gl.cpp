@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "sim/core/embedded.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/embedded.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
 
 namespace gyro::gl {
 namespace {

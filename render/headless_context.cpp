@@ -9,8 +9,8 @@
 #include <array>
 #include <vector>
 
-#include "sim/core/error.hpp"
-#include "sim/core/platform.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
 
 namespace gyro {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "render/gl.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
 
 namespace gyro {
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "app/capture/photographer.hpp"
+#include "app/capture/offscreen_renderer.hpp"
 #include "app/capture/video_file.hpp"
-#include "app/window/session.hpp"
+#include "app/model/session.hpp"
 
 namespace gyro {
 

@@ -1,8 +1,8 @@
 #include "app/capture/video_file.hpp"
 
-#include "sim/core/error.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 
 namespace gyro {
 namespace {

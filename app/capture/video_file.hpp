@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "app/capture/fed_program.hpp"
+#include "app/capture/subprocess.hpp"
 #include "render/image.hpp"
 
 namespace gyro {

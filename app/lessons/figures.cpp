@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
-#include "sim/core/units.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/base/units.hpp"
 
 namespace gyro {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/core/embedded.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/embedded.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 
 namespace gyro {
 namespace {

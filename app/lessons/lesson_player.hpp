@@ -2,7 +2,7 @@
 
 #include "app/lessons/figures.hpp"
 #include "app/lessons/lesson.hpp"
-#include "app/window/session.hpp"
+#include "app/model/session.hpp"
 
 namespace gyro {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/lessons/figures.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_reader.hpp"

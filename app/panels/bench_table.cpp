@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "app/lessons/figures.hpp"
-#include "app/panels/plotting.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
-#include "sim/core/units.hpp"
+#include "app/widgets/plotting.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
+#include "sim/base/units.hpp"
 
 namespace gyro {
 namespace {

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/parameter_widgets.hpp"
-#include "app/panels/plotting.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/core/text.hpp"
-#include "sim/field/simd_sum.hpp"
-#include "sim/field/spectrum.hpp"
+#include "app/widgets/parameter_widgets.hpp"
+#include "app/widgets/plotting.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/field/turbulence/simd_sum.hpp"
+#include "sim/field/turbulence/spectrum.hpp"
 #include "sim/scene/validate.hpp"
 
 namespace gyro {

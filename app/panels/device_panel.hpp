@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "app/panels/ui.hpp"
+#include "app/widgets/ui.hpp"
 
 namespace gyro {
 

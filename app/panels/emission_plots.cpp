@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/plotting.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "app/widgets/plotting.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
 #include "sim/live/light_colour.hpp"
 
 namespace gyro {

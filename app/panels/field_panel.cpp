@@ -1,7 +1,7 @@
 #include "app/panels/panels.hpp"
-#include "app/panels/parameter_widgets.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/field/turbulence.hpp"
+#include "app/widgets/parameter_widgets.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/field/turbulence/turbulence.hpp"
 
 namespace gyro {
 namespace {

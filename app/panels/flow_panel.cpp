@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/parameter_widgets.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "app/widgets/parameter_widgets.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
 #include "sim/scene/flow_edits.hpp"
 
 namespace gyro {

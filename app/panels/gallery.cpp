@@ -1,8 +1,8 @@
 #include "app/panels/gallery.hpp"
 
-#include "app/panels/widgets.hpp"
+#include "app/widgets/widgets.hpp"
 #include "render/image.hpp"
-#include "sim/core/embedded.hpp"
+#include "sim/base/embedded.hpp"
 #include "sim/scene/presets.hpp"
 
 namespace gyro {

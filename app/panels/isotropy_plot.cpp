@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/panels/mode_plots.hpp"
-#include "app/panels/plotting.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/field/turbulence.hpp"
+#include "app/widgets/plotting.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/field/turbulence/turbulence.hpp"
 
 namespace gyro {
 

@@ -1,7 +1,7 @@
 #include "app/panels/lab.hpp"
 
-#include "app/panels/widgets.hpp"
-#include "sim/core/files.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/io/files.hpp"
 
 namespace gyro {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "app/lessons/lesson.hpp"
-#include "app/window/theme.hpp"
-#include "sim/flow/grid.hpp"
+#include "app/widgets/theme.hpp"
+#include "sim/compute/grid.hpp"
 
 namespace gyro {
 

@@ -4,12 +4,12 @@
 #include <set>
 
 #include "app/lessons/figures.hpp"
-#include "app/panels/plotting.hpp"
-#include "app/panels/widgets.hpp"
+#include "app/widgets/plotting.hpp"
+#include "app/widgets/widgets.hpp"
 #include "render/colour_map.hpp"
+#include "sim/base/text.hpp"
 #include "sim/bench/launch_targets.hpp"
-#include "sim/core/text.hpp"
-#include "sim/field/spectrum.hpp"
+#include "sim/field/turbulence/spectrum.hpp"
 
 namespace gyro {
 namespace {

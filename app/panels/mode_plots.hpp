@@ -2,9 +2,9 @@
 
 #include <future>
 
-#include "app/panels/ui.hpp"
+#include "app/widgets/ui.hpp"
 #include "render/gl.hpp"
-#include "sim/field/spectrum.hpp"
+#include "sim/field/turbulence/spectrum.hpp"
 
 namespace gyro {
 

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "app/panels/mode_editor.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/error.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/error.hpp"
 #include "sim/scene/mode_edits.hpp"
 
 namespace gyro {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
 
 namespace gyro {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/plotting.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
-#include "sim/field/spectrum.hpp"
+#include "app/widgets/plotting.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
+#include "sim/field/turbulence/spectrum.hpp"
 
 namespace gyro {
 namespace {

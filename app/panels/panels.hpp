@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/panels/ui.hpp"
+#include "app/widgets/ui.hpp"
 
 // The panels that keep no state of their own. Each has its own file.
 

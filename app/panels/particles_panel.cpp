@@ -1,6 +1,6 @@
 #include "app/panels/panels.hpp"
-#include "app/panels/parameter_widgets.hpp"
-#include "app/panels/widgets.hpp"
+#include "app/widgets/parameter_widgets.hpp"
+#include "app/widgets/widgets.hpp"
 
 namespace gyro {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/plotting.hpp"
-#include "app/panels/widgets.hpp"
+#include "app/widgets/plotting.hpp"
+#include "app/widgets/widgets.hpp"
 
 namespace gyro {
 namespace {

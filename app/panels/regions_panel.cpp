@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/parameter_widgets.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
-#include "sim/emission/material.hpp"
+#include "app/widgets/parameter_widgets.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
+#include "sim/matter/material.hpp"
 #include "sim/scene/region_edits.hpp"
 
 namespace gyro {

@@ -3,10 +3,10 @@
 #include <numeric>
 
 #include "app/panels/mode_plots.hpp"
-#include "app/panels/plotting.hpp"
-#include "app/panels/widgets.hpp"
-#include "app/window/guides.hpp"
-#include "sim/core/units.hpp"
+#include "app/widgets/guides.hpp"
+#include "app/widgets/plotting.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/units.hpp"
 
 namespace gyro {
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
+#include "app/widgets/widgets.hpp"
 #include "render/vertex_upload.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/text.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace gyro {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/parameter_widgets.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "app/widgets/parameter_widgets.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
 
 namespace gyro {
 namespace {

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/parameter_widgets.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "app/widgets/parameter_widgets.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
+#include "sim/field/table/reader.hpp"
 #include "sim/scene/table_edits.hpp"
-#include "sim/table/reader.hpp"
 
 namespace gyro {
 namespace {

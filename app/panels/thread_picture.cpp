@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
 
 namespace gyro {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "render/gl.hpp"
 #include "render/image.hpp"
-#include "sim/core/embedded.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/platform.hpp"
+#include "sim/base/embedded.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
 
 namespace gyro {
 namespace {

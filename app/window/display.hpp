@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/core/stopwatch.hpp"
+#include "sim/base/stopwatch.hpp"
 
 struct GLFWwindow;
 

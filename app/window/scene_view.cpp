@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/panels/panels.hpp"
-#include "app/window/guides.hpp"
+#include "app/widgets/guides.hpp"
 #include "sim/scene/flow_edits.hpp"
 #include "sim/scene/region_edits.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/panels/ui.hpp"
-#include "app/window/handles.hpp"
+#include "app/widgets/handles.hpp"
+#include "app/widgets/ui.hpp"
 #include "render/renderer.hpp"
 
 namespace gyro {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include "app/widgets/gui_context.hpp"
 #include "app/window/display.hpp"
-#include "app/window/gui_context.hpp"
 #include "app/window/workspace.hpp"
 
 namespace gyro {

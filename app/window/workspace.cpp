@@ -3,8 +3,8 @@
 #include <fstream>
 
 #include "app/panels/panels.hpp"
-#include "app/panels/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "app/widgets/widgets.hpp"
+#include "sim/base/text.hpp"
 #include "sim/scene/flow_edits.hpp"
 #include "sim/scene/table_edits.hpp"
 

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "sim/bench/timing.hpp"
-#include "sim/core/buffer.hpp"
-#include "sim/core/cpu_device.hpp"
+#include "sim/compute/buffer.hpp"
+#include "sim/compute/cpu_device.hpp"
 
 namespace gyro {
 namespace {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "sim/core/device.hpp"
+#include "sim/compute/device.hpp"
 
 namespace gyro {
 

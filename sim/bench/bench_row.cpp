@@ -6,11 +6,11 @@
 
 #include <algorithm>
 
-#include "sim/core/csv.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
-#include "sim/core/units.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/base/units.hpp"
+#include "sim/io/csv.hpp"
+#include "sim/io/files.hpp"
 
 namespace gyro {
 namespace {

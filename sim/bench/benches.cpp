@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/core/error.hpp"
-#include "sim/core/kernel_facts.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/compute/kernel_facts.hpp"
 
 namespace gyro {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/base/text.hpp"
+#include "sim/base/units.hpp"
 #include "sim/bench/bandwidth.hpp"
 #include "sim/bench/benches.hpp"
-#include "sim/core/kernel_facts.hpp"
-#include "sim/core/text.hpp"
-#include "sim/core/units.hpp"
+#include "sim/compute/kernel_facts.hpp"
 #include "sim/run/run.hpp"
 #include "sim/run/strategy_trial.hpp"
 #include "sim/scene/presets.hpp"

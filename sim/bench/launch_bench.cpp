@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/base/text.hpp"
 #include "sim/bench/benches.hpp"
 #include "sim/bench/launch_targets.hpp"
-#include "sim/core/cpu_device.hpp"
-#include "sim/core/kernel_facts.hpp"
-#include "sim/core/text.hpp"
+#include "sim/compute/cpu_device.hpp"
+#include "sim/compute/kernel_facts.hpp"
 
 namespace gyro {
 namespace {

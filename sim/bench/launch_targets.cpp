@@ -2,13 +2,13 @@
 
 #include <bit>
 
+#include "sim/base/error.hpp"
+#include "sim/bench/modmul/chains.hpp"
 #include "sim/bench/table_bench.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/for_each.hpp"
-#include "sim/field/turbulence.hpp"
-#include "sim/modmul/chains.hpp"
+#include "sim/compute/for_each.hpp"
+#include "sim/field/turbulence/turbulence.hpp"
+#include "sim/run/simulation.hpp"
 #include "sim/scene/scene_reader.hpp"
-#include "sim/simulation.hpp"
 
 namespace gyro {
 namespace {

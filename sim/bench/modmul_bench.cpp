@@ -3,13 +3,13 @@
 #include <array>
 #include <cmath>
 
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
 #include "sim/bench/benches.hpp"
-#include "sim/core/counter.hpp"
-#include "sim/core/cpu_device.hpp"
-#include "sim/core/kernel_facts.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/core/text.hpp"
-#include "sim/modmul/chains.hpp"
+#include "sim/bench/modmul/chains.hpp"
+#include "sim/compute/counter.hpp"
+#include "sim/compute/cpu_device.hpp"
+#include "sim/compute/kernel_facts.hpp"
 
 namespace gyro {
 namespace {

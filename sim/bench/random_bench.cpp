@@ -4,9 +4,9 @@
 
 #include "sim/bench/benches.hpp"
 #include "sim/bench/random_loops.hpp"
-#include "sim/core/buffer.hpp"
-#include "sim/core/for_each.hpp"
-#include "sim/core/kernel_facts.hpp"
+#include "sim/compute/buffer.hpp"
+#include "sim/compute/for_each.hpp"
+#include "sim/compute/kernel_facts.hpp"
 
 namespace gyro {
 namespace {

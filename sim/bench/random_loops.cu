@@ -1,6 +1,6 @@
 #include "sim/bench/random_loops.hpp"
 
-#include "sim/core/for_each.cuh"
+#include "sim/compute/for_each.cuh"
 
 namespace gyro {
 

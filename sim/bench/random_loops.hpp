@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/random.hpp"
+#include "sim/compute/random.hpp"
 
 #ifndef __CUDACC__
 #include <random>

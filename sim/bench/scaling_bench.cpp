@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "sim/base/text.hpp"
 #include "sim/bench/benches.hpp"
-#include "sim/core/text.hpp"
+#include "sim/run/simulation.hpp"
 #include "sim/scene/scene_reader.hpp"
-#include "sim/simulation.hpp"
 
 namespace gyro {
 namespace {

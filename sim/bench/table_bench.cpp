@@ -1,11 +1,11 @@
 #include "sim/bench/table_bench.hpp"
 
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
 #include "sim/bench/bandwidth.hpp"
 #include "sim/bench/benches.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/run/simulation.hpp"
 #include "sim/scene/scene_reader.hpp"
-#include "sim/simulation.hpp"
 
 namespace gyro {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/table/table.hpp"
+#include "sim/field/table/table.hpp"
 
 namespace gyro {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/core/stopwatch.hpp"
+#include "sim/base/stopwatch.hpp"
 
 namespace gyro {
 namespace {

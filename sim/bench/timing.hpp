@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/core/device.hpp"
+#include "sim/compute/device.hpp"
 
 namespace gyro {
 

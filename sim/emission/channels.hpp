@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "sim/core/host_device.hpp"
+#include "sim/base/host_device.hpp"
 
 namespace gyro {
 

@@ -1,4 +1,4 @@
-#include "sim/core/cuda_device.hpp"
+#include "sim/compute/cuda_device.hpp"
 #include "sim/emission/strategy_loops.hpp"
 
 namespace gyro {

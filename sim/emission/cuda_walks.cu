@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/core/for_each.cuh"
+#include "sim/compute/for_each.cuh"
 #include "sim/emission/strategy_loops.hpp"
 
 namespace gyro {

@@ -1,9 +1,9 @@
 #include "sim/emission/emission.hpp"
 
-#include "sim/core/error.hpp"
-#include "sim/core/for_each.hpp"
-#include "sim/core/stopwatch.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/stopwatch.hpp"
+#include "sim/base/text.hpp"
+#include "sim/compute/for_each.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace gyro {

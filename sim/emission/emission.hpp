@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "sim/core/state.hpp"
+#include "sim/compute/archive.hpp"
 #include "sim/emission/recorder.hpp"
 #include "sim/emission/tallies.hpp"
+#include "sim/parallel/partition.hpp"
 #include "sim/particles/particles.hpp"
-#include "sim/particles/share.hpp"
 
 namespace gyro {
 

@@ -1,4 +1,4 @@
-#include "sim/core/for_each.cuh"
+#include "sim/compute/for_each.cuh"
 #include "sim/emission/strategy_loops.hpp"
 #include "sim/emission/tally_loops.hpp"
 

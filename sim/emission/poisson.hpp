@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/core/random.hpp"
+#include "sim/compute/random.hpp"
 
 namespace gyro {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "sim/core/scan.hpp"
-#include "sim/emission/secondary.hpp"
+#include "sim/compute/scan.hpp"
+#include "sim/matter/secondary.hpp"
 
 namespace gyro {
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <optional>
 
-#include "sim/core/for_each.hpp"
+#include "sim/compute/for_each.hpp"
 
 namespace gyro {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/state.hpp"
+#include "sim/compute/archive.hpp"
 #include "sim/emission/record_batch.hpp"
 #include "sim/emission/strategy_loops.hpp"
 

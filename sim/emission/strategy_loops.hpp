@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "sim/core/scan.hpp"
+#include "sim/compute/scan.hpp"
 #include "sim/emission/walk.hpp"
 
 namespace gyro {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/core/error.hpp"
-#include "sim/core/for_each.hpp"
+#include "sim/base/error.hpp"
+#include "sim/compute/for_each.hpp"
 #include "sim/emission/strategy_loops.hpp"
 
 namespace gyro {

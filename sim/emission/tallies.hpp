@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "sim/emission/matter.hpp"
 #include "sim/emission/tally_loops.hpp"
 #include "sim/emission/totals.hpp"
+#include "sim/matter/matter.hpp"
 
 namespace gyro {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/emission/material.hpp"
+#include "sim/matter/material.hpp"
 
 namespace gyro {
 

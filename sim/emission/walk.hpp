@@ -4,7 +4,7 @@
 #pragma once
 
 #include "sim/emission/poisson.hpp"
-#include "sim/emission/transport.hpp"
+#include "sim/matter/transport.hpp"
 
 namespace gyro {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/vec3.hpp"
+#include "sim/base/vec3.hpp"
 
 namespace gyro {
 

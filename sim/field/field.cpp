@@ -1,7 +1,7 @@
 #include "sim/field/field.hpp"
 
-#include "sim/core/buffer.hpp"
-#include "sim/core/for_each.hpp"
+#include "sim/compute/buffer.hpp"
+#include "sim/compute/for_each.hpp"
 
 namespace gyro {
 

@@ -3,10 +3,10 @@
 #include <memory>
 
 #include "sim/field/background.hpp"
-#include "sim/field/mode_list.hpp"
-#include "sim/field/mode_sum.hpp"
+#include "sim/field/table/table.hpp"
+#include "sim/field/turbulence/mode_list.hpp"
+#include "sim/field/turbulence/mode_sum.hpp"
 #include "sim/flow/flow.hpp"
-#include "sim/table/table.hpp"
 
 namespace gyro {
 

@@ -1,6 +1,6 @@
 #include "sim/field/field_lines.hpp"
 
-#include "sim/core/for_each.hpp"
+#include "sim/compute/for_each.hpp"
 
 namespace gyro {
 

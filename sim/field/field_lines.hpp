@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/buffer.hpp"
+#include "sim/compute/buffer.hpp"
 #include "sim/field/field.hpp"
 
 namespace gyro {

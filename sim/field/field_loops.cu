@@ -1,4 +1,4 @@
-#include "sim/core/for_each.cuh"
+#include "sim/compute/for_each.cuh"
 #include "sim/field/background.hpp"
 #include "sim/field/field_lines.hpp"
 

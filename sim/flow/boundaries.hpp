@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "sim/core/counter.hpp"
-#include "sim/emission/solid.hpp"
+#include "sim/compute/counter.hpp"
 #include "sim/flow/populations.hpp"
+#include "sim/geometry/solid.hpp"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
 namespace gyro {

@@ -1,4 +1,4 @@
-#include "sim/flow/for_each_cell.cuh"
+#include "sim/compute/for_each_cell.cuh"
 #include "sim/flow/populations.hpp"
 
 namespace gyro {

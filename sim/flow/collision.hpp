@@ -14,7 +14,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "sim/core/vec3.hpp"
+#include "sim/base/vec3.hpp"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
 namespace gyro {

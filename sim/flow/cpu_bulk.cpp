@@ -7,7 +7,7 @@
 #include <array>
 #include <cstring>
 
-#include "sim/flow/for_each_cell.hpp"
+#include "sim/compute/for_each_cell.hpp"
 #include "sim/flow/populations.hpp"
 
 #ifdef __x86_64__

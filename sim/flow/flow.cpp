@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "sim/core/error.hpp"
-#include "sim/core/for_each.hpp"
-#include "sim/core/text.hpp"
-#include "sim/flow/for_each_cell.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/compute/for_each.hpp"
+#include "sim/compute/for_each_cell.hpp"
 #include "sim/flow/tracers.hpp"
 
 namespace gyro {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/reduce.hpp"
+#include "sim/compute/reduce.hpp"
 #include "sim/flow/observation.hpp"
 #include "sim/flow/solver.hpp"
 

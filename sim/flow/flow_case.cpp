@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/core/error.hpp"
+#include "sim/base/error.hpp"
 
 // filledIn() leaves no key absent that is read here.
 // NOLINTBEGIN(bugprone-unchecked-optional-access)

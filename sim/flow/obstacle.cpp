@@ -1,7 +1,7 @@
 #include "sim/flow/obstacle.hpp"
 
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
 
 namespace gyro {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "sim/flow/flow_case.hpp"
-#include "sim/flow/voxels.hpp"
+#include "sim/geometry/voxels.hpp"
 
 namespace gyro {
 

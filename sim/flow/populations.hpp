@@ -8,9 +8,9 @@
 
 #pragma once
 
-#include "sim/core/half.hpp"
+#include "sim/base/half.hpp"
+#include "sim/compute/grid.hpp"
 #include "sim/flow/collision.hpp"
-#include "sim/flow/grid.hpp"
 
 namespace gyro {
 

@@ -1,8 +1,8 @@
 #include "sim/flow/solver.hpp"
 
-#include "sim/core/for_each.hpp"
-#include "sim/core/random.hpp"
-#include "sim/flow/for_each_cell.hpp"
+#include "sim/compute/for_each.hpp"
+#include "sim/compute/for_each_cell.hpp"
+#include "sim/compute/random.hpp"
 
 namespace gyro {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/random.hpp"
+#include "sim/compute/random.hpp"
 #include "sim/flow/flow_fields.hpp"
 
 namespace gyro {

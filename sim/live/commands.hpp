@@ -3,9 +3,9 @@
 #include <variant>
 
 #include "sim/bench/benches.hpp"
+#include "sim/diagnostics/orbits.hpp"
 #include "sim/live/instruments.hpp"
 #include "sim/run/checkpoint.hpp"
-#include "sim/run/orbits.hpp"
 
 // What the window may ask of the simulation thread, and what it hears back besides snapshots.
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/core/for_each.hpp"
-#include "sim/flow/for_each_cell.hpp"
+#include "sim/compute/for_each.hpp"
+#include "sim/compute/for_each_cell.hpp"
 #include "sim/live/flow_picture_loops.hpp"
 
 namespace gyro {

@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "sim/core/stopwatch.hpp"
+#include "sim/base/stopwatch.hpp"
 #include "sim/live/snapshot.hpp"
-#include "sim/simulation.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace gyro {
 

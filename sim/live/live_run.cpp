@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/core/error.hpp"
-#include "sim/core/platform.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
 
 namespace gyro {
 

@@ -4,7 +4,7 @@
 #include "sim/live/picture.hpp"
 #include "sim/live/picture_loops.hpp"
 #include "sim/live/sparks.hpp"
-#include "sim/simulation.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace gyro {
 

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "sim/core/buffer.hpp"
-#include "sim/emission/solid.hpp"
-#include "sim/flow/grid.hpp"
+#include "sim/compute/buffer.hpp"
+#include "sim/compute/grid.hpp"
+#include "sim/geometry/solid.hpp"
 #include "sim/live/vertex.hpp"
 
 namespace gyro {

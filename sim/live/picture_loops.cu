@@ -1,8 +1,8 @@
 #include "sim/live/picture_loops.hpp"
 
-#include "sim/core/for_each.cuh"
-#include "sim/core/reduce.hpp"
-#include "sim/flow/for_each_cell.cuh"
+#include "sim/compute/for_each.cuh"
+#include "sim/compute/for_each_cell.cuh"
+#include "sim/compute/reduce.hpp"
 #include "sim/live/flow_picture_loops.hpp"
 #include "sim/live/spark_loops.hpp"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "sim/core/cpu_device.hpp"
-#include "sim/core/stopwatch.hpp"
+#include "sim/base/stopwatch.hpp"
+#include "sim/compute/cpu_device.hpp"
+#include "sim/run/simulation.hpp"
 #include "sim/scene/flow_edits.hpp"
-#include "sim/simulation.hpp"
 
 namespace gyro {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "sim/core/device.hpp"
+#include "sim/compute/device.hpp"
 #include "sim/scene/scene.hpp"
 
 namespace gyro {

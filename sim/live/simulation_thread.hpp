@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "sim/core/triple_buffer.hpp"
+#include "sim/base/triple_buffer.hpp"
 #include "sim/live/live_run.hpp"
 
 namespace gyro {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "sim/core/cpu_device.hpp"
+#include "sim/compute/cpu_device.hpp"
+#include "sim/field/table/report.hpp"
 #include "sim/live/picture.hpp"
+#include "sim/push/scales.hpp"
 #include "sim/run/strategy_trial.hpp"
-#include "sim/scales.hpp"
-#include "sim/table/report.hpp"
 
 namespace gyro {
 

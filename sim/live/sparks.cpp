@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/core/for_each.hpp"
+#include "sim/compute/for_each.hpp"
 
 namespace gyro {
 

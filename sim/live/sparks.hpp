@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/live/spark_loops.hpp"
-#include "sim/simulation.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace gyro {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/core/constants.hpp"
-#include "sim/core/vec3.hpp"
+#include "sim/base/constants.hpp"
+#include "sim/base/vec3.hpp"
 #include "sim/scene/scene.hpp"
 
 // A particle's momentum is held as u = γv/c, which has no unit and no upper limit.

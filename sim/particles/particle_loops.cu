@@ -1,8 +1,8 @@
-#include "sim/core/for_each.cuh"
-#include "sim/core/reduce.hpp"
-#include "sim/particles/integrators.hpp"
+#include "sim/compute/for_each.cuh"
+#include "sim/compute/reduce.hpp"
 #include "sim/particles/life_cycle.hpp"
 #include "sim/particles/moments.hpp"
+#include "sim/push/integrators.hpp"
 
 namespace gyro {
 

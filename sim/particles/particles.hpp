@@ -2,11 +2,11 @@
 
 #include <functional>
 
-#include "sim/core/buffer.hpp"
-#include "sim/core/state.hpp"
-#include "sim/particles/integrators.hpp"
+#include "sim/compute/archive.hpp"
+#include "sim/compute/buffer.hpp"
 #include "sim/particles/life_cycle.hpp"
 #include "sim/particles/population.hpp"
+#include "sim/push/integrators.hpp"
 
 namespace gyro {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/core/csv.hpp"
-#include "sim/core/files.hpp"
+#include "sim/io/csv.hpp"
+#include "sim/io/files.hpp"
 
 namespace gyro {
 namespace {

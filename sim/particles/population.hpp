@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/particles/share.hpp"
+#include "sim/parallel/partition.hpp"
 #include "sim/particles/source.hpp"
 
 namespace gyro {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/random.hpp"
+#include "sim/compute/random.hpp"
 #include "sim/particles/kinematics.hpp"
 
 namespace gyro {

@@ -1,6 +1,6 @@
 #include "sim/run/checkpoint.hpp"
 
-#include "sim/core/error.hpp"
+#include "sim/base/error.hpp"
 #include "sim/scene/mode_edits.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/scene_reader.hpp"

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <memory>
 
+#include "sim/parallel/communicator.hpp"
 #include "sim/run/scene_bundle.hpp"
-#include "sim/run/team.hpp"
-#include "sim/simulation.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace gyro {
 

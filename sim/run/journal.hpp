@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <memory>
 
-#include "sim/core/stopwatch.hpp"
+#include "sim/base/stopwatch.hpp"
+#include "sim/diagnostics/flow_files.hpp"
+#include "sim/diagnostics/orbits.hpp"
+#include "sim/diagnostics/record_file.hpp"
 #include "sim/run/checkpoint.hpp"
-#include "sim/run/flow_files.hpp"
-#include "sim/run/orbits.hpp"
-#include "sim/run/record_file.hpp"
 #include "sim/run/run.hpp"
 
 namespace gyro {

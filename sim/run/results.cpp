@@ -5,11 +5,11 @@
 #include <array>
 #include <map>
 
-#include "sim/core/csv.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/npy.hpp"
-#include "sim/run/emission_files.hpp"
+#include "sim/base/error.hpp"
+#include "sim/diagnostics/emission_files.hpp"
+#include "sim/io/csv.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/npy.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/scene_writer.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/core/error.hpp"
+#include "sim/base/error.hpp"
 #include "sim/scene/scene_writer.hpp"
 
 namespace gyro {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "sim/run/team.hpp"
-#include "sim/simulation.hpp"
+#include "sim/parallel/communicator.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace gyro {
 

@@ -1,9 +1,9 @@
 #include "sim/run/scene_bundle.hpp"
 
-#include "sim/core/error.hpp"
-#include "sim/core/numbers.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/numbers.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/scene_reader.hpp"
 #include "sim/scene/scene_writer.hpp"

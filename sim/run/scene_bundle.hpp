@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/archive.hpp"
+#include "sim/io/section_file.hpp"
 #include "sim/scene/scene.hpp"
 
 namespace gyro {

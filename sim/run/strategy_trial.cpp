@@ -1,7 +1,7 @@
 #include "sim/run/strategy_trial.hpp"
 
-#include "sim/core/error.hpp"
-#include "sim/core/stopwatch.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/stopwatch.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace gyro {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "sim/simulation.hpp"
+#include "sim/run/simulation.hpp"
 
 namespace gyro {
 

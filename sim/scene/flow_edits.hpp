@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "sim/emission/solid.hpp"
+#include "sim/geometry/solid.hpp"
 
 namespace gyro {
 

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <utility>
 
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
 
 namespace gyro {
 namespace {

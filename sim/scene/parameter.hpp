@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "sim/core/units.hpp"
+#include "sim/base/units.hpp"
 #include "sim/scene/scene.hpp"
 
 namespace gyro {

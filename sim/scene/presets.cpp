@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "sim/core/embedded.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/embedded.hpp"
+#include "sim/base/text.hpp"
 
 namespace gyro {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/core/error.hpp"
-#include "sim/core/units.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/units.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace gyro {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/constants.hpp"
-#include "sim/core/vec3.hpp"
+#include "sim/base/constants.hpp"
+#include "sim/base/vec3.hpp"
 
 // A scene as plain values in SI units. What each one means is said once, in parameter_table.cpp.
 // An absent optional is chosen by the simulation; `enabled` tells whether a table is present.

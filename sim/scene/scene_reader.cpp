@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/core/error.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 #include "sim/scene/mode_edits.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"

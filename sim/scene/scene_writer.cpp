@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 #include "sim/scene/mode_edits.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/toml_text.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sim/core/error.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 #include "sim/scene/toml_library.hpp"
 
 namespace gyro {

@@ -3,10 +3,10 @@
 #include <bit>
 #include <filesystem>
 
-#include "sim/core/error.hpp"
-#include "sim/emission/material.hpp"
-#include "sim/emission/own_lines.hpp"
+#include "sim/base/error.hpp"
 #include "sim/flow/flow_case.hpp"
+#include "sim/matter/material.hpp"
+#include "sim/matter/own_lines.hpp"
 #include "sim/particles/kinematics.hpp"
 #include "sim/scene/parameter.hpp"
 

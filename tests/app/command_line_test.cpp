@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "app/commands/console.hpp"
-#include "sim/core/csv.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
+#include "app/cli/console.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/csv.hpp"
+#include "sim/io/files.hpp"
 #include "tests/support/process.hpp"
 
 namespace gyro {

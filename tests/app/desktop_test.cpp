@@ -1,8 +1,8 @@
 #include <GLFW/glfw3.h>
 #include <imgui_internal.h>
 
-#include "sim/core/csv.hpp"
-#include "sim/core/platform.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/io/csv.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/results.hpp"
 

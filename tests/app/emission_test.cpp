@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "sim/core/csv.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/csv.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/emitting.hpp"
 #include "tests/support/process.hpp"

@@ -1,7 +1,7 @@
 #include <csignal>
 
-#include "sim/core/csv.hpp"
-#include "sim/core/platform.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/io/csv.hpp"
 #include "sim/scene/scene_writer.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/results.hpp"

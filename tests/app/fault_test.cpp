@@ -1,6 +1,6 @@
 #include <atomic>
 
-#include "sim/core/cpu_device.hpp"
+#include "sim/compute/cpu_device.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/results.hpp"
 

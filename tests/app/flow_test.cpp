@@ -1,9 +1,9 @@
 #include <GLFW/glfw3.h>
 #include <nlohmann/json.hpp>
 
-#include "sim/core/csv.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/npy.hpp"
+#include "sim/io/csv.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/npy.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/process.hpp"
 

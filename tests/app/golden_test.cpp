@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <map>
 
-#include "sim/core/archive.hpp"
-#include "sim/core/text.hpp"
-#include "sim/field/simd_sum.hpp"
+#include "sim/base/text.hpp"
+#include "sim/field/turbulence/simd_sum.hpp"
+#include "sim/io/section_file.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_reader.hpp"
 #include "tests/support/process.hpp"

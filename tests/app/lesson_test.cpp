@@ -1,5 +1,5 @@
-#include "sim/core/embedded.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/embedded.hpp"
+#include "sim/base/text.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/process.hpp"
 

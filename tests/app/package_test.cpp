@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "sim/core/embedded.hpp"
+#include "sim/base/embedded.hpp"
 #include "sim/scene/presets.hpp"
 #include "tests/support/results.hpp"
 

@@ -1,7 +1,7 @@
 #include <csignal>
 #include <thread>
 
-#include "sim/core/csv.hpp"
+#include "sim/io/csv.hpp"
 #include "sim/run/checkpoint.hpp"
 #include "tests/support/results.hpp"
 

@@ -1,9 +1,9 @@
 #include <malloc.h>
 
-#include "app/panels/actions.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/core/random.hpp"
-#include "sim/core/text.hpp"
+#include "app/window/actions.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/compute/random.hpp"
 #include "sim/scene/presets.hpp"
 #include "tests/app/window_driver.hpp"
 

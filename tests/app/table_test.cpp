@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "sim/core/csv.hpp"
+#include "sim/io/csv.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/tables.hpp"

@@ -1,6 +1,6 @@
-#include "sim/core/csv.hpp"
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/csv.hpp"
+#include "sim/io/files.hpp"
 #include "tests/app/window_driver.hpp"
 
 namespace gyro {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/core/npy.hpp"
-#include "sim/run/record_file.hpp"
+#include "sim/diagnostics/record_file.hpp"
+#include "sim/io/npy.hpp"
 #include "sim/run/run.hpp"
 #include "tests/support/support.hpp"
 

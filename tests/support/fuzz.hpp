@@ -2,10 +2,10 @@
 
 #include <fstream>
 
-#include "sim/core/error.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/core/random.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/compute/random.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {

@@ -7,9 +7,9 @@
 
 #include <csignal>
 
-#include "sim/core/files.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 
 namespace gyro {
 

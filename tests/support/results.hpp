@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 #include "tests/support/process.hpp"
 
 namespace gyro {

@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "sim/core/files.hpp"
-#include "sim/core/platform.hpp"
-#include "sim/core/stopwatch.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/stopwatch.hpp"
+#include "sim/io/files.hpp"
 #include "sim/run/run.hpp"
 
 namespace gyro {

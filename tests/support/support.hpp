@@ -8,9 +8,9 @@
 #include <functional>
 #include <string>
 
-#include "sim/core/error.hpp"
+#include "sim/base/error.hpp"
+#include "sim/run/simulation.hpp"
 #include "sim/scene/scene_reader.hpp"
-#include "sim/simulation.hpp"
 
 namespace gyro {
 

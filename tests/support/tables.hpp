@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/files.hpp"
-#include "sim/core/npy.hpp"
-#include "sim/core/random.hpp"
+#include "sim/compute/random.hpp"
 #include "sim/field/field.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/npy.hpp"
 #include "sim/run/run.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,7 +1,7 @@
+#include "sim/base/stopwatch.hpp"
+#include "sim/base/text.hpp"
 #include "sim/bench/benches.hpp"
 #include "sim/bench/launch_targets.hpp"
-#include "sim/core/stopwatch.hpp"
-#include "sim/core/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "sim/core/cpu_device.hpp"
+#include "sim/compute/cpu_device.hpp"
 #include "sim/run/strategy_trial.hpp"
 #include "tests/support/emitting.hpp"
 #include "tests/support/property.hpp"

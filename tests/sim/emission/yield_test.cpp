@@ -1,7 +1,7 @@
 #include <map>
 
-#include "sim/core/files.hpp"
 #include "sim/emission/poisson.hpp"
+#include "sim/io/files.hpp"
 #include "tests/support/emitting.hpp"
 
 namespace gyro {

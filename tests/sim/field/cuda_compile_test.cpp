@@ -2,12 +2,12 @@
 
 #include <map>
 
-#include "sim/core/platform.hpp"
-#include "sim/core/text.hpp"
-#include "sim/field/cuda/compile_job.hpp"
-#include "sim/field/cuda/literal_source.hpp"
-#include "sim/field/cuda/machine_code.hpp"
-#include "sim/field/turbulence.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/field/turbulence/cuda/compile_job.hpp"
+#include "sim/field/turbulence/cuda/literal_source.hpp"
+#include "sim/field/turbulence/cuda/machine_code.hpp"
+#include "sim/field/turbulence/turbulence.hpp"
 #include "tests/support/process.hpp"
 
 namespace gyro {

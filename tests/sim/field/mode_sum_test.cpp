@@ -1,6 +1,6 @@
-#include "sim/field/phase.hpp"
-#include "sim/field/simd_sum.hpp"
-#include "sim/field/turbulence.hpp"
+#include "sim/field/turbulence/phase.hpp"
+#include "sim/field/turbulence/simd_sum.hpp"
+#include "sim/field/turbulence/turbulence.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {

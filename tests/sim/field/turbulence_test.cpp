@@ -1,7 +1,7 @@
-#include "sim/field/turbulence.hpp"
+#include "sim/field/turbulence/turbulence.hpp"
 
-#include "sim/field/lattice.hpp"
-#include "sim/field/spectrum.hpp"
+#include "sim/field/turbulence/lattice.hpp"
+#include "sim/field/turbulence/spectrum.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {

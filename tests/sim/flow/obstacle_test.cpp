@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "sim/core/files.hpp"
-#include "sim/core/text.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 #include "tests/support/flowing.hpp"
 
 namespace gyro {

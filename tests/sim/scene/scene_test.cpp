@@ -1,4 +1,4 @@
-#include "sim/core/files.hpp"
+#include "sim/io/files.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_writer.hpp"

@@ -1,0 +1,30 @@
+#include "app/capture/offscreen_renderer.hpp"
+
+#include "app/widgets/guides.hpp"
+
+namespace gyro {
+
+Photographer::Photographer(Backend backend, bool allowInterop, glm::ivec2 size)
+    : size_(size),
+      target_(size.x, size.y, GL_RGBA8),
+      renderer_(backend, allowInterop, Renderer::Aim::Still),
+      gui_(std::max(0.6F, std::min(static_cast<float>(size.x) / 1400, static_cast<float>(size.y) / 800))) {}
+
+Image Photographer::take(const Scene& scene, const Picture& picture, const Camera& camera, double seconds) {
+    const Lens lens = camera.lens(scene.view, size_);
+    renderer_.show(picture);
+    renderer_.upload().finish();
+    renderer_.draw(lens, scene.view, {target_.framebuffer, {0, 0}, size_}, seconds);
+    if (scene.view.guides) {
+        gui_.use([&] {
+            const ImVec2 size =
+                ImGui::GetIO().DisplaySize = {static_cast<float>(size_.x), static_cast<float>(size_.y)};
+            GuiContext::beginFrame();
+            drawGuides(*ImGui::GetBackgroundDrawList(), {{0, 0}, size}, lens, scene, picture);
+            GuiContext::draw();
+        });
+    }
+    return readPixels(size_);
+}
+
+}  // namespace gyro

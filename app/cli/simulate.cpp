@@ -1,0 +1,155 @@
+#include "app/cli/checkpoint_file.hpp"
+#include "app/cli/commands.hpp"
+#include "app/cli/console.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/base/units.hpp"
+#include "sim/run/checkpoint.hpp"
+#include "sim/run/results.hpp"
+
+namespace gyro {
+
+namespace {
+
+void announceRecords(Simulation& simulation, const std::filesystem::path& folder) {
+    const auto [records, shareOfRun] = forecastRecords(simulation);
+    if (records == 0 && shareOfRun < 1) {
+        return fmt::print(stderr,
+                          "gyrolume: secondaries.npy takes 120 bytes a record. Their number is not known "
+                          "yet, as the start of the run emits none.\n");
+    }
+    const double bytes = std::min(records * sizeof(Secondary), 1e19);
+    const std::string basis =
+        shareOfRun < 1 ? fmt::format(", judging by the first {:.2g}% of the run", 100 * shareOfRun) : "";
+    fmt::print(stderr, "gyrolume: secondaries.npy will take about {} for {:.2g} records{}.\n",
+               formatBytes(static_cast<std::size_t>(bytes)), records, basis);
+    std::error_code ignored;
+    if (const std::uintmax_t room = std::filesystem::space(folder, ignored).available;
+        bytes > static_cast<double>(room)) {
+        warn(std::vector{fmt::format("the disk has only {} free. emission.thinning makes the file smaller.",
+                                     formatBytes(room))});
+    }
+}
+
+/// Says all that can be known before the first step.
+void announce(Simulation& simulation, const Options& options) {
+    const Scene& scene = simulation.scene();
+    describeBake(simulation.field());
+    warn(simulation.scales().warnings);
+    if (!scene.particles.enabled && !scene.flow.enabled)
+        warn(std::vector<std::string>{"the scene has no [particles] or [flow] table, so nothing moves."});
+    if (scene.flow.enabled && !options.team->isAlone())
+        warn(std::vector<std::string>{"a flow is not split, so every rank computes all of it."});
+    if (scene.emission.records && !scene.regions.empty()) announceRecords(simulation, options.out);
+}
+
+void report(Journal& journal, const Verdict& verdict, const Options& options) {
+    Simulation& simulation = journal.simulation;
+    warnAfterRun(simulation, verdict.warnings);
+    if (simulation.emission() != nullptr)
+        fmt::print("Secondaries: {}.\n", formatCount(static_cast<std::int64_t>(verdict.secondaries)));
+    std::string what = fmt::format(
+        "{} took {} to t = {}",
+        formatCount(static_cast<std::int64_t>(simulation.population().count), "particle"),
+        formatCount(simulation.stepsTaken(), "step"), formatQuantity(simulation.time(), Unit::Second));
+    if (const Flow* flow = simulation.flow(); simulation.scene().isFlowAlone())
+        what = fmt::format("{} took {} to t = {:.6g} L/U",
+                           formatCount(volumeOf(flow->setup().box.cells), "cell"),
+                           formatCount(flow->steps(), "step"), flow->time());
+    const std::string ranks =
+        journal.team.isAlone() ? "" : fmt::format("{} ranks of ", journal.team.share().parts);
+    fmt::print("{} in {} on {}{}. The results are in {}.\n", what, formatDuration(journal.wallSeconds()),
+               ranks, simulation.device().name(), options.out);
+}
+
+std::string progressOf(const Simulation& simulation) {
+    const std::int64_t done = simulation.stepsOfRunDone();
+    const std::int64_t all = simulation.scales().steps;
+    // A flow alone takes many steps of its own in each of these.
+    if (simulation.scene().isFlowAlone()) return fmt::format("{}% of the flow's duration", 100 * done / all);
+    return fmt::format("step {} of {}", formatCount(done), formatCount(all));
+}
+
+/// Tells whether it reached the end. If a signal stopped it, the checkpoint holds all that was done.
+bool runWithCheckpoints(Journal& journal, CheckpointFile& checkpoint, double secondsBetween) {
+    Simulation& simulation = journal.simulation;
+    Team& team = journal.team;
+    if (simulation.emission() != nullptr) simulation.emission()->finishEveryStep();
+    if (team.isAlone())
+        simulation.device().setInterrupt(platform::isStopRequested);  // Ranks must stop at the same step.
+    std::optional<ProgressBar> progress;
+    if (team.isFirst()) progress.emplace();
+    bool hasEnded = true;
+    try {
+        const double start =
+            static_cast<double>(simulation.stepsOfRunDone()) / static_cast<double>(simulation.scales().steps);
+        runOn(simulation, team, journal.diffusion, [&](double done) {
+            journal.record(done);
+            if (progress) progress->update((done - start) / (1 - start));
+            if (done == 1 || !team.any(platform::isStopRequested() || checkpoint.age() >= secondsBetween))
+                return;
+            if (team.any(platform::isStopRequested())) throw Interrupted();
+            checkpoint.write(journal);
+        });
+    } catch (const Interrupted&) {
+        hasEnded = false;
+    } catch (const std::exception&) {
+        progress.reset();
+        if (checkpoint.isOfThisRun())
+            fmt::print(stderr, "gyrolume: {} goes on from the last checkpoint.\n", checkpoint.resumeFlag());
+        throw;
+    }
+    simulation.device().setInterrupt({});
+    if (!hasEnded) checkpoint.write(journal);
+    return hasEnded;
+}
+
+}  // namespace
+
+void simulate(const Options& options) {
+    if (!options.namesScene && options.resume.empty())
+        throw InputError("simulate needs a SCENE, or --resume FILE. See gyrolume simulate --help.");
+    platform::catchStopSignals();
+    Team& team = *options.team;
+    std::unique_ptr<Checkpoint> resumed;
+    if (!options.resume.empty()) resumed = std::make_unique<Checkpoint>(options.resume, team);
+    const Scene scene = resumed ? resumed->sceneAs(options.namesScene ? options.scene : "", options.settings)
+                                : sceneOf(options);
+    CheckpointFile checkpoint(options, scene,
+                              resumed ? bundledSettings(resumed->archive()) : options.settings);
+
+    if (team.isFirst()) {  // Before agree(), so that no rank on another machine has begun a file.
+        removeAbandonedParts(checkpoint.path());
+        for (const std::string_view name : resultFiles())
+            removeAbandonedParts(std::filesystem::path(options.out) / name);
+    }
+
+    const std::unique_ptr<Device> device = deviceOf(options);
+    Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0, team.share());
+    agree(simulation, team);
+    const auto count = static_cast<std::int64_t>(simulation.population().count);
+    for (const std::int64_t id : options.orbits) {
+        if (id < 0 || id >= count)
+            throw InputError("--orbits: there is no id {} among {}, counted from 0.", id,
+                             formatCount(count, "particle"));
+    }
+    prepareFolder(options.out, resultFiles(), options.force);
+    if (team.isFirst()) announce(simulation, options);
+    if (resumed) resumed->restore(simulation);
+    Journal journal(simulation, team, options.out, options.orbits, resumed.get());
+    resumed.reset();
+
+    if (!runWithCheckpoints(journal, checkpoint, options.checkpointSeconds)) {
+        if (team.any(false); !team.isFirst())
+            return;  // No rank may leave before the first has the file whole.
+        throw Stopped("stopped after {}. {} goes on from there.", progressOf(simulation),
+                      checkpoint.resumeFlag());
+    }
+    const Verdict verdict = writeResults(options.out, journal);
+    if (!team.isFirst()) return;
+    checkpoint.removeIfSpent();
+    report(journal, verdict, options);
+}
+
+}  // namespace gyro

@@ -1,0 +1,96 @@
+#include "sim/run/sweep.hpp"
+
+#include <array>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/console.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/csv.hpp"
+#include "sim/io/files.hpp"
+#include "sim/run/results.hpp"
+#include "sim/scene/parameter.hpp"
+#include "sim/scene/scene_reader.hpp"
+
+namespace gyro {
+namespace {
+
+struct Case {
+    Scene scene;
+    std::string label, cell;  ///< The varied value, for people and for the CSV file.
+};
+
+/// A number stays a number, in SI units. Anything else is quoted text.
+std::string cellOf(const Parameter& parameter, const Value& value) {
+    if (isAbsent(value)) return "auto";
+    if (parameter.kind == Kind::Real) return fmt::format("{}", std::get<double>(value));
+    if (parameter.kind == Kind::Integer) return fmt::format("{}", std::get<std::int64_t>(value));
+    if (parameter.kind == Kind::Choice || parameter.kind == Kind::Flag) return formatValue(parameter, value);
+    if (const auto* vector = std::get_if<Vec3d>(&value)) {
+        const bool isOneNumber = parameter.table() == "field.table" && parameter.oneForAll &&
+                                 *vector == Vec3d{1, 1, 1} * vector->x;
+        return isOneNumber ? fmt::format("{}", vector->x)
+                           : fmt::format("{} {} {}", vector->x, vector->y, vector->z);
+    }
+    return csvText(formatValue(parameter, value));
+}
+
+/// Every case is read and checked before the first one runs.
+std::vector<Case> casesOf(const Options& options) {
+    const std::size_t equals = options.vary.find('=');
+    if (equals == std::string::npos) throw InputError("--vary: {} is not KEY=A,B,C.", inQuotes(options.vary));
+    const std::string key(trim(std::string_view(options.vary).substr(0, equals)));
+    const Parameter& parameter = *atPlace("--vary", [&] { return &parameterFor(key); });
+
+    std::vector<Case> cases;
+    for (const std::string_view text : split(std::string_view(options.vary).substr(equals + 1), ',')) {
+        const Value value = atPlace("--vary: " + key, [&] { return parseValue(parameter, text); });
+        std::vector<std::string> settings = options.settings;
+        settings.push_back(fmt::format("{}={}", key, text));
+        const LoadedScene loaded = loadScene(options.scene, settings);
+        if (!loaded.scene.particles.enabled)
+            throw InputError("{}: a sweep needs a [particles] table.", options.scene);
+        if (cases.empty() && options.team->isFirst()) warn(loaded.warnings);
+        cases.push_back({loaded.scene, formatValue(parameter, value, 4), cellOf(parameter, value)});
+    }
+    return cases;
+}
+
+}  // namespace
+
+void sweep(const Options& options) {
+    constexpr std::array<std::string_view, 2> kFiles{"sweep.csv", "sweep-unfinished.csv"};
+    const std::vector<Case> cases = casesOf(options);
+    const std::unique_ptr<Device> device = deviceOf(options);
+    Team& team = *options.team;
+    if (!team.isFirst()) {
+        for (const Case& each : cases) measureDiffusion(*device, each.scene, options.realisations, {}, team);
+        return;
+    }
+    prepareFolder(options.out, kFiles, options.force);
+
+    // The values that are done survive a later failure, under a name that does not pass for the whole.
+    const std::filesystem::path partial = std::filesystem::path(options.out) / kFiles.back();
+    std::string csv = "value,d,d_error,d_parallel,d_perpendicular\n";
+    fmt::print("{:<14} {:>11} {:>9} {:>11} {:>11}\n", "value", "D (m²/s)", "error", "along", "across");
+    ProgressBar progress;
+    for (double finished = 0; const Case& each : cases) {
+        SweepPoint point = measureDiffusion(
+            *device, each.scene, options.realisations,
+            [&](double done) { progress.update((finished + done) / static_cast<double>(cases.size())); },
+            team);
+        ++finished;
+        progress.clear();
+        const auto [mean, parallel, across] = point.diffusion;
+        fmt::print("{:<14} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}\n", each.label, mean, point.error, parallel,
+                   across);
+        std::fflush(stdout);
+        for (std::string& warning : point.warnings) warning = fmt::format("at {}, {}", each.label, warning);
+        warn(point.warnings);
+        csv += each.cell + "," + csvRow({mean, point.error, parallel, across});
+        writeFile(partial, csv);
+    }
+    std::filesystem::rename(partial, std::filesystem::path(options.out) / kFiles.front());
+}
+
+}  // namespace gyro

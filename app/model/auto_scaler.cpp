@@ -1,0 +1,81 @@
+#include "app/model/auto_scaler.hpp"
+
+#include <algorithm>
+
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/flow/flow_case.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr double kReviewAfterSeconds = 3;
+constexpr double kLeastStepsPerSecond = 12, kLeastFramesPerSecond = 8;
+
+/// With its snapshots, and with room to spare for an edit of the count.
+constexpr std::size_t kBytesPerParticle = 600;
+
+/// What one core of a software renderer draws at a smooth rate.
+constexpr std::int64_t kParticlesPerDrawingCore = 25'000;
+
+/// Of a flow. A GPU's memory goes with its speed, so this also leaves the smaller cards time to step.
+constexpr double kBytesPerCell = 1200;
+constexpr double kCellsPerCore = 135'000, kMostCellsDrawnInSoftware = 1.3e6;
+
+}  // namespace
+
+Governor::Governor(Device& device, bool softwareGl, bool enabled) {
+    if (!enabled) return;
+    speed_ = measureSpeed(device);
+    // The CPU leaves time for the rest of the desktop, and more of it where it also draws.
+    usual_.secondsPerStep = device.backend() == Backend::Cuda ? 1.0 / 28 : (softwareGl ? 0.3 : 0.75) / 30;
+    usual_.mostParticles = static_cast<std::int64_t>(device.availableBytes() / kBytesPerParticle);
+    usual_.mostCells = device.backend() == Backend::Cuda
+                           ? static_cast<double>(device.availableBytes()) / kBytesPerCell
+                           : kCellsPerCore * platform::usableCores();
+    if (softwareGl) usual_.mostCells = std::min(usual_.mostCells, kMostCellsDrawnInSoftware);
+    if (softwareGl)
+        usual_.mostParticles =
+            std::min(usual_.mostParticles, kParticlesPerDrawingCore * platform::usableCores());
+}
+
+Scene Governor::fit(const Scene& preset, std::span<const std::string> settings) {
+    if (!speed_) return preset;
+    const auto isSet = [&](std::string_view key) {
+        return std::ranges::any_of(
+            settings, [&](const std::string& setting) { return trim(split(setting, '=').front()) == key; });
+    };
+    present_ = usual_;
+    present_.keepModes = isSet("field.turbulence.modes");
+    present_.keepCount = isSet("particles.count");
+    present_.keepCells = isSet("flow.cells");
+    present_.keepTable = isSet("field.table.gigabytes");
+    reviewsLeft_ = 3;
+    sinceChange_.lap();
+    return scaledDown(preset, *speed_, present_);
+}
+
+std::optional<Scene> Governor::review(const Scene& running, double stepsPerSecond, double framesPerSecond) {
+    if (!speed_ || reviewsLeft_ == 0 || sinceChange_.seconds() < kReviewAfterSeconds) return std::nullopt;
+    sinceChange_.lap();
+    --reviewsLeft_;
+    if (stepsPerSecond < kLeastStepsPerSecond) present_.secondsPerStep /= 2;
+    if (running.flow.enabled &&
+        (stepsPerSecond < kLeastStepsPerSecond / 2 || framesPerSecond < kLeastFramesPerSecond / 2))
+        present_.mostCells = std::max(
+            std::min(present_.mostCells, static_cast<double>(volumeOf(FlowBox::of(running.flow, {}).cells))) /
+                2,
+            1e5);
+    // The measured speed knows nothing of what regions cost.
+    if (stepsPerSecond < kLeastStepsPerSecond && !running.regions.empty())
+        present_.mostParticles = std::max<std::int64_t>(running.particles.count / 3, 16);
+    else if (framesPerSecond < kLeastFramesPerSecond)
+        present_.mostParticles = std::max<std::int64_t>(running.particles.count / 2, 20'000);
+    present_.keepTable = true;
+    Scene smaller = scaledDown(running, *speed_, present_);
+    if (smaller != running) return smaller;
+    if (stepsPerSecond >= kLeastStepsPerSecond) standDown();
+    return std::nullopt;
+}
+
+}  // namespace gyro

@@ -1,0 +1,201 @@
+#include "app/widgets/parameter_widgets.hpp"
+
+#include <algorithm>
+
+#include "app/widgets/widgets.hpp"
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+
+namespace gyro {
+namespace {
+
+/// How far a slider reaches each way from its centre, where the descriptor gives it no ends.
+constexpr double kSliderReach = 100;
+
+std::string helpOf(const Parameter& parameter) {
+    return fmt::format("{}{}{}\n\n{}", parameter.help,
+                       parameter.effect == Effect::Restart ? " Changing it restarts the run." : "",
+                       parameter.unit != Unit::None ? "\n\n" + unitsOf(parameter.unit) : "", parameter.key);
+}
+
+void assign(Ui& ui, const Parameter& parameter, const Value& value) {
+    ui.session.edit([&](Scene& scene) { parameter.set(scene, value); });
+}
+
+void assignText(Ui& ui, const Parameter& parameter, std::string typed) {
+    ui.sliderCenters.erase(parameter.key);
+    // A count is shown with its digits grouped, and may be typed so.
+    if (parameter.kind == Kind::Integer) {
+        std::string digits = replaceAll(typed, ",", "");
+        if (const std::optional<double> number = parseNumber(digits);
+            number && std::fabs(*number) < 1e15 &&
+            formatCount(static_cast<std::int64_t>(*number)) == trim(typed)) {
+            typed = std::move(digits);
+        }
+    }
+    ui.session.edit([&](Scene& scene) {
+        const bool removes = parameter.optional && (trim(typed).empty() || trim(typed) == "auto");
+        parameter.set(scene, removes ? Value() : atPlace(parameter.label, [&] {
+                          return parseValue(parameter, typed);
+                      }));
+    });
+}
+
+/// Something of this unit's kind in the running scene, for a slider whose value gives no clue.
+double naturalSize(const Session& session, Unit unit) {
+    const Scales& scales = session.snapshot().scales;
+    double size = 1;
+    if (unit == Unit::Metre) size = session.snapshot().picture.encoding.unit;
+    if (unit == Unit::Second) size = 100 * scales.openStep;
+    if (unit == Unit::Tesla) size = scales.field > 0 ? scales.field : 1e-3;
+    if (unit == Unit::Density) size = 1000;
+    if (unit == Unit::Joule) size = 1e6 * kElectronVolt;
+    return size > 0 ? size : 1;
+}
+
+/// Maps a slider's travel, from 0 to 1, to a value.
+Range sliderRange(Ui& ui, const Parameter& parameter, double value) {
+    if (parameter.sliderHigh > parameter.sliderLow) return {parameter.sliderLow, parameter.sliderHigh, true};
+    if (!parameter.logarithmic) return {parameter.least, parameter.most, false};
+    if (ui.session.snapshot().run == 0 && value == 0) return {1, 2, true};
+    const double center =
+        ui.sliderCenters
+            .try_emplace(parameter.key, value > 0 ? value : naturalSize(ui.session, parameter.unit))
+            .first->second;
+    return {std::max(center / kSliderReach, parameter.least), std::min(center * kSliderReach, parameter.most),
+            true};
+}
+
+void slider(Ui& ui, const Parameter& parameter, double value, float width) {
+    const Range range = sliderRange(ui, parameter, value);
+    auto travel =
+        static_cast<float>(range.logarithmic && value <= 0 ? 0 : std::clamp(range.placeOf(value), 0.0, 1.0));
+    ImGui::SetNextItemWidth(width);
+    if (ImGui::SliderFloat("##slider", &travel, 0, 1, "",
+                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
+        // Values land on round figures, and the left end is zero where that is allowed.
+        const double raw =
+            range.logarithmic && travel == 0 && parameter.least == 0 ? 0 : range.valueAt(travel);
+        const double tidy = range.logarithmic || parameter.unit != Unit::None
+                                ? parseQuantity(formatQuantity(raw, parameter.unit, 2), parameter.unit)
+                                : std::round(raw * 100) / 100;
+        const double chosen = std::clamp(tidy, parameter.least, parameter.most);
+        assign(ui, parameter,
+               parameter.kind == Kind::Integer ? Value(std::int64_t{std::llround(chosen)}) : Value(chosen));
+    }
+    // Let go at an end, it takes that as its new centre, so that any scale is a few drags away.
+    if (ImGui::IsItemDeactivated() && (travel < 0.01F || travel > 0.99F) && value > 0)
+        ui.sliderCenters.erase(parameter.key);
+    ui.mark(parameter.key + " slider");
+    tooltip(helpOf(parameter));
+    ImGui::SameLine(0, em(0.3F));
+}
+
+void numberControl(Ui& ui, const Parameter& parameter, const Value& value) {
+    double number = 0;
+    if (const auto* whole = std::get_if<std::int64_t>(&value)) number = static_cast<double>(*whole);
+    if (const auto* real = std::get_if<double>(&value)) number = *real;
+    if (parameter.logarithmic || parameter.most - parameter.least < 100)
+        slider(ui, parameter, number, ImGui::GetContentRegionAvail().x - em(5.9F));
+    const std::string shown = isAbsent(value) ? "" : formatValue(parameter, value, 4);
+    if (const auto typed = textField(ui, "##text", shown, -FLT_MIN, "auto"))
+        assignText(ui, parameter, *typed);
+    ui.mark(parameter.key);
+    tooltip(helpOf(parameter));
+}
+
+void vectorControl(Ui& ui, const Parameter& parameter, Vec3d value) {
+    const float gap = em(0.2F);
+    const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
+    ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(0.25F));
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::string name(1, static_cast<char>('x' + axis));
+        if (axis > 0) ImGui::SameLine(0, gap);
+        if (const auto typed =
+                textField(ui, ("##" + name).c_str(),
+                          formatQuantity(value[axis], parameter.unit, parameter.whole ? 7 : 3), width)) {
+            ui.session.edit([&](Scene& scene) {
+                value[axis] = atPlace(parameter.label, [&] { return parseQuantity(*typed, parameter.unit); });
+                parameter.set(scene, value);
+            });
+        }
+        ui.mark(parameter.key + " " + name);
+        ImGui::GetWindowDrawList()->AddText(
+            nullptr, em(0.7F), {ImGui::GetItemRectMax().x - em(0.45F), ImGui::GetItemRectMin().y - em(0.1F)},
+            ImGui::GetColorU32(theme::kAxes.at(static_cast<std::size_t>(axis))), name.c_str());
+        tooltip(fmt::format("The {} component. {}", name, helpOf(parameter)));
+    }
+    ImGui::PopStyleVar();
+}
+
+void textControl(Ui& ui, const Parameter& parameter, const Value& value) {
+    if (const auto typed = textField(ui, "##text", isAbsent(value) ? "" : formatValue(parameter, value),
+                                     -FLT_MIN, "auto", false))
+        assignText(ui, parameter, *typed);
+    ui.mark(parameter.key);
+    tooltip(helpOf(parameter));
+}
+
+void pathControl(Ui& ui, const Parameter& parameter, const Value& value) {
+    if (isAbsent(value)) {
+        if (button(ui, "Choose...", helpOf(parameter), -FLT_MIN)) {
+            std::pair kind("Read a CSV file", ".csv");
+            if (regionOfKey(parameter.key)) kind = {"Read a NumPy file", ".npy"};
+            if (parameter.table() == "flow.obstacle") kind = {"Read a mesh", ".stl .obj"};
+            ui.filePrompt.toOpen(kind.first, kind.second,
+                                 [&ui, parameter](const std::filesystem::path& file) {
+                                     assign(ui, parameter, file.string());
+                                 });
+        }
+        return;
+    }
+    if (button(ui, "Remove", "Stop using this file.")) assign(ui, parameter, {});
+    ImGui::SameLine();
+    text(std::filesystem::path(std::get<std::string>(value)).filename().string());
+    tooltip(std::get<std::string>(value));
+}
+
+}  // namespace
+
+void control(Ui& ui, const Parameter& parameter) {
+    if (isInUse(parameter, ui.session.scene())) usedControl(ui, parameter);
+}
+
+void usedControl(Ui& ui, const Parameter& parameter) {
+    const Value value = parameter.get(ui.session.scene());
+    ImGui::PushID(parameter.key.c_str());
+    rowLabel(parameter.label, helpOf(parameter));
+    switch (parameter.kind) {
+        case Kind::Flag:
+            if (bool on = std::get<bool>(value); ImGui::Checkbox("##flag", &on)) assign(ui, parameter, on);
+            ui.mark(parameter.key);
+            tooltip(helpOf(parameter));
+            break;
+        case Kind::Choice:
+            if (const auto picked =
+                    dropDown(ui, parameter.key, parameter.choices, formatValue(parameter, value))) {
+                assign(ui, parameter, static_cast<std::int64_t>(*picked));
+            }
+            break;
+        case Kind::Vector: vectorControl(ui, parameter, std::get<Vec3d>(value)); break;
+        case Kind::Text:
+        case Kind::List: textControl(ui, parameter, value); break;
+        case Kind::Path: pathControl(ui, parameter, value); break;
+        default: numberControl(ui, parameter, value); break;
+    }
+    ImGui::PopID();
+}
+
+void controls(Ui& ui, std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) control(ui, parameterFor(key));
+}
+
+bool tableSwitch(Ui& ui, std::string_view table, const char* label) {
+    bool present = *switchOf(ui.session.scene(), table);
+    if (ImGui::Checkbox(label, &present))
+        ui.session.edit([&](Scene& scene) { *switchOf(scene, table) = present; });
+    ui.mark(std::string(table));
+    return present;
+}
+
+}  // namespace gyro

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/compute/buffer.hpp"
+
+namespace gyro {
+
+/// A checkpoint, as the parts of a simulation see it. Each names what it must remember once, in a keep() that
+/// both saves and restores. The names and the bytes are a file format, and the same on every device.
+class State {
+public:
+    enum class Scope : std::uint8_t {
+        Whole,        ///< Every process holds all of it.
+        PerParticle,  ///< Each holds the items of its own particles.
+    };
+
+    /// Moves whole items, from the one numbered `first`, into `bytes` for saving and out of them for
+    /// restoring.
+    using Mover = std::function<void(std::size_t first, std::span<char> bytes)>;
+
+    virtual ~State() = default;
+
+    virtual bool isRestoring() const = 0;
+    virtual void items(const std::string& name, Scope scope, std::size_t count, std::size_t bytesEach,
+                       const Mover& move) = 0;
+
+    /// Counters that add up over the processes. The first gets their sum back, and the others zeros.
+    virtual void counts(const std::string& name, std::vector<std::uint64_t>& values) = 0;
+
+    template <typename T>
+    void value(const std::string& name, T& kept) {
+        static_assert(std::is_trivially_copyable_v<T>);
+        items(name, Scope::Whole, 1, sizeof kept, [&](std::size_t /*first*/, std::span<char> bytes) {
+            if (isRestoring()) std::memcpy(&kept, bytes.data(), sizeof kept);
+            if (!isRestoring()) std::memcpy(bytes.data(), &kept, sizeof kept);
+        });
+    }
+
+    void flag(const std::string& name, bool& kept) {
+        std::uint8_t byte = kept ? 1 : 0;
+        value(name, byte);
+        kept = byte != 0;
+    }
+
+    template <typename T>
+    void array(const std::string& name, Scope scope, Device& device, const Buffer<T>& kept) {
+        items(name, scope, kept.size(), sizeof(T), [&](std::size_t first, std::span<char> bytes) {
+            if (isRestoring()) device.upload(kept.data() + first, bytes.data(), bytes.size());
+            if (!isRestoring()) device.download(bytes.data(), kept.data() + first, bytes.size());
+        });
+    }
+};
+
+}  // namespace gyro

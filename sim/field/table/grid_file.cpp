@@ -1,0 +1,143 @@
+#include "sim/field/table/grid_file.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "sim/base/error.hpp"
+#include "sim/base/text.hpp"
+#include "sim/io/npy.hpp"
+
+namespace gyro {
+namespace {
+
+void openNumpy(GridFile& grid) {
+    const NpyArray array = readNpyHeader(*grid.stream);
+    const std::vector<std::size_t>& shape = array.shape;
+    if (shape.size() != 4 || shape[3] != 3) {
+        throw InputError(
+            "its shape is {}, and a table's is (nx, ny, nz, 3).{}", array.shapeText(),
+            shape.size() == 4 && shape[0] == 3 ? " numpy.moveaxis(b, 0, -1) puts the components last." : "");
+    }
+    grid.header.nodes = checkedSides(vecCast<double>(Vec3<std::size_t>{shape[0], shape[1], shape[2]}));
+    grid.header.xFastest = grid.header.planar = array.fortranOrder;
+    grid.read = [array, source = bytesFrom(*grid.stream)](std::span<double> values) {
+        array.format.read(source, values);
+    };
+}
+
+void openByContent(GridFile& grid, const TableSettings& settings) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    std::string start(512, ' ');
+    start.resize(bytesFrom(*grid.stream)(start));
+    if (start.empty()) throw InputError("the file is empty.");
+    const bool isMarked = start.starts_with(kByteOrderMark);
+    grid.stream->clear();
+    grid.stream->seekg(isMarked ? std::ssize(kByteOrderMark) : 0);
+    if (isMarked) start.erase(0, kByteOrderMark.size());
+
+    const std::string extension = lowerCase(std::filesystem::path(settings.file).extension().string());
+    if (extension == ".npy" || start.starts_with("\x93NUMPY")) return openNumpy(grid);
+    if (extension == ".raw" || extension == ".bin") return openCrpropaBinary(grid, settings);
+    if (start.starts_with("PK\3\4") || start.starts_with("\x89HDF") || start.starts_with("\x1F\x8B"))
+        throw InputError("it is an archive. Save the field alone, with numpy.save.");
+    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
+        throw InputError("it is UTF-16 text. Save it as UTF-8.");
+    if (extension == ".vtk" || start.starts_with("# vtk")) return openVtkLegacy(grid, settings);
+    if (extension == ".vti" || trim(start).starts_with("<?xml") || trim(start).starts_with("<VTK"))
+        return openVtkXml(grid, settings);
+    const bool isText =
+        std::ranges::all_of(start, [](char c) { return (c >= ' ' && c <= '~') || (c >= '\t' && c <= '\r'); });
+    (isText || extension == ".txt" ? openCrpropaText : openCrpropaBinary)(grid, settings);
+}
+
+}  // namespace
+
+GridFile openGrid(const TableSettings& settings) {
+    GridFile grid;
+    grid.stream = std::make_unique<std::ifstream>(openForReading(settings.file));
+    openByContent(grid, settings);
+
+    const GridHeader& header = grid.header;
+    if (settings.cells && *settings.cells != vecCast<double>(header.nodes)) {
+        throw InputError("it has {} × {} × {} samples, and field.table.cells says {} × {} × {}.",
+                         header.nodes.x, header.nodes.y, header.nodes.z, settings.cells->x, settings.cells->y,
+                         settings.cells->z);
+    }
+    if (const Vec3d step = header.spacing.value_or(Vec3d{1, 1, 1});
+        !settings.spacing && std::min({step.x, step.y, step.z}) < 1e-30)
+        throw InputError("its spacing, {} {} {}, is not above zero.", step.x, step.y, step.z);
+    return grid;
+}
+
+void readAsText(GridFile& grid, std::int64_t line) {
+    grid.text = std::make_shared<TextNumbers>(*grid.stream, line);
+    grid.read = [text = grid.text](std::span<double> values) { text->read(values); };
+}
+
+void checkEnd(GridFile& grid) {
+    if (!grid.text) return;
+    const Int3 nodes = grid.header.nodes;
+    if (grid.text->endsInNumber())
+        grid.header.warnings.emplace_back(
+            "the file has no line end after its last number, which may be truncated.");
+    if (grid.endsWithValues && !grid.text->isAtEnd())
+        throw InputError("of another shape: it has more than three numbers for each of {} × {} × {} samples.",
+                         nodes.x, nodes.y, nodes.z);
+}
+
+Int3 checkedSides(Vec3d sides) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!(sides[axis] >= 1) || sides[axis] > kLongestTableSide ||
+            sides[axis] != std::floor(sides[axis])) {
+            throw InputError("its grid is {} × {} × {}, and a side must be a whole number from 1 to {}.",
+                             sides.x, sides.y, sides.z, formatCount(kLongestTableSide));
+        }
+    }
+    if (sides.x * sides.y * sides.z > 1e15)
+        throw InputError("its grid of {} × {} × {} fits in no memory.", sides.x, sides.y, sides.z);
+    return vecCast<int>(sides);
+}
+
+Vec3d threeNumbers(std::string_view text, std::string_view item) {
+    std::istringstream words{std::string(text)};
+    Vec3d numbers;
+    for (int axis = 0; axis < 3; ++axis) {
+        std::string word;
+        words >> word;
+        numbers[axis] = parseNumber(word).value_or(NAN);
+    }
+    if (!isFinite(numbers))
+        throw InputError("its header needs three numbers for {}, and has {}.", item, inQuotes(trim(text)));
+    return numbers;
+}
+
+std::string headerLine(std::istream& file) {
+    constexpr std::size_t kLongestLine = 1 << 16;
+    std::string line;
+    for (char next = 0; line.size() < kLongestLine && file.get(next) && next != '\n' && next != '\r';)
+        line.push_back(next);
+    if (file && file.unget().get() == '\r' && file.peek() == '\n') file.get();
+    return line;
+}
+
+std::size_t chooseArray(const std::vector<std::string>& names, const std::string& wanted) {
+    if (names.empty()) throw InputError("it has no array of three components.");
+    if (wanted.empty() && names.size() == 1) return 0;
+    const auto isMeant = [&](const std::string& name) {
+        constexpr std::array kUsualNames{"b", "bcc", "bfield", "cellcenteredb", "magnetic", "magneticfield"};
+        if (!wanted.empty()) return name == wanted;
+        return std::ranges::count(kUsualNames, replaceAll(replaceAll(lowerCase(name), "_", ""), " ", "")) > 0;
+    };
+    if (const auto count = std::ranges::count_if(names, isMeant);
+        count == 1 || (count > 1 && !wanted.empty()))
+        return static_cast<std::size_t>(std::ranges::find_if(names, isMeant) - names.begin());
+    throw InputError("{}. Set field.table.array to one of: {}.",
+                     wanted.empty() ? "it has several arrays of vectors"
+                                    : "it has no array of vectors called " + inQuotes(wanted),
+                     fmt::join(names, ", "));
+}
+
+}  // namespace gyro

@@ -1,0 +1,76 @@
+#include "sim/field/turbulence/cpu_mode_sum.hpp"
+
+#include <algorithm>
+
+#include "sim/field/turbulence/simd_sum.hpp"
+
+namespace gyro {
+namespace {
+
+/// The vector kernel's plain twin: one point and one wave at a time, with the library's cosine.
+template <typename Wave>
+Vec3d plainSum(const std::vector<Wave>& waves, const PackedModes& packed, Vec3d point) {
+    Vec3<typename Wave::Real> total;
+    for (const Tile& tile : packed.tiles) {
+        const typename Wave::Position position = Wave::locate(point, tile.exponent);
+        Vec3<typename Wave::Real> sum;
+        for (const Wave& wave : std::span(waves).subspan(static_cast<std::size_t>(tile.first),
+                                                         static_cast<std::size_t>(tile.count))) {
+            sum += wave.b * LibraryCosine::of(wave.phaseAt(position));
+        }
+        total += sum;
+    }
+    return vecCast<double>(total) * packed.scale;
+}
+
+class CpuModeSum final : public ModeSum {
+public:
+    CpuModeSum(CpuDevice& device, PackedModes packed, bool vectorised)
+        : device_(device), packed_(std::move(packed)), paired_(inPairs(packed_)), vectorised_(vectorised) {}
+
+    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override {
+        // A chunk is about 50 µs of work, and a slice, after which an edit may cut in, about 20 ms.
+        const std::size_t chunkPoints = (vectorised_ ? 150'000 : 5'000) / (packed_.size() + 16);
+        const std::size_t step = vectorised_ ? kSimdBlockPoints : 1;
+        const std::size_t chunk = std::max(step, chunkPoints / step * step);
+        const std::size_t chunksEach = std::max<std::size_t>(
+            1, (vectorised_ ? 60'000'000 : 2'000'000) / (chunk * (packed_.size() + 16)));
+        const std::size_t slice = chunk * chunksEach * static_cast<std::size_t>(device_.pool().threads());
+        for (std::size_t first = 0; first < count; first += slice) {
+            device_.throwIfInterrupted();
+            device_.pool().run(std::min(slice, count - first), chunk,
+                               [&](std::size_t begin, std::size_t end) {
+                                   sum(points + first + begin, field + first + begin, end - begin);
+                               });
+        }
+    }
+
+    KernelReport report() override {
+        KernelReport report;
+        report.integerPhases = std::holds_alternative<std::vector<LatticeWave>>(packed_.waves);
+        return report;
+    }
+
+private:
+    void sum(const Vec3d* points, Vec3d* field, std::size_t count) const {
+        if (vectorised_) return simdSum(packed_, paired_, points, field, count, device_.options().lanes);
+        std::visit(
+            [&](const auto& waves) {
+                for (std::size_t i = 0; i < count; ++i) field[i] = plainSum(waves, packed_, points[i]);
+            },
+            packed_.waves);
+    }
+
+    CpuDevice& device_;
+    PackedModes packed_;
+    std::vector<PairedWave> paired_;
+    bool vectorised_;
+};
+
+}  // namespace
+
+std::unique_ptr<ModeSum> makeCpuModeSum(CpuDevice& device, PackedModes packed, Trigonometry trigonometry) {
+    return std::make_unique<CpuModeSum>(device, std::move(packed), trigonometry == Trigonometry::Hardware);
+}
+
+}  // namespace gyro

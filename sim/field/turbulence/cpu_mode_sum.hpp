@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/compute/cpu_device.hpp"
+#include "sim/field/turbulence/mode_sum.hpp"
+#include "sim/field/turbulence/packed_modes.hpp"
+
+namespace gyro {
+
+std::unique_ptr<ModeSum> makeCpuModeSum(CpuDevice& device, PackedModes packed, Trigonometry trigonometry);
+
+}  // namespace gyro

@@ -1,0 +1,198 @@
+#include "sim/field/turbulence/cuda/literal_mode_sum.hpp"
+
+#include <cuda.h>
+
+#include <algorithm>
+#include <array>
+
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
+#include "sim/base/text.hpp"
+#include "sim/field/turbulence/cuda/compile_job.hpp"
+#include "sim/field/turbulence/cuda/cuda_mode_sum.hpp"
+#include "sim/field/turbulence/cuda/literal_source.hpp"
+#include "sim/field/turbulence/cuda/machine_code.hpp"
+
+namespace gyro {
+namespace {
+
+/// The driver's calls for code made at run time. Linking them would stop the program from starting without
+/// one.
+struct Driver {
+    decltype(cuModuleLoadData)* load = nullptr;
+    decltype(cuModuleUnload)* unload = nullptr;
+    decltype(cuModuleGetFunction)* function = nullptr;
+    decltype(cuFuncGetAttribute)* attribute = nullptr;
+    decltype(cuOccupancyMaxActiveBlocksPerMultiprocessor)* residentBlocks = nullptr;
+    decltype(cuLaunchKernel)* launch = nullptr;
+
+    Driver() {
+        using platform::bindSymbol;
+        void* library = platform::openLibrary({"libcuda.so.1"});
+        if (!(bindSymbol(load, library, "cuModuleLoadData") &&
+              bindSymbol(unload, library, "cuModuleUnload") &&
+              bindSymbol(function, library, "cuModuleGetFunction") &&
+              bindSymbol(attribute, library, "cuFuncGetAttribute") &&
+              bindSymbol(residentBlocks, library, "cuOccupancyMaxActiveBlocksPerMultiprocessor") &&
+              bindSymbol(launch, library, "cuLaunchKernel"))) {
+            throw Error("the NVIDIA driver's library, libcuda.so.1, cannot be loaded.");
+        }
+    }
+};
+
+const Driver& driver() {
+    static const Driver api;
+    return api;
+}
+
+void check(CUresult status) {
+    checkCuda(static_cast<cudaError_t>(status),
+              "running the compiled field");  // The two APIs share their codes.
+}
+
+/// One compiled piece of the field, loaded on the GPU.
+class Piece {
+public:
+    explicit Piece(const std::string& image) {
+        CUmodule loaded = nullptr;
+        check(driver().load(&loaded, image.data()));
+        module_.reset(loaded);
+        check(driver().function(&kernel_, loaded, kLiteralKernelName));
+    }
+
+    CUfunction kernel() const { return kernel_; }
+
+    int attribute(CUfunction_attribute which) const {
+        int value = 0;
+        check(driver().attribute(&value, which, kernel_));
+        return value;
+    }
+
+private:
+    struct Unload {
+        void operator()(CUmodule module) const { driver().unload(module); }
+    };
+
+    std::unique_ptr<CUmod_st, Unload> module_;
+    CUfunction kernel_ = nullptr;
+};
+
+class LiteralModeSum final : public ModeSum {
+public:
+    LiteralModeSum(CudaDevice& device, const PackedModes& packed, const KernelChoice& choice,
+                   Placement standIn)
+        : device_(device),
+          settings_(choice.launch),
+          scale_(packed.scale),
+          cost_(costOf(packed, choice.trigonometry)),
+          standIn_(device, packed, {standIn, choice.trigonometry, choice.launch}),
+          job_(std::in_place, literalSources(packed),
+               device.properties().major * 10 + device.properties().minor),
+          report_(standIn_.report()) {}
+
+    ~LiteralModeSum() override { cudaStreamSynchronize(device_.stream()); }
+
+    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override {
+        takeOverIfCompiled();
+        if (pieces_.empty()) return standIn_.evaluate(points, field, count);
+
+        constexpr std::size_t kWavesPerPiece = kTilesPerPiece * kWavesPerTile;
+        const std::size_t slice = shape_.pointsPerLaunch(kWavesPerPiece);
+        Pacer pacer(device_, shape_);
+        for (std::size_t first = 0; first < count; first += slice) {
+            const Vec3d* from = points + first;
+            Vec3d* to = field + first;
+            auto size = static_cast<unsigned>(std::min(slice, count - first));
+            int addsToField = 0;
+            std::array<void*, 5> arguments{static_cast<void*>(&from), static_cast<void*>(&to), &size, &scale_,
+                                           &addsToField};
+            for (const Piece& piece : pieces_) {
+                pacer.admit(size, kWavesPerPiece);
+                check(driver().launch(piece.kernel(), shape_.blocksFor(size), 1, 1,
+                                      static_cast<unsigned>(shape_.threads()), 1, 1, 0, device_.stream(),
+                                      arguments.data(), nullptr));
+                addsToField = 1;
+            }
+        }
+    }
+
+    KernelReport report() override {
+        takeOverIfCompiled();
+        report_.compiledShare = job_ ? std::optional(job_->share()) : std::nullopt;
+        return report_;
+    }
+
+    void waitUntilReady() override {
+        if (job_) takeOver(job_->images());
+        job_.reset();
+    }
+
+private:
+    void takeOverIfCompiled() {
+        try {
+            if (job_ && job_->finished()) waitUntilReady();
+        } catch (const Error& error) {
+            report_.problem = error.what();
+            job_.reset();
+        }
+    }
+
+    void takeOver(const std::vector<std::string>& images) {
+        std::vector<Piece> pieces(images.begin(), images.end());
+        KernelReport report;
+        LaunchShape::Kernel kernel{.mostThreads = device_.properties().maxThreadsPerBlock, .cost = cost_};
+        for (const Piece& piece : pieces) {
+            kernel.registers = std::max(kernel.registers, piece.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS));
+            kernel.mostThreads =
+                std::min(kernel.mostThreads, piece.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+            report.spilledBytes =
+                std::max(report.spilledBytes,
+                         static_cast<std::size_t>(piece.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)));
+        }
+        for (const std::string& image : images)
+            report.codeBytes += elfSection(image, fmt::format(".text.{}", kLiteralKernelName)).size();
+        shape_ = LaunchShape(device_, settings_, kernel);
+
+        int residentBlocks = 0;
+        check(driver().residentBlocks(&residentBlocks, pieces.front().kernel(), shape_.threads(), 0));
+        report.placement = Placement::Literal;
+        report.integerPhases = report_.integerPhases;
+        report.pointsPerThread = 1;
+        report.threads = shape_.threads();
+        report.registers = kernel.registers;
+        report.occupancy = shape_.occupancy(device_, residentBlocks);
+        report.launches = static_cast<int>(pieces.size());
+        report_ = report;
+        pieces_ = std::move(pieces);
+    }
+
+    CudaDevice& device_;
+    LaunchSettings settings_;
+    double scale_, cost_;
+    CudaModeSum standIn_;
+    std::optional<CompileJob> job_;
+    KernelReport report_;
+    std::vector<Piece> pieces_;
+    LaunchShape shape_;
+};
+
+}  // namespace
+
+std::unique_ptr<ModeSum> makeLiteralModeSum(CudaDevice& device, const PackedModes& packed,
+                                            const KernelChoice& choice, Placement standIn) {
+    if (packed.size() > kMostLiteralModes) {
+        throw InputError(
+            "field.turbulence.placement: literal takes at most {} modes, and this field has {}. Any other "
+            "placement takes them all.",
+            formatCount(kMostLiteralModes), formatCount(static_cast<std::int64_t>(packed.size())));
+    }
+    if (!hasNvrtc()) {
+        throw InputError(
+            "field.turbulence.placement: literal needs the CUDA toolkit's NVRTC library, which was not "
+            "found.");
+    }
+    const bool canStandIn = standIn != Placement::Literal && standIn != Placement::Auto;
+    return std::make_unique<LiteralModeSum>(device, packed, choice, canStandIn ? standIn : Placement::Shared);
+}
+
+}  // namespace gyro

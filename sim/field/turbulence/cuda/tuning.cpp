@@ -1,0 +1,81 @@
+#include "sim/field/turbulence/cuda/tuning.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "sim/base/error.hpp"
+#include "sim/base/stopwatch.hpp"
+#include "sim/field/turbulence/cuda/cuda_mode_sum.hpp"
+#include "sim/field/turbulence/turbulence.hpp"
+#include "sim/io/cache.hpp"
+#include "sim/scene/validate.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr std::array kContenders{Placement::Shared,   Placement::ReadOnly, Placement::Global,
+                                 Placement::Constant, Placement::Split,    Placement::Texture,
+                                 Placement::Tensor};
+
+/// Fewer modes leave the tensor kernel's tiles half empty, and the others are the more exact.
+constexpr std::size_t kLeastModesForTensors = 1024;
+
+Placement race(CudaDevice& device) {
+    const std::vector<Mode> modes = drawModes({}, 1, {0, 0, 1});
+    // Where the points lie does not change the time.
+    const std::vector<Vec3d> where(static_cast<std::size_t>(device.properties().multiProcessorCount) * 4096,
+                                   {1, 2, 3});
+    const Buffer<Vec3d> points(device, where);
+    const Buffer<Vec3d> field(device, where.size());
+
+    Placement winner = kContenders.front();
+    double best = INFINITY;
+    for (const Placement placement : kContenders) {
+        if (placement == Placement::Tensor && !hasTensorKernel()) continue;
+        const std::unique_ptr<ModeSum> sum =
+            makeModeSum(device, modes, {placement, Trigonometry::Hardware, {}});
+        double least = INFINITY;
+        for (int round = 0; round < 4; ++round) {
+            const Stopwatch watch;
+            sum->evaluate(points.data(), field.data(), where.size());
+            device.finish();
+            least = std::min(least, watch.seconds());
+        }
+        // A later one must win clearly, so that noise does not pick between equals.
+        if (least < 0.97 * best) {
+            best = least;
+            winner = placement;
+        }
+    }
+    return winner;
+}
+
+Placement rememberedOrMeasured(CudaDevice& device) {
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    const std::string key =
+        fmt::format("fastest of {} placements, gyrolume {}, {}, driver {}",
+                    kContenders.size() - (hasTensorKernel() ? 0 : 1), GYRO_VERSION, device.name(), driver);
+    const auto textOf = [](Placement placement) { return std::to_string(static_cast<int>(placement)); };
+    const auto* known = std::ranges::find(kContenders, readCache(key).value_or(""), textOf);
+    if (known != kContenders.end()) return *known;
+
+    const Placement winner = race(device);
+    writeCache(key, textOf(winner));
+    return winner;
+}
+
+}  // namespace
+
+Placement fastestPlacement(CudaDevice& device, const KernelChoice& choice, std::size_t modes) {
+    const bool onlySharedHasIt =
+        choice.trigonometry != Trigonometry::Hardware ||
+        choice.launch.points.value_or(kDefaultPointsPerThread) != kDefaultPointsPerThread;
+    if (onlySharedHasIt) return Placement::Shared;
+    static const Placement fastest = rememberedOrMeasured(device);
+    const bool suitsTensors = modes >= kLeastModesForTensors && !choice.launch.points &&
+                              choice.launch.threads <= kMostTensorThreads;
+    return fastest == Placement::Tensor && !suitsTensors ? Placement::Shared : fastest;
+}
+
+}  // namespace gyro

@@ -1,0 +1,71 @@
+#include "sim/field/turbulence/turbulence.hpp"
+
+#include "sim/compute/random.hpp"
+#include "sim/field/turbulence/lattice.hpp"
+
+namespace gyro {
+namespace {
+
+/// The energy of a mode among others evenly spaced in log k, up to a factor:
+/// ΔV / (1 + (kL)^g) after Giacalone & Jokipii (1999), where ΔV goes as k^d for wave vectors that fill
+/// d dimensions and g = index + d - 1. It is written so that L = 0 gives the pure power law, k^(1 - index).
+double energyOf(double k, double firstK, int dimensions, const TurbulenceSettings& settings) {
+    const double powerLaw = std::pow(k / firstK, 1 - settings.index);
+    if (settings.bendOver == 0) return powerLaw;
+    return powerLaw / (1 + std::pow(k * settings.bendOver, -(settings.index + dimensions - 1)));
+}
+
+/// A mode of wavenumber `k` and unit amplitude.
+Mode orient(Geometry geometry, double k, Vec3d axis, RandomStream& random) {
+    Mode mode;
+    mode.phase = random.angle();
+    if (geometry == Geometry::TwoDimensional) {
+        const Vec3d along = perpendicular(axis, random.angle());
+        mode.k = along * k;
+        mode.b = cross(axis, along);
+    } else {
+        const Vec3d along = geometry == Geometry::Slab ? axis : random.onSphere();
+        mode.k = along * k;
+        mode.b = perpendicular(along, random.angle());
+    }
+    return roundedTransverse(mode);
+}
+
+/// Appends `count` modes of one geometry, which hold `share` of the field's energy.
+void appendModes(std::vector<Mode>& modes, std::int64_t count, double share, Geometry geometry,
+                 const TurbulenceSettings& settings, std::uint64_t seed, Vec3d axis) {
+    const int dimensions = geometry == Geometry::Slab ? 1 : (geometry == Geometry::TwoDimensional ? 2 : 3);
+    const double firstK = kTwoPi / settings.longest;
+    const std::size_t first = modes.size();
+    std::vector<double> energies;
+    double total = 0;
+    for (std::int64_t i = 0; i < count; ++i) {
+        const double along = count > 1 ? static_cast<double>(i) / static_cast<double>(count - 1) : 0;
+        const double k = firstK * std::pow(settings.longest / settings.shortest, along);
+        RandomStream random(seed, Purpose::Mode, modes.size());
+        modes.push_back(orient(geometry, k, axis, random));
+        total += energies.emplace_back(energyOf(k, firstK, dimensions, settings));
+    }
+    for (std::size_t i = 0; i < energies.size(); ++i) {
+        const double part = total > 0 ? energies[i] / total : 1.0 / static_cast<double>(count);
+        modes[first + i].b = modes[first + i].b * (settings.rms * std::sqrt(2 * share * part));
+    }
+}
+
+}  // namespace
+
+std::vector<Mode> drawModes(const TurbulenceSettings& settings, std::uint64_t seed, Vec3d axis) {
+    std::vector<Mode> modes;
+    modes.reserve(static_cast<std::size_t>(settings.modes));
+    if (settings.geometry != Geometry::Composite) {
+        appendModes(modes, settings.modes, 1, settings.geometry, settings, seed, axis);
+        return modes;
+    }
+    const std::int64_t slabs = settings.modes / 2;
+    const double slabShare = slabs > 0 ? settings.slabShare : 0;
+    appendModes(modes, slabs, slabShare, Geometry::Slab, settings, seed, axis);
+    appendModes(modes, settings.modes - slabs, 1 - slabShare, Geometry::TwoDimensional, settings, seed, axis);
+    return modes;
+}
+
+}  // namespace gyro

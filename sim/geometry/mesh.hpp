@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <vector>
+
+#include "sim/base/vec3.hpp"
+
+namespace gyro {
+
+using Triangle = std::array<Vec3d, 3>;
+
+/// A surface, centred on the origin and scaled so that the longest edge of its bounding box is one.
+struct Mesh {
+    std::vector<Triangle> triangles;
+    Vec3d extent;
+    std::size_t openEdges = 0;  ///< Those that only one triangle has.
+};
+
+/// Reads an STL or OBJ file.
+Mesh readMesh(const std::filesystem::path& file);
+
+}  // namespace gyro

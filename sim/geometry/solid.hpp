@@ -1,0 +1,115 @@
+#pragma once
+
+#include "sim/base/constants.hpp"
+#include "sim/base/rotation.hpp"
+#include "sim/scene/scene.hpp"
+
+namespace gyro {
+
+/// The part of a line that lies inside something, as distances along it.
+struct Span {
+    /// A point that is this near to a surface is on it. A grazing line could never close a smaller gap, as
+    /// rounding would swallow each move.
+    double slack = 0;
+    double enter = -kInfinity, leave = kInfinity;
+
+    GYRO_HOST_DEVICE bool isEmpty() const { return !(enter < leave); }
+
+    /// Keeps the part where |position + t heading| <= half.
+    GYRO_HOST_DEVICE void keepSlab(double position, double heading, double half) {
+        if (heading == 0) return keep(std::fabs(position) <= half ? -kInfinity : kInfinity, kInfinity);
+        const double ahead = std::copysign(half, heading);
+        const double pace = 1 / heading;
+        const auto distanceOver = [&](double gap) { return std::fabs(gap) > slack ? gap * pace : 0; };
+        keep(distanceOver(-ahead - position), distanceOver(ahead - position));
+    }
+
+    /// The same for vectors. It works from the line's nearest point, so a small, far ball loses no digits.
+    GYRO_HOST_DEVICE void keepBall(Vec3d position, Vec3d heading, double radius) {
+        const double speed2 = dot(heading, heading);
+        if (speed2 == 0) return keepSlab(length(position), 0, radius);
+        const double nearest = -dot(position, heading) / speed2;
+        const Vec3d miss = position + heading * nearest;
+        const double half = std::sqrt(std::fmax(0.0, radius * radius - dot(miss, miss)) / speed2);
+        const bool isOnIt = std::fabs(length(position) - radius) <= slack;
+        keep(isOnIt && nearest > 0 ? 0 : nearest - half, isOnIt && nearest <= 0 ? 0 : nearest + half);
+    }
+
+    GYRO_HOST_DEVICE void keep(double from, double to) {
+        enter = from > enter ? from : enter;
+        leave = to < leave ? to : leave;
+    }
+};
+
+/// A box, a sphere or a cylinder, placed in the world.
+struct Solid {
+    Vec3d center;
+    Vec3d half;  ///< Half of its extent along each of its own axes.
+    Rotation rotation;
+    Shape shape = Shape::Box;
+
+    static Solid of(const RegionSettings& region) {
+        const double radius = region.radius;
+        const Rotation rotation = Rotation::fromAngles(region.rotation);
+        if (region.shape == Shape::Sphere) return {region.center, {radius, radius, radius}, {}, region.shape};
+        if (region.shape == Shape::Box) return {region.center, region.size / 2, rotation, region.shape};
+        return {region.center, {radius, radius, region.length / 2}, rotation, region.shape};
+    }
+
+    GYRO_HOST_DEVICE Vec3d toBody(Vec3d point) const { return rotation.toBody(point - center); }
+
+    /// Where the line through `point` along the unit vector `direction` is inside.
+    GYRO_HOST_DEVICE Span crossing(Vec3d point, Vec3d direction, double slack = 0) const {
+        const Vec3d p = toBody(point);
+        const Vec3d d = rotation.toBody(direction);
+        Span span{slack};
+        if (shape == Shape::Box) {
+            span.keepSlab(p.x, d.x, half.x);
+            span.keepSlab(p.y, d.y, half.y);
+        } else {
+            const double depth = shape == Shape::Sphere ? 1 : 0;
+            span.keepBall({p.x, p.y, p.z * depth}, {d.x, d.y, d.z * depth}, half.x);
+        }
+        if (shape != Shape::Sphere) span.keepSlab(p.z, d.z, half.z);
+        return span;
+    }
+
+    /// Half of its extent along each of the world's axes.
+    Vec3d reach() const {
+        Vec3d extent = half;
+        for (int a = 0; a < 3 && shape != Shape::Sphere; ++a) {
+            const double x = rotation.x[a] * half.x;
+            const double y = rotation.y[a] * half.y;
+            extent[a] = std::fabs(rotation.z[a] * half.z) +
+                        (shape == Shape::Box ? std::fabs(x) + std::fabs(y) : std::hypot(x, y));
+        }
+        return extent;
+    }
+};
+
+/// A box along the world's axes.
+struct Bounds {
+    Vec3d low{kInfinity, kInfinity, kInfinity}, high{-kInfinity, -kInfinity, -kInfinity};
+
+    static Bounds around(const std::vector<RegionSettings>& regions) {
+        Bounds bounds;
+        for (const RegionSettings& region : regions) {
+            const Vec3d reach = Solid::of(region).reach();
+            for (int a = 0; a < 3; ++a) {
+                bounds.low[a] = std::fmin(bounds.low[a], region.center[a] - reach[a]);
+                bounds.high[a] = std::fmax(bounds.high[a], region.center[a] + reach[a]);
+            }
+        }
+        return bounds;
+    }
+
+    /// False only if the segment cannot touch it.
+    GYRO_HOST_DEVICE bool mayTouch(Vec3d from, Vec3d to) const {
+        for (int a = 0; a < 3; ++a) {
+            if ((from[a] < low[a] && to[a] < low[a]) || (from[a] > high[a] && to[a] > high[a])) return false;
+        }
+        return true;
+    }
+};
+
+}  // namespace gyro
