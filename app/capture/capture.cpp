@@ -6,7 +6,7 @@ namespace gyro {
 
 void Capture::startVideo(const std::filesystem::path& file, glm::ivec2 size) {
     session_.attempt([&] {
-        photographer_ = std::make_unique<Photographer>(session_.backend(), allowsInterop_, size);
+        renderer_ = std::make_unique<OffscreenRenderer>(session_.backend(), allowsInterop_, size);
         video_ = std::make_unique<VideoFile>(file, size, kFramesPerSecond);
         framesDue_ = 1;
         sinceFrame_.lap();
@@ -14,7 +14,7 @@ void Capture::startVideo(const std::filesystem::path& file, glm::ivec2 size) {
 }
 
 void Capture::stopVideo() {
-    photographer_.reset();
+    renderer_.reset();
     if (const std::unique_ptr<VideoFile> video = std::move(video_))
         session_.attempt([&] { session_.tell(video->finish()); });
 }
@@ -25,11 +25,11 @@ std::optional<double> Capture::videoSeconds() const {
 
 void Capture::film(const Camera& camera) {
     // Where encoding cannot keep up, the video runs fast, so that the window stays usable.
-    constexpr double kMostRepeats = 3;
-    framesDue_ = std::min(framesDue_ + sinceFrame_.lap() * kFramesPerSecond, kMostRepeats);
+    constexpr double kMaxRepeats = 3;
+    framesDue_ = std::min(framesDue_ + sinceFrame_.lap() * kFramesPerSecond, kMaxRepeats);
     if (framesDue_ < 1) return;
-    const Image frame = photographer_->take(session_.scene(), session_.snapshot().picture, camera,
-                                            video_->frames() == 0 ? INFINITY : framesDue_ / kFramesPerSecond);
+    const Image frame = renderer_->take(session_.scene(), session_.snapshot().picture, camera,
+                                        video_->frames() == 0 ? INFINITY : framesDue_ / kFramesPerSecond);
     while (framesDue_ >= 1) {
         video_->add(frame);
         --framesDue_;
@@ -45,9 +45,9 @@ void Capture::update(const Camera& camera) {
     }
     if (const auto order = std::exchange(screenshot_, std::nullopt)) {
         session_.attempt([&] {
-            Photographer photographer(session_.backend(), allowsInterop_, order->second);
-            writeFile(order->first, encodePng(photographer.take(session_.scene(), session_.snapshot().picture,
-                                                                camera, INFINITY)));
+            OffscreenRenderer renderer(session_.backend(), allowsInterop_, order->second);
+            writeFile(order->first, encodePng(renderer.take(session_.scene(), session_.snapshot().picture,
+                                                            camera, INFINITY)));
             session_.tell(fmt::format("Wrote {}.", order->first.string()));
         });
     }

@@ -37,7 +37,7 @@ private:
     bool allowsInterop_;
     std::optional<std::pair<std::filesystem::path, glm::ivec2>> screenshot_;
     std::unique_ptr<VideoFile> video_;
-    std::unique_ptr<Photographer> photographer_;
+    std::unique_ptr<OffscreenRenderer> renderer_;
     double framesDue_ = 0;
     Stopwatch sinceFrame_;
 };

@@ -4,13 +4,14 @@
 
 namespace gyro {
 
-Photographer::Photographer(Backend backend, bool allowInterop, glm::ivec2 size)
+OffscreenRenderer::OffscreenRenderer(Backend backend, bool allowInterop, glm::ivec2 size)
     : size_(size),
       target_(size.x, size.y, GL_RGBA8),
       renderer_(backend, allowInterop, Renderer::Aim::Still),
       gui_(std::max(0.6F, std::min(static_cast<float>(size.x) / 1400, static_cast<float>(size.y) / 800))) {}
 
-Image Photographer::take(const Scene& scene, const Picture& picture, const Camera& camera, double seconds) {
+Image OffscreenRenderer::take(const Scene& scene, const Picture& picture, const Camera& camera,
+                              double seconds) {
     const Lens lens = camera.lens(scene.view, size_);
     renderer_.show(picture);
     renderer_.upload().finish();

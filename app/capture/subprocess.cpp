@@ -15,7 +15,7 @@
 
 namespace gyro {
 
-FedProgram::FedProgram(std::vector<std::string> command) : complaints_(std::tmpfile()) {
+Subprocess::Subprocess(std::vector<std::string> command) : complaints_(std::tmpfile()) {
     // A socket, as a write to a pipe whose reader has gone would end this program.
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
@@ -35,14 +35,14 @@ FedProgram::FedProgram(std::vector<std::string> command) : complaints_(std::tmpf
     input_ = ends[1];
 }
 
-FedProgram::~FedProgram() {
+Subprocess::~Subprocess() {
     if (hasStarted()) kill(id_, SIGKILL);
     if (hasStarted()) waitpid(id_, nullptr, 0);
     if (input_ >= 0) close(input_);
     if (complaints_ != nullptr) std::fclose(complaints_);
 }
 
-bool FedProgram::feed(std::string_view bytes) const {
+bool Subprocess::feed(std::string_view bytes) const {
     while (!bytes.empty()) {
         const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) return false;
@@ -51,7 +51,7 @@ bool FedProgram::feed(std::string_view bytes) const {
     return true;
 }
 
-std::optional<std::string> FedProgram::finish() {
+std::optional<std::string> Subprocess::finish() {
     close(std::exchange(input_, -1));
     int status = -1;
     if (hasStarted()) waitpid(std::exchange(id_, -1), &status, 0);

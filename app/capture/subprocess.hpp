@@ -8,15 +8,15 @@
 namespace gyro {
 
 /// Another program, which reads what is written to it.
-class FedProgram {
+class Subprocess {
 public:
     /// Looks the first word up on the PATH.
-    explicit FedProgram(std::vector<std::string> command);
-    FedProgram(const FedProgram&) = delete;
-    FedProgram& operator=(const FedProgram&) = delete;
+    explicit Subprocess(std::vector<std::string> command);
+    Subprocess(const Subprocess&) = delete;
+    Subprocess& operator=(const Subprocess&) = delete;
 
     /// Kills one that has not finished.
-    ~FedProgram();
+    ~Subprocess();
 
     bool hasStarted() const { return id_ > 0; }
 

@@ -25,7 +25,7 @@ public:
 private:
     std::filesystem::path path_, temporary_;
     glm::ivec2 size_;
-    FedProgram ffmpeg_;
+    Subprocess ffmpeg_;
     bool hasFfmpeg_;
     std::int64_t frames_ = 0;
 };

@@ -10,7 +10,7 @@ CheckpointFile::CheckpointFile(const Options& options, const Scene& scene, std::
     : path_(std::filesystem::path(options.out) / "checkpoint.gyro"), scene_(scene, std::move(settings)) {
     std::error_code ignored;
     isResumed_ = std::filesystem::equivalent(path_, options.resume, ignored);
-    if (options.team->isFirst() && !isResumed_ && !options.force && std::filesystem::exists(path_, ignored)) {
+    if (options.ranks->isRoot() && !isResumed_ && !options.force && std::filesystem::exists(path_, ignored)) {
         throw InputError(
             "--out {}: checkpoint.gyro is already there. Add {} to go on from it, or --force to overwrite "
             "it.",
@@ -18,9 +18,9 @@ CheckpointFile::CheckpointFile(const Options& options, const Scene& scene, std::
     }
 }
 
-void CheckpointFile::write(Journal& journal) {
-    CheckpointWriter checkpoint(path_, scene_, journal.simulation, journal.team);
-    journal.save(checkpoint);
+void CheckpointFile::write(RunHistory& history) {
+    CheckpointWriter checkpoint(path_, scene_, history.simulation, history.ranks);
+    history.save(checkpoint);
     checkpoint.commit();
     isWritten_ = true;
     sinceWritten_.lap();

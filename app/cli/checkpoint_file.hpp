@@ -13,7 +13,7 @@ public:
     /// Refuses to replace another run's, unless the options force it.
     CheckpointFile(const Options& options, const Scene& scene, std::vector<std::string> settings);
 
-    void write(Journal& journal);
+    void write(RunHistory& history);
 
     /// The one that the user named stays, unless this run has replaced it.
     void removeIfSpent() const;

@@ -150,14 +150,14 @@ std::string explain(const CLI::ParseError& error, const CLI::App& app, const Opt
     return fmt::format("{}. See gyrolume --help.", replaceAll(error.what(), "gyrolume: ", ""));
 }
 
-int complain(Team& team, std::string_view message, int status) {
+int complain(Communicator& ranks, std::string_view message, int status) {
     std::fflush(stdout);
     // Bad input strikes all ranks alike. The first then ends the job before the others have repeated its
     // words.
-    if (!team.isFirst()) std::this_thread::sleep_for(std::chrono::seconds(1));
-    fmt::print(stderr, "gyrolume: {}{}\n", team.isAlone() ? "" : fmt::format("rank {}: ", team.share().index),
-               message);
-    team.abandon(status);
+    if (!ranks.isRoot()) std::this_thread::sleep_for(std::chrono::seconds(1));
+    fmt::print(stderr, "gyrolume: {}{}\n",
+               ranks.isAlone() ? "" : fmt::format("rank {}: ", ranks.partition().index), message);
+    ranks.abandon(status);
     return status;
 }
 
@@ -166,7 +166,7 @@ int complain(Team& team, std::string_view message, int status) {
 int runCommandLine(int argc, const char* const* argv) {
     platform::surviveFileSizeLimit();
     Options options;
-    std::unique_ptr<Team> team;
+    std::unique_ptr<Communicator> ranks;
     void (*chosen)(const Options&) = openWindow;
     CLI::App app("A real-time particle laboratory. With no command, it opens the window.", "gyrolume");
     try {
@@ -183,28 +183,28 @@ int runCommandLine(int argc, const char* const* argv) {
         if (chosen != openWindow && scene->count() > 0)
             throw InputError("the command goes first, and then the scene.");
 
-        if (chosen == simulate || chosen == sweep) options.team = (team = joinTeam()).get();
+        if (chosen == simulate || chosen == sweep) options.ranks = (ranks = joinRanks()).get();
         chosen(options);
         if (std::fflush(stdout) != 0) throw Error("standard output could not be written.");
         return 0;
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        return complain(*options.team, explain(error, app, options), kBadInput);
+        return complain(*options.ranks, explain(error, app, options), kBadInput);
     } catch (const Stopped& stop) {
-        return complain(Team::alone(), stop.what(), kFailed);
+        return complain(Communicator::alone(), stop.what(), kFailed);
     } catch (const GpuFailure& error) {
-        return complain(*options.team, fmt::format("{} {}", error.what(), kCpuAdvice), kFailed);
+        return complain(*options.ranks, fmt::format("{} {}", error.what(), kCpuAdvice), kFailed);
     } catch (const GpuOutOfMemory& error) {
-        return complain(*options.team, fmt::format("{} {}", error.what(), kCpuAdvice), kBadInput);
+        return complain(*options.ranks, fmt::format("{} {}", error.what(), kCpuAdvice), kBadInput);
     } catch (const Interrupted&) {
-        return complain(*options.team, "stopped, with nothing written.", kFailed);
+        return complain(*options.ranks, "stopped, with nothing written.", kFailed);
     } catch (const InputError& error) {
-        return complain(*options.team, error.what(), kBadInput);
+        return complain(*options.ranks, error.what(), kBadInput);
     } catch (const std::bad_alloc&) {
-        return complain(*options.team, "this scene needs more memory than the machine has.", kBadInput);
+        return complain(*options.ranks, "this scene needs more memory than the machine has.", kBadInput);
     } catch (const std::exception& error) {
-        return complain(*options.team, error.what(), kFailed);
+        return complain(*options.ranks, error.what(), kFailed);
     }
 }
 

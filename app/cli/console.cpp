@@ -19,18 +19,18 @@ void warnAfterRun(const Simulation& simulation, std::span<const std::string> all
 
 Scene sceneOf(const Options& options) {
     LoadedScene loaded = loadScene(options.scene, options.settings);
-    if (options.team->isFirst()) warn(loaded.warnings);
+    if (options.ranks->isRoot()) warn(loaded.warnings);
     return std::move(loaded.scene);
 }
 
 std::unique_ptr<Device> deviceOf(const Options& options) {
     // The ranks on one machine take a GPU each, or share its cores.
-    const auto [rank, ranks] = options.team->localShare();
+    const auto [rank, ranks] = options.ranks->localPartition();
     const int fairShare =
         std::clamp(platform::allCores() / static_cast<int>(ranks), 1, platform::usableCores());
     std::unique_ptr<Device> device = openDevice(
         options.backend, options.threads > 0 ? options.threads : fairShare, static_cast<int>(rank));
-    if (!options.team->isFirst()) return device;
+    if (!options.ranks->isRoot()) return device;
     device->setProgressSink(
         [bar = std::shared_ptr<ProgressBar>()](std::string_view task, double done) mutable {
             if (platform::isStopRequested()) throw Interrupted();

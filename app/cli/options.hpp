@@ -25,7 +25,7 @@ struct Options {
     std::vector<std::int64_t> orbits;
     std::string resume;
     double checkpointSeconds = 300;
-    Team* team = &Team::alone();  ///< Of `simulate` and `sweep`.
+    Communicator* ranks = &Communicator::alone();  ///< Of `simulate` and `sweep`.
     std::string points;
     std::string vary;
     int realisations = 1;

@@ -53,12 +53,12 @@ void render(const Options& options) {
     // All that can fail for want of a folder or a driver does so before the run.
     static_cast<void>(OutputFile(options.out));
     const HeadlessContext context;
-    Photographer photographer(device->backend(), options.interop, size);
+    OffscreenRenderer renderer(device->backend(), options.interop, size);
     Camera camera;
     if (extension == ".png") {
         runAndPaint(simulation, 1, [&](const Picture& picture) {
             camera.follow(picture.encoding, 0);
-            writeFile(options.out, encodePng(photographer.take(scene, picture, camera, INFINITY)));
+            writeFile(options.out, encodePng(renderer.take(scene, picture, camera, INFINITY)));
         });
         return fmt::print("Drew {} with {}.\n", options.out, gl::rendererName());
     }
@@ -66,7 +66,7 @@ void render(const Options& options) {
     runAndPaint(simulation, options.frames, [&](const Picture& picture) {
         const double seconds = video.frames() == 0 ? INFINITY : 1.0 / options.framesPerSecond;
         camera.follow(picture.encoding, seconds);
-        video.add(photographer.take(scene, picture, camera, seconds));
+        video.add(renderer.take(scene, picture, camera, seconds));
     });
     fmt::print("{}\n", video.finish());
 }

@@ -39,13 +39,13 @@ void announce(Simulation& simulation, const Options& options) {
     warn(simulation.scales().warnings);
     if (!scene.particles.enabled && !scene.flow.enabled)
         warn(std::vector<std::string>{"the scene has no [particles] or [flow] table, so nothing moves."});
-    if (scene.flow.enabled && !options.team->isAlone())
+    if (scene.flow.enabled && !options.ranks->isAlone())
         warn(std::vector<std::string>{"a flow is not split, so every rank computes all of it."});
     if (scene.emission.records && !scene.regions.empty()) announceRecords(simulation, options.out);
 }
 
-void report(Journal& journal, const Verdict& verdict, const Options& options) {
-    Simulation& simulation = journal.simulation;
+void report(RunHistory& history, const RunSummary& verdict, const Options& options) {
+    Simulation& simulation = history.simulation;
     warnAfterRun(simulation, verdict.warnings);
     if (simulation.emission() != nullptr)
         fmt::print("Secondaries: {}.\n", formatCount(static_cast<std::int64_t>(verdict.secondaries)));
@@ -58,8 +58,8 @@ void report(Journal& journal, const Verdict& verdict, const Options& options) {
                            formatCount(volumeOf(flow->setup().box.cells), "cell"),
                            formatCount(flow->steps(), "step"), flow->time());
     const std::string ranks =
-        journal.team.isAlone() ? "" : fmt::format("{} ranks of ", journal.team.share().parts);
-    fmt::print("{} in {} on {}{}. The results are in {}.\n", what, formatDuration(journal.wallSeconds()),
+        history.ranks.isAlone() ? "" : fmt::format("{} ranks of ", history.ranks.partition().parts);
+    fmt::print("{} in {} on {}{}. The results are in {}.\n", what, formatDuration(history.wallSeconds()),
                ranks, simulation.device().name(), options.out);
 }
 
@@ -72,25 +72,25 @@ std::string progressOf(const Simulation& simulation) {
 }
 
 /// Tells whether it reached the end. If a signal stopped it, the checkpoint holds all that was done.
-bool runWithCheckpoints(Journal& journal, CheckpointFile& checkpoint, double secondsBetween) {
-    Simulation& simulation = journal.simulation;
-    Team& team = journal.team;
+bool runWithCheckpoints(RunHistory& history, CheckpointFile& checkpoint, double secondsBetween) {
+    Simulation& simulation = history.simulation;
+    Communicator& ranks = history.ranks;
     if (simulation.emission() != nullptr) simulation.emission()->finishEveryStep();
-    if (team.isAlone())
+    if (ranks.isAlone())
         simulation.device().setInterrupt(platform::isStopRequested);  // Ranks must stop at the same step.
     std::optional<ProgressBar> progress;
-    if (team.isFirst()) progress.emplace();
+    if (ranks.isRoot()) progress.emplace();
     bool hasEnded = true;
     try {
         const double start =
             static_cast<double>(simulation.stepsOfRunDone()) / static_cast<double>(simulation.scales().steps);
-        runOn(simulation, team, journal.diffusion, [&](double done) {
-            journal.record(done);
+        runOn(simulation, ranks, history.diffusion, [&](double done) {
+            history.record(done);
             if (progress) progress->update((done - start) / (1 - start));
-            if (done == 1 || !team.any(platform::isStopRequested() || checkpoint.age() >= secondsBetween))
+            if (done == 1 || !ranks.any(platform::isStopRequested() || checkpoint.age() >= secondsBetween))
                 return;
-            if (team.any(platform::isStopRequested())) throw Interrupted();
-            checkpoint.write(journal);
+            if (ranks.any(platform::isStopRequested())) throw Interrupted();
+            checkpoint.write(history);
         });
     } catch (const Interrupted&) {
         hasEnded = false;
@@ -101,7 +101,7 @@ bool runWithCheckpoints(Journal& journal, CheckpointFile& checkpoint, double sec
         throw;
     }
     simulation.device().setInterrupt({});
-    if (!hasEnded) checkpoint.write(journal);
+    if (!hasEnded) checkpoint.write(history);
     return hasEnded;
 }
 
@@ -111,23 +111,24 @@ void simulate(const Options& options) {
     if (!options.namesScene && options.resume.empty())
         throw InputError("simulate needs a SCENE, or --resume FILE. See gyrolume simulate --help.");
     platform::catchStopSignals();
-    Team& team = *options.team;
+    Communicator& ranks = *options.ranks;
     std::unique_ptr<Checkpoint> resumed;
-    if (!options.resume.empty()) resumed = std::make_unique<Checkpoint>(options.resume, team);
+    if (!options.resume.empty()) resumed = std::make_unique<Checkpoint>(options.resume, ranks);
     const Scene scene = resumed ? resumed->sceneAs(options.namesScene ? options.scene : "", options.settings)
                                 : sceneOf(options);
     CheckpointFile checkpoint(options, scene,
                               resumed ? bundledSettings(resumed->archive()) : options.settings);
 
-    if (team.isFirst()) {  // Before agree(), so that no rank on another machine has begun a file.
+    if (ranks.isRoot()) {  // Before agree(), so that no rank on another machine has begun a file.
         removeAbandonedParts(checkpoint.path());
         for (const std::string_view name : resultFiles())
             removeAbandonedParts(std::filesystem::path(options.out) / name);
     }
 
     const std::unique_ptr<Device> device = deviceOf(options);
-    Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0, team.share());
-    agree(simulation, team);
+    Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0,
+                          ranks.partition());
+    agree(simulation, ranks);
     const auto count = static_cast<std::int64_t>(simulation.population().count);
     for (const std::int64_t id : options.orbits) {
         if (id < 0 || id >= count)
@@ -135,21 +136,21 @@ void simulate(const Options& options) {
                              formatCount(count, "particle"));
     }
     prepareFolder(options.out, resultFiles(), options.force);
-    if (team.isFirst()) announce(simulation, options);
+    if (ranks.isRoot()) announce(simulation, options);
     if (resumed) resumed->restore(simulation);
-    Journal journal(simulation, team, options.out, options.orbits, resumed.get());
+    RunHistory history(simulation, ranks, options.out, options.orbits, resumed.get());
     resumed.reset();
 
-    if (!runWithCheckpoints(journal, checkpoint, options.checkpointSeconds)) {
-        if (team.any(false); !team.isFirst())
+    if (!runWithCheckpoints(history, checkpoint, options.checkpointSeconds)) {
+        if (ranks.any(false); !ranks.isRoot())
             return;  // No rank may leave before the first has the file whole.
         throw Stopped("stopped after {}. {} goes on from there.", progressOf(simulation),
                       checkpoint.resumeFlag());
     }
-    const Verdict verdict = writeResults(options.out, journal);
-    if (!team.isFirst()) return;
+    const RunSummary verdict = writeResults(options.out, history);
+    if (!ranks.isRoot()) return;
     checkpoint.removeIfSpent();
-    report(journal, verdict, options);
+    report(history, verdict, options);
 }
 
 }  // namespace gyro

@@ -50,7 +50,7 @@ std::vector<Case> casesOf(const Options& options) {
         const LoadedScene loaded = loadScene(options.scene, settings);
         if (!loaded.scene.particles.enabled)
             throw InputError("{}: a sweep needs a [particles] table.", options.scene);
-        if (cases.empty() && options.team->isFirst()) warn(loaded.warnings);
+        if (cases.empty() && options.ranks->isRoot()) warn(loaded.warnings);
         cases.push_back({loaded.scene, formatValue(parameter, value, 4), cellOf(parameter, value)});
     }
     return cases;
@@ -62,9 +62,9 @@ void sweep(const Options& options) {
     constexpr std::array<std::string_view, 2> kFiles{"sweep.csv", "sweep-unfinished.csv"};
     const std::vector<Case> cases = casesOf(options);
     const std::unique_ptr<Device> device = deviceOf(options);
-    Team& team = *options.team;
-    if (!team.isFirst()) {
-        for (const Case& each : cases) measureDiffusion(*device, each.scene, options.realisations, {}, team);
+    Communicator& ranks = *options.ranks;
+    if (!ranks.isRoot()) {
+        for (const Case& each : cases) measureDiffusion(*device, each.scene, options.realisations, {}, ranks);
         return;
     }
     prepareFolder(options.out, kFiles, options.force);
@@ -78,7 +78,7 @@ void sweep(const Options& options) {
         SweepPoint point = measureDiffusion(
             *device, each.scene, options.realisations,
             [&](double done) { progress.update((finished + done) / static_cast<double>(cases.size())); },
-            team);
+            ranks);
         ++finished;
         progress.clear();
         const auto [mean, parallel, across] = point.diffusion;

@@ -37,7 +37,7 @@ void addShedding(Figures& figures, std::span<const FlowSample> history) {
         if (late[i].lift > late[i - 1].lift && share > 0 && share <= 1)
             rises.push_back(std::lerp(late[i - 1].time, late[i].time, share));
     }
-    figures["lift_swing"] = plainly((lift.most - lift.least) / 2);
+    figures["lift_swing"] = plainly((lift.max - lift.min) / 2);
     figures["strouhal"] =
         rises.size() > 1 ? plainly(static_cast<double>(rises.size() - 1) / (rises.back() - rises.front()))
                          : Figure{};
@@ -152,12 +152,12 @@ Figures figuresOf(const Snapshot& snapshot) {
                     {"pass_time", inUnit(snapshot.cost.seconds.value_or(NAN), Unit::Second)},
                     {"flow_time", plainly(snapshot.flow.time)},
                     {"flow_energy", plainly(snapshot.flow.energy())},
-                    {"vorticity", plainly(snapshot.flow.mostVorticity)},
+                    {"vorticity", plainly(snapshot.flow.maxVorticity)},
                     {"drag", plainly(snapshot.flow.drag)}};
     for (int axis = 0; axis < 3; ++axis) {
         const Tally& offset = moments.offset[axis];
         const auto name = static_cast<char>('x' + axis);
-        figures[fmt::format("width_{}", name)] = inUnit(offset.most - offset.least, Unit::Metre);
+        figures[fmt::format("width_{}", name)] = inUnit(offset.max - offset.min, Unit::Metre);
         figures[fmt::format("center_{}", name)] = inUnit(offset.mean(), Unit::Metre);
         figures[fmt::format("drift_{}", name)] = inUnit(offset.mean() / snapshot.time, Unit::Speed);
     }

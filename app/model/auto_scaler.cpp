@@ -10,7 +10,7 @@ namespace gyro {
 namespace {
 
 constexpr double kReviewAfterSeconds = 3;
-constexpr double kLeastStepsPerSecond = 12, kLeastFramesPerSecond = 8;
+constexpr double kMinStepsPerSecond = 12, kMinFramesPerSecond = 8;
 
 /// With its snapshots, and with room to spare for an edit of the count.
 constexpr std::size_t kBytesPerParticle = 600;
@@ -20,26 +20,26 @@ constexpr std::int64_t kParticlesPerDrawingCore = 25'000;
 
 /// Of a flow. A GPU's memory goes with its speed, so this also leaves the smaller cards time to step.
 constexpr double kBytesPerCell = 1200;
-constexpr double kCellsPerCore = 135'000, kMostCellsDrawnInSoftware = 1.3e6;
+constexpr double kCellsPerCore = 135'000, kMaxCellsDrawnInSoftware = 1.3e6;
 
 }  // namespace
 
-Governor::Governor(Device& device, bool softwareGl, bool enabled) {
+AutoScaler::AutoScaler(Device& device, bool softwareGl, bool enabled) {
     if (!enabled) return;
     speed_ = measureSpeed(device);
     // The CPU leaves time for the rest of the desktop, and more of it where it also draws.
     usual_.secondsPerStep = device.backend() == Backend::Cuda ? 1.0 / 28 : (softwareGl ? 0.3 : 0.75) / 30;
-    usual_.mostParticles = static_cast<std::int64_t>(device.availableBytes() / kBytesPerParticle);
-    usual_.mostCells = device.backend() == Backend::Cuda
-                           ? static_cast<double>(device.availableBytes()) / kBytesPerCell
-                           : kCellsPerCore * platform::usableCores();
-    if (softwareGl) usual_.mostCells = std::min(usual_.mostCells, kMostCellsDrawnInSoftware);
+    usual_.maxParticles = static_cast<std::int64_t>(device.availableBytes() / kBytesPerParticle);
+    usual_.maxCells = device.backend() == Backend::Cuda
+                          ? static_cast<double>(device.availableBytes()) / kBytesPerCell
+                          : kCellsPerCore * platform::usableCores();
+    if (softwareGl) usual_.maxCells = std::min(usual_.maxCells, kMaxCellsDrawnInSoftware);
     if (softwareGl)
-        usual_.mostParticles =
-            std::min(usual_.mostParticles, kParticlesPerDrawingCore * platform::usableCores());
+        usual_.maxParticles =
+            std::min(usual_.maxParticles, kParticlesPerDrawingCore * platform::usableCores());
 }
 
-Scene Governor::fit(const Scene& preset, std::span<const std::string> settings) {
+Scene AutoScaler::fit(const Scene& preset, std::span<const std::string> settings) {
     if (!speed_) return preset;
     const auto isSet = [&](std::string_view key) {
         return std::ranges::any_of(
@@ -55,26 +55,26 @@ Scene Governor::fit(const Scene& preset, std::span<const std::string> settings) 
     return scaledDown(preset, *speed_, present_);
 }
 
-std::optional<Scene> Governor::review(const Scene& running, double stepsPerSecond, double framesPerSecond) {
+std::optional<Scene> AutoScaler::review(const Scene& running, double stepsPerSecond, double framesPerSecond) {
     if (!speed_ || reviewsLeft_ == 0 || sinceChange_.seconds() < kReviewAfterSeconds) return std::nullopt;
     sinceChange_.lap();
     --reviewsLeft_;
-    if (stepsPerSecond < kLeastStepsPerSecond) present_.secondsPerStep /= 2;
+    if (stepsPerSecond < kMinStepsPerSecond) present_.secondsPerStep /= 2;
     if (running.flow.enabled &&
-        (stepsPerSecond < kLeastStepsPerSecond / 2 || framesPerSecond < kLeastFramesPerSecond / 2))
-        present_.mostCells = std::max(
-            std::min(present_.mostCells, static_cast<double>(volumeOf(FlowBox::of(running.flow, {}).cells))) /
+        (stepsPerSecond < kMinStepsPerSecond / 2 || framesPerSecond < kMinFramesPerSecond / 2))
+        present_.maxCells = std::max(
+            std::min(present_.maxCells, static_cast<double>(volumeOf(FlowBox::of(running.flow, {}).cells))) /
                 2,
             1e5);
     // The measured speed knows nothing of what regions cost.
-    if (stepsPerSecond < kLeastStepsPerSecond && !running.regions.empty())
-        present_.mostParticles = std::max<std::int64_t>(running.particles.count / 3, 16);
-    else if (framesPerSecond < kLeastFramesPerSecond)
-        present_.mostParticles = std::max<std::int64_t>(running.particles.count / 2, 20'000);
+    if (stepsPerSecond < kMinStepsPerSecond && !running.regions.empty())
+        present_.maxParticles = std::max<std::int64_t>(running.particles.count / 3, 16);
+    else if (framesPerSecond < kMinFramesPerSecond)
+        present_.maxParticles = std::max<std::int64_t>(running.particles.count / 2, 20'000);
     present_.keepTable = true;
     Scene smaller = scaledDown(running, *speed_, present_);
     if (smaller != running) return smaller;
-    if (stepsPerSecond >= kLeastStepsPerSecond) standDown();
+    if (stepsPerSecond >= kMinStepsPerSecond) standDown();
     return std::nullopt;
 }
 

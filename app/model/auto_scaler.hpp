@@ -10,9 +10,9 @@ namespace gyro {
 
 /// Scales a preset down until it moves smoothly: first by the machine's measured speed, and then by how it
 /// fares in its first seconds. It stops as soon as the user takes over.
-class Governor {
+class AutoScaler {
 public:
-    Governor(Device& device, bool softwareGl, bool enabled);
+    AutoScaler(Device& device, bool softwareGl, bool enabled);
 
     /// The keys in `settings`, each KEY=VALUE, are the user's own and are left alone.
     Scene fit(const Scene& preset, std::span<const std::string> settings);
@@ -26,7 +26,7 @@ public:
 
 private:
     std::optional<MachineSpeed> speed_;
-    Allowance usual_, present_;
+    Budget usual_, present_;
     int reviewsLeft_ = 0;
     Stopwatch sinceChange_;
 };

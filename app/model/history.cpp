@@ -12,7 +12,7 @@ void History::record(const Document& before, Change change) {
     if (hasRecordedDrag_ && change != Change::Opening) return;
     hasRecordedDrag_ = isDragging_ && change != Change::Opening;
     past_.push_back({before, change});
-    if (past_.size() > kMostSteps) past_.pop_front();
+    if (past_.size() > kMaxSteps) past_.pop_front();
 }
 
 void History::dropIfUndone(const Scene& present) {

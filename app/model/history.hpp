@@ -9,7 +9,7 @@ namespace gyro {
 /// What undo and redo return to.
 class History {
 public:
-    static constexpr std::size_t kMostSteps = 500;
+    static constexpr std::size_t kMaxSteps = 500;
 
     enum class Change : std::uint8_t { Edit, CameraEdit, Opening };
 

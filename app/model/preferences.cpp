@@ -10,7 +10,7 @@
 namespace gyro {
 namespace {
 
-constexpr std::size_t kMostRecent = 10;
+constexpr std::size_t kMaxRecent = 10;
 
 std::filesystem::path preferencesFile() {
     return platform::configFolder() / "settings.toml";
@@ -28,7 +28,7 @@ Preferences Preferences::load() {
         };
         if (window("width") > 0 && window("height") > 0)
             loaded.place = {window("x"), window("y"), window("width"), window("height")};
-        for (std::size_t i = 0; i < kMostRecent && table["recent"][i].is_string(); ++i)
+        for (std::size_t i = 0; i < kMaxRecent && table["recent"][i].is_string(); ++i)
             loaded.recent.emplace_back(table["recent"][i].value_or(""));
         loaded.captureSize = parseSize(table["capture_size"].value_or("1920x1080"));
         return loaded;
@@ -55,7 +55,7 @@ void Preferences::noteRecent(const std::filesystem::path& file) {
     const std::string name = std::filesystem::absolute(file).lexically_normal().string();
     std::erase(recent, name);
     recent.insert(recent.begin(), name);
-    recent.resize(std::min(recent.size(), kMostRecent));
+    recent.resize(std::min(recent.size(), kMaxRecent));
 }
 
 }  // namespace gyro

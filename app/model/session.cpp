@@ -12,7 +12,7 @@ namespace gyro {
 namespace {
 
 /// Of each followed particle: about half an hour at the usual speed.
-constexpr std::size_t kMostOrbitPoints = 100'000;
+constexpr std::size_t kMaxOrbitPoints = 100'000;
 
 /// Steps a second where the CPU also draws.
 constexpr double kSoftwareSpeed = 30;
@@ -41,7 +41,7 @@ Session::Session(Device& device, const LoadedScene& first, const Options& option
     : backend_(device.backend()),
       deviceName_(device.name()),
       measurements_(device),
-      governor_(device, softwareGl, !options.fullSize),
+      autoScaler_(device, softwareGl, !options.fullSize),
       document_(documentFor(first, options.scene, options.settings)),
       thread_(device, withoutTable(document_.scene)) {
     if (!options.recording.empty()) measurements_.loadRecording(options.recording);
@@ -52,11 +52,11 @@ Session::Session(Device& device, const LoadedScene& first, const Options& option
 Document Session::documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
                               std::span<const std::string> settings) {
     if (!loaded.isPreset) {
-        governor_.standDown();
+        autoScaler_.standDown();
         const std::filesystem::path file = std::filesystem::absolute(fileOrPreset);
         return {loaded.scene, file.filename().string(), file, loaded.scene, {}};
     }
-    const Scene fitted = governor_.fit(loaded.scene, settings);
+    const Scene fitted = autoScaler_.fit(loaded.scene, settings);
     return {fitted,
             fileOrPreset,
             {},
@@ -83,10 +83,10 @@ bool Session::update(double framesPerSecond) {
     }
     if (isUpToDate()) isOpening_ = false;
 
-    if (paused_ || speed_ < kSoftwareSpeed) governor_.standDown();  // Then it is slow by choice.
-    if (!isUpToDate() || measurements_.running()) governor_.wait();
+    if (paused_ || speed_ < kSoftwareSpeed) autoScaler_.standDown();  // Then it is slow by choice.
+    if (!isUpToDate() || measurements_.running()) autoScaler_.wait();
     if (std::optional<Scene> smaller =
-            governor_.review(scene(), snapshot_->stepsPerSecond, framesPerSecond)) {
+            autoScaler_.review(scene(), snapshot_->stepsPerSecond, framesPerSecond)) {
         if (!document_.otherSize) document_.otherSize = scene();
         if (!document_.isUnsaved()) document_.stored = *smaller;
         document_.scene = *smaller;
@@ -123,8 +123,7 @@ void Session::takeOrbits(const std::vector<OrbitPoint>& points) {
     for (const OrbitPoint& point : points) {
         std::vector<OrbitPoint>& orbit = orbits_[point.particle.id];
         if (!orbit.empty() && point.time <= orbit.back().time) orbit.clear();
-        if (orbit.size() == kMostOrbitPoints)
-            orbit.erase(orbit.begin(), orbit.begin() + kMostOrbitPoints / 10);
+        if (orbit.size() == kMaxOrbitPoints) orbit.erase(orbit.begin(), orbit.begin() + kMaxOrbitPoints / 10);
         orbit.push_back(point);
     }
 }
@@ -167,7 +166,7 @@ void Session::edit(const std::function<void(Scene&)>& change) {
         document_.scene = std::move(changed);
         if (alike) return;
         message_.reset();
-        governor_.standDown();
+        autoScaler_.standDown();
         submit(false);
     });
 }
@@ -181,7 +180,7 @@ void Session::redo() {
 }
 
 void Session::returnTo(History::Step step) {
-    governor_.standDown();
+    autoScaler_.standDown();
     if (step.change == History::Change::Opening) return replaceDocument(std::move(step.document));
     const Scene wanted = step.change == History::Change::Edit ? withCameraOf(step.document.scene, scene())
                                                               : step.document.scene;
@@ -200,13 +199,13 @@ void Session::forgetHistory() {
 void Session::resume(std::shared_ptr<Checkpoint> checkpoint) {
     const Scene saved = checkpoint->pinned(checkpoint->scene(), deviceName_);
     const std::string name = checkpoint->path().filename().string();
-    governor_.standDown();
+    autoScaler_.standDown();
     dueCheckpoint_ = std::move(checkpoint);
-    takeOn({saved, name, {}, saved, {}});
+    openDocument({saved, name, {}, saved, {}});
 }
 
 void Session::takeOver(Document document) {
-    const Scene fitted = governor_.fit(document.scene, {});
+    const Scene fitted = autoScaler_.fit(document.scene, {});
     if (fitted != document.scene) {
         if (!document.isUnsaved()) document.stored = fitted;
         document.otherSize = std::exchange(document.scene, fitted);
@@ -215,7 +214,7 @@ void Session::takeOver(Document document) {
     forgetHistory();
 }
 
-void Session::takeOn(Document document) {
+void Session::openDocument(Document document) {
     history_.record(document_, History::Change::Opening);
     replaceDocument(std::move(document));
 }
@@ -233,7 +232,7 @@ bool Session::open(const std::string& fileOrPreset) {
     return attempt([&] {
         if (isCheckpointName(fileOrPreset)) return resume(std::make_shared<Checkpoint>(fileOrPreset));
         const LoadedScene loaded = loadScene(fileOrPreset);
-        takeOn(documentFor(loaded, fileOrPreset, {}));
+        openDocument(documentFor(loaded, fileOrPreset, {}));
         if (!loaded.warnings.empty()) tell(loaded.warnings.front());
     });
 }
@@ -241,8 +240,8 @@ bool Session::open(const std::string& fileOrPreset) {
 void Session::openForLesson(const std::string& fileOrPreset, std::span<const std::string> settings) {
     attempt([&] {
         Document document = documentFor(loadScene(fileOrPreset, settings), fileOrPreset, settings);
-        governor_.standDown();
-        takeOn({std::move(document.scene), document.name, {}, {}, {}, true});
+        autoScaler_.standDown();
+        openDocument({std::move(document.scene), document.name, {}, {}, {}, true});
     });
 }
 
@@ -268,8 +267,8 @@ void Session::loadRecording(const std::filesystem::path& file) {
 }
 
 void Session::goBack() {
-    governor_.standDown();
-    if (previous_) takeOn(*previous_);
+    autoScaler_.standDown();
+    if (previous_) openDocument(*previous_);
 }
 
 bool Session::save(const std::filesystem::path& file) {

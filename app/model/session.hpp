@@ -62,7 +62,7 @@ public:
     void openForLesson(const std::string& fileOrPreset, std::span<const std::string> settings);
 
     void resume(std::shared_ptr<Checkpoint> checkpoint);
-    void takeOn(Document document);
+    void openDocument(Document document);
 
     /// Goes on with the scene of a session on another device, scaled down if need be.
     void takeOver(Document document);
@@ -123,7 +123,7 @@ private:
     Backend backend_;
     std::string deviceName_;
     Measurements measurements_;
-    Governor governor_;
+    AutoScaler autoScaler_;
     Document document_;
     std::optional<Document> previous_;
     History history_;

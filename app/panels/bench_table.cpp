@@ -19,16 +19,16 @@ public:
     }
 
     bool isLogarithmic(const std::string& unit) const {
-        return rates_.contains(unit) && rates_.at(unit).most > 100 * rates_.at(unit).least;
+        return rates_.contains(unit) && rates_.at(unit).max > 100 * rates_.at(unit).min;
     }
 
     float lengthOf(const BenchRow& row) const {
         if (row.rate <= 0 || row.unit == "threads") return 0;
         const Tally& rates = rates_.at(row.unit);
-        const double floor = rates.least / 3;
+        const double floor = rates.min / 3;
         return static_cast<float>(isLogarithmic(row.unit)
-                                      ? std::log(row.rate / floor) / std::log(rates.most / floor)
-                                      : row.rate / rates.most);
+                                      ? std::log(row.rate / floor) / std::log(rates.max / floor)
+                                      : row.rate / rates.max);
     }
 
 private:

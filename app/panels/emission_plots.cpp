@@ -147,24 +147,24 @@ void drawYields(Ui& ui, const EmissionTotals& totals, float height) {
     std::map<std::uint64_t, double> octaves;
     for (std::size_t bin = 1; bin < totals.yields.size(); ++bin) {
         if (totals.yields[bin] > 0)
-            octaves[std::bit_floor(leastYieldIn(bin)) * totals.weight] +=
+            octaves[std::bit_floor(minYieldIn(bin)) * totals.weight] +=
                 static_cast<double>(totals.yields[bin]);
     }
     double top = 10;
-    for (const auto& [least, primaries] : octaves) top = std::max(top, primaries);
+    for (const auto& [min, primaries] : octaves) top = std::max(top, primaries);
     setAxis(ImAxis_X1, 0.8,
             std::max(octaves.empty() ? 0 : 6 * static_cast<double>(octaves.rbegin()->first), 20.0),
             Unit::None, true);
     setAxis(ImAxis_Y1, 0.5, 2 * top, Unit::None, true);
-    for (const auto& [least, primaries] : octaves) {
-        ImPlot::GetPlotDrawList()->AddRectFilled(ImPlot::PlotToPixels(static_cast<double>(least), primaries),
-                                                 ImPlot::PlotToPixels(1.85 * static_cast<double>(least), 0.5),
+    for (const auto& [min, primaries] : octaves) {
+        ImPlot::GetPlotDrawList()->AddRectFilled(ImPlot::PlotToPixels(static_cast<double>(min), primaries),
+                                                 ImPlot::PlotToPixels(1.85 * static_cast<double>(min), 0.5),
                                                  ImGui::GetColorU32(theme::faded(theme::kAccent, 0.7F)));
     }
     endPlot(ui, "yields", [&] {
         CsvColumns columns{{"least", {}}, {"primaries", {}}};
-        for (const auto& [least, primaries] : octaves) {
-            columns[0].second.push_back(static_cast<double>(least));
+        for (const auto& [min, primaries] : octaves) {
+            columns[0].second.push_back(static_cast<double>(min));
             columns[1].second.push_back(primaries);
         }
         return columns;

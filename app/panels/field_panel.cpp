@@ -13,7 +13,7 @@ const Parameter& meanFieldStrength() {
         parameter.kind = Kind::Real;
         parameter.label = "Strength";
         parameter.help = "The strength of the uniform field, in its present direction or else along z.";
-        parameter.least = 0;
+        parameter.min = 0;
         parameter.logarithmic = true;
         parameter.get = [](const Scene& scene) { return length(scene.uniform.magnetic); };
         parameter.set = [](Scene& scene, const Value& value) {

@@ -53,7 +53,7 @@ void drawFlowPlots(Ui& ui) {
     const bool hasObstacle = snapshot.picture.flow.obstacle.has_value();
     const bool isAlone = !ui.session.scene().particles.enabled;
     figure("Flow's time", fmt::format("{:.2f} L/U", now.time), "The flow's plots run over this time.");
-    figure("Greatest speed", fmt::format("{:.2f} U", now.mostSpeed), "");
+    figure("Greatest speed", fmt::format("{:.2f} U", now.maxSpeed), "");
     if (hasObstacle)
         figure("Drag, lift", fmt::format("{:.3f}, {:.3f}", now.drag, now.lift),
                "The force along x and along y, over ρU²/2 and the frontal area.");

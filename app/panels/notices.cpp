@@ -83,7 +83,7 @@ void offerUnsavedScene(Ui& ui, Cards& cards) {
         fmt::format("An earlier window left {} with unsaved edits{}.", recovery.offered(),
                     others > 0 ? ", and " + formatCount(others, "other scene") : "");
     cards.add(words, theme::kText, others > 0 ? em(16) : em(10), [&] {
-        if (button(ui, "Restore")) ui.session.attempt([&] { ui.session.takeOn(recovery.accept()); });
+        if (button(ui, "Restore")) ui.session.attempt([&] { ui.session.openDocument(recovery.accept()); });
         ImGui::SameLine();
         if (button(ui, "Discard")) recovery.decline();
         if (others == 0) return;

@@ -39,13 +39,12 @@ void plot(const Session& session, int across, int up) {
     }
     const float height = em(11);
     const double aspect = (ImGui::GetContentRegionAvail().x - em(3.5F)) / (height - em(1.6F));
-    const double half = 0.55 * std::max({(box.x.most - box.x.least) / aspect, box.y.most - box.y.least,
+    const double half = 0.55 * std::max({(box.x.max - box.x.min) / aspect, box.y.max - box.y.min,
                                          session.snapshot().scales.viewLength()});
     if (!beginPlot("orbit", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
-    setAxis(ImAxis_X1, (box.x.least + box.x.most) / 2 - half * aspect,
-            (box.x.least + box.x.most) / 2 + half * aspect, Unit::Metre);
-    setAxis(ImAxis_Y1, (box.y.least + box.y.most) / 2 - half, (box.y.least + box.y.most) / 2 + half,
-            Unit::Metre);
+    setAxis(ImAxis_X1, (box.x.min + box.x.max) / 2 - half * aspect,
+            (box.x.min + box.x.max) / 2 + half * aspect, Unit::Metre);
+    setAxis(ImAxis_Y1, (box.y.min + box.y.max) / 2 - half, (box.y.min + box.y.max) / 2 + half, Unit::Metre);
     for (std::size_t i = 0; i < curves.size(); ++i)
         plotLine(std::to_string(i).c_str(), curves[i].x, curves[i].y, theme::orbitColour(i));
     ImPlot::EndPlot();

@@ -15,13 +15,13 @@ void SlicePlot::request(Session& session, SliceRequest wanted) {
 }
 
 void SlicePlot::upload(const FieldSlice& slice) {
-    const auto [least, most] = std::ranges::minmax(slice.strengths);
+    const auto [min, max] = std::ranges::minmax(slice.strengths);
     const double mean = std::reduce(slice.strengths.begin(), slice.strengths.end()) /
                         static_cast<double>(slice.strengths.size());
-    range_ = {least, std::max(most, least * 1.01), least > 0 && most > 10 * mean};
+    range_ = {min, std::max(max, min * 1.01), min > 0 && max > 10 * mean};
     std::vector<ImU32> pixels;
     for (const double strength : slice.strengths) {
-        const float place = most > 0 ? static_cast<float>(range_.placeOf(strength)) : 0;
+        const float place = max > 0 ? static_cast<float>(range_.placeOf(strength)) : 0;
         pixels.push_back(screenColourAt(Colouring::Field, place));
     }
     gl::bindTexture(0, GL_TEXTURE_2D, texture_);

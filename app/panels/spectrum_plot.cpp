@@ -80,10 +80,10 @@ void SpectrumPlot::draw(Ui& ui) {
         for (const double end : {waves.longest, waves.shortest}) {
             if (drawn) box.add({end, powerLawAt(waves, end), 0});
         }
-        shortest_ = box.x.least / 10;
-        longest_ = box.x.most * 10;
-        lowest_ = box.y.least / 100;
-        highest_ = box.y.most * 30;
+        shortest_ = box.x.min / 10;
+        longest_ = box.x.max * 10;
+        lowest_ = box.y.min / 100;
+        highest_ = box.y.max * 30;
     }
 
     text(drawn ? "E(k) against wavelength. Drag the ends or the slope." : "E(k) against wavelength.",

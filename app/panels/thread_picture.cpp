@@ -13,16 +13,16 @@ struct Visit {
     int turn = -1;
 };
 
-void pairOfSliders(Ui& ui, const char* label, const char* help, Int3& value, int least, Int3 most) {
+void pairOfSliders(Ui& ui, const char* label, const char* help, Int3& value, int min, Int3 max) {
     rowLabel(label, help);
     ImGui::PushStyleColor(ImGuiCol_SliderGrab, theme::faded(theme::kAccent, 0.35F));
     ImGui::SetNextItemWidth(std::min(ImGui::GetContentRegionAvail().x, em(24)) / 2 - em(0.3F));
-    ImGui::SliderInt(fmt::format("##{} x", label).c_str(), &value.x, least, most.x, "%d in x",
+    ImGui::SliderInt(fmt::format("##{} x", label).c_str(), &value.x, min, max.x, "%d in x",
                      ImGuiSliderFlags_NoInput);
     ui.mark(label);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(ImGui::GetItemRectSize().x);
-    ImGui::SliderInt(fmt::format("##{} y", label).c_str(), &value.y, least, most.y, "%d in y",
+    ImGui::SliderInt(fmt::format("##{} y", label).c_str(), &value.y, min, max.y, "%d in y",
                      ImGuiSliderFlags_NoInput);
     ImGui::PopStyleColor();
 }

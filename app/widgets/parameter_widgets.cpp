@@ -56,13 +56,13 @@ double naturalSize(const Session& session, Unit unit) {
 /// Maps a slider's travel, from 0 to 1, to a value.
 Range sliderRange(Ui& ui, const Parameter& parameter, double value) {
     if (parameter.sliderHigh > parameter.sliderLow) return {parameter.sliderLow, parameter.sliderHigh, true};
-    if (!parameter.logarithmic) return {parameter.least, parameter.most, false};
+    if (!parameter.logarithmic) return {parameter.min, parameter.max, false};
     if (ui.session.snapshot().run == 0 && value == 0) return {1, 2, true};
     const double center =
         ui.sliderCenters
             .try_emplace(parameter.key, value > 0 ? value : naturalSize(ui.session, parameter.unit))
             .first->second;
-    return {std::max(center / kSliderReach, parameter.least), std::min(center * kSliderReach, parameter.most),
+    return {std::max(center / kSliderReach, parameter.min), std::min(center * kSliderReach, parameter.max),
             true};
 }
 
@@ -74,12 +74,11 @@ void slider(Ui& ui, const Parameter& parameter, double value, float width) {
     if (ImGui::SliderFloat("##slider", &travel, 0, 1, "",
                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
         // Values land on round figures, and the left end is zero where that is allowed.
-        const double raw =
-            range.logarithmic && travel == 0 && parameter.least == 0 ? 0 : range.valueAt(travel);
+        const double raw = range.logarithmic && travel == 0 && parameter.min == 0 ? 0 : range.valueAt(travel);
         const double tidy = range.logarithmic || parameter.unit != Unit::None
                                 ? parseQuantity(formatQuantity(raw, parameter.unit, 2), parameter.unit)
                                 : std::round(raw * 100) / 100;
-        const double chosen = std::clamp(tidy, parameter.least, parameter.most);
+        const double chosen = std::clamp(tidy, parameter.min, parameter.max);
         assign(ui, parameter,
                parameter.kind == Kind::Integer ? Value(std::int64_t{std::llround(chosen)}) : Value(chosen));
     }
@@ -95,7 +94,7 @@ void numberControl(Ui& ui, const Parameter& parameter, const Value& value) {
     double number = 0;
     if (const auto* whole = std::get_if<std::int64_t>(&value)) number = static_cast<double>(*whole);
     if (const auto* real = std::get_if<double>(&value)) number = *real;
-    if (parameter.logarithmic || parameter.most - parameter.least < 100)
+    if (parameter.logarithmic || parameter.max - parameter.min < 100)
         slider(ui, parameter, number, ImGui::GetContentRegionAvail().x - em(5.9F));
     const std::string shown = isAbsent(value) ? "" : formatValue(parameter, value, 4);
     if (const auto typed = textField(ui, "##text", shown, -FLT_MIN, "auto"))

@@ -141,13 +141,13 @@ std::string shellWord(std::string_view text) {
 std::string suggest(std::string_view word, std::span<const std::string> candidates) {
     const std::string wanted = lowerCase(word.substr(0, 100));
     const std::string* nearest = nullptr;
-    std::size_t least = std::min<std::size_t>(4, lastName(wanted).size() / 3 + 2);
+    std::size_t min = std::min<std::size_t>(4, lastName(wanted).size() / 3 + 2);
     for (const std::string& candidate : candidates) {
         // The right name in the wrong table is as near as two slips.
         const std::size_t distance = std::min(editDistance(wanted, lowerCase(candidate)),
                                               editDistance(lastName(wanted), lastName(candidate)) + 2);
-        if (distance < least) {
-            least = distance;
+        if (distance < min) {
+            min = distance;
             nearest = &candidate;
         }
     }

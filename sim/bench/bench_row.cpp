@@ -132,7 +132,7 @@ std::string toCsv(std::span<const BenchRow> rows) {
 
 std::vector<BenchRow> rowsFromJson(std::string_view text) {
     const auto checkDepth = [](int depth, auto /*event*/, nlohmann::json& /*value*/) {
-        if (depth > kMostNesting) throw InputError("it is nested more than {} levels deep.", kMostNesting);
+        if (depth > kMaxNesting) throw InputError("it is nested more than {} levels deep.", kMaxNesting);
         return true;
     };
     const auto list = nlohmann::json::parse(text, checkDepth, false);

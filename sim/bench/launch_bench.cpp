@@ -41,13 +41,13 @@ private:
         const int all = processors_;
         const std::set counts{1,           all / 4 + 1, all / 2 + 1, all,     all + 1, 2 * all,
                               2 * all + 1, 3 * all,     4 * all,     6 * all, 8 * all};
-        for (int threads = kWarp, most = kWarp; threads <= most; threads *= 2) {
+        for (int threads = kWarp, max = kWarp; threads <= max; threads *= 2) {
             for (const int blocks : counts) {
                 // The largest take about 2.3 kB a thread.
                 if (2500.0 * blocks * threads < static_cast<double>(device_.availableBytes()))
                     measure(blocks, threads);
             }
-            most = factsOfLastKernel(device_, threads).value_or(KernelFacts{}).mostThreads;
+            max = factsOfLastKernel(device_, threads).value_or(KernelFacts{}).maxThreads;
         }
     }
 

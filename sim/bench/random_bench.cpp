@@ -18,7 +18,8 @@ void timeDraws(const BenchRun& run) {
     const std::string variant = fmt::format("{}, seeded {}", generator, SeedsInLoop ? "in the loop" : "once");
     if (!run.wants(variant)) return;
 
-    // Dice has 256 blocks of four numbers for one event. A slow variant draws few, to keep its launch short.
+    // EventRng has 256 blocks of four numbers for one event. A slow variant draws few, to keep its launch
+    // short.
     const int draws = SeedsInLoop && !IsPhilox ? 8 : 1024;
     const Buffer<double> sums(
         run.device, static_cast<std::size_t>(processorsOf(run.device)) * (run.isOnGpu() ? 4096 : 256));

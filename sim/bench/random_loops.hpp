@@ -10,10 +10,10 @@ namespace gyro {
 
 /// The simulation's own generator. Its state is a counter, so any place in any stream is one step away.
 struct PhiloxSource {
-    Dice dice;
+    EventRng rng;
 
-    GYRO_HOST_DEVICE explicit PhiloxSource(std::uint64_t stream) : dice(1, Purpose::Sample, stream, 0) {}
-    GYRO_HOST_DEVICE double next() { return dice.uniform(); }
+    GYRO_HOST_DEVICE explicit PhiloxSource(std::uint64_t stream) : rng(1, Purpose::Sample, stream, 0) {}
+    GYRO_HOST_DEVICE double next() { return rng.uniform(); }
 };
 
 #ifdef __CUDACC__

@@ -17,10 +17,10 @@ struct ScanResult {
 };
 
 /// A cell at random needs all eight of its nodes. In order, each comes from memory once.
-ScanResult timeScan(const Table& table, TableReader& reader, bool atRandom, std::int64_t mostCells,
+ScanResult timeScan(const Table& table, TableReader& reader, bool atRandom, std::int64_t maxCells,
                     double budget) {
     const TableStore& store = table.store();
-    const TableScan scan{static_cast<std::uint32_t>(std::min(store.shape().count(), mostCells)), atRandom};
+    const TableScan scan{static_cast<std::uint32_t>(std::min(store.shape().count(), maxCells)), atRandom};
     ScanResult result;
     result.timing =
         timeRepeatedly(store.device(), [&] { result.checksum = reader.scan(table.view(), scan); }, budget);
@@ -65,8 +65,8 @@ private:
         const bool holdsWaves = band.error < 10 * square(band.spacing / band.shortest) + 1e-3;
         const double error = table.errorOf(reader);
         for (const bool atRandom : {false, true}) {
-            const std::int64_t mostCells = device_.backend() == Backend::Cuda ? 1 << 26 : 1 << 22;
-            const ScanResult scan = timeScan(table, reader, atRandom, mostCells, run_.quick ? 0.02 : 0.2);
+            const std::int64_t maxCells = device_.backend() == Backend::Cuda ? 1 << 26 : 1 << 22;
+            const ScanResult scan = timeScan(table, reader, atRandom, maxCells, run_.quick ? 0.02 : 0.2);
             std::optional<std::uint64_t>& expected = checksums_[atRandom ? 1 : 0];
             expected = expected.value_or(scan.checksum);
             run_.sink({"table", variant + (atRandom ? " at random" : " in order"), device_.name(),

@@ -11,9 +11,9 @@
 
 namespace gyro {
 
-/// A checkpoint, as the parts of a simulation see it. Each names what it must remember once, in a keep() that
-/// both saves and restores. The names and the bytes are a file format, and the same on every device.
-class State {
+/// A checkpoint, as the parts of a simulation see it. Each names what it must remember once, in a serialize()
+/// that both saves and restores. The names and the bytes are a file format, and the same on every device.
+class Archive {
 public:
     enum class Scope : std::uint8_t {
         Whole,        ///< Every process holds all of it.
@@ -24,7 +24,7 @@ public:
     /// restoring.
     using Mover = std::function<void(std::size_t first, std::span<char> bytes)>;
 
-    virtual ~State() = default;
+    virtual ~Archive() = default;
 
     virtual bool isRestoring() const = 0;
     virtual void items(const std::string& name, Scope scope, std::size_t count, std::size_t bytesEach,

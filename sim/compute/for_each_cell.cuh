@@ -16,13 +16,13 @@ __global__ void cellKernel(Int3 cells, Int3 width, const __grid_constant__ Body 
 /// not launched. Neither changes which cells are visited.
 template <typename Body>
 void launchCells(Device& device, Int3 cells, const Launch3D& launch, const Body& body) {
-    static const int most = [] {
+    static const int limit = [] {
         cudaFuncAttributes attributes{};
         checkCuda(cudaFuncGetAttributes(&attributes, cellKernel<Body>), "loading a kernel");
         return attributes.maxThreadsPerBlock;
     }();
     Int3 threads = launch.threads;
-    while (volumeOf(threads) > most)
+    while (volumeOf(threads) > limit)
         (threads.z > 1 ? threads.z : (threads.y > 1 ? threads.y : threads.x)) /= 2;
     Int3 blocks;
     Int3 width;

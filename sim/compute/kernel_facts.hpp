@@ -11,7 +11,7 @@ namespace gyro {
 struct KernelFacts {
     int registers = 0;                            ///< Of a thread.
     std::size_t localBytes = 0, sharedBytes = 0;  ///< Of a thread, and of a block.
-    int mostThreads = 0;                          ///< In a block.
+    int maxThreads = 0;                           ///< In a block.
     int residentBlocks = 0;                       ///< On one multiprocessor at once.
     double occupancy = 0;                         ///< Their share of the warps that it can hold.
     std::string limit;                            ///< What there is too little of for one more block.

@@ -43,7 +43,7 @@ enum class Purpose : std::uint8_t {
     Start = 1,
     Release = 2,
     Sample = 3,
-    Leg = 4,
+    Substep = 4,
     Secondary = 5,
     Tracer = 6
 };
@@ -90,10 +90,10 @@ private:
 
 /// The few random numbers of one event, such as a secondary, which any thread can draw in any order of
 /// events.
-class Dice {
+class EventRng {
 public:
     /// `serial` counts the item's events, up to 2^48.
-    GYRO_HOST_DEVICE Dice(std::uint64_t seed, Purpose purpose, std::uint64_t item, std::uint64_t serial)
+    GYRO_HOST_DEVICE EventRng(std::uint64_t seed, Purpose purpose, std::uint64_t item, std::uint64_t serial)
         : seed_(seed),
           item_(item),
           counter_(static_cast<std::uint64_t>(purpose) << 56 | (serial << 16) >> 8) {}

@@ -21,8 +21,8 @@ std::string yieldsCsv(const EmissionTotals& totals) {
     while (end > 1 && totals.yields[end - 1] == 0) --end;
     std::string text = "least,most,primaries\n";
     for (std::size_t bin = 0; bin < end; ++bin) {
-        text += fmt::format("{},{},{}\n", leastYieldIn(bin) * totals.weight,
-                            (leastYieldIn(bin + 1) - 1) * totals.weight, totals.yields[bin]);
+        text += fmt::format("{},{},{}\n", minYieldIn(bin) * totals.weight,
+                            (minYieldIn(bin + 1) - 1) * totals.weight, totals.yields[bin]);
     }
     return text;
 }

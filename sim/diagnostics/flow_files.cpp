@@ -90,11 +90,11 @@ std::string flowCsv(const Flow& flow, std::vector<FlowSample> rows) {
         columns.insert(columns.end(), {{"drag", [](const FlowSample& row) { return row.drag; }},
                                        {"lift", [](const FlowSample& row) { return row.lift; }}});
     }
-    columns.emplace_back("max_vorticity", [](const FlowSample& row) { return row.mostVorticity; });
+    columns.emplace_back("max_vorticity", [](const FlowSample& row) { return row.maxVorticity; });
     if (flow.setup().magnetic) {
         columns.insert(columns.end(),
-                       {{"max_current", [](const FlowSample& row) { return row.mostCurrent; }},
-                        {"max_divergence", [](const FlowSample& row) { return row.mostDivergence; }},
+                       {{"max_current", [](const FlowSample& row) { return row.maxCurrent; }},
+                        {"max_divergence", [](const FlowSample& row) { return row.maxDivergence; }},
                         {"kinetic_energy", [](const FlowSample& row) { return row.kinetic; }},
                         {"magnetic_energy", [](const FlowSample& row) { return row.magnetic; }}});
     }
@@ -181,7 +181,7 @@ void writeVtkImage(const std::filesystem::path& file, Flow& flow) {
 }
 
 FlowLog::FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path folder,
-                 ArchiveReader* resumed)
+                 SectionReader* resumed)
     : flow_(flow), folder_(std::move(folder)), frames_(settings.frames.value_or(flow.usualFrames())) {
     if (resumed == nullptr) {
         rows_.push_back(flow.observe());
@@ -198,7 +198,7 @@ FlowLog::FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path
     }
 }
 
-void FlowLog::save(ArchiveWriter& archive) const {
+void FlowLog::save(SectionWriter& archive) const {
     static_assert(sizeof(FlowSample) == 160);
     archive.add("journal.flow", bytesOf(rows_));
     archive.add("journal.flow_done", bytesOf(std::vector{doneAtLastRow_}));

@@ -11,7 +11,7 @@ namespace gyro {
 class FlowLog {
 public:
     /// Takes the first row, or what `resumed` holds, which may be null.
-    FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path folder, ArchiveReader* resumed);
+    FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path folder, SectionReader* resumed);
     FlowLog(const FlowLog&) = delete;
     FlowLog& operator=(const FlowLog&) = delete;
     ~FlowLog();
@@ -19,7 +19,7 @@ public:
     /// Call after each step of the run. `done` runs from 0 to 1.
     void record(double done);
 
-    void save(ArchiveWriter& archive) const;
+    void save(SectionWriter& archive) const;
 
     /// Writes flow.csv, velocity.npy and their like, and gives the VTK frames their names.
     void commit();

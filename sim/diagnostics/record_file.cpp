@@ -34,13 +34,13 @@ void RecordFile::replay(const ByteSink& take) {
     file_.readBack(npyHeader(Secondary::kColumns, {0}).size(), take);
 }
 
-void RecordFile::commit(Team& team) {
-    team.collect(
+void RecordFile::commit(Communicator& ranks) {
+    ranks.collect(
         [&](const ByteSink& write) {
-            if (!team.isFirst()) replay(write);
+            if (!ranks.isRoot()) replay(write);
         },
         [this](std::string_view bytes) { append(bytes); });
-    if (!team.isFirst()) return;
+    if (!ranks.isRoot()) return;
     file_.rewriteStart(npyHeader(Secondary::kColumns, {bytes_ / sizeof(Secondary)}));
     file_.commit();
 }

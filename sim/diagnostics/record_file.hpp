@@ -28,14 +28,14 @@ public:
     RecordFile& operator=(const RecordFile&) = delete;
     ~RecordFile() { simulation_.watchSecondaries({}); }
 
-    /// Records that were made elsewhere: before a checkpoint, or by another member.
+    /// Records that were made elsewhere: before a checkpoint, or by another rank.
     void append(std::string_view bytes);
 
     /// Hands `take` all records so far.
     void replay(const ByteSink& take);
 
-    /// The first member's file takes in those of the others.
-    void commit(Team& team);
+    /// The root's file takes in those of the others.
+    void commit(Communicator& ranks);
 
 private:
     Simulation& simulation_;

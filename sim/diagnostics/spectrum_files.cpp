@@ -24,13 +24,13 @@ struct EvenSpectrum {
     }
 
     /// From the channel before the first with a count, to the one after the last; empty if there is none.
-    std::pair<std::size_t, std::size_t> occupied(std::size_t least) const {
-        std::size_t first = least;
+    std::pair<std::size_t, std::size_t> occupied(std::size_t min) const {
+        std::size_t first = min;
         std::size_t end = counts.size();
         while (first < end && counts[first] == 0) ++first;
         while (first < end && counts[end - 1] == 0) --end;
-        return first < end ? std::pair(std::max(first, least + 1) - 1, std::min(end + 1, counts.size()))
-                           : std::pair(least, least);
+        return first < end ? std::pair(std::max(first, min + 1) - 1, std::min(end + 1, counts.size()))
+                           : std::pair(min, min);
     }
 };
 

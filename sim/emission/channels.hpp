@@ -50,7 +50,7 @@ GYRO_HOST_DEVICE std::size_t yieldBinOf(std::uint64_t count) {
 }
 
 /// The least count in a bin.
-inline std::uint64_t leastYieldIn(std::size_t bin) {
+inline std::uint64_t minYieldIn(std::size_t bin) {
     return bin < 16 ? bin : (8 + bin % 8) << (bin / 8 - 1);
 }
 

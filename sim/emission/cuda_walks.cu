@@ -6,7 +6,7 @@
 namespace gyro {
 namespace {
 
-constexpr unsigned kUsualThreads = 128, kMostLeanThreads = 256;
+constexpr unsigned kUsualThreads = 128, kMaxLeanThreads = 256;
 
 template <typename Body>
 __device__ __forceinline__ void strideOver(std::size_t count, const Body& body) {
@@ -20,9 +20,9 @@ __global__ void walkKernel(std::size_t count, const __grid_constant__ Body body)
 }
 
 /// The first round among regions that have only rates. Knowing that, the compiler leaves out the transport
-/// through matter and the bookmarks, and twice as many warps fit.
+/// through matter and the resume points, and twice as many warps fit.
 template <typename Body>
-__global__ void __launch_bounds__(kMostLeanThreads, 2) leanWalkKernel(std::size_t count, Body body) {
+__global__ void __launch_bounds__(kMaxLeanThreads, 2) leanWalkKernel(std::size_t count, Body body) {
     body.round.listed = nullptr;
     body.round.context.transport.matter.hasMatter = body.round.context.maker.matter.hasMatter = false;
     strideOver(count, body);
@@ -33,7 +33,7 @@ auto kernelFor(const Body& body, unsigned threads) {
     if constexpr (requires { body.round; }) {
         const Round& round = body.round;
         if (round.listed == nullptr && !round.context.transport.matter.hasMatter &&
-            threads <= kMostLeanThreads)
+            threads <= kMaxLeanThreads)
             return &leanWalkKernel<Body>;
     }
     return &walkKernel<Body>;
@@ -104,7 +104,7 @@ unsigned blocksFor(std::size_t count, unsigned threads, const LaunchSettings& sh
 
 template <typename Body>
 void launchWalks(Device& device, const LaunchSettings& shape, std::size_t count, const Body& body) {
-    static const int most = [] {
+    static const int limit = [] {
         cudaFuncAttributes attributes{};
         checkCuda(cudaFuncGetAttributes(&attributes, walkKernel<Body>), "loading a kernel");
         return attributes.maxThreadsPerBlock;
@@ -114,7 +114,7 @@ void launchWalks(Device& device, const LaunchSettings& shape, std::size_t count,
         static_cast<std::size_t>(8 * dynamic_cast<CudaDevice&>(device).properties().multiProcessorCount);
     const auto usual =
         static_cast<std::int64_t>(count > places * kWarp ? kUsualThreads : (count + places - 1) / places);
-    const auto threads = static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(usual), most));
+    const auto threads = static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(usual), limit));
     const auto kernel = kernelFor(body, threads);
     dynamic_cast<CudaDevice&>(device).noteKernel(kernel);
     kernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);

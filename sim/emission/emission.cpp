@@ -56,7 +56,7 @@ Emission::Emission(Device& device, const Scene& scene, IdRange ids, const Emissi
         hasNewTallies_ = true;
     }
 
-    const bool samePrimaries = earlier != nullptr && earlier->primaries_->ledgers.size() == primaries;
+    const bool samePrimaries = earlier != nullptr && earlier->primaries_->trackCounters.size() == primaries;
     if (samePrimaries) {
         primaries_ = earlier->primaries_;
     } else {
@@ -66,7 +66,7 @@ Emission::Emission(Device& device, const Scene& scene, IdRange ids, const Emissi
                                                            {device, primaries},
                                                            {device, kYieldBins},
                                                            {device, kYieldBins}});
-        primaries_->ledgers.zero();
+        primaries_->trackCounters.zero();
     }
     recorder_ = samePrimaries && earlier->capacity() == capacity ? earlier->recorder_
                                                                  : makeRecorder(device, primaries, capacity);
@@ -82,8 +82,8 @@ void Emission::restart(std::uint64_t origin) {
 void Emission::beginTallies(bool isNewRun) {
     tallies_->clear();
     primaries_->yields.zero();
-    forEach(*device_, primaries_->ledgers.size(),
-            OpenLedger{primaries_->ledgers.data(), isNewRun, plan_.firstTicket});
+    forEach(*device_, primaries_->trackCounters.size(),
+            ResetTrackCounters{primaries_->trackCounters.data(), isNewRun, plan_.firstTicket});
     hasNewTallies_ = false;
     cost_ = {};
 }
@@ -92,11 +92,11 @@ void Emission::beginStep(const ParticleView& particles) {
     device_->finish();
     const Stopwatch watch;
     if (hasNewTallies_) beginTallies(false);
-    forEach(*device_, 3 * primaries_->ledgers.size(),
+    forEach(*device_, 3 * primaries_->trackCounters.size(),
             KeepStarts{particles, primaries_->startX.data(), primaries_->startU.data()});
     if (scene_.particles.recycle) {
-        forEach(*device_, primaries_->ledgers.size(),
-                CloseLife{particles, primaries_->ledgers.data(), primaries_->yields.data()});
+        forEach(*device_, primaries_->trackCounters.size(),
+                CloseLife{particles, primaries_->trackCounters.data(), primaries_->yields.data()});
     }
     device_->finish();
     cost_.seconds += watch.seconds();
@@ -104,17 +104,17 @@ void Emission::beginStep(const ParticleView& particles) {
 
 void Emission::finishStep(const ParticleView& particles, const Force& force, Interval step,
                           const LifeRules& life, const BatchSink& sink) {
-    const Body body = bodyOf(scene_.particles);
+    const Species species = speciesOf(scene_.particles);
     const EmissionSettings& settings = scene_.emission;
     const WalkContext context{{matter_->view(), force, step.end, step.length, life.center, life.bounds,
-                               life.lifetime, settings.energyLoss, settings.scattering, body.charge > 0},
+                               life.lifetime, settings.energyLoss, settings.scattering, species.charge > 0},
                               {matter_->view(), static_cast<std::uint64_t>(scene_.seed),
-                               static_cast<double>(settings.thinning), body.restEnergy() / kElectronVolt},
+                               static_cast<double>(settings.thinning), species.restEnergy() / kElectronVolt},
                               particles,
                               primaries_->startX.data(),
                               primaries_->startU.data(),
-                              primaries_->ledgers.data(),
-                              primaries_->bookmarks.data(),
+                              primaries_->trackCounters.data(),
+                              primaries_->resumePoints.data(),
                               tallies_->sums(),
                               tallies_->sumCopies(),
                               firstId_};
@@ -148,13 +148,13 @@ void Emission::exchangeCounts(const CountsVisitor& change) {
     primaries_->yields.write(yields);
 }
 
-void Emission::keep(State& state) {
-    static_assert(sizeof(Ledger) == 40);
+void Emission::serialize(Archive& archive) {
+    static_assert(sizeof(TrackCounters) == 40);
     exchangeCounts([&](const std::string& name, std::vector<std::uint64_t>& counts) {
-        state.counts("emission." + name, counts);
+        archive.counts("emission." + name, counts);
     });
-    state.array("emission.ledgers", State::Scope::PerParticle, *device_, primaries_->ledgers);
-    recorder_->keep(state);
+    archive.array("emission.ledgers", Archive::Scope::PerParticle, *device_, primaries_->trackCounters);
+    recorder_->serialize(archive);
 }
 
 void Emission::fillIn(Scene& scene) const {
@@ -173,11 +173,12 @@ void Emission::fillIn(Scene& scene) const {
 
 EmissionTotals Emission::totals(const ParticleView& particles, std::size_t channels) {
     if (hasNewTallies_) beginTallies(false);
-    EmissionTotals totals = tallies_->totals(bodyOf(scene_.particles).restEnergy(), channels);
-    const std::size_t count = primaries_->ledgers.size();
+    EmissionTotals totals = tallies_->totals(speciesOf(scene_.particles).restEnergy(), channels);
+    const std::size_t count = primaries_->trackCounters.size();
     primaries_->openYields.zero();
     forEach(*device_, (count + CountOpenLives::kRun - 1) / CountOpenLives::kRun,
-            CountOpenLives{particles, primaries_->ledgers.data(), count, primaries_->openYields.data()}, 256);
+            CountOpenLives{particles, primaries_->trackCounters.data(), count, primaries_->openYields.data()},
+            256);
     totals.yields = primaries_->yields.read();
     std::ranges::transform(totals.yields, primaries_->openYields.read(), totals.yields.begin(), std::plus());
     return totals;

@@ -21,7 +21,7 @@ struct EmissionCost {
 class Emission {
 public:
     static constexpr std::size_t kBytesEach =
-        sizeof(Start) + sizeof(Ledger) + sizeof(Bookmark) + Recorder::kBytesEach;
+        sizeof(Start) + sizeof(TrackCounters) + sizeof(ResumePoint) + Recorder::kBytesEach;
 
     /// It shares with `earlier` all that the new scene leaves as it is, and changes nothing of that until
     /// restart() or a step. The tallies go on unless what is emitted has changed.
@@ -47,7 +47,7 @@ public:
 
     /// Shows `change` all that has been counted, and takes on what it leaves.
     void exchangeCounts(const CountsVisitor& change);
-    void keep(State& state);
+    void serialize(Archive& archive);
 
     EmissionTotals totals(const ParticleView& particles, std::size_t channels = kChannels);
     const Tallies& tallies() const { return *tallies_; }
@@ -58,8 +58,8 @@ public:
 private:
     struct Primaries {
         Buffer<Vec3d> startX, startU;
-        Buffer<Ledger> ledgers;
-        Buffer<Bookmark> bookmarks;
+        Buffer<TrackCounters> trackCounters;
+        Buffer<ResumePoint> resumePoints;
         Buffer<std::uint64_t> yields, openYields;
     };
 

@@ -13,7 +13,7 @@ GYRO_RUN_ON_GPU(TallyRecords);
 GYRO_RUN_ON_GPU(KeepStarts);
 GYRO_RUN_ON_GPU(CloseLife);
 GYRO_RUN_ON_GPU(CountOpenLives);
-GYRO_RUN_ON_GPU(OpenLedger);
+GYRO_RUN_ON_GPU(ResetTrackCounters);
 GYRO_RUN_ON_GPU(CarrySums);
 
 }  // namespace gyro

@@ -10,7 +10,7 @@
 namespace gyro {
 namespace {
 
-constexpr std::size_t kMostBursts = std::size_t{1} << 21;
+constexpr std::size_t kMaxBursts = std::size_t{1} << 21;
 constexpr std::uint64_t kAnyBurst = std::numeric_limits<std::uint64_t>::max();
 /// Up to this size, `auto` lets the thread that walks write a burst itself.
 constexpr std::uint64_t kSmallBurst = 12;
@@ -69,14 +69,14 @@ void expand(Device& device, const ExpandBursts& body) {
 
 std::size_t Recorder::bytesFor(std::size_t capacity) {
     return capacity * sizeof(Secondary) +
-           std::min(capacity, kMostBursts) * (sizeof(Burst) + sizeof(std::uint64_t));
+           std::min(capacity, kMaxBursts) * (sizeof(Burst) + sizeof(std::uint64_t));
 }
 
 Recorder::Recorder(Device& device, std::size_t primaries, std::size_t capacity)
     : device_(&device),
       primaries_(primaries),
       records_(device, capacity),
-      bursts_(device, std::min(capacity, kMostBursts)),
+      bursts_(device, std::min(capacity, kMaxBursts)),
       burstSizes_(device, bursts_.size() + 1),
       flags_(device, primaries + 1),
       counts_(device, primaries + 1),
@@ -86,7 +86,7 @@ Recorder::Recorder(Device& device, std::size_t primaries, std::size_t capacity)
 
 std::size_t Recorder::bytesUsedBy(const Plan& plan) const {
     const std::size_t shared = records_.bytes() + flags_.bytes() + spare_.bytes() + suspended_.bytes() +
-                               primaries_ * sizeof(Bookmark);
+                               primaries_ * sizeof(ResumePoint);
     switch (plan.strategy) {
         case Strategy::Atomic:
         case Strategy::Cache: return shared;

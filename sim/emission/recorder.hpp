@@ -35,10 +35,10 @@ public:
     /// The strategy that has written most of the records, where the choice was left to `auto`.
     Strategy favourite() const { return expanded_ >= ticketed_ ? Strategy::Balanced : Strategy::Atomic; }
     /// What `auto` has learnt.
-    void keep(State& state) {
-        state.value("emission.ticketed", ticketed_);
-        state.value("emission.expanded", expanded_);
-        state.flag("emission.sparse", wasSparse_);
+    void serialize(Archive& archive) {
+        archive.value("emission.ticketed", ticketed_);
+        archive.value("emission.expanded", expanded_);
+        archive.flag("emission.sparse", wasSparse_);
     }
 
     /// The memory that a strategy works in.

@@ -217,7 +217,7 @@ struct DiscardRecords {
 
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         // `count` keeps primaries on its list after they have finished.
-        if (context.ledgers[listed[slot]].emitted > context.bookmarks[listed[slot]].next) return;
+        if (context.trackCounters[listed[slot]].emitted > context.resumePoints[listed[slot]].next) return;
         Walk walk(context, listed[slot], true);
         while (walk.findBurst()) walk.takeBurst();
         walk.commit();

@@ -113,14 +113,14 @@ struct KeepStarts {
 /// Before a step: enters a life that has ended in the histogram.
 struct CloseLife {
     ParticleView particles;
-    Ledger* ledgers;
+    TrackCounters* trackCounters;
     std::uint64_t* yields;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        if (ledgers[i].life == particles.birth[i].life) return;
-        Ledger& ledger = ledgers[i];
-        fetchAdd(yields[yieldBinOf(ledger.emitted - ledger.atBirth)], 1);
-        ledger = {ledger.emitted, ledger.emitted, ledger.legs, 0, particles.birth[i].life};
+        if (trackCounters[i].life == particles.birth[i].life) return;
+        TrackCounters& counters = trackCounters[i];
+        fetchAdd(yields[yieldBinOf(counters.emitted - counters.atBirth)], 1);
+        counters = {counters.emitted, counters.emitted, counters.substeps, 0, particles.birth[i].life};
     }
 };
 
@@ -129,29 +129,29 @@ struct CountOpenLives {
     static constexpr std::size_t kRun = 64;
 
     ParticleView particles;
-    const Ledger* ledgers;
+    const TrackCounters* trackCounters;
     std::size_t primaries;
     std::uint64_t* yields;
 
     GYRO_HOST_DEVICE void operator()(std::size_t run) const {
         RunCounter bins;
         for (std::size_t i = run * kRun; i < lesser((run + 1) * kRun, primaries); ++i) {
-            if (particles.status[i] != Status::Waiting || ledgers[i].life != particles.birth[i].life)
-                bins.count(yields + yieldBinOf(ledgers[i].emitted - ledgers[i].atBirth));
+            if (particles.status[i] != Status::Waiting || trackCounters[i].life != particles.birth[i].life)
+                bins.count(yields + yieldBinOf(trackCounters[i].emitted - trackCounters[i].atBirth));
         }
         bins.flush();
     }
 };
 
-/// Starts a primary's count of secondaries anew. In a new run, all of its ledger does.
-struct OpenLedger {
-    Ledger* ledgers;
+/// Starts a primary's count of secondaries anew. In a new run, all of its counters do.
+struct ResetTrackCounters {
+    TrackCounters* trackCounters;
     bool isNewRun;
     std::uint64_t firstIndex;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        if (isNewRun) ledgers[i] = {firstIndex};
-        ledgers[i].atBirth = ledgers[i].emitted;
+        if (isNewRun) trackCounters[i] = {firstIndex};
+        trackCounters[i].atBirth = trackCounters[i].emitted;
     }
 };
 

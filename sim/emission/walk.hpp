@@ -9,10 +9,10 @@
 namespace gyro {
 
 /// What a primary keeps from step to step.
-struct Ledger {
+struct TrackCounters {
     std::uint64_t emitted = 0;  ///< Over all of its lives.
     std::uint64_t atBirth = 0;  ///< What `emitted` was when its present life began.
-    std::uint64_t legs = 0;
+    std::uint64_t substeps = 0;
     double traversed = 0;
     std::uint64_t life = 0;
 };
@@ -21,20 +21,20 @@ struct RegionSums {
     ExactSum path, deposited, radiated;  ///< Metres, and rest energies.
 };
 
-/// A walk at the start of a leg.
+/// A walk at the start of a substep.
 struct Waypoint {
     Track track;
-    std::uint64_t leg = 0;     ///< Numbers the leg's random stream.
-    std::uint64_t index = 0;   ///< Of the leg's first secondary.
-    std::int64_t region = -1;  ///< Of the sums below, which run until it leaves that region.
+    std::uint64_t substep = 0;  ///< Numbers the substep's random stream.
+    std::uint64_t index = 0;    ///< Of the substep's first secondary.
+    std::int64_t region = -1;   ///< Of the sums below, which run until it leaves that region.
     double path = 0, deposited = 0, radiated = 0;
 };
 
 /// A suspended walk. It goes on from `waypoint`, and passes over what it has already given.
-struct Bookmark {
+struct ResumePoint {
     Waypoint waypoint;
     std::uint64_t next = 0;     ///< The first secondary that has not been written.
-    std::uint64_t tallied = 0;  ///< The first leg that has not been tallied.
+    std::uint64_t tallied = 0;  ///< The first substep that has not been tallied.
 };
 
 /// All that the walks of one step share.
@@ -43,8 +43,8 @@ struct WalkContext {
     SecondaryMaker maker;
     ParticleView particles;
     const Vec3d *startX, *startU;  ///< As the step began.
-    Ledger* ledgers;
-    Bookmark* bookmarks;
+    TrackCounters* trackCounters;
+    ResumePoint* resumePoints;
     RegionSums* sums;  ///< `sumCopies` sets of them, so that threads seldom meet.
     std::size_t sumCopies;
     std::size_t firstId;  ///< Of the particles' arrays.
@@ -67,20 +67,21 @@ class Walk {
 public:
     GYRO_HOST_DEVICE Walk(const WalkContext& context, std::size_t primary, bool resumed)
         : context_(context), primary_(primary), resumed_(resumed) {
-        const Bookmark bookmark = beginning();
-        here_ = bookmark.waypoint;
-        next_ = bookmark.next;
-        tallied_ = bookmark.tallied;
+        const ResumePoint resumePoint = beginning();
+        here_ = resumePoint.waypoint;
+        next_ = resumePoint.next;
+        tallied_ = resumePoint.tallied;
         life_ = context.particles.birth[primary].life;
     }
 
-    /// Draws one process's burst, on the next leg if this one has none left. False at the end of the step.
+    /// Draws one process's burst, on the next substep if this one has none left. False at the end of the
+    /// step.
     GYRO_HOST_DEVICE bool proceed() {
         if (!isDrawing_) {
             if (!(here_.track.timeLeft > 0)) return false;
-            takeLeg();
+            takeSubstep();
         }
-        if (passage_.region >= 0) drawBurst();
+        if (result_.region >= 0) drawBurst();
         return true;
     }
 
@@ -105,20 +106,20 @@ public:
         return burst;
     }
 
-    /// Leaves a bookmark at the record `next`, which may be one that was taken and found no room.
+    /// Leaves a resume point at the record `next`, which may be one that was taken and found no room.
     GYRO_HOST_DEVICE void suspend(std::uint64_t next) const {
-        context_.bookmarks[primary_] = {
-            resumed_ && next >= legStart_.index ? legStart_ : beginning().waypoint, next, tallied_};
+        context_.resumePoints[primary_] = {
+            resumed_ && next >= substepStart_.index ? substepStart_ : beginning().waypoint, next, tallied_};
     }
 
     /// Ends the step, once every record is written. Until now the primary has not changed.
     GYRO_HOST_DEVICE void commit() {
         addSums();
         const Track& track = here_.track;
-        Ledger& ledger = context_.ledgers[primary_];
-        ledger.emitted = here_.index;
-        ledger.legs = here_.leg;
-        ledger.traversed = track.traversed;
+        TrackCounters& counters = context_.trackCounters[primary_];
+        counters.emitted = here_.index;
+        counters.substeps = here_.substep;
+        counters.traversed = track.traversed;
         const ParticleView& particles = context_.particles;
         if (track.offChord == 0 && track.traversed == 0) return;
         particles.x[primary_] = track.x;
@@ -130,33 +131,33 @@ public:
     }
 
 private:
-    GYRO_HOST_DEVICE Bookmark beginning() const {
-        if (resumed_) return context_.bookmarks[primary_];
-        const Ledger& ledger = context_.ledgers[primary_];
+    GYRO_HOST_DEVICE ResumePoint beginning() const {
+        if (resumed_) return context_.resumePoints[primary_];
+        const TrackCounters& counters = context_.trackCounters[primary_];
         const Transport& transport = context_.transport;
         const double overdue =
             transport.lifetime < kInfinity
                 ? transport.stepEnd - context_.particles.birth[primary_].time - transport.lifetime
                 : -kInfinity;
         const Track track{context_.startX[primary_], context_.startU[primary_], context_.flightOf(primary_),
-                          overdue, ledger.traversed};
-        return {{track, ledger.legs, ledger.emitted}, ledger.emitted, ledger.legs};
+                          overdue, counters.traversed};
+        return {{track, counters.substeps, counters.emitted}, counters.emitted, counters.substeps};
     }
 
-    GYRO_HOST_DEVICE void takeLeg() {
+    GYRO_HOST_DEVICE void takeSubstep() {
         const ParticleView& particles = context_.particles;
-        legStart_ = here_;
-        dice_ = Dice(context_.maker.seed, Purpose::Leg, context_.firstId + primary_, here_.leg);
-        passage_ = context_.transport.advance(here_.track, {particles.x[primary_], particles.u[primary_]},
-                                              {particles.b[primary_], context_.transport.forces.at(primary_)},
-                                              dice_);
-        if (passage_.region != here_.region) addSums();
-        here_.region = passage_.region;
-        if (++here_.leg > tallied_) tallied_ = here_.leg;
-        if (passage_.region < 0) return;
-        here_.path += passage_.path;
-        here_.deposited += passage_.deposited;
-        here_.radiated += passage_.radiated;
+        substepStart_ = here_;
+        rng_ = EventRng(context_.maker.seed, Purpose::Substep, context_.firstId + primary_, here_.substep);
+        result_ =
+            context_.transport.advance(here_.track, {particles.x[primary_], particles.u[primary_]},
+                                       {particles.b[primary_], context_.transport.forces.at(primary_)}, rng_);
+        if (result_.region != here_.region) addSums();
+        here_.region = result_.region;
+        if (++here_.substep > tallied_) tallied_ = here_.substep;
+        if (result_.region < 0) return;
+        here_.path += result_.path;
+        here_.deposited += result_.deposited;
+        here_.radiated += result_.radiated;
         process_ = -1;
     }
 
@@ -164,22 +165,22 @@ private:
         const MatterView& matter = context_.transport.matter;
         process_ = matter.hasMatter ? process_ + 1 : static_cast<int>(Process::Rate);
         isDrawing_ = process_ + 1 < kProcesses;
-        if (!matter.regions[passage_.region].medium.emits(process_)) return;
-        const double mean = context_.transport.meanOf(static_cast<Process>(process_), passage_);
-        here_.index += drawPoisson(dice_, mean / context_.maker.weight);
+        if (!matter.regions[result_.region].medium.emits(process_)) return;
+        const double mean = context_.transport.meanOf(static_cast<Process>(process_), result_);
+        here_.index += drawPoisson(rng_, mean / context_.maker.weight);
     }
 
     GYRO_HOST_DEVICE Burst burstFrom(std::uint64_t first) const {
-        return {passage_.leg,
+        return {result_.substep,
                 context_.firstId + primary_,
                 first,
                 life_,
-                static_cast<std::int16_t>(passage_.region),
+                static_cast<std::int16_t>(result_.region),
                 static_cast<std::int16_t>(process_)};
     }
 
     GYRO_HOST_DEVICE void addSums() {
-        if (here_.region >= 0 && here_.leg >= tallied_) {
+        if (here_.region >= 0 && here_.substep >= tallied_) {
             const auto region = static_cast<std::size_t>(here_.region);
             RegionSums& sums = context_.sums[region * context_.sumCopies + primary_ % context_.sumCopies];
             sums.path.add(here_.path);
@@ -192,13 +193,13 @@ private:
     const WalkContext& context_;
     std::size_t primary_;
     bool resumed_;
-    Waypoint here_, legStart_;
+    Waypoint here_, substepStart_;
     std::uint64_t next_ = 0, tallied_ = 0;
-    Dice dice_{0, Purpose::Leg, 0, 0};
-    Passage passage_;
+    EventRng rng_{0, Purpose::Substep, 0, 0};
+    SubstepResult result_;
     std::uint32_t life_ = 0;
     int process_ = 0;         ///< The last that was drawn.
-    bool isDrawing_ = false;  ///< Whether this leg has processes left.
+    bool isDrawing_ = false;  ///< Whether this substep has processes left.
 };
 
 }  // namespace gyro

@@ -131,16 +131,16 @@ struct StepEdge {
         float before[kSlots<Magnetic>];
         float after[kSlots<Magnetic>];
         populations.gather<Magnetic>(edge.cell, edge.cut, before);
-        CellState<float, Magnetic> state;
-        state.read(before, fluid);
-        state.collide(cushioned(state));
-        state.write(after, fluid, -0.5F);
+        CellState<float, Magnetic> archive;
+        archive.read(before, fluid);
+        archive.collide(cushioned(archive));
+        archive.write(after, fluid, -0.5F);
         // What comes back from the outflow carries no stress, or the last cells would feed on their own.
         float calm[kSlots<Magnetic>] = {};
         if (edge.sides[1] == Side::Outflow) {
             GYRO_UNROLL
-            for (int a = 0; a < 3; ++a) state.normal[a] = state.shear[a] = 0;
-            state.write(calm, fluid, -0.5F);
+            for (int a = 0; a < 3; ++a) archive.normal[a] = archive.shear[a] = 0;
+            archive.write(calm, fluid, -0.5F);
         }
 
         const Neighbourhood around(populations.kinds.layout, edge.cell);
@@ -150,7 +150,7 @@ struct StepEdge {
             const int direction = directionOf(slot);
             float leaving = after[slot];
             if ((edge.cut >> direction & 1) != 0) {
-                leaving = slot < kDirections ? returned(edge, slot, before, after, calm, state)
+                leaving = slot < kDirections ? returned(edge, slot, before, after, calm, archive)
                                              : returnedField(edge, slot, after);
             }
             if (slot < kDirections && edge.sides[direction] == Side::Obstacle) {
@@ -167,16 +167,16 @@ struct StepEdge {
 
     /// Where a layer at a wall is far thinner than a cell, its stress would grow without bound. So the
     /// viscosity here has a floor, which is zero up to a stress that resolved flows stay below.
-    GYRO_HOST_DEVICE Fluid cushioned(const CellState<float, Magnetic>& state) const {
+    GYRO_HOST_DEVICE Fluid cushioned(const CellState<float, Magnetic>& archive) const {
         Fluid local = fluid;
-        local.tau = fmaxf(fluid.tau, 0.5F + 50 * (state.stressSquared() - 1e-4F));
+        local.tau = fmaxf(fluid.tau, 0.5F + 50 * (archive.stressSquared() - 1e-4F));
         return local;
     }
 
     /// What comes back along a cut link.
     GYRO_HOST_DEVICE float returned(const EdgeCell& edge, int direction, const float* before,
                                     const float* after, const float* calm,
-                                    const CellState<float, Magnetic>& state) const {
+                                    const CellState<float, Magnetic>& archive) const {
         const Side side = edge.sides[direction];
         const Int3 cells = populations.kinds.layout.cells;
         if (side == Side::Obstacle) {
@@ -189,8 +189,8 @@ struct StepEdge {
         if (side == Side::Outflow) {
             // A copy of this cell lies beyond, with its pressure eased to zero so slowly that sound leaves.
             const float eased =
-                weightOf(direction) * state.excess * fminf(1, 6 / static_cast<float>(cells.x));
-            return state.u[0] > 0 ? calm[oppositeOf(direction)] - eased : after[direction];
+                weightOf(direction) * archive.excess * fminf(1, 6 / static_cast<float>(cells.x));
+            return archive.u[0] > 0 ? calm[oppositeOf(direction)] - eased : after[direction];
         }
         const float height =
             (static_cast<float>(edge.cell.y) + 0.5F * static_cast<float>(1 + stepOf(direction, 1))) /

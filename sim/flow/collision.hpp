@@ -260,11 +260,11 @@ struct CellState {
 /// Replaces a cell's populations by those after its collision.
 template <bool Magnetic, typename Real>
 GYRO_HOST_DEVICE CellState<Real, Magnetic> collide(Real* f, const Fluid& fluid) {
-    CellState<Real, Magnetic> state;
-    state.read(f, fluid);
-    state.collide(fluid);
-    state.write(f, fluid, -0.5F);
-    return state;
+    CellState<Real, Magnetic> archive;
+    archive.read(f, fluid);
+    archive.collide(fluid);
+    archive.write(f, fluid, -0.5F);
+    return archive;
 }
 
 }  // namespace gyro

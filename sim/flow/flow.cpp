@@ -12,7 +12,7 @@ namespace gyro {
 namespace {
 
 /// Past these, in lattice units, the fluid is nothing like incompressible, and about to overflow.
-constexpr double kMostLatticeSpeed = 0.55, kMostExcess = 0.6;
+constexpr double kMaxLatticeSpeed = 0.55, kMaxExcess = 0.6;
 
 GridLayout fieldLayoutOf(const Solver::Format& format) {
     return GridLayout::of(format.cells, {std::max(format.ghost.x, 1), std::max(format.ghost.y, 1),
@@ -108,7 +108,7 @@ void Flow::makeNextStepEven() {
     ++steps_;
 }
 
-void Flow::takeOn(Plan plan) {
+void Flow::apply(Plan plan) {
     if (const auto count = static_cast<std::size_t>(plan.settings.tracers); count != tracers_.size()) {
         tracers_ = Buffer<Vec3d>(*device_, count);
         tracerRounds_ = 0;
@@ -199,21 +199,21 @@ const FlowSample& Flow::observe() {
     return sample_;
 }
 
-void Flow::keep(State& state) {
-    solver_.keep(state);
-    state.array("flow.tracers", State::Scope::Whole, *device_, tracers_);
-    state.value("flow.tracer_rounds", tracerRounds_);
-    state.value("flow.steps", steps_);
-    state.value("flow.observed_step", observedStep_);
-    state.flag("flow.observed", isObserved_);
-    if (state.isRestoring() && isObserved_) takeSample();
+void Flow::serialize(Archive& archive) {
+    solver_.serialize(archive);
+    archive.array("flow.tracers", Archive::Scope::Whole, *device_, tracers_);
+    archive.value("flow.tracer_rounds", tracerRounds_);
+    archive.value("flow.steps", steps_);
+    archive.value("flow.observed_step", observedStep_);
+    archive.flag("flow.observed", isObserved_);
+    if (archive.isRestoring() && isObserved_) takeSample();
 }
 
 void Flow::takeSample() {
     const FlowSetup& setup = plan_.setup;
     const FlowSums sums = sumOverCells();
     hasBlownUp_ = !std::isfinite(sums.kinetic + sums.magnetic + sums.dissipation) ||
-                  std::sqrt(sums.fastest2) * setup.speed > kMostLatticeSpeed || sums.mostExcess > kMostExcess;
+                  std::sqrt(sums.fastest2) * setup.speed > kMaxLatticeSpeed || sums.maxExcess > kMaxExcess;
     if (hasBlownUp_) refuseBlownUp();
 
     const auto cells = static_cast<double>(volumeOf(setup.box.cells));
@@ -232,9 +232,9 @@ void Flow::takeSample() {
                force.x * perArea,
                force.y * perArea,
                std::sqrt(sums.fastest2),
-               std::sqrt(sums.mostVorticity2),
-               std::sqrt(sums.mostCurrent2),
-               sums.mostDivergence,
+               std::sqrt(sums.maxVorticity2),
+               std::sqrt(sums.maxCurrent2),
+               sums.maxDivergence,
                meanPressure,
                std::sqrt(std::max(0.0, sums.pressure2 / fluidCells - square(meanPressure))),
                std::sqrt(sums.vorticity2 / cells),
@@ -245,7 +245,7 @@ void Flow::takeSample() {
 void Flow::moveTracers() {
     const double cellsMoved = static_cast<double>(steps_ - observedStep_) * plan_.setup.speed;
     const int substeps =
-        static_cast<int>(std::clamp(std::ceil(cellsMoved * sample_.mostSpeed / 3), 1.0, 64.0));
+        static_cast<int>(std::clamp(std::ceil(cellsMoved * sample_.maxSpeed / 3), 1.0, 64.0));
     forEach(*device_, tracers_.size(),
             MoveTracer{fields(), tracers_.data(), plan_.seed, tracerRounds_++, substeps,
                        cellsMoved / substeps, plan_.setup.start.hasInflow});

@@ -13,7 +13,7 @@ struct FlowSample {
     double massExcess = 0;  ///< The fluid's mean density, less one.
     Vec3d force;            ///< On the obstacle.
     double drag = 0, lift = 0;
-    double mostSpeed = 0, mostVorticity = 0, mostCurrent = 0, mostDivergence = 0;
+    double maxSpeed = 0, maxVorticity = 0, maxCurrent = 0, maxDivergence = 0;
     double meanPressure = 0, rmsPressure = 0, rmsVorticity = 0, rmsCurrent = 0, meanAbsoluteQ = 0;
     double resolvedDissipation = 0;  ///< Kept by flow.csv, where it puts -dE/dt for the dissipation.
 
@@ -39,7 +39,7 @@ public:
     };
 
     Flow(Device& device, Plan plan);
-    void takeOn(Plan plan);
+    void apply(Plan plan);
     void restart();
 
     /// Takes the steps up to `step`, counted from the start. The device may interrupt it between steps.
@@ -49,7 +49,7 @@ public:
 
     /// Brings fields() and the tracers up to date. Refuses a flow that has blown up, and says what to change.
     const FlowSample& observe();
-    void keep(State& state);
+    void serialize(Archive& archive);
 
     FlowFields fields() const;
     CarriedField carriedField() const;

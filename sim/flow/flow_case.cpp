@@ -34,7 +34,7 @@ const CaseDefaults& defaultsOf(FlowCase kind) {
 /// The obstacle's size is L, and one of size 1 leaves twice that to each wall.
 constexpr double kTunnelHeight = 5;
 /// Above this viscosity in lattice units, a wall's place depends on it.
-constexpr double kMostViscosity = 0.2;
+constexpr double kMaxViscosity = 0.2;
 
 /// The field and the force that give Hartmann's profile a speed of 1 in its centre.
 void addHartmannDrive(const FlowSettings& flow, Vec3d& field, Vec3d& force) {
@@ -153,10 +153,10 @@ FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) 
     Vec3d force = flow.force;
     if (flow.kind == FlowCase::Hartmann) addHartmannDrive(flow, field, force);
 
-    const double leastReynolds = std::min(*flow.reynolds, flow.magneticReynolds.value_or(kInfinity));
+    const double minReynolds = std::min(*flow.reynolds, flow.magneticReynolds.value_or(kInfinity));
     const double safe =
         std::min(defaultsOf(flow.kind).courant / std::max({1.0, 1.5 * length(field), std::fabs(flow.wave)}),
-                 kMostViscosity * leastReynolds * box.cellSize);
+                 kMaxViscosity * minReynolds * box.cellSize);
     // The step is shortened a little, so that a whole number of them ends the run.
     const double steps =
         std::ceil(*flow.duration / (flow.courant.value_or(safe) * box.cellSize) * (1 - 1e-12));
@@ -188,12 +188,12 @@ FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) 
                    flow.kind == FlowCase::Cylinder};
     setup.launch = launchOf(scene, box.cells);
 
-    if (diffusion / leastReynolds > 5 * kMostViscosity) {
+    if (diffusion / minReynolds > 5 * kMaxViscosity) {
         setup.warnings.push_back(
             fmt::format("flow.courant: {:.2g} is too long a step for so low a Reynolds number. Remove it, or "
                         "set it below {:.2g}.",
                         setup.speed, safe));
-    } else if (leastReynolds < *flow.reynolds && diffusion / *flow.reynolds < 1e-5 &&
+    } else if (minReynolds < *flow.reynolds && diffusion / *flow.reynolds < 1e-5 &&
                *flow.reynolds * box.cellSize < 1000) {
         setup.warnings.emplace_back(
             "flow.magnetic_reynolds: it needs so short a step that viscosity is lost in rounding. Raise it, "

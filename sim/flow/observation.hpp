@@ -11,7 +11,7 @@ namespace gyro {
 struct FlowSums {
     double kinetic = 0, magnetic = 0, dissipation = 0, excess = 0;
     float pressure = 0, pressure2 = 0, vorticity2 = 0, absoluteQ = 0, current2 = 0;
-    float fastest2 = 0, mostVorticity2 = 0, mostCurrent2 = 0, mostDivergence = 0, mostExcess = 0;
+    float fastest2 = 0, maxVorticity2 = 0, maxCurrent2 = 0, maxDivergence = 0, maxExcess = 0;
 
     GYRO_HOST_DEVICE void merge(const FlowSums& other) {
         kinetic += other.kinetic;
@@ -24,13 +24,13 @@ struct FlowSums {
         absoluteQ += other.absoluteQ;
         current2 += other.current2;
         raise(fastest2, other.fastest2);
-        raise(mostVorticity2, other.mostVorticity2);
-        raise(mostCurrent2, other.mostCurrent2);
-        raise(mostDivergence, other.mostDivergence);
-        raise(mostExcess, other.mostExcess);
+        raise(maxVorticity2, other.maxVorticity2);
+        raise(maxCurrent2, other.maxCurrent2);
+        raise(maxDivergence, other.maxDivergence);
+        raise(maxExcess, other.maxExcess);
     }
 
-    GYRO_HOST_DEVICE static void raise(float& most, float value) { most = value > most ? value : most; }
+    GYRO_HOST_DEVICE static void raise(float& max, float value) { max = value > max ? value : max; }
 };
 
 struct Strips {
@@ -74,37 +74,38 @@ struct ObserveStrip {
         populations.gather<Magnetic>(
             cell,
             populations.odd && populations.kinds(cell) == CellKind::Edge ? populations.cutLinks(cell) : 0, f);
-        CellState<float, Magnetic> state;
-        state.read(f, fluid);
-        const Vec3f u = Vec3f{state.velocity(0, fluid, 0.5F), state.velocity(1, fluid, 0.5F),
-                              state.velocity(2, fluid, 0.5F)} *
+        CellState<float, Magnetic> archive;
+        archive.read(f, fluid);
+        const Vec3f u = Vec3f{archive.velocity(0, fluid, 0.5F), archive.velocity(1, fluid, 0.5F),
+                              archive.velocity(2, fluid, 0.5F)} *
                         perSpeed;
-        const float pressure = state.excess * perSpeed * perSpeed / 3;
+        const float pressure = archive.excess * perSpeed * perSpeed / 3;
         fields.motion(cell) = {u, pressure};
 
         // The stress is -2τ/3 times the rate of strain S, and the dissipation is 2ν S:S.
         const float perTime = perSpeed * perSpeed * perSpeed / fields.cellSize;
-        const float rate = state.rate(fluid);
-        sums.dissipation += 1.5F * rate * (1 - rate / 2) * state.stressSquared() * perTime;
+        const float rate = archive.rate(fluid);
+        sums.dissipation += 1.5F * rate * (1 - rate / 2) * archive.stressSquared() * perTime;
         sums.kinetic += squaredLength(u) / 2;
-        sums.excess += state.excess;
+        sums.excess += archive.excess;
         sums.pressure += pressure;
         sums.pressure2 += pressure * pressure;
         FlowSums::raise(sums.fastest2, squaredLength(u));
-        FlowSums::raise(sums.mostExcess, fabsf(state.excess));
+        FlowSums::raise(sums.maxExcess, fabsf(archive.excess));
         if constexpr (Magnetic) {
-            const float magneticRate = state.magneticRate(fluid);
+            const float magneticRate = archive.magneticRate(fluid);
             const float toGradient = 4 * magneticRate * perSpeed / fields.cellSize;
-            const float current2 = state.curlFluxSquared() * toGradient * toGradient;
-            const Vec3f b = Vec3f{state.b[0], state.b[1], state.b[2]} * perSpeed;
+            const float current2 = archive.curlFluxSquared() * toGradient * toGradient;
+            const Vec3f b = Vec3f{archive.b[0], archive.b[1], archive.b[2]} * perSpeed;
             fields.magnetism(cell) = {
-                b, fields.cells().z == 1 ? state.curlFlux(2) * toGradient : sqrtf(current2)};
-            sums.dissipation += 4 * magneticRate * (1 - magneticRate / 2) * state.curlFluxSquared() * perTime;
+                b, fields.cells().z == 1 ? archive.curlFlux(2) * toGradient : sqrtf(current2)};
+            sums.dissipation +=
+                4 * magneticRate * (1 - magneticRate / 2) * archive.curlFluxSquared() * perTime;
             sums.magnetic += squaredLength(b) / 2;
             sums.current2 += current2;
-            FlowSums::raise(sums.mostCurrent2, current2);
-            FlowSums::raise(sums.mostDivergence,
-                            fabsf(state.flux[0][0] + state.flux[1][1] + state.flux[2][2]) * toGradient);
+            FlowSums::raise(sums.maxCurrent2, current2);
+            FlowSums::raise(sums.maxDivergence,
+                            fabsf(archive.flux[0][0] + archive.flux[1][1] + archive.flux[2][2]) * toGradient);
         }
     }
 };
@@ -159,7 +160,7 @@ struct SurveyStrip {
             const float vorticity2 = squaredLength(curlOf(gradient));
             sums.vorticity2 += vorticity2;
             sums.absoluteQ += fabsf(qCriterionOf(gradient));
-            FlowSums::raise(sums.mostVorticity2, vorticity2);
+            FlowSums::raise(sums.maxVorticity2, vorticity2);
         }
         strips.sumsOf(strip) = sums;
     }

@@ -11,8 +11,8 @@ void thicken(Solid& solid) {
     for (int a = 0; a < 3; ++a) {
         const Vec3d axis = solid.rotation.axis(a);
         const bool isRound = solid.shape == Shape::Sphere || (solid.shape == Shape::Cylinder && a < 2);
-        const double least = isRound ? 0.87 : (std::fabs(axis.x) + std::fabs(axis.y) + std::fabs(axis.z)) / 2;
-        if (solid.half[a] < least * (1 - 1e-9)) solid.half[a] = least * (1 + 1e-6);
+        const double min = isRound ? 0.87 : (std::fabs(axis.x) + std::fabs(axis.y) + std::fabs(axis.z)) / 2;
+        if (solid.half[a] < min * (1 - 1e-9)) solid.half[a] = min * (1 + 1e-6);
     }
 }
 

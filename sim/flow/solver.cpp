@@ -103,14 +103,16 @@ void Solver::step(const FlowSetup& setup, bool measuresForce) {
     scale_.read = 1 / scale_.write;
 }
 
-void Solver::keep(State& state) {
-    if (format_.storage == Storage::Fp32) full_.keep(state, "flow.populations", *device_, format_.ghost);
-    if (format_.storage == Storage::Fp16) half_.keep(state, "flow.populations", *device_, format_.ghost);
-    state.array("flow.forces", State::Scope::Whole, *device_, counters_);
-    state.value("flow.forces_measured", forcesMeasured_);
-    state.flag("flow.odd", odd_);
-    state.value("flow.scale", scale_);
-    state.value("flow.scalings", scalings_);
+void Solver::serialize(Archive& archive) {
+    if (format_.storage == Storage::Fp32)
+        full_.serialize(archive, "flow.populations", *device_, format_.ghost);
+    if (format_.storage == Storage::Fp16)
+        half_.serialize(archive, "flow.populations", *device_, format_.ghost);
+    archive.array("flow.forces", Archive::Scope::Whole, *device_, counters_);
+    archive.value("flow.forces_measured", forcesMeasured_);
+    archive.flag("flow.odd", odd_);
+    archive.value("flow.scale", scale_);
+    archive.value("flow.scalings", scalings_);
 }
 
 Vec3d Solver::force() const {

@@ -41,7 +41,7 @@ public:
     Vec3d force() const;
 
     /// The obstacle must have been placed.
-    void keep(State& state);
+    void serialize(Archive& archive);
 
     Populations populations() const {
         return {full_.view().data, half_.view().data, kinds_.view(), periodic_, odd_, scale_};

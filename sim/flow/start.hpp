@@ -58,9 +58,9 @@ struct InitialFlow {
 /// Writes a cell's populations before an even step.
 template <bool Magnetic>
 GYRO_HOST_DEVICE void putState(const Populations& populations, Int3 cell,
-                               const CellState<float, Magnetic>& state, const Fluid& fluid) {
+                               const CellState<float, Magnetic>& archive, const Fluid& fluid) {
     float f[kSlots<Magnetic>];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
-    state.write(f, fluid, 0.5F);
+    archive.write(f, fluid, 0.5F);
     const GridLayout& layout = populations.kinds.layout;
     GYRO_UNROLL
     for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
@@ -78,25 +78,25 @@ struct StartCell {
     GYRO_HOST_DEVICE void operator()(Int3 cell) const {
         const Vec3d x = (vecCast<double>(cell) + Vec3d{0.5, 0.5, 0.5}) * cellSize;
         const FlowPoint here = flow.at(x);
-        CellState<float, Magnetic> state{};
-        state.excess = static_cast<float>(3 * speed * speed * here.pressure);
-        state.perMass = 1 / (1 + state.excess);
+        CellState<float, Magnetic> archive{};
+        archive.excess = static_cast<float>(3 * speed * speed * here.pressure);
+        archive.perMass = 1 / (1 + archive.excess);
         for (int a = 0; a < 3; ++a) {
             constexpr double kShift = 1e-4;  // Of a cell.
             Vec3d shifted = x;
             shifted[a] += kShift * cellSize;
             const FlowPoint near = flow.at(shifted);
             const Vec3f strain = vecCast<float>((near.u - here.u) * (-speed / kShift * fluid.tau / 3));
-            state.u[a] = static_cast<float>(speed * here.u[a]) - fluid.force[a] / 2;
-            state.b[a] = static_cast<float>(speed * here.b[a]);
-            state.normal[a] = 2 * strain[a];
-            state.shear[a] += strain[(a + 1) % 3];
-            state.shear[(a + 2) % 3] += strain[(a + 2) % 3];
+            archive.u[a] = static_cast<float>(speed * here.u[a]) - fluid.force[a] / 2;
+            archive.b[a] = static_cast<float>(speed * here.b[a]);
+            archive.normal[a] = 2 * strain[a];
+            archive.shear[a] += strain[(a + 1) % 3];
+            archive.shear[(a + 2) % 3] += strain[(a + 2) % 3];
             for (int c = 0; c < 3; ++c)
-                state.flux[a][c] =
+                archive.flux[a][c] =
                     static_cast<float>((near.b[c] - here.b[c]) * (-speed / kShift * fluid.magneticTau / 4));
         }
-        putState(populations, cell, state, fluid);
+        putState(populations, cell, archive, fluid);
     }
 };
 
@@ -115,13 +115,13 @@ struct StirCell {
         if (dot(offset, offset) >= 1 || populations.kinds(cell) == CellKind::Solid) return;
         float f[kSlots<Magnetic>];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
         populations.gather<Magnetic>(cell, 0, f);
-        CellState<float, Magnetic> state;
-        state.read(f, fluid);
+        CellState<float, Magnetic> archive;
+        archive.read(f, fluid);
         GYRO_UNROLL
         for (int a = 0; a < 3; ++a)
-            state.u[a] +=
-                static_cast<float>(0.35 * square(1 - dot(offset, offset)) * (velocity[a] - state.u[a]));
-        putState(populations, cell, state, fluid);
+            archive.u[a] +=
+                static_cast<float>(0.35 * square(1 - dot(offset, offset)) * (velocity[a] - archive.u[a]));
+        putState(populations, cell, archive, fluid);
     }
 };
 

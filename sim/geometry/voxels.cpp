@@ -60,9 +60,9 @@ private:
         constexpr double kOffU = 1.2345e-5;
         constexpr double kOffV = 2.7183e-5;
         const auto range = [&](int a) {
-            const auto [least, most] = std::minmax({t[0][a], t[1][a], t[2][a]});
-            return std::pair(static_cast<int>(std::clamp<double>(least, 0, size_[a])),
-                             static_cast<int>(std::clamp<double>(most + 1, 0, size_[a])));
+            const auto [min, max] = std::minmax({t[0][a], t[1][a], t[2][a]});
+            return std::pair(static_cast<int>(std::clamp<double>(min, 0, size_[a])),
+                             static_cast<int>(std::clamp<double>(max + 1, 0, size_[a])));
         };
         const auto [firstU, endU] = range(u_);
         const auto [firstV, endV] = range(v_);

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t kMostBytes = std::uintmax_t{256} << 20;
+constexpr std::uintmax_t kMaxBytes = std::uintmax_t{256} << 20;
 constexpr std::size_t kDigestLength = 16;
 
 std::string digestOf(std::string_view bytes) {
@@ -33,7 +33,7 @@ void prune() {
     std::uintmax_t kept = 0;
     for (const auto& [time, path] : entries) {
         kept += fs::file_size(path);
-        if (kept > kMostBytes) fs::remove(path);
+        if (kept > kMaxBytes) fs::remove(path);
     }
 }
 

@@ -19,7 +19,7 @@ using Cells = std::vector<std::string_view>;
 
 /// No number or product of the simulation overflows below this.
 constexpr double kLargestValue = 1e50;
-constexpr std::size_t kMostCsvBytes = std::size_t{4} << 30;
+constexpr std::size_t kMaxCsvBytes = std::size_t{4} << 30;
 constexpr std::string_view kSeparators = ";\t, ";
 
 struct Line {
@@ -99,8 +99,8 @@ Layout bareLayout(const std::vector<Line>& lines, Names names) {
 }
 
 Layout findLayout(const std::vector<Line>& lines, Names names) {
-    constexpr std::size_t kMostTitleLines = 200;
-    for (std::size_t i = 0; i < std::min(lines.size(), kMostTitleLines); ++i) {
+    constexpr std::size_t kMaxTitleLines = 200;
+    for (std::size_t i = 0; i < std::min(lines.size(), kMaxTitleLines); ++i) {
         for (const char separator : kSeparators) {
             if (std::optional<Layout> layout = headerLayout(lines[i].text, separator, names)) {
                 layout->firstRow = i + 1;
@@ -150,7 +150,7 @@ private:
 
 NumberTable readCsv(const std::filesystem::path& path, std::initializer_list<std::string_view> columns) {
     const std::string file = path.string();
-    const std::string text = readTextFile(path, kMostCsvBytes);
+    const std::string text = readTextFile(path, kMaxCsvBytes);
     const std::vector<Line> lines = linesWithContent(text);
     const Names names(columns.begin(), columns.size());
     const Layout layout = atPlace(file, [&] { return findLayout(lines, names); });

@@ -17,12 +17,12 @@ std::string lastSystemError() {
     return std::generic_category().message(errno);
 }
 
-std::string readPieces(const std::filesystem::path& path, std::size_t most, bool isText) {
+std::string readPieces(const std::filesystem::path& path, std::size_t max, bool isText) {
     const std::size_t room = platform::availableMemory() / 4;
     const auto checkSize = [&](std::uintmax_t size) {
-        if (size > most)
+        if (size > max)
             throw InputError("{}: is larger than {}, the limit for such a file.", path.string(),
-                             formatBytes(most));
+                             formatBytes(max));
         if (size > room) throw InputError("{}: too large for this machine's memory.", path.string());
     };
     std::error_code unknown;  // As a pipe's size is.
@@ -45,12 +45,12 @@ std::string readPieces(const std::filesystem::path& path, std::size_t most, bool
 
 }  // namespace
 
-std::string readFile(const std::filesystem::path& path, std::size_t most) {
-    return readPieces(path, most, false);
+std::string readFile(const std::filesystem::path& path, std::size_t max) {
+    return readPieces(path, max, false);
 }
 
-std::string readTextFile(const std::filesystem::path& path, std::size_t most) {
-    std::string text = readPieces(path, most, true);
+std::string readTextFile(const std::filesystem::path& path, std::size_t max) {
+    std::string text = readPieces(path, max, true);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     return replaceAll(replaceAll(text, "\r\n", "\n"), "\r", "\n");
 }

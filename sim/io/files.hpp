@@ -16,14 +16,14 @@ using ByteSink = std::function<void(std::string_view)>;
 inline constexpr std::size_t kPieceBytes = std::size_t{4} << 20;
 
 /// The most that a scene, a lesson or a recording may hold. The largest in real use are a hundredth of it.
-inline constexpr std::size_t kMostDocumentBytes = std::size_t{64} << 20;
-inline constexpr int kMostNesting = 256;
+inline constexpr std::size_t kMaxDocumentBytes = std::size_t{64} << 20;
+inline constexpr int kMaxNesting = 256;
 
-/// Refuses a file of more than `most` bytes, or of more than a quarter of the free memory.
-std::string readFile(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
+/// Refuses a file of more than `max` bytes, or of more than a quarter of the free memory.
+std::string readFile(const std::filesystem::path& path, std::size_t max = SIZE_MAX);
 
 /// A UTF-8 file that a person may have saved: without its byte-order mark, and with plain line ends.
-std::string readTextFile(const std::filesystem::path& path, std::size_t most = kMostDocumentBytes);
+std::string readTextFile(const std::filesystem::path& path, std::size_t max = kMaxDocumentBytes);
 
 /// A file that appears under its name only when it is whole and on the disk. Without commit() nothing is left
 /// of it. A kill leaves NAME.PID.part if it comes within commit(), or on a file system with no unnamed files.

@@ -50,10 +50,10 @@ NpyArray parseNpyHeader(std::string_view header) {
 std::string npyHeader(std::string_view descr, const std::vector<std::size_t>& shape) {
     constexpr std::size_t kPreamble = 10;
     constexpr std::size_t kAlignment = 64;
-    constexpr std::size_t kMostDigits = 20;
+    constexpr std::size_t kMaxDigits = 20;
     std::string text = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}{}), }}", descr,
                                    fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
-    text.append(kMostDigits - fmt::formatted_size("{}", shape.at(0)), ' ');
+    text.append(kMaxDigits - fmt::formatted_size("{}", shape.at(0)), ' ');
     text.append(kAlignment - 1 - (kPreamble + text.size()) % kAlignment, ' ').push_back('\n');
 
     std::string header = std::string(kNpyMagic).append({'\1', '\0'});

@@ -12,7 +12,7 @@ namespace gyro {
 namespace {
 
 constexpr std::string_view kArchiveMagic = "gyrolume checkpoint ";
-constexpr std::size_t kMostContentsBytes = std::size_t{16} << 20;
+constexpr std::size_t kMaxContentsBytes = std::size_t{16} << 20;
 
 /// The file's last line: where the table of contents starts, and its checksum.
 std::string trailerOf(std::uint64_t offset, std::uint32_t checksum) {
@@ -27,24 +27,24 @@ std::uint32_t checksumOf(std::string_view bytes, std::uint32_t earlier) {
         crc32_z(earlier, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-ArchiveWriter::ArchiveWriter(const std::filesystem::path& path) : file_(path) {
+SectionWriter::SectionWriter(const std::filesystem::path& path) : file_(path) {
     const std::string firstLine = fmt::format("{}{}\n", kArchiveMagic, kCheckpointFormat);
     file_.write(firstLine);
     size_ = firstLine.size();
 }
 
-void ArchiveWriter::begin(const std::string& name) {
+void SectionWriter::begin(const std::string& name) {
     open_ = &(sections_[name] = {.offset = size_});
 }
 
-void ArchiveWriter::write(std::string_view bytes) {
+void SectionWriter::write(std::string_view bytes) {
     file_.write(bytes);
     size_ += bytes.size();
     open_->size += bytes.size();
     open_->checksum = checksumOf(bytes, open_->checksum);
 }
 
-void ArchiveWriter::commit() {
+void SectionWriter::commit() {
     std::string contents = "\n";
     for (const auto& [name, section] : sections_)
         contents += fmt::format("{} {} {} {}\n", name, section.offset, section.size, section.checksum);
@@ -52,7 +52,7 @@ void ArchiveWriter::commit() {
     file_.commit();
 }
 
-ArchiveReader::ArchiveReader(const std::filesystem::path& path) : name_(path.string()) {
+SectionReader::SectionReader(const std::filesystem::path& path) : name_(path.string()) {
     atPlace(name_, [&] {
         file_ = openForReading(path);
         std::string start(kArchiveMagic.size() + 10, ' ');
@@ -70,7 +70,7 @@ ArchiveReader::ArchiveReader(const std::filesystem::path& path) : name_(path.str
     });
 }
 
-void ArchiveReader::readContents() {
+void SectionReader::readContents() {
     const auto require = [](bool holds) {
         if (!holds)
             throw InputError("the checkpoint is cut short or damaged: its table of contents is missing.");
@@ -80,7 +80,7 @@ void ArchiveReader::readContents() {
     file_.read(trailer.data(), std::ssize(trailer));
     std::uint64_t start = 0;
     std::istringstream(trailer) >> start;
-    require(file_ && end > start && end - start <= kMostContentsBytes);
+    require(file_ && end > start && end - start <= kMaxContentsBytes);
 
     std::string contents(end - start, ' ');
     file_.seekg(static_cast<std::streamoff>(start)).read(contents.data(), std::ssize(contents));
@@ -93,7 +93,7 @@ void ArchiveReader::readContents() {
     }
 }
 
-void ArchiveReader::verify() {
+void SectionReader::verify() {
     for (const auto& [name, section] : sections_) {
         std::uint32_t checksum = 0;
         stream(name, [&](std::string_view bytes) { checksum = checksumOf(bytes, checksum); });
@@ -101,12 +101,12 @@ void ArchiveReader::verify() {
     }
 }
 
-const Section& ArchiveReader::sectionOf(const std::string& name) const {
+const Section& SectionReader::sectionOf(const std::string& name) const {
     if (!has(name)) refuse(name);
     return sections_.at(name);
 }
 
-void ArchiveReader::read(const std::string& name, std::uint64_t offset, std::span<char> bytes) {
+void SectionReader::read(const std::string& name, std::uint64_t offset, std::span<char> bytes) {
     const Section& section = sectionOf(name);
     if (offset + bytes.size() > section.size ||
         !file_.seekg(static_cast<std::streamoff>(section.offset + offset))
@@ -114,7 +114,7 @@ void ArchiveReader::read(const std::string& name, std::uint64_t offset, std::spa
         refuse(name);
 }
 
-void ArchiveReader::stream(const std::string& name, const ByteSink& take) {
+void SectionReader::stream(const std::string& name, const ByteSink& take) {
     std::string piece;
     for (std::uint64_t offset = 0; offset < sizeOf(name); offset += piece.size()) {
         piece.resize(std::min<std::uint64_t>(kPieceBytes, sizeOf(name) - offset));
@@ -123,13 +123,13 @@ void ArchiveReader::stream(const std::string& name, const ByteSink& take) {
     }
 }
 
-std::string ArchiveReader::text(const std::string& name) {
+std::string SectionReader::text(const std::string& name) {
     std::string all(sizeOf(name), ' ');
     read(name, 0, all);
     return all;
 }
 
-void ArchiveReader::refuse(const std::string& name) const {
+void SectionReader::refuse(const std::string& name) const {
     throw InputError("{}: the checkpoint is damaged, in its section {}.", name_, inQuotes(name));
 }
 

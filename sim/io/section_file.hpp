@@ -23,9 +23,9 @@ struct Section {
     std::uint32_t checksum = 0;
 };
 
-class ArchiveWriter {
+class SectionWriter {
 public:
-    explicit ArchiveWriter(const std::filesystem::path& path);
+    explicit SectionWriter(const std::filesystem::path& path);
 
     /// What is written from now on belongs to the section `name`.
     void begin(const std::string& name);
@@ -47,10 +47,10 @@ private:
     std::uint64_t size_ = 0;
 };
 
-class ArchiveReader {
+class SectionReader {
 public:
     /// Refuses a file that is no checkpoint, is cut short, or is of a later format.
-    explicit ArchiveReader(const std::filesystem::path& path);
+    explicit SectionReader(const std::filesystem::path& path);
 
     /// Reads all of it, and refuses it if a byte has changed.
     void verify();

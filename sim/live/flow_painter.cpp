@@ -11,16 +11,16 @@ namespace {
 
 /// Every driver has 3D textures of this side. More voxels than these would cost more than they show.
 constexpr int kLongestSide = 2048;
-constexpr std::int64_t kMostVoxels = std::int64_t{1} << 24;
+constexpr std::int64_t kMaxVoxels = std::int64_t{1} << 24;
 
 /// How far the colour scale reaches from its zero. The rare extremes at walls are left out.
 double reachOf(FlowQuantity quantity, const FlowSample& sample, bool flat) {
     const double spread = flat ? 3 : 5;
     switch (quantity) {
-        case FlowQuantity::Vorticity: return std::min(sample.mostVorticity, spread * sample.rmsVorticity);
-        case FlowQuantity::Current: return std::min(sample.mostCurrent, spread * sample.rmsCurrent);
+        case FlowQuantity::Vorticity: return std::min(sample.maxVorticity, spread * sample.rmsVorticity);
+        case FlowQuantity::Current: return std::min(sample.maxCurrent, spread * sample.rmsCurrent);
         case FlowQuantity::Pressure: return 3 * sample.rmsPressure;
-        default: return sample.mostSpeed;
+        default: return sample.maxSpeed;
     }
 }
 
@@ -38,7 +38,7 @@ FlowPicture FlowPainter::describe(Flow& flow, const ViewSettings& view) {
     };
     ease(reach_, reachOf(quantity, sample, box.isFlat()));
     ease(q_, sample.meanAbsoluteQ);
-    ease(speed_, sample.mostSpeed);
+    ease(speed_, sample.maxSpeed);
     middle_ = quantity == FlowQuantity::Pressure ? std::lerp(middle_, sample.meanPressure, share) : 0;
     quantity_ = quantity;
     time_ = sample.time;
@@ -46,7 +46,7 @@ FlowPicture FlowPainter::describe(Flow& flow, const ViewSettings& view) {
     FlowPicture picture;
     const auto voxelsAt = [&](int stride) { return (box.cells + Int3{1, 1, 1} * (stride - 1)) / stride; };
     for (stride_ = (std::max({box.cells.x, box.cells.y, box.cells.z}) - 1) / kLongestSide + 1;
-         volumeOf(voxelsAt(stride_)) > kMostVoxels;)
+         volumeOf(voxelsAt(stride_)) > kMaxVoxels;)
         ++stride_;
     picture.voxels = voxelsAt(stride_);
     picture.box = box.inWorld();

@@ -8,7 +8,7 @@
 namespace gyro {
 namespace {
 
-constexpr std::size_t kMostSamples = 512;
+constexpr std::size_t kMaxSamples = 512;
 
 /// The double-precision sum is slow, so it waits until a slider has come to rest.
 constexpr double kSettlingSeconds = 0.15;
@@ -35,10 +35,10 @@ void Instruments::record(const Moments& moments) {
     history_.push_back({simulation_.time(), moments.parallel.mean(), moments.parallel.error(),
                         moments.across.mean(), moments.across.error(), moments.drift.mean(),
                         moments.drift.deviation()});
-    if (history_.size() < kMostSamples) return;
-    for (std::size_t i = 0; i < kMostSamples / 2; ++i) history_[i] = history_[2 * i + 1];
-    history_.resize(kMostSamples / 2);
-    stride_ = 2 * step / static_cast<std::int64_t>(kMostSamples);
+    if (history_.size() < kMaxSamples) return;
+    for (std::size_t i = 0; i < kMaxSamples / 2; ++i) history_[i] = history_[2 * i + 1];
+    history_.resize(kMaxSamples / 2);
+    stride_ = 2 * step / static_cast<std::int64_t>(kMaxSamples);
 }
 
 void Instruments::recordFlow(Snapshot& snapshot) {
@@ -48,11 +48,11 @@ void Instruments::recordFlow(Snapshot& snapshot) {
     if (flow != nullptr &&
         (flowHistory_.empty() || snapshot.flow.time > flowHistory_.back().time + flowInterval_))
         flowHistory_.push_back(snapshot.flow);
-    if (flowHistory_.size() == kMostSamples && flowInterval_ < kLongestInterval / 2) {
-        for (std::size_t i = 0; i < kMostSamples / 2; ++i) flowHistory_[i] = flowHistory_[2 * i];
-        flowHistory_.resize(kMostSamples / 2);
-        flowInterval_ = 2 * (snapshot.flow.time - flowHistory_.front().time) / kMostSamples;
-    } else if (flowHistory_.size() == kMostSamples) {
+    if (flowHistory_.size() == kMaxSamples && flowInterval_ < kLongestInterval / 2) {
+        for (std::size_t i = 0; i < kMaxSamples / 2; ++i) flowHistory_[i] = flowHistory_[2 * i];
+        flowHistory_.resize(kMaxSamples / 2);
+        flowInterval_ = 2 * (snapshot.flow.time - flowHistory_.front().time) / kMaxSamples;
+    } else if (flowHistory_.size() == kMaxSamples) {
         flowHistory_.erase(flowHistory_.begin());
     }
     snapshot.flowHistory = flowHistory_;

@@ -15,7 +15,7 @@ LiveRun::LiveRun(Device& device, const Scene& scene)
                                 : 20'000 * static_cast<std::size_t>(std::min(platform::usableCores(), 16))),
       instruments_(simulation_) {}
 
-void LiveRun::obey(const Command& order) {
+void LiveRun::execute(const Command& order) {
     hasNews_ = true;
     failed_ = false;
     try {
@@ -98,7 +98,7 @@ void LiveRun::handle(const command::Pick& pick) {
     const Particles& particles = simulation_.particles();
     const Nearest found = nearest_(simulation_.device(), particles.count(),
                                    CompareToRay{particles.view(), pick.eye, pick.direction});
-    if (found.angle > pick.tolerance || followed_.size() == kMostFollowed ||
+    if (found.angle > pick.tolerance || followed_.size() == kMaxFollowed ||
         std::ranges::count(followed_, found.id) > 0)
         return;
     followed_.push_back(found.id);

@@ -10,12 +10,12 @@ namespace gyro {
 /// thread.
 class LiveRun {
 public:
-    static constexpr std::size_t kMostFollowed = 8;
+    static constexpr std::size_t kMaxFollowed = 8;
 
     LiveRun(Device& device, const Scene& scene);
 
     /// A command that fails is reported, and throws nothing.
-    void obey(const Command& order);
+    void execute(const Command& order);
 
     /// Pauses, and reports why.
     void fail(const std::exception& failure);

@@ -11,13 +11,13 @@ constexpr std::size_t kTrailPoints = 12'288;
 /// Covers most of the particles, and is logarithmic where they span more than a factor of 30.
 Range rangeFor(const Tally& values, double fallback, bool mayBeLogarithmic) {
     const double mean = values.mean() > 0 ? values.mean() : (fallback > 0 ? fallback : 1);
-    if (mayBeLogarithmic && values.count > 0 && values.least > 0 && values.most > 30 * values.least) {
-        return {std::max(values.least, mean / 100), std::min(values.most, mean * 30), true};
+    if (mayBeLogarithmic && values.count > 0 && values.min > 0 && values.max > 30 * values.min) {
+        return {std::max(values.min, mean / 100), std::min(values.max, mean * 30), true};
     }
     // Rounding errors must not be stretched into colours.
     const double reach = 2.2 * values.deviation();
-    return {std::min(std::max(values.least, mean - reach), 0.95 * mean),
-            std::max(std::min(values.most, mean + reach), 1.05 * mean), false};
+    return {std::min(std::max(values.min, mean - reach), 0.95 * mean),
+            std::max(std::min(values.max, mean + reach), 1.05 * mean), false};
 }
 
 void approach(Range& range, const Range& target, bool atOnce) {
@@ -97,7 +97,7 @@ void Painter::frame(const Moments& moments) {
         Vec3d corner;
         for (int axis = 0; axis < 3 && moments.flying() > 0; ++axis) {
             const Tally& offset = moments.offset[axis];
-            corner[axis] = std::clamp(offset.mean() + side * offset.deviation(), offset.least, offset.most);
+            corner[axis] = std::clamp(offset.mean() + side * offset.deviation(), offset.min, offset.max);
         }
         box.add(source + corner);
     }
@@ -121,8 +121,8 @@ void Painter::frame(const Moments& moments) {
         if (scene.mirror.enabled)
             box.add(scene.mirror.center + unit(scene.mirror.axis) * (side * scene.mirror.length / 2));
     }
-    const Vec3d low{box.x.least, box.y.least, box.z.least};
-    const Vec3d high{box.x.most, box.y.most, box.z.most};
+    const Vec3d low{box.x.min, box.y.min, box.z.min};
+    const Vec3d high{box.x.max, box.y.max, box.z.max};
     encoding_.origin = (low + high) / 2;
     // A sphere that fills a cube reaches 0.58 of the way to its corner.
     const Vec3d half = (high - low) / 2;
@@ -178,7 +178,7 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     picture.flow = flow != nullptr ? flowPainter_.describe(*flow, scene.view) : FlowPicture{};
     picture.sparks = sparks_.count() + tracers;
     picture.encoding = encoding_;
-    picture.restEnergy = simulation_.population().body.restEnergy();
+    picture.restEnergy = simulation_.population().species.restEnergy();
     picture.vertices.reserve(device, picture.vertexCount());
     Vertex* vertices = picture.vertices.data();
     forEach(device, picture.particles, EncodeParticle{particles, encoding_, vertices});

@@ -12,9 +12,9 @@ namespace gyro {
 /// trails, field lines, sparks, and colour scales that do not flicker.
 class Painter {
 public:
-    /// The picture shows at most `mostSparks` of the secondaries.
-    explicit Painter(Simulation& simulation, std::size_t mostSparks = 1'000'000)
-        : simulation_(simulation), sparks_(simulation, mostSparks) {}
+    /// The picture shows at most `maxSparks` of the secondaries.
+    explicit Painter(Simulation& simulation, std::size_t maxSparks = 1'000'000)
+        : simulation_(simulation), sparks_(simulation, maxSparks) {}
 
     /// Call after every step.
     void recordStep();

@@ -12,8 +12,8 @@ namespace gyro {
 namespace {
 
 /// Fewer modes than this no longer look like turbulence, and fewer particles no longer like a cloud.
-constexpr std::int64_t kLeastModes = 128;
-constexpr std::int64_t kLeastParticles = 2000;
+constexpr std::int64_t kMinModes = 128;
+constexpr std::int64_t kMinParticles = 2000;
 
 /// A pass through some nested grids, over a stage of the integrator.
 constexpr double kCostOfTable = 10;
@@ -24,14 +24,14 @@ double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes
     scene.particles.count = count;
     scene.turbulence.modes = modes;
     Simulation simulation(device, scene);
-    double least = INFINITY;
+    double min = INFINITY;
     for (std::int64_t step = 1; step <= 3; ++step) {
         const Stopwatch watch;
         simulation.takeStep(step);
         device.finish();
-        least = std::min(least, watch.seconds());
+        min = std::min(min, watch.seconds());
     }
-    return least / Rk4Stage::kStages / static_cast<double>(count);
+    return min / Rk4Stage::kStages / static_cast<double>(count);
 }
 
 /// Down to 1, 2, ..., 9 times a power of ten.
@@ -56,45 +56,45 @@ MachineSpeed measureSpeed(Device& device) {
     const auto* cpu = dynamic_cast<CpuDevice*>(&device);
     const std::int64_t count = cpu != nullptr ? std::int64_t{4096} * cpu->options().threads : 500'000;
     const std::int64_t manyModes = cpu != nullptr ? 1024 : 4096;
-    const double few = secondsPerParticle(device, count, kLeastModes);
+    const double few = secondsPerParticle(device, count, kMinModes);
     const double many = secondsPerParticle(device, count, manyModes);
-    const double perMode = std::max(many - few, many / 10) / static_cast<double>(manyModes - kLeastModes);
-    return {std::max(0.0, few - kLeastModes * perMode), perMode};
+    const double perMode = std::max(many - few, many / 10) / static_cast<double>(manyModes - kMinModes);
+    return {std::max(0.0, few - kMinModes * perMode), perMode};
 }
 
-Scene scaledDown(Scene scene, MachineSpeed speed, const Allowance& allowance) {
-    if (scene.flow.enabled && !allowance.keepCells) {
+Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
+    if (scene.flow.enabled && !budget.keepCells) {
         // A flat flow needs more steps to get anywhere, and one with particles shares its time with them.
         const double cost =
             (FlowBox::of(scene.flow, {}).isFlat() ? 3 : 1) * (scene.particles.enabled ? 4 : 1);
-        coarsen(scene.flow, allowance.mostCells / cost);
-        scene.flow.tracers = std::min(scene.flow.tracers, allowance.mostParticles / 5);
+        coarsen(scene.flow, budget.maxCells / cost);
+        scene.flow.tracers = std::min(scene.flow.tracers, budget.maxParticles / 5);
     }
     std::int64_t& count = scene.particles.count;
     std::int64_t& modes = scene.turbulence.modes;
     if (!scene.particles.enabled || !scene.particles.file.empty() || count == 0) return scene;
     const bool isBaked = scene.table.isBaked();
     if (isBaked) {
-        if (!allowance.keepTable) shrinkBake(scene, speed, allowance.secondsToBake);
+        if (!budget.keepTable) shrinkBake(scene, speed, budget.secondsToBake);
         speed.perParticle *= kCostOfTable;
     }
     const bool drawsModes = scene.turbulence.enabled && scene.turbulence.file.empty() && !isBaked;
     const int passes =
         scene.run.integrator == Integrator::Boris ? 1 : (scene.run.integrator == Integrator::Nystrom ? 3 : 4);
-    const double seconds = allowance.secondsPerStep / passes;
+    const double seconds = budget.secondsPerStep / passes;
 
-    if (!allowance.keepCount && count > allowance.mostParticles)
-        count = roundDown(static_cast<double>(allowance.mostParticles));
+    if (!budget.keepCount && count > budget.maxParticles)
+        count = roundDown(static_cast<double>(budget.maxParticles));
     const double affordableModes = (seconds / static_cast<double>(count) - speed.perParticle) / speed.perMode;
-    if (drawsModes && !allowance.keepModes && modes > kLeastModes &&
+    if (drawsModes && !budget.keepModes && modes > kMinModes &&
         affordableModes < static_cast<double>(modes)) {
         modes = static_cast<std::int64_t>(
-            std::bit_floor(static_cast<std::uint64_t>(std::max<double>(affordableModes, kLeastModes))));
+            std::bit_floor(static_cast<std::uint64_t>(std::max<double>(affordableModes, kMinModes))));
     }
     const double affordableCount =
         seconds / (speed.perParticle + (drawsModes ? static_cast<double>(modes) : 0) * speed.perMode);
-    if (!allowance.keepCount && count > kLeastParticles && affordableCount < static_cast<double>(count)) {
-        count = std::max(kLeastParticles, roundDown(affordableCount));
+    if (!budget.keepCount && count > kMinParticles && affordableCount < static_cast<double>(count)) {
+        count = std::max(kMinParticles, roundDown(affordableCount));
     }
     return scene;
 }

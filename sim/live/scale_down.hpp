@@ -15,11 +15,11 @@ struct MachineSpeed {
 /// Times two small runs. It takes a few hundredths of a second.
 MachineSpeed measureSpeed(Device& device);
 
-struct Allowance {
+struct Budget {
     double secondsPerStep = 1.0 / 30;
-    std::int64_t mostParticles =
+    std::int64_t maxParticles =
         std::numeric_limits<std::int64_t>::max();  ///< What the renderer and memory can take.
-    double mostCells = 1e18;
+    double maxCells = 1e18;
     double secondsToBake = 3;
     bool keepModes = false, keepCount = false, keepCells = false,
          keepTable = false;  ///< The user has set these.
@@ -27,6 +27,6 @@ struct Allowance {
 
 /// `scene` with fewer modes, and if that is not enough with fewer particles, so that a step fits the
 /// allowance.
-Scene scaledDown(Scene scene, MachineSpeed speed, const Allowance& allowance);
+Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget);
 
 }  // namespace gyro

@@ -105,7 +105,7 @@ std::optional<Progress> SimulationThread::progress() {
     return progress_;
 }
 
-void SimulationThread::obey(const Command& order, const std::stop_token& stop) {
+void SimulationThread::execute(const Command& order, const std::stop_token& stop) {
     const auto* edit = std::get_if<command::Edit>(&order);
     const auto outdatesTable = [edit](const Command& later) {
         const auto* next = std::get_if<command::Edit>(&later);
@@ -118,7 +118,7 @@ void SimulationThread::obey(const Command& order, const std::stop_token& stop) {
         if (cancelled_) throw InputError("{} was cancelled.", lowerCase(task));
         if (stop.stop_requested() || std::ranges::any_of(queue_, outdatesTable)) throw Interrupted();
     });
-    run_.obey(order);
+    run_.execute(order);
     device_.setProgressSink({});
     const std::scoped_lock lock(mutex_);
     progress_.reset();
@@ -126,7 +126,7 @@ void SimulationThread::obey(const Command& order, const std::stop_token& stop) {
 
 void SimulationThread::work(const std::vector<Command>& orders, const std::stop_token& stop) {
     device_.setInterrupt({});
-    for (const Command& order : orders) obey(order, stop);
+    for (const Command& order : orders) execute(order, stop);
 
     device_.setInterrupt([this, stop, working = Stopwatch()] {
         return stop.stop_requested() || (urgent_ && working.seconds() > kPatienceSeconds);

@@ -41,7 +41,7 @@ public:
 private:
     void loop(const std::stop_token& stop);
     void runBenchIfDue(const std::stop_token& stop);
-    void obey(const Command& order, const std::stop_token& stop);
+    void execute(const Command& order, const std::stop_token& stop);
     void work(const std::vector<Command>& orders, const std::stop_token& stop);
     std::vector<Command> waitForCommands(const std::stop_token& stop);
 

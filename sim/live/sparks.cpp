@@ -6,25 +6,25 @@
 
 namespace gyro {
 
-Sparks::Sparks(Simulation& simulation, std::size_t most) : simulation_(simulation), most_(most) {
+Sparks::Sparks(Simulation& simulation, std::size_t max) : simulation_(simulation), max_(max) {
     simulation.watchSecondaries([this](const RecordBatch& batch) { sample(batch); });
 }
 
 double Sparks::recordsPerSpark(double recordsPerStep) const {
     return std::max(1.0, recordsPerStep * static_cast<double>(simulation_.scene().view.afterglow) /
-                             static_cast<double>(most_));
+                             static_cast<double>(max_));
 }
 
 void Sparks::sample(const RecordBatch& batch) {
-    ring_.reserve(simulation_.device(), most_);
+    ring_.reserve(simulation_.device(), max_);
     const auto count = static_cast<double>(batch.count);
     seen_ += count;
     const double weight = recordsPerSpark(std::max(usual_, seen_ / 2));
     due_ += count / weight;
-    const std::size_t taken = std::min({static_cast<std::size_t>(due_), batch.count, most_});
+    const std::size_t taken = std::min({static_cast<std::size_t>(due_), batch.count, max_});
     due_ -= std::floor(due_);
     forEach(simulation_.device(), taken,
-            SampleSparks{batch, taken, static_cast<float>(weight), step_ + 1, ring_.data(), most_, taken_});
+            SampleSparks{batch, taken, static_cast<float>(weight), step_ + 1, ring_.data(), max_, taken_});
     taken_ += taken;
 }
 

@@ -9,7 +9,7 @@ namespace gyro {
 /// number.
 class Sparks {
 public:
-    Sparks(Simulation& simulation, std::size_t most);
+    Sparks(Simulation& simulation, std::size_t max);
     Sparks(const Sparks&) = delete;
     Sparks& operator=(const Sparks&) = delete;
     ~Sparks() { simulation_.watchSecondaries({}); }
@@ -18,7 +18,7 @@ public:
     void endStep();
     void forget() { taken_ = 0; }
 
-    std::size_t count() const { return simulation_.emission() != nullptr ? std::min(taken_, most_) : 0; }
+    std::size_t count() const { return simulation_.emission() != nullptr ? std::min(taken_, max_) : 0; }
     /// Writes count() vertices.
     void encode(const Encoding& encoding, Vertex* vertices) const;
 
@@ -27,7 +27,7 @@ private:
     void sample(const RecordBatch& batch);
 
     Simulation& simulation_;
-    std::size_t most_;
+    std::size_t max_;
     Buffer<Spark> ring_;
     std::size_t taken_ = 0;
     std::uint32_t step_ = 0;

@@ -125,12 +125,12 @@ std::vector<SpectralLine> fluorescenceOf(int z, int shell) {
 }
 
 std::vector<SpectralLine> airFluorescenceOf(const Material& air) {
-    struct Band {
+    struct AirBand {
         double nm, intensity, quenchingHpa;
     };
     // AIRFLY (Astropart. Phys. 28 (2007) 41): relative to 337.1 nm at 800 hPa, where that band gives 7.075 a
     // MeV.
-    constexpr std::array<Band, 15> kBands{{{296.2, 0.0516, 18.5},
+    constexpr std::array<AirBand, 15> kAirBands{{{296.2, 0.0516, 18.5},
                                            {311.7, 0.0724, 18.7},
                                            {313.6, 0.1105, 12.27},
                                            {315.9, 0.3933, 11.88},
@@ -147,8 +147,8 @@ std::vector<SpectralLine> airFluorescenceOf(const Material& air) {
                                            {427.8, 0.0494, 2.89}}};
     const double pressureHpa = 1013.25 * air.density / air.usualDensity;
     std::vector<SpectralLine> lines;
-    lines.reserve(kBands.size());
-    for (const auto& [nm, intensity, quenching] : kBands) {
+    lines.reserve(kAirBands.size());
+    for (const auto& [nm, intensity, quenching] : kAirBands) {
         lines.push_back({fmt::format("N2 {} nm", nm), kElectronVoltMetres / (nm * 1e-9),
                          7.075 * intensity * (1 + 800 / quenching) / (1 + pressureHpa / quenching)});
     }

@@ -14,7 +14,7 @@ namespace gyro {
 namespace {
 
 /// A record holds its line's number in 16 bits.
-constexpr std::size_t kMostLines = 32'767;
+constexpr std::size_t kMaxLines = 32'767;
 
 /// The arrays that media point into, while they are put together.
 class MediumTables {
@@ -49,7 +49,7 @@ private:
             if (isNew) lines.push_back(line);
             choices.push_back({(sum += line.yield) / total, line.energy, place->second});
         }
-        if (lines.size() > kMostLines) throw InputError("a scene has at most {} spectral lines.", kMostLines);
+        if (lines.size() > kMaxLines) throw InputError("a scene has at most {} spectral lines.", kMaxLines);
         return {first, endOf(choices)};
     }
 

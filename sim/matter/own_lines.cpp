@@ -31,9 +31,8 @@ std::vector<double> lineStrengthsOf(const RegionSettings& region, std::size_t li
         throw InputError("{} for {}. Give one for each.", formatCount(std::ssize(strengths), "strength"),
                          formatCount(static_cast<std::int64_t>(lines), "line"));
     }
-    const auto [least, most] = std::ranges::minmax(strengths);
-    if (least < 0 || most == 0 || most > 1e100)
-        throw InputError("must be from 0 to 1e100, and not all zero.");
+    const auto [min, max] = std::ranges::minmax(strengths);
+    if (min < 0 || max == 0 || max > 1e100) throw InputError("must be from 0 to 1e100, and not all zero.");
     return strengths;
 }
 

@@ -50,16 +50,16 @@ GYRO_HOST_DEVICE std::uint64_t hashOf(const Secondary& record) {
 }
 
 /// A straight piece of a primary's path, inside one region.
-struct Leg {
+struct Substep {
     Vec3d from, direction;
     double length = 0;
     double time = 0, duration = 0;
     double kinetic = 0;  ///< Halfway along it, in rest energies.
 };
 
-/// The secondaries that one process emits on one leg. Their indices count up from `first`.
+/// The secondaries that one process emits on one substep. Their indices count up from `first`.
 struct alignas(16) Burst {
-    Leg leg;
+    Substep substep;
     std::uint64_t primary = 0, first = 0;
     std::uint32_t life = 0;
     std::int16_t region = 0, process = 0;
@@ -101,22 +101,22 @@ struct SecondaryMaker {
     double restEv = kElectronRestEv;  ///< Of the primaries.
 
     GYRO_HOST_DEVICE Secondary operator()(const Burst& burst, std::uint64_t index) const {
-        const Leg& leg = burst.leg;
-        Dice dice(seed, Purpose::Secondary, burst.primary, index);
-        const double along = dice.uniform();
-        const double cosine = 2 * dice.uniform() - 1;
-        const Azimuth azimuth = Azimuth::of(dice.uniform());
-        const double pick = dice.uniform();
+        const Substep& substep = burst.substep;
+        EventRng rng(seed, Purpose::Secondary, burst.primary, index);
+        const double along = rng.uniform();
+        const double cosine = 2 * rng.uniform() - 1;
+        const Azimuth azimuth = Azimuth::of(rng.uniform());
+        const double pick = rng.uniform();
         const double sine = std::sqrt(1 - cosine * cosine);
         Secondary record{burst.primary,
                          index,
-                         leg.time + leg.duration * along,
-                         leg.from + leg.direction * (leg.length * along),
+                         substep.time + substep.duration * along,
+                         substep.from + substep.direction * (substep.length * along),
                          0,
                          {sine * azimuth.cosine, sine * azimuth.sine, cosine},
                          weight,
-                         leg.kinetic * restEv,
-                         vecCast<float>(leg.direction),
+                         substep.kinetic * restEv,
+                         vecCast<float>(substep.direction),
                          burst.region,
                          burst.life,
                          burst.process,
@@ -125,17 +125,17 @@ struct SecondaryMaker {
         const Medium& medium = matter.regions[burst.region].medium;
         switch (matter.hasMatter ? static_cast<Process>(burst.process) : Process::Rate) {
             case Process::Xray:
-                pickLine(record, pickShell(medium, leg.kinetic, dice.uniform()).lines, pick);
+                pickLine(record, pickShell(medium, substep.kinetic, rng.uniform()).lines, pick);
                 break;
-            case Process::Bremsstrahlung: radiate(record, leg, dice, cosine, azimuth); break;
-            case Process::Scintillation: scintillate(record, medium, dice, pick); break;
+            case Process::Bremsstrahlung: radiate(record, substep, rng, cosine, azimuth); break;
+            case Process::Scintillation: scintillate(record, medium, rng, pick); break;
             case Process::Cherenkov:
                 // Even in energy is 1/λ² in wavelength.
                 record.energy =
                     kElectronVoltMetres * ((1 - pick) / kReddestCherenkov + pick / kBluestCherenkov);
                 record.direction =
-                    onCone(leg.direction, 1 / (std::sqrt(betaSquared(leg.kinetic)) * medium.refractiveIndex),
-                           azimuth);
+                    onCone(substep.direction,
+                           1 / (std::sqrt(betaSquared(substep.kinetic)) * medium.refractiveIndex), azimuth);
                 break;
             default: pickLine(record, medium.lines, pick); break;
         }
@@ -157,21 +157,21 @@ struct SecondaryMaker {
     }
 
     /// The photon leaves equally in all directions of the electron's own frame.
-    GYRO_HOST_DEVICE static void radiate(Secondary& record, const Leg& leg, Dice& dice, double cosine,
-                                         Azimuth azimuth) {
-        const double span = std::log(kSoftestPhoton / leg.kinetic);
-        double share = std::exp(span * dice.uniform());
-        while (dice.uniform() > bremsstrahlungShape(share)) share = std::exp(span * dice.uniform());
+    GYRO_HOST_DEVICE static void radiate(Secondary& record, const Substep& substep, EventRng& rng,
+                                         double cosine, Azimuth azimuth) {
+        const double span = std::log(kSoftestPhoton / substep.kinetic);
+        double share = std::exp(span * rng.uniform());
+        while (rng.uniform() > bremsstrahlungShape(share)) share = std::exp(span * rng.uniform());
         record.energy = share * record.primaryEnergy;
-        const double beta = std::sqrt(betaSquared(leg.kinetic));
-        record.direction = onCone(leg.direction, (cosine + beta) / (1 + beta * cosine), azimuth);
+        const double beta = std::sqrt(betaSquared(substep.kinetic));
+        record.direction = onCone(substep.direction, (cosine + beta) / (1 + beta * cosine), azimuth);
     }
 
-    GYRO_HOST_DEVICE static void scintillate(Secondary& record, const Medium& medium, Dice& dice,
+    GYRO_HOST_DEVICE static void scintillate(Secondary& record, const Medium& medium, EventRng& rng,
                                              double pick) {
-        const double normal = std::sqrt(-2 * std::log(pick)) * Azimuth::of(dice.uniform()).cosine;
+        const double normal = std::sqrt(-2 * std::log(pick)) * Azimuth::of(rng.uniform()).cosine;
         record.energy = kElectronVoltMetres / medium.peak * std::exp(kBandWidth * normal);
-        record.time -= medium.decayTime * std::log(dice.uniform());
+        record.time -= medium.decayTime * std::log(rng.uniform());
     }
 };
 

@@ -91,8 +91,8 @@ inline constexpr double kBluestCherenkov = 400e-9, kReddestCherenkov = 700e-9;
 
 /// Frank and Tamm's photons a metre, for a constant refractive index.
 GYRO_HOST_DEVICE double cherenkovRate(double tau, double index) {
-    constexpr double kMost = kTwoPi * kFineStructure * (1 / kBluestCherenkov - 1 / kReddestCherenkov);
-    return kMost * std::fmax(0.0, 1 - 1 / (betaSquared(tau) * index * index));
+    constexpr double kMax = kTwoPi * kFineStructure * (1 / kBluestCherenkov - 1 / kReddestCherenkov);
+    return kMax * std::fmax(0.0, 1 - 1 / (betaSquared(tau) * index * index));
 }
 
 /// Bremsstrahlung has dN/dy = (1 - y + 3y²/4) / y, with y the photon's share of the kinetic energy, from

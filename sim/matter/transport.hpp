@@ -1,8 +1,8 @@
-// Carries a primary through one step, a leg at a time.
+// Carries a primary through one step, a substep at a time.
 //
-// The integrator has already moved it through the field. As long as nothing changes that, the legs follow the
-// chord from the step's start to its end. Once matter slows or deflects it in earnest, it leaves the chord,
-// and flies the rest of the step in legs of its own, in the field that the step last evaluated.
+// The integrator has already moved it through the field. As long as nothing changes that, the substeps follow
+// the chord from the step's start to its end. Once matter slows or deflects it in earnest, it leaves the
+// chord, and flies the rest of the step in substeps of its own, in the field that the step last evaluated.
 
 #pragma once
 
@@ -12,20 +12,20 @@
 
 namespace gyro {
 
-/// A primary between two legs. All that follows depends on this alone.
+/// A primary between two substeps. All that follows depends on this alone.
 struct Track {
     Vec3d x, u;
     double timeLeft = 0;
     double timeLeftAtDeath = 0;  ///< Positive if its lifetime ends within this step.
     double traversed = 0;        ///< Radiation lengths in its present life.
-    double afterHinge = 0;       ///< The length of the leg that completes a deflection; 0 if none is due.
+    double afterHinge = 0;       ///< The length of the substep that completes a deflection; 0 if none is due.
     double lost = 0;             ///< To matter in this step, in rest energies.
     std::uint64_t offChord = 0;
 };
 
-/// A leg, and what matter took on it.
-struct Passage {
-    Leg leg;
+/// A substep, and what matter took on it.
+struct SubstepResult {
+    Substep substep;
     int region = -1;
     double path = 0;  ///< Along the orbit, which is a little longer than its chord.
     double deposited = 0, radiated = 0;
@@ -39,12 +39,12 @@ struct LocalField {
 
 struct Transport {
     /// A deflection stands for a path that takes at most this much of the energy, and that has at most this
-    /// variance of the angle. No leg turns by more than this many radians in the field.
-    static constexpr double kMostLoss = 0.15, kMostVariance = 0.08, kMostBend = 0.02;
+    /// variance of the angle. No substep turns by more than this many radians in the field.
+    static constexpr double kMaxLoss = 0.15, kMaxVariance = 0.08, kMaxBend = 0.02;
     /// Limits below which a whole step in one material is a small correction to the integrator's.
     static constexpr double kGentleLoss = 0.01, kGentleVariance = 0.005;
-    /// Bending and scattering cut a step into no more legs than this.
-    static constexpr double kMostLegs = 4096;
+    /// Bending and scattering cut a step into no more substeps than this.
+    static constexpr double kMaxSubsteps = 4096;
 
     MatterView matter;
     Force forces;
@@ -54,13 +54,12 @@ struct Transport {
     bool losesEnergy = true, scatters = true, positron = false;
 
     /// `end` is where the integrator left the primary.
-    GYRO_HOST_DEVICE Passage advance(Track& track, const Start& end, const LocalField& field,
-                                     Dice& dice) const {
-        Passage passage;
-        if ((!matter.hasMatter || track.offChord == 0) && followChord(track, end, dice, passage))
-            return passage;
+    GYRO_HOST_DEVICE SubstepResult advance(Track& track, const Start& end, const LocalField& field,
+                                           EventRng& rng) const {
+        SubstepResult result;
+        if ((!matter.hasMatter || track.offChord == 0) && followChord(track, end, rng, result)) return result;
         track.offChord = 1;
-        return fly(track, field, dice);
+        return fly(track, field, rng);
     }
 
     /// Past its bounds or its lifetime a primary meets nothing more, although it only ends with the step.
@@ -81,62 +80,64 @@ struct Transport {
     }
 
     /// False, with nothing done, where matter takes the primary off the chord.
-    GYRO_HOST_DEVICE bool followChord(Track& track, const Start& end, Dice& dice, Passage& passage) const {
+    GYRO_HOST_DEVICE bool followChord(Track& track, const Start& end, EventRng& rng,
+                                      SubstepResult& result) const {
         const double chord = length(end.x - track.x);
         const Vec3d direction = chord > 0 ? (end.x - track.x) * (1 / chord) : Vec3d{1, 0, 0};
         const Stretch stretch = stretchAhead(track, direction, chord / track.timeLeft);
         const double share = stretch.length < chord ? stretch.length / chord : 1;
-        const Leg leg{track.x, direction, chord * share, stepEnd - track.timeLeft, track.timeLeft * share};
+        const Substep substep{track.x, direction, chord * share, stepEnd - track.timeLeft,
+                              track.timeLeft * share};
         Track next = track;
         next.x = end.x;
         next.u = end.u;
         next.timeLeft = 0;
-        passage = {leg, stretch.region};
+        result = {substep, stretch.region};
         if (share < 1 || stretch.region >= 0) {
             const double before = length(track.u);
             const double after = before + (length(end.u) - before) * share;
             if (share < 1) {
-                next.x = track.x + direction * leg.length;
+                next.x = track.x + direction * substep.length;
                 next.u = unit(track.u + (end.u - track.u) * share, direction) * after;
-                next.timeLeft = track.timeLeft - leg.duration;
+                next.timeLeft = track.timeLeft - substep.duration;
             }
             if (stretch.region >= 0) {
-                passage.leg.kinetic = kineticOf({(before + after) / 2, 0, 0});
-                passage.path = std::fmax(
-                    leg.length, kLightSpeed * std::sqrt(betaSquared(passage.leg.kinetic)) * leg.duration);
+                result.substep.kinetic = kineticOf({(before + after) / 2, 0, 0});
+                result.path =
+                    std::fmax(substep.length, kLightSpeed * std::sqrt(betaSquared(result.substep.kinetic)) *
+                                                  substep.duration);
             }
         }
         if (isMatter(stretch.region)) {
             const Medium& medium = matter.regions[stretch.region].medium;
-            const Losses losses = matter.lossesIn(medium, passage.leg.kinetic, positron);
-            passage.deposited = losses.collision * passage.path;
-            passage.radiated = losses.radiative * passage.path;
-            if ((losesEnergy || scatters) && !(share == 1 && nudge(next, medium, passage, dice)))
-                return false;
+            const Losses losses = matter.lossesIn(medium, result.substep.kinetic, positron);
+            result.deposited = losses.collision * result.path;
+            result.radiated = losses.radiative * result.path;
+            if ((losesEnergy || scatters) && !(share == 1 && nudge(next, medium, result, rng))) return false;
         }
         track = next;
         return true;
     }
 
     /// Applies a thin medium's loss and deflection to the integrator's result, if they are small.
-    GYRO_HOST_DEVICE bool nudge(Track& track, const Medium& medium, const Passage& passage,
-                                Dice& dice) const {
-        const double loss = losesEnergy ? passage.deposited + passage.radiated : 0;
-        const double thickness = passage.path * medium.perRadiationLength;
-        const double variance = scatters ? varianceOver(track, thickness, passage.leg.kinetic) : 0;
+    GYRO_HOST_DEVICE bool nudge(Track& track, const Medium& medium, const SubstepResult& result,
+                                EventRng& rng) const {
+        const double loss = losesEnergy ? result.deposited + result.radiated : 0;
+        const double thickness = result.path * medium.perRadiationLength;
+        const double variance = scatters ? varianceOver(track, thickness, result.substep.kinetic) : 0;
         const double tau = kineticOf(track.u);
         if (!(loss < kGentleLoss * tau && variance < kGentleVariance) || (losesEnergy && tau <= kSlowest))
             return false;
         const Vec3d before = unit(track.u);
-        const Vec3d after = scatters ? deflected(before, variance, dice) : before;
-        track.x += (after - before) * (passage.leg.length * dice.uniform());
+        const Vec3d after = scatters ? deflected(before, variance, rng) : before;
+        track.x += (after - before) * (result.substep.length * rng.uniform());
         track.u = after * momentumFor(tau - loss);
         track.lost += loss;
         track.traversed += thickness;
         return true;
     }
 
-    GYRO_HOST_DEVICE Passage fly(Track& track, const LocalField& field, Dice& dice) const {
+    GYRO_HOST_DEVICE SubstepResult fly(Track& track, const LocalField& field, EventRng& rng) const {
         const Vec3d direction = unit(track.u, {1, 0, 0});
         const double momentum = length(track.u);
         const double speed = length(velocityOf(track.u));
@@ -145,35 +146,35 @@ struct Transport {
             std::fabs(field.force.chargeOverMass) * length(field.b) / lorentzFactor(track.u) +
             length(field.force.electric) / std::fmax(momentum, 1e-30);
         const double longest =
-            std::fmin(track.timeLeft, std::fmax(kMostBend / turning, stepLength / kMostLegs));
+            std::fmin(track.timeLeft, std::fmax(kMaxBend / turning, stepLength / kMaxSubsteps));
         const bool reaches = stretch.length < speed * longest;
-        Passage passage{
+        SubstepResult result{
             {track.x, direction, reaches ? stretch.length : speed * longest, stepEnd - track.timeLeft,
              reaches ? stretch.length / speed : longest, kineticOf(track.u)},
             stretch.region};
 
         double variance = 0;
         if (isMatter(stretch.region)) {
-            variance = shortenInMatter(track, passage, dice);
+            variance = shortenInMatter(track, result, rng);
         } else {
             track.afterHinge = 0;
         }
-        passage.path = passage.leg.length;
-        finishLeg(track, passage, field);
-        if (variance > 0) track.u = deflected(unit(track.u, direction), variance, dice) * length(track.u);
-        return passage;
+        result.path = result.substep.length;
+        finishSubstep(track, result, field);
+        if (variance > 0) track.u = deflected(unit(track.u, direction), variance, rng) * length(track.u);
+        return result;
     }
 
-    /// Cuts a leg down to what the matter allows, and works out its losses. Returns the variance of the
+    /// Cuts a substep down to what the matter allows, and works out its losses. Returns the variance of the
     /// deflection at its end.
     ///
     /// A deflection comes at a random point of the path that it stands for (the random hinge), which gives
     /// the right mean sideways shift and the right excess of path over depth.
-    GYRO_HOST_DEVICE double shortenInMatter(Track& track, Passage& passage, Dice& dice) const {
-        const Medium& medium = matter.regions[passage.region].medium;
-        Leg& leg = passage.leg;
-        const double tau = leg.kinetic;
-        const double room = leg.length;
+    GYRO_HOST_DEVICE double shortenInMatter(Track& track, SubstepResult& result, EventRng& rng) const {
+        const Medium& medium = matter.regions[result.region].medium;
+        Substep& substep = result.substep;
+        const double tau = substep.kinetic;
+        const double room = substep.length;
         if (room == 0) return 0;
         Losses losses = matter.lossesIn(medium, tau, positron);
         const bool isSpent = losesEnergy && tau <= kSlowest;
@@ -182,74 +183,76 @@ struct Transport {
 
         double thickness = 0;
         if (isSpent) {
-            leg.length = std::fmin(room, tau / loss);
+            substep.length = std::fmin(room, tau / loss);
         } else if (track.afterHinge > 0) {
-            // It goes a little farther to reach a surface, or ever shorter legs would creep up on that.
-            leg.length = room < 1.1 * track.afterHinge ? room : track.afterHinge;
+            // It goes a little farther to reach a surface, or ever shorter substeps would creep up on that.
+            substep.length = room < 1.1 * track.afterHinge ? room : track.afterHinge;
             track.afterHinge = 0;
         } else {
-            if (losesEnergy) leg.length = std::fmin(room, mostLossIn(medium, tau) / loss);
+            if (losesEnergy) substep.length = std::fmin(room, maxLossIn(medium, tau) / loss);
             if (scatters) {
                 const double wide =
-                    kMostVariance / (scatteringStrength(tau) * medium.perRadiationLength * 0.7);
+                    kMaxVariance / (scatteringStrength(tau) * medium.perRadiationLength * 0.7);
                 // The end of a long track is not worth following closely.
                 const double shortest =
                     losesEnergy
                         ? std::fmax(0.01 * tau / loss, 0.004 * track.traversed / medium.perRadiationLength)
-                        : room / leg.duration * stepLength / kMostLegs;
-                const double whole = std::fmin(leg.length, std::fmax(wide, shortest));
+                        : room / substep.duration * stepLength / kMaxSubsteps;
+                const double whole = std::fmin(substep.length, std::fmax(wide, shortest));
                 thickness = whole * medium.perRadiationLength;
-                leg.length = whole * dice.uniform();
-                track.afterHinge = whole - leg.length;
+                substep.length = whole * rng.uniform();
+                track.afterHinge = whole - substep.length;
             }
         }
-        leg.duration *= leg.length / room;
+        substep.duration *= substep.length / room;
 
-        if (losesEnergy) leg.kinetic = tau - loss * leg.length / 2;
-        if (losesEnergy && !isSpent) losses = matter.lossesIn(medium, leg.kinetic, positron);
-        if (losesEnergy && leg.length < room)
-            leg.duration *= std::sqrt(betaSquared(tau) / betaSquared(leg.kinetic));
-        passage.deposited = isSpent && leg.length < room ? tau : losses.collision * leg.length;
-        passage.radiated = losses.radiative * leg.length;
+        if (losesEnergy) substep.kinetic = tau - loss * substep.length / 2;
+        if (losesEnergy && !isSpent) losses = matter.lossesIn(medium, substep.kinetic, positron);
+        if (losesEnergy && substep.length < room)
+            substep.duration *= std::sqrt(betaSquared(tau) / betaSquared(substep.kinetic));
+        result.deposited = isSpent && substep.length < room ? tau : losses.collision * substep.length;
+        result.radiated = losses.radiative * substep.length;
         if (thickness == 0) return 0;
-        const double middle = losesEnergy ? tau - loss * (leg.length + track.afterHinge) / 2 : tau;
+        const double middle = losesEnergy ? tau - loss * (substep.length + track.afterHinge) / 2 : tau;
         const double variance = varianceOver(track, thickness, middle);
         track.traversed += thickness;
         return variance;
     }
 
-    /// Cherenkov light fades to nothing at its threshold, so legs shorten as they near that.
-    GYRO_HOST_DEVICE static double mostLossIn(const Medium& medium, double tau) {
-        if (!medium.emits(static_cast<int>(Process::Cherenkov))) return kMostLoss * tau;
+    /// Cherenkov light fades to nothing at its threshold, so substeps shorten as they near that.
+    GYRO_HOST_DEVICE static double maxLossIn(const Medium& medium, double tau) {
+        if (!medium.emits(static_cast<int>(Process::Cherenkov))) return kMaxLoss * tau;
         const double excess = tau - (1 / std::sqrt(1 - 1 / square(medium.refractiveIndex)) - 1);
-        return excess > 0 ? std::fmin(kMostLoss * tau, std::fmax(excess / 2, 1e-3 * tau)) : kMostLoss * tau;
+        return excess > 0 ? std::fmin(kMaxLoss * tau, std::fmax(excess / 2, 1e-3 * tau)) : kMaxLoss * tau;
     }
 
-    /// Moves to the leg's end, turns in the field, and pays the losses.
-    GYRO_HOST_DEVICE void finishLeg(Track& track, Passage& passage, const LocalField& field) const {
-        const Leg& leg = passage.leg;
+    /// Moves to the substep's end, turns in the field, and pays the losses.
+    GYRO_HOST_DEVICE void finishSubstep(Track& track, SubstepResult& result, const LocalField& field) const {
+        const Substep& substep = result.substep;
         const double tau = kineticOf(track.u);
-        const Vec3d kick = field.force.electric * (leg.duration / 2);
-        const double halfTurn = field.force.chargeOverMass * leg.duration / 2 / lorentzFactor(track.u + kick);
+        const Vec3d kick = field.force.electric * (substep.duration / 2);
+        const double halfTurn =
+            field.force.chargeOverMass * substep.duration / 2 / lorentzFactor(track.u + kick);
         track.u = borisRotate(track.u + kick, field.b * halfTurn) + kick;
-        track.x += leg.direction * leg.length;
-        track.timeLeft = std::fmax(0.0, track.timeLeft - leg.duration);
-        if (!losesEnergy || !isMatter(passage.region)) return;
+        track.x += substep.direction * substep.length;
+        track.timeLeft = std::fmax(0.0, track.timeLeft - substep.duration);
+        if (!losesEnergy || !isMatter(result.region)) return;
 
-        const double available = tau + dot(field.force.electric, leg.direction) * leg.length / kLightSpeed;
-        const double loss = passage.deposited + passage.radiated;
-        const CollisionLoss& collisions = matter.regions[passage.region].medium.collisions;
+        const double available =
+            tau + dot(field.force.electric, substep.direction) * substep.length / kLightSpeed;
+        const double loss = result.deposited + result.radiated;
+        const CollisionLoss& collisions = matter.regions[result.region].medium.collisions;
         if (loss < std::fmin(tau, available)) {
-            track.u = unit(track.u, leg.direction) * momentumFor(available - loss);
+            track.u = unit(track.u, substep.direction) * momentumFor(available - loss);
         } else if (length(field.force.electric) / kLightSpeed <= 2 * collisions.at(kSlowest, positron)) {
-            passage.deposited = std::fmax(0.0, available - passage.radiated);
+            result.deposited = std::fmax(0.0, available - result.radiated);
             track.u = {};
             track.timeLeft = 0;
         } else {
             // The electric field is stronger than the drag, so this is a turning point and no stop.
-            passage.deposited = passage.radiated = 0;
+            result.deposited = result.radiated = 0;
         }
-        track.lost += passage.deposited + passage.radiated;
+        track.lost += result.deposited + result.radiated;
     }
 
     GYRO_HOST_DEVICE bool isMatter(int region) const {
@@ -263,31 +266,31 @@ struct Transport {
 
     /// Fisher's distribution, which is Gaussian for a small variance and even over the sphere for a large
     /// one.
-    GYRO_HOST_DEVICE static Vec3d deflected(Vec3d direction, double variance, Dice& dice) {
+    GYRO_HOST_DEVICE static Vec3d deflected(Vec3d direction, double variance, EventRng& rng) {
         if (!(variance > 0)) return direction;
-        const double drop =
-            std::fmin(2.0, -variance * std::log1p(dice.uniform() * std::expm1(-2 / variance)));
+        const double drop = std::fmin(2.0, -variance * std::log1p(rng.uniform() * std::expm1(-2 / variance)));
         return direction * (1 - drop) +
-               across(direction, Azimuth::of(dice.uniform())) * std::sqrt(drop * (2 - drop));
+               across(direction, Azimuth::of(rng.uniform())) * std::sqrt(drop * (2 - drop));
     }
 
     /// The mean number of secondaries that one process emits on a passage.
-    GYRO_HOST_DEVICE double meanOf(Process process, const Passage& passage) const {
-        const Region& region = matter.regions[passage.region];
+    GYRO_HOST_DEVICE double meanOf(Process process, const SubstepResult& result) const {
+        const Region& region = matter.regions[result.region];
         const Medium& medium = region.medium;
-        const Leg& leg = passage.leg;
+        const Substep& substep = result.substep;
         switch (process) {
-            case Process::Xray: return matter.xrayRate(medium, leg.kinetic) * passage.path;
+            case Process::Xray: return matter.xrayRate(medium, substep.kinetic) * result.path;
             case Process::Bremsstrahlung:
-                return passage.radiated > 0 ? passage.radiated / meanBremsstrahlungPhoton(leg.kinetic) : 0;
-            case Process::Air: return medium.airYield * passage.deposited;
-            case Process::Scintillation: return medium.lightYield * passage.deposited;
-            case Process::Cherenkov: return cherenkovRate(leg.kinetic, medium.refractiveIndex) * passage.path;
+                return result.radiated > 0 ? result.radiated / meanBremsstrahlungPhoton(substep.kinetic) : 0;
+            case Process::Air: return medium.airYield * result.deposited;
+            case Process::Scintillation: return medium.lightYield * result.deposited;
+            case Process::Cherenkov:
+                return cherenkovRate(substep.kinetic, medium.refractiveIndex) * result.path;
             default: break;
         }
-        if (region.voxels.rates == nullptr) return medium.rate * passage.path;
-        const Vec3d middle = region.solid.toBody(leg.from + leg.direction * (leg.length / 2));
-        return region.voxels.at(middle, region.solid.half) * passage.path;
+        if (region.voxels.rates == nullptr) return medium.rate * result.path;
+        const Vec3d middle = region.solid.toBody(substep.from + substep.direction * (substep.length / 2));
+        return region.voxels.at(middle, region.solid.half) * result.path;
     }
 };
 

@@ -4,46 +4,46 @@
 
 namespace gyro {
 
-Team& Team::alone() {
-    static Team team;
-    return team;
+Communicator& Communicator::alone() {
+    static Communicator ranks;
+    return ranks;
 }
 
-void Team::collect(const std::function<void(const ByteSink&)>& give, const ByteSink& take) {
-    if (!isFirst()) {
+void Communicator::collect(const std::function<void(const ByteSink&)>& give, const ByteSink& take) {
+    if (!isRoot()) {
         give([this](std::string_view bytes) {
             for (std::size_t at = 0; at < bytes.size(); at += kPieceBytes)
                 send(0, bytes.substr(at, kPieceBytes));
         });
-        return send(0, "");  // An empty message ends a member's turn.
+        return send(0, "");  // An empty message ends a rank's turn.
     }
     give(take);
-    for (std::size_t member = 1; member < share_.parts; ++member) {
-        for (std::string piece = receive(member); !piece.empty(); piece = receive(member)) take(piece);
+    for (std::size_t rank = 1; rank < partition_.parts; ++rank) {
+        for (std::string piece = receive(rank); !piece.empty(); piece = receive(rank)) take(piece);
     }
 }
 
-std::string Team::broadcast(std::string bytes) {
-    if (!isFirst()) return receive(0);
-    for (std::size_t member = 1; member < share_.parts; ++member) send(member, bytes);
+std::string Communicator::broadcast(std::string bytes) {
+    if (!isRoot()) return receive(0);
+    for (std::size_t rank = 1; rank < partition_.parts; ++rank) send(rank, bytes);
     return bytes;
 }
 
-std::vector<std::uint64_t> Team::sum(std::vector<std::uint64_t> counts) {
+std::vector<std::uint64_t> Communicator::sum(std::vector<std::uint64_t> counts) {
     std::size_t next = 0;
     collect(
         [&](const ByteSink& write) {
-            if (!isFirst()) write(bytesOf(counts));
+            if (!isRoot()) write(bytesOf(counts));
         },
         [&](std::string_view piece) {
             for (const std::uint64_t count : listOf<std::uint64_t>(piece))
                 counts[next++ % counts.size()] += count;
         });
-    if (!isFirst()) std::ranges::fill(counts, 0);
+    if (!isRoot()) std::ranges::fill(counts, 0);
     return counts;
 }
 
-bool Team::any(bool holds) {
+bool Communicator::any(bool holds) {
     return isAlone() ? holds : broadcast(sum({holds ? 1U : 0U})).front() > 0;
 }
 

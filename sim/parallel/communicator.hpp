@@ -10,28 +10,28 @@
 
 namespace gyro {
 
-/// The processes that share a run. This one works alone; sim/mpi has one that does not. Every member must
+/// The processes that share a run. This one works alone; sim/mpi has one that does not. Every rank must
 /// make the same calls in the same order. The first writes the files.
-class Team {
+class Communicator {
 public:
-    virtual ~Team() = default;
+    virtual ~Communicator() = default;
 
-    static Team& alone();
+    static Communicator& alone();
 
-    Share share() const { return share_; }
-    bool isFirst() const { return share_.index == 0; }
-    bool isAlone() const { return share_.parts == 1; }
+    Partition partition() const { return partition_; }
+    bool isRoot() const { return partition_.index == 0; }
+    bool isAlone() const { return partition_.parts == 1; }
 
-    /// Among the members on this machine.
-    Share localShare() const { return localShare_; }
+    /// Among the ranks on this machine.
+    Partition localPartition() const { return localPartition_; }
 
-    /// Hands the first member's `take` all that each one's `give` writes, a member after another.
+    /// Hands the root's `take` all that each one's `give` writes, a rank after another.
     void collect(const std::function<void(const ByteSink&)>& give, const ByteSink& take);
 
-    /// The first member's bytes, for all.
+    /// The root's bytes, for all.
     std::string broadcast(std::string bytes);
 
-    /// All members' lists in a row, for the first; an empty one for the others.
+    /// All ranks' lists in a row, for the first; an empty one for the others.
     template <typename T>
     std::vector<T> gather(const std::vector<T>& own) {
         std::string all;
@@ -45,21 +45,21 @@ public:
         return listOf<T>(broadcast(std::string(bytesOf(values))));
     }
 
-    /// The sums for the first member, and zeros for the others.
+    /// The sums for the root, and zeros for the others.
     std::vector<std::uint64_t> sum(std::vector<std::uint64_t> counts);
 
     bool any(bool holds);
 
-    /// After a failure of this member, ends the others. It may not return.
+    /// After a failure of this rank, ends the others. It may not return.
     virtual void abandon(int /*status*/) {}
 
 protected:
     virtual void send(std::size_t /*to*/, std::string_view /*bytes*/) {}
     virtual std::string receive(std::size_t /*from*/) { return {}; }
 
-    void takePlace(Share share, Share localShare) {
-        share_ = share;
-        localShare_ = localShare;
+    void takePlace(Partition partition, Partition localPartition) {
+        partition_ = partition;
+        localPartition_ = localPartition;
     }
 
 private:
@@ -70,7 +70,7 @@ private:
         return values;
     }
 
-    Share share_, localShare_;
+    Partition partition_, localPartition_;
 };
 
 }  // namespace gyro

@@ -18,18 +18,18 @@ const MpiLink* loadMpi() {
     return platform::bindSymbol(entry, library, "gyrolumeMpiLink1") ? entry() : nullptr;
 }
 
-class MpiTeam final : public Team {
+class MpiCommunicator final : public Communicator {
 public:
-    explicit MpiTeam(const MpiLink& link) : link_(link) {
+    explicit MpiCommunicator(const MpiLink& link) : link_(link) {
         const MpiLink::Place place = link.start();
         const auto shareOf = [](int rank, int size) {
-            return Share{static_cast<std::size_t>(rank), static_cast<std::size_t>(size)};
+            return Partition{static_cast<std::size_t>(rank), static_cast<std::size_t>(size)};
         };
         takePlace(shareOf(place.rank, place.size), shareOf(place.localRank, place.localSize));
     }
-    MpiTeam(const MpiTeam&) = delete;
-    MpiTeam& operator=(const MpiTeam&) = delete;
-    ~MpiTeam() override { link_.finish(); }
+    MpiCommunicator(const MpiCommunicator&) = delete;
+    MpiCommunicator& operator=(const MpiCommunicator&) = delete;
+    ~MpiCommunicator() override { link_.finish(); }
 
     void abandon(int status) override { link_.abort(status); }
 
@@ -53,13 +53,13 @@ bool hasMpi() {
     return loadMpi() != nullptr;
 }
 
-std::unique_ptr<Team> joinTeam() {
+std::unique_ptr<Communicator> joinRanks() {
     // Open MPI's launcher and MPICH's tell the number of ranks. Slurm's with PMIx only tells each its own.
     std::string ranks = platform::environment("OMPI_COMM_WORLD_SIZE");
     if (ranks.empty()) ranks = platform::environment("PMI_SIZE");
     if (ranks.empty() && !platform::environment("PMIX_RANK").empty())
         ranks = platform::environment("SLURM_STEP_NUM_TASKS");
-    if (ranks.empty() || ranks == "1") return std::make_unique<Team>();
+    if (ranks.empty() || ranks == "1") return std::make_unique<Communicator>();
 
     const MpiLink* link = loadMpi();
     if (link == nullptr) {
@@ -68,15 +68,15 @@ std::unique_ptr<Team> joinTeam() {
             "on the PATH.",
             ranks);
     }
-    auto team = std::make_unique<MpiTeam>(*link);
-    if (team->isAlone()) {
+    auto joined = std::make_unique<MpiCommunicator>(*link);
+    if (joined->isAlone()) {
         throw InputError(
             "{} ranks were started, and they do not see each other: the launcher belongs to another MPI than "
             "the one "
             "that gyrolume was built with.",
             ranks);
     }
-    return team;
+    return joined;
 }
 
 }  // namespace gyro

@@ -7,7 +7,7 @@
 namespace gyro {
 
 /// All ranks, if an MPI launcher has started several; otherwise this process alone.
-std::unique_ptr<Team> joinTeam();
+std::unique_ptr<Communicator> joinRanks();
 
 /// Whether the module for MPI is there, and its library loads.
 bool hasMpi();

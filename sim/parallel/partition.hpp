@@ -15,16 +15,16 @@ struct IdRange {
 };
 
 /// One of several equal parts of a scene's particles.
-struct Share {
+struct Partition {
     std::size_t index = 0, parts = 1;
 
     /// Parts are made of blocks of this many, which are whole branches of a reduction's tree. So the moments
     /// come out the same, to the bit, in any number of parts. With at least 16 blocks each, parts differ by
     /// 6% at most.
     std::size_t blockOf(std::size_t total) const {
-        const std::size_t leastBlocks = parts > 1 ? 16 * parts : 1;
+        const std::size_t minBlocks = parts > 1 ? 16 * parts : 1;
         std::size_t block = kReductionFanIn;
-        while (total / (block * kReductionFanIn) >= leastBlocks) block *= kReductionFanIn;
+        while (total / (block * kReductionFanIn) >= minBlocks) block *= kReductionFanIn;
         return block;
     }
 

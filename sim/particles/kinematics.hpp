@@ -28,16 +28,16 @@ GYRO_HOST_DEVICE double momentumFor(double kinetic) {
 }
 
 /// A kind of particle, in SI units.
-struct Body {
+struct Species {
     double mass = kElectronMass, charge = -kElementaryCharge;
 
     double restEnergy() const { return mass * kLightSpeed * kLightSpeed; }
 };
 
-inline Body bodyOf(const ParticleSettings& settings) {
+inline Species speciesOf(const ParticleSettings& settings) {
     if (settings.mass && settings.charge) return {*settings.mass, *settings.charge};
-    if (settings.species == Species::Electron) return {};
-    return {settings.species == Species::Proton ? kProtonMass : kElectronMass, kElementaryCharge};
+    if (settings.species == SpeciesName::Electron) return {};
+    return {settings.species == SpeciesName::Proton ? kProtonMass : kElectronMass, kElementaryCharge};
 }
 
 /// The Lorentz force on one kind of particle.

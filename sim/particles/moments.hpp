@@ -7,21 +7,20 @@ namespace gyro {
 /// The mean, spread and range of a quantity.
 struct Tally {
     double count = 0, sum = 0, squares = 0;
-    double least = kInfinity, most = -kInfinity;
+    double min = kInfinity, max = -kInfinity;
 
     GYRO_HOST_DEVICE void add(double value) { merge({1, value, value * value, value, value}); }
     GYRO_HOST_DEVICE void merge(const Tally& other) {
         count += other.count;
         sum += other.sum;
         squares += other.squares;
-        least = other.least < least ? other.least : least;
-        most = other.most > most ? other.most : most;
+        min = other.min < min ? other.min : min;
+        max = other.max > max ? other.max : max;
     }
 
     double mean() const { return count > 0 ? sum / count : 0; }
     double deviation() const {
-        return count > 1 && least < most ? std::sqrt(std::fmax(0.0, squares - sum * mean()) / (count - 1))
-                                         : 0;
+        return count > 1 && min < max ? std::sqrt(std::fmax(0.0, squares - sum * mean()) / (count - 1)) : 0;
     }
     /// The standard error of the mean.
     double error() const { return count > 0 ? deviation() / std::sqrt(count) : 0; }

@@ -45,14 +45,14 @@ void Particles::age(const LifeRules& rules, Interval step) {
     if (rules.apply()) forEach(*device_, count(), AgeParticle{view(), source_, rules, step});
 }
 
-void Particles::keep(State& state) {
+void Particles::serialize(Archive& archive) {
     static_assert(sizeof(Birth) == 48);
-    constexpr State::Scope kEach = State::Scope::PerParticle;
-    state.array("particles.x", kEach, *device_, x_);
-    state.array("particles.u", kEach, *device_, u_);
-    state.array("particles.b", kEach, *device_, b_);
-    state.array("particles.birth", kEach, *device_, birth_);
-    state.array("particles.status", kEach, *device_, status_);
+    constexpr Archive::Scope kEach = Archive::Scope::PerParticle;
+    archive.array("particles.x", kEach, *device_, x_);
+    archive.array("particles.u", kEach, *device_, u_);
+    archive.array("particles.b", kEach, *device_, b_);
+    archive.array("particles.birth", kEach, *device_, birth_);
+    archive.array("particles.status", kEach, *device_, status_);
 }
 
 std::vector<ParticleRecord> Particles::read(std::size_t first, std::size_t count) const {

@@ -38,7 +38,7 @@ public:
     /// Ends a step: releases, ends and recycles particles.
     void age(const LifeRules& rules, Interval step);
 
-    void keep(State& state);
+    void serialize(Archive& archive);
 
     std::size_t count() const { return x_.size(); }
     ParticleView view() const { return {x_.data(), u_.data(), b_.data(), birth_.data(), status_.data()}; }

@@ -28,7 +28,7 @@ void describeListed(Population& population, const std::filesystem::path& file) {
 }
 
 void describeDrawn(Population& population, const ParticleSettings& settings) {
-    const double restEnergy = population.body.restEnergy();
+    const double restEnergy = population.species.restEnergy();
     Source& source = population.source;
     source = {.shape = settings.source,
               .position = settings.position,
@@ -57,16 +57,16 @@ void describeDrawn(Population& population, const ParticleSettings& settings) {
 
 }  // namespace
 
-Population populationOf(const Scene& scene, Share share) {
+Population populationOf(const Scene& scene, Partition partition) {
     Population population;
     if (!scene.particles.enabled) return population;
-    population.body = bodyOf(scene.particles);
+    population.species = speciesOf(scene.particles);
     if (scene.particles.file.empty()) {
         describeDrawn(population, scene.particles);
     } else {
         describeListed(population, scene.particles.file);
     }
-    population.ids = share.idsOf(population.count);
+    population.ids = partition.idsOf(population.count);
     population.source.firstId = population.ids.first;
     population.source.seed = static_cast<std::uint64_t>(scene.seed);
     return population;

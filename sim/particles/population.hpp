@@ -11,7 +11,7 @@ namespace gyro {
 
 /// A scene's particles, as the host knows them before they are drawn.
 struct Population {
-    Body body;
+    Species species;
     Source source;              ///< Its `position` is the centre of listed starts, too.
     std::vector<Start> listed;  ///< From a file.
     std::size_t count = 0;
@@ -20,7 +20,7 @@ struct Population {
     double slowest = 0, typical = 0, fastest = 0;  ///< |u|. A spectrum's rare extremes are left out.
 };
 
-Population populationOf(const Scene& scene, Share share = {});
+Population populationOf(const Scene& scene, Partition partition = {});
 
 void writeStarts(const std::filesystem::path& file, std::span<const Start> starts);
 

@@ -14,10 +14,10 @@ namespace {
 constexpr double kDefaultOrbits = 20;
 constexpr double kDefaultBoundsInRadii = 20;
 constexpr double kUsualStepsPerOrbit = 64;
-constexpr double kMostSteps = 1e15;
+constexpr double kMaxSteps = 1e15;
 
 /// With fewer steps an orbit, RK4 loses 2% of the energy in each, and Boris lags by 5%.
-constexpr double kLeastStepsPerOrbit = 8;
+constexpr double kMinStepsPerOrbit = 8;
 
 /// Of a table from a file; zeros where there is none. A baked one has the scales of what it stands for.
 TableStatistics tableOf(const Field& field) {
@@ -54,7 +54,7 @@ double fieldAtSource(const Field& field, const Population& population) {
 }
 
 /// The squared sine of the smallest pitch angle that matters. Of an isotropic source, 2% lie below it.
-double leastPitchSine2(const Field& field, const Population& population) {
+double minPitchSine2(const Field& field, const Population& population) {
     const auto pitchOf = [&](Vec3d x, Vec3d heading) {
         return std::acos(std::fabs(pitchCosine(heading, field.background().at(x))));
     };
@@ -75,7 +75,7 @@ double strongestFieldReached(const Scene& scene, const Scales& scales, const Fie
     if (scene.dipole.enabled) peak += 2 * scene.dipole.strength;
     if (isPeaked(field)) peak = std::max(peak, tableOf(field).peak);
     return peak > scales.field
-               ? std::min(peak, scales.field / std::max(leastPitchSine2(field, population), 1e-300))
+               ? std::min(peak, scales.field / std::max(minPitchSine2(field, population), 1e-300))
                : peak;
 }
 
@@ -98,16 +98,17 @@ double reachOfRegions(const Scene& scene, const Population& population) {
 }
 
 /// The quickest changes that any particle meets, in seconds.
-struct Tempo {
+struct TimeScales {
     double orbit;          ///< A gyro-period.
     double tightestOrbit;  ///< The same, in the strongest field that it reaches.
     double crossing;       ///< To pass a correlation length, or the body of a dipole or mirror.
     double acceleration;   ///< For the electric field to double the momentum.
 };
 
-Tempo tempoOf(const Scene& scene, const Scales& scales, const Field& field, const Population& population) {
-    const Body& body = population.body;
-    const double charge = std::fabs(body.charge);
+TimeScales timeScalesOf(const Scene& scene, const Scales& scales, const Field& field,
+                        const Population& population) {
+    const Species& species = population.species;
+    const double charge = std::fabs(species.charge);
     double structure = scales.correlationLength;
     if (tableOf(field).wavelength > 0) structure = std::min(structure, tableOf(field).wavelength);
     if (scene.dipole.enabled)
@@ -117,11 +118,11 @@ Tempo tempoOf(const Scene& scene, const Scales& scales, const Field& field, cons
         structure = std::min(structure, scene.flow.length);
     if (scene.mirror.enabled) structure = std::min(structure, scene.mirror.length / 4);
     const double momentum = population.typical > 0 ? population.typical : 1;
-    const double turn = kTwoPi * std::hypot(1, population.slowest) * body.mass;
+    const double turn = kTwoPi * std::hypot(1, population.slowest) * species.mass;
     return {ratio(turn, charge * scales.field),
             ratio(turn, charge * strongestFieldReached(scene, scales, field, population)),
             ratio(structure, speedOf(population.fastest)),
-            ratio(momentum * body.mass * kLightSpeed, charge * length(scene.uniform.electric))};
+            ratio(momentum * species.mass * kLightSpeed, charge * length(scene.uniform.electric))};
 }
 
 /// Waves shorter than a step give each stage of a Runge-Kutta method a different field, and then its turns do
@@ -144,56 +145,56 @@ double stepThatKeepsEnergy(double step, const Scales& scales, std::span<const Mo
 
 /// A short run can afford more steps than it needs: 100, or eight to the shortest wave if 2000 are enough for
 /// that.
-double leastSteps(const Scales& scales, const ModeStatistics& waves) {
+double minSteps(const Scales& scales, const ModeStatistics& waves) {
     const double resolving = std::ceil(8 * ratio(scales.speed * scales.duration, waves.shortest));
     return resolving <= 2000 ? std::max(resolving, 100.0) : 100;
 }
 
-double defaultDuration(const Scales& scales, const Tempo& tempo) {
-    const double unitTime = std::isfinite(scales.gyroPeriod) ? scales.gyroPeriod : tempo.acceleration;
+double defaultDuration(const Scales& scales, const TimeScales& times) {
+    const double unitTime = std::isfinite(scales.gyroPeriod) ? scales.gyroPeriod : times.acceleration;
     const double passage = ratio(2 * scales.regionReach, scales.speed);
     if (!std::isfinite(unitTime))
         return passage > 0 && std::isfinite(passage) ? std::clamp(passage, 1e-30, 1e25) : 1e-6;
     return std::clamp(kDefaultOrbits * unitTime, 1e-30, 1e25);
 }
 
-void chooseSteps(Scales& scales, const RunSettings& run, const Tempo& tempo, const ModeList& modes) {
-    scales.duration = run.duration.value_or(defaultDuration(scales, tempo));
+void chooseSteps(Scales& scales, const RunSettings& run, const TimeScales& times, const ModeList& modes) {
+    scales.duration = run.duration.value_or(defaultDuration(scales, times));
 
     double natural =
-        std::min(tempo.orbit, 4 * tempo.crossing) / run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
-    if (!run.stepsPerOrbit) natural = std::min(natural, 2 * tempo.tightestOrbit / kUsualStepsPerOrbit);
+        std::min(times.orbit, 4 * times.crossing) / run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
+    if (!run.stepsPerOrbit) natural = std::min(natural, 2 * times.tightestOrbit / kUsualStepsPerOrbit);
     if (!run.steps && !run.stepsPerOrbit && run.integrator != Integrator::Boris)
         natural = stepThatKeepsEnergy(natural, scales, modes.used);
-    const double needed = std::max(run.stepsPerOrbit ? 2 : leastSteps(scales, modes.statistics),
+    const double needed = std::max(run.stepsPerOrbit ? 2 : minSteps(scales, modes.statistics),
                                    std::ceil(scales.duration / natural * (1 - 1e-12)));
-    if (!run.steps && needed > kMostSteps) {
+    if (!run.steps && needed > kMaxSteps) {
         throw InputError("run.duration: {} would take {:.2g} steps of {}. Shorten it, or set run.steps.",
                          formatQuantity(scales.duration, Unit::Second), needed,
                          formatQuantity(natural, Unit::Second));
     }
-    scales.steps = run.steps.value_or(static_cast<std::int64_t>(std::min(needed, kMostSteps)));
+    scales.steps = run.steps.value_or(static_cast<std::int64_t>(std::min(needed, kMaxSteps)));
     scales.openStep =
         !run.steps && std::isfinite(natural) ? natural : scales.duration / static_cast<double>(scales.steps);
 }
 
-void warnOfLongSteps(Scales& scales, const RunSettings& run, const Tempo& tempo) {
+void warnOfLongSteps(Scales& scales, const RunSettings& run, const TimeScales& times) {
     // Boris comes through a stretch of unresolved gyration with its energy. The others do not.
-    const double orbit = run.integrator == Integrator::Boris ? tempo.orbit : tempo.tightestOrbit;
-    const double excess = scales.openStep / std::min(orbit / kLeastStepsPerOrbit, tempo.crossing / 2);
+    const double orbit = run.integrator == Integrator::Boris ? times.orbit : times.tightestOrbit;
+    const double excess = scales.openStep / std::min(orbit / kMinStepsPerOrbit, times.crossing / 2);
     if (excess <= 1 + 1e-9) return;
 
-    const bool byOrbit = orbit / kLeastStepsPerOrbit <= tempo.crossing / 2;
+    const bool byOrbit = orbit / kMinStepsPerOrbit <= times.crossing / 2;
     const char* gyration =
-        orbit < tempo.orbit ? "one gyration in the strongest field reached" : "one gyration";
+        orbit < times.orbit ? "one gyration in the strongest field reached" : "one gyration";
     const double given =
         run.steps ? static_cast<double>(*run.steps) : run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
     scales.warnings.push_back(fmt::format(
         "the step, {}, is too long to resolve the orbit: {} takes {}. Raise {} to {} or more.",
         formatQuantity(scales.openStep, Unit::Second), byOrbit ? gyration : "crossing the field's structure",
-        formatQuantity(byOrbit ? orbit : tempo.crossing, Unit::Second),
+        formatQuantity(byOrbit ? orbit : times.crossing, Unit::Second),
         run.steps ? "run.steps" : "run.steps_per_orbit",
-        formatCount(static_cast<std::int64_t>(std::min(kMostSteps, std::ceil(given * excess - 1e-6))))));
+        formatCount(static_cast<std::int64_t>(std::min(kMaxSteps, std::ceil(given * excess - 1e-6))))));
 }
 
 /// Of the flow's field at its start, in its own unit.
@@ -255,28 +256,28 @@ double Scales::viewLength() const {
 }
 
 Scales scalesOf(const Scene& scene, const Field& field, const Population& population, const FlowSetup* flow) {
-    const Body& body = population.body;
+    const Species& species = population.species;
     const ModeStatistics& waves = field.modes()->statistics;
     Scales scales;
     scales.speed = speedOf(population.typical);
     scales.field = std::hypot(fieldAtSource(field, population),
                               flow != nullptr ? scene.flow.field * rmsFieldOf(*flow) : 0);
     scales.regionReach = reachOfRegions(scene, population);
-    const double bending = std::fabs(body.charge) * scales.field;
-    scales.gyroRadius = ratio(population.typical * body.mass * kLightSpeed, bending);
-    scales.gyroPeriod = ratio(kTwoPi * std::hypot(1, population.typical) * body.mass, bending);
+    const double bending = std::fabs(species.charge) * scales.field;
+    scales.gyroRadius = ratio(population.typical * species.mass * kLightSpeed, bending);
+    scales.gyroPeriod = ratio(kTwoPi * std::hypot(1, population.typical) * species.mass, bending);
     if (waves.correlationLength > 0) scales.correlationLength = waves.correlationLength;
     if (const TableStatistics table = tableOf(field); table.correlationLength > 0 && table.rms > waves.rms)
         scales.correlationLength = table.correlationLength;
     if (field.table() != nullptr) scales.warnings = field.table()->report()->warnings;
 
-    const Tempo tempo = tempoOf(scene, scales, field, population);
-    chooseSteps(scales, scene.run, tempo, *field.modes());
+    const TimeScales times = timeScalesOf(scene, scales, field, population);
+    chooseSteps(scales, scene.run, times, *field.modes());
     if (flow != nullptr) fitToFlow(scales, scene, *flow);
     scales.life = lifeRulesOf(scene.particles, scales, population);
     scales.life.absorberCenter = scene.dipole.center;
     scales.life.absorberRadius = scene.dipole.enabled && scene.dipole.absorbs ? scene.dipole.radius : 0;
-    if (population.count > 0) warnOfLongSteps(scales, scene.run, tempo);
+    if (population.count > 0) warnOfLongSteps(scales, scene.run, times);
     if (const std::int64_t stray = field.modes()->strayEdits; stray > 0) {
         scales.warnings.push_back(fmt::format("field.turbulence.edit: {} past the last mode, with no effect.",
                                               formatCount(stray, "edit")));

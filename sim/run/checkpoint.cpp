@@ -15,22 +15,22 @@ struct StoredCount {
 };
 
 /// Calls `visit(first, bytes)` for runs of whole items.
-void inPieces(std::size_t count, std::size_t bytesEach, const State::Mover& visit) {
-    const std::size_t most = std::max<std::size_t>(1, kPieceBytes / bytesEach);
+void inPieces(std::size_t count, std::size_t bytesEach, const Archive::Mover& visit) {
+    const std::size_t max = std::max<std::size_t>(1, kPieceBytes / bytesEach);
     std::string piece;
-    for (std::size_t first = 0; first < count; first += most) {
-        piece.resize(std::min(most, count - first) * bytesEach);
+    for (std::size_t first = 0; first < count; first += max) {
+        piece.resize(std::min(max, count - first) * bytesEach);
         visit(first, piece);
     }
 }
 
-class Restorer final : public State {
+class Restorer final : public Archive {
 public:
-    Restorer(ArchiveReader& archive, const Simulation& simulation)
+    Restorer(SectionReader& archive, const Simulation& simulation)
         : archive_(archive),
           ids_(simulation.population().ids),
           total_(simulation.population().count),
-          isFirst_(simulation.share().index == 0) {}
+          isRoot_(simulation.partition().index == 0) {}
 
     bool isRestoring() const override { return true; }
 
@@ -46,7 +46,7 @@ public:
 
     void counts(const std::string& name, std::vector<std::uint64_t>& values) override {
         std::ranges::fill(values, 0);
-        if (!isFirst_) return;
+        if (!isRoot_) return;
         for (const auto [index, count] : archive_.list<StoredCount>(name)) {
             if (index >= values.size()) archive_.refuse(name);
             values[index] = count;
@@ -54,10 +54,10 @@ public:
     }
 
 private:
-    ArchiveReader& archive_;
+    SectionReader& archive_;
     IdRange ids_;
     std::size_t total_;
-    bool isFirst_;
+    bool isRoot_;
 };
 
 /// `saved`, with those keys of `asked` that change how the work is done or shown, and not what is simulated.
@@ -91,21 +91,21 @@ std::string firstDeparture(const Scene& saved, Scene asked) {
 }  // namespace
 
 CheckpointWriter::CheckpointWriter(const std::filesystem::path& path, const SceneBundle& scene,
-                                   Simulation& simulation, Team& team)
-    : team_(team) {
-    if (team.isFirst()) {
-        archive_ = std::make_unique<ArchiveWriter>(path);
+                                   Simulation& simulation, Communicator& ranks)
+    : ranks_(ranks) {
+    if (ranks.isRoot()) {
+        archive_ = std::make_unique<SectionWriter>(path);
         scene.write(*archive_, std::filesystem::absolute(path).parent_path());
         archive_->add("device", simulation.device().name());
     }
-    Choices choices = simulation.choices();
+    AutoTuning choices = simulation.choices();
     value("choices", choices);
-    simulation.keep(*this);
+    simulation.serialize(*this);
 }
 
 void CheckpointWriter::add(const std::string& name, const std::function<void(const ByteSink&)>& give) {
     if (archive_) archive_->begin(name);
-    team_.collect(give, [this](std::string_view bytes) {
+    ranks_.collect(give, [this](std::string_view bytes) {
         if (archive_) archive_->write(bytes);
     });
 }
@@ -113,7 +113,7 @@ void CheckpointWriter::add(const std::string& name, const std::function<void(con
 void CheckpointWriter::items(const std::string& name, Scope scope, std::size_t count, std::size_t bytesEach,
                              const Mover& move) {
     add(name, [&](const ByteSink& write) {
-        if (scope == Scope::Whole && !team_.isFirst()) return;
+        if (scope == Scope::Whole && !ranks_.isRoot()) return;
         inPieces(count, bytesEach, [&](std::size_t first, std::span<char> piece) {
             move(first, piece);
             write({piece.data(), piece.size()});
@@ -122,7 +122,7 @@ void CheckpointWriter::items(const std::string& name, Scope scope, std::size_t c
 }
 
 void CheckpointWriter::counts(const std::string& name, std::vector<std::uint64_t>& values) {
-    values = team_.sum(std::move(values));
+    values = ranks_.sum(std::move(values));
     std::vector<StoredCount> stored;
     for (std::size_t i = 0; i < values.size(); ++i) {
         if (values[i] != 0) stored.push_back({i, values[i]});
@@ -134,9 +134,10 @@ void CheckpointWriter::commit() {
     if (archive_) archive_->commit();
 }
 
-Checkpoint::Checkpoint(std::filesystem::path path, Team& team) : path_(std::move(path)), archive_(path_) {
-    if (team.isFirst()) archive_.verify();
-    team.any(false);  // The others wait for that.
+Checkpoint::Checkpoint(std::filesystem::path path, Communicator& ranks)
+    : path_(std::move(path)), archive_(path_) {
+    if (ranks.isRoot()) archive_.verify();
+    ranks.any(false);  // The others wait for that.
     scene_ = bundledScene(archive_, path_);
 }
 
@@ -159,7 +160,7 @@ Scene Checkpoint::sceneAs(const std::string& fileOrPreset, const Words& settings
 }
 
 Scene Checkpoint::pinned(const Scene& scene, const std::string& deviceName) {
-    std::vector<Choices> choices = archive_.list<Choices>("choices");
+    std::vector<AutoTuning> choices = archive_.list<AutoTuning>("choices");
     if (choices.size() != 1 || choices.front().placement > static_cast<std::int64_t>(Placement::Tensor))
         archive_.refuse("choices");
     const bool isSameLaunch = scene.launch == scene_.launch && archive_.text("device") == deviceName;
@@ -169,7 +170,7 @@ Scene Checkpoint::pinned(const Scene& scene, const std::string& deviceName) {
 
 void Checkpoint::restore(Simulation& simulation) {
     Restorer restorer(archive_, simulation);
-    simulation.keep(restorer);
+    simulation.serialize(restorer);
 }
 
 }  // namespace gyro

@@ -9,13 +9,13 @@
 
 namespace gyro {
 
-/// Writes a simulation's whole state. The whole team takes part, and the file does not tell how large it was.
-class CheckpointWriter final : private State {
+/// Writes a simulation's whole state. All ranks take part, and the file does not tell how large it was.
+class CheckpointWriter final : private Archive {
 public:
     CheckpointWriter(const std::filesystem::path& path, const SceneBundle& scene, Simulation& simulation,
-                     Team& team = Team::alone());
+                     Communicator& ranks = Communicator::alone());
 
-    /// A further section, of what every member's `give` writes.
+    /// A further section, of what every rank's `give` writes.
     void add(const std::string& name, const std::function<void(const ByteSink&)>& give);
 
     template <typename T>
@@ -23,8 +23,8 @@ public:
         add(name, [&](const ByteSink& write) { write(bytesOf(values)); });
     }
 
-    /// The first member's, for sections of its own.
-    ArchiveWriter& archive() { return *archive_; }
+    /// The root's, for sections of its own.
+    SectionWriter& archive() { return *archive_; }
 
     void commit();
 
@@ -34,14 +34,14 @@ private:
                const Mover& move) override;
     void counts(const std::string& name, std::vector<std::uint64_t>& values) override;
 
-    Team& team_;
-    std::unique_ptr<ArchiveWriter> archive_;
+    Communicator& ranks_;
+    std::unique_ptr<SectionWriter> archive_;
 };
 
 class Checkpoint {
 public:
     /// Refuses a file that is not whole.
-    explicit Checkpoint(std::filesystem::path path, Team& team = Team::alone());
+    explicit Checkpoint(std::filesystem::path path, Communicator& ranks = Communicator::alone());
 
     const std::filesystem::path& path() const { return path_; }
     const Scene& scene() const { return scene_; }
@@ -57,11 +57,11 @@ public:
     /// Gives a new simulation of that scene the saved state.
     void restore(Simulation& simulation);
 
-    ArchiveReader& archive() { return archive_; }
+    SectionReader& archive() { return archive_; }
 
 private:
     std::filesystem::path path_;
-    ArchiveReader archive_;
+    SectionReader archive_;
     Scene scene_;
 };
 

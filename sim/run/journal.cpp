@@ -2,16 +2,16 @@
 
 namespace gyro {
 
-Journal::Journal(Simulation& running, Team& sharing, const std::filesystem::path& folder,
-                 std::vector<std::int64_t> ids, Checkpoint* resumed)
-    : simulation(running), team(sharing) {
+RunHistory::RunHistory(Simulation& running, Communicator& sharing, const std::filesystem::path& folder,
+                       std::vector<std::int64_t> ids, Checkpoint* resumed)
+    : simulation(running), ranks(sharing) {
     // The window's checkpoints have no journal.
-    ArchiveReader* archive =
+    SectionReader* archive =
         resumed != nullptr && resumed->archive().has("journal.diffusion") ? &resumed->archive() : nullptr;
     const Scene& scene = simulation.scene();
     if (scene.emission.records && !scene.regions.empty())
         records = std::make_unique<RecordFile>(simulation, folder / "secondaries.npy");
-    if (simulation.flow() != nullptr && team.isFirst())
+    if (simulation.flow() != nullptr && ranks.isRoot())
         flowLog = std::make_unique<FlowLog>(*simulation.flow(), scene.flow, folder, archive);
     if (resumed != nullptr && archive == nullptr) {
         warnings.emplace_back(simulation.stepsOfRunDone() >= simulation.scales().steps
@@ -24,8 +24,8 @@ Journal::Journal(Simulation& running, Team& sharing, const std::filesystem::path
         diffusion = archive->list<DiffusionRow>("journal.diffusion");
         followed = archive->list<std::int64_t>("journal.followed");
         for (const double seconds : archive->list<double>("journal.seconds")) earlierSeconds += seconds;
-        if (team.isFirst()) orbits = archive->list<OrbitPoint>("journal.orbits");
-        if (team.isFirst() && records)
+        if (ranks.isRoot()) orbits = archive->list<OrbitPoint>("journal.orbits");
+        if (ranks.isRoot() && records)
             archive->stream("journal.records", [this](std::string_view bytes) { records->append(bytes); });
     }
     std::erase_if(ids, [this](std::int64_t id) { return std::ranges::count(followed, id) > 0; });
@@ -33,15 +33,15 @@ Journal::Journal(Simulation& running, Team& sharing, const std::filesystem::path
     followed.insert(followed.end(), ids.begin(), ids.end());
 }
 
-void Journal::record(double done) {
+void RunHistory::record(double done) {
     recordOrbits(simulation, followed, orbits);
     if (flowLog) flowLog->record(done);
 }
 
-void Journal::save(CheckpointWriter& checkpoint) {
+void RunHistory::save(CheckpointWriter& checkpoint) {
     static_assert(sizeof(DiffusionRow) == 72 && sizeof(OrbitPoint) == 72);
     const auto addOnce = [&]<typename T>(const std::string& name, const std::vector<T>& values) {
-        checkpoint.addList(name, team.isFirst() ? values : std::vector<T>());
+        checkpoint.addList(name, ranks.isRoot() ? values : std::vector<T>());
     };
     addOnce("journal.diffusion", diffusion);
     addOnce("journal.followed", followed);

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void writeParticles(const fs::path& file, const Simulation& simulation, Team& team) {
+void writeParticles(const fs::path& file, const Simulation& simulation, Communicator& ranks) {
     constexpr std::string_view kColumns =
         "[('id', '<i8'), ('x', '<f8'), ('y', '<f8'), ('z', '<f8'), ('ux', '<f8'), ('uy', '<f8'), ('uz', "
         "'<f8'), "
@@ -30,22 +30,22 @@ void writeParticles(const fs::path& file, const Simulation& simulation, Team& te
         for (std::size_t first = 0; first < particles.count(); first += kBatch)
             write(bytesOf(particles.read(first, std::min(kBatch, particles.count() - first))));
     };
-    if (!team.isFirst()) return team.collect(give, {});
+    if (!ranks.isRoot()) return ranks.collect(give, {});
     OutputFile out(file);
     out.write(npyHeader(kColumns, {simulation.population().count}));
-    team.collect(give, [&](std::string_view bytes) { out.write(bytes); });
+    ranks.collect(give, [&](std::string_view bytes) { out.write(bytes); });
     out.commit();
 }
 
-/// The whole team's, for the first member.
-EmissionTotals pooledTotals(Simulation& simulation, Team& team) {
+/// All ranks', for the root.
+EmissionTotals pooledTotals(Simulation& simulation, Communicator& ranks) {
     if (simulation.emission() == nullptr) return {};
     simulation.emission()->exchangeCounts(
         [&](const std::string& /*name*/, std::vector<std::uint64_t>& counts) {
-            counts = team.sum(std::move(counts));
+            counts = ranks.sum(std::move(counts));
         });
     EmissionTotals totals = simulation.emissionTotals();
-    totals.yields = team.sum(std::move(totals.yields));
+    totals.yields = ranks.sum(std::move(totals.yields));
     return totals;
 }
 
@@ -224,23 +224,23 @@ std::span<const std::string_view> resultFiles() {
     return kFiles;
 }
 
-Verdict writeResults(const fs::path& folder, Journal& journal) {
-    Simulation& simulation = journal.simulation;
-    Team& team = journal.team;
-    const Moments moments = measureAll(simulation, team);
-    const EmissionTotals totals = pooledTotals(simulation, team);
-    std::vector<OrbitPoint> orbits = team.gather(journal.orbits);
+RunSummary writeResults(const fs::path& folder, RunHistory& history) {
+    Simulation& simulation = history.simulation;
+    Communicator& ranks = history.ranks;
+    const Moments moments = measureAll(simulation, ranks);
+    const EmissionTotals totals = pooledTotals(simulation, ranks);
+    std::vector<OrbitPoint> orbits = ranks.gather(history.orbits);
     std::vector<std::string> warnings = simulation.warnings(moments);
-    warnings.insert(warnings.end(), journal.warnings.begin(), journal.warnings.end());
-    const std::string summary = summaryOf(simulation, moments, totals, journal.wallSeconds(), warnings);
+    warnings.insert(warnings.end(), history.warnings.begin(), history.warnings.end());
+    const std::string summary = summaryOf(simulation, moments, totals, history.wallSeconds(), warnings);
 
-    if (team.isFirst()) removeEarlierResults(folder);
-    if (journal.records) journal.records->commit(team);
-    writeParticles(folder / "particles.npy", simulation, team);
-    if (!team.isFirst()) return {};
-    if (journal.flowLog) journal.flowLog->commit();
+    if (ranks.isRoot()) removeEarlierResults(folder);
+    if (history.records) history.records->commit(ranks);
+    writeParticles(folder / "particles.npy", simulation, ranks);
+    if (!ranks.isRoot()) return {};
+    if (history.flowLog) history.flowLog->commit();
     if (simulation.emission() != nullptr) writeEmission(folder, totals, simulation.emission()->tallies());
-    writeDiffusion(folder / "diffusion.csv", journal.diffusion);
+    writeDiffusion(folder / "diffusion.csv", history.diffusion);
     if (!orbits.empty()) writeOrbits(folder / "orbits.csv", std::move(orbits));
     writeScene(folder, simulation);
     writeFile(folder / "summary.json", summary);

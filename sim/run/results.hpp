@@ -14,12 +14,12 @@ void prepareFolder(const std::filesystem::path& folder, std::span<const std::str
 std::span<const std::string_view> resultFiles();
 
 /// What a finished run tells its user.
-struct Verdict {
+struct RunSummary {
     std::uint64_t secondaries = 0;
     std::vector<std::string> warnings;
 };
 
-/// summary.json goes last: a folder that has one is whole. The whole team takes part.
-Verdict writeResults(const std::filesystem::path& folder, Journal& journal);
+/// summary.json goes last: a folder that has one is whole. All ranks take part.
+RunSummary writeResults(const std::filesystem::path& folder, RunHistory& history);
 
 }  // namespace gyro

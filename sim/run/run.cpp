@@ -8,7 +8,7 @@
 namespace gyro {
 namespace {
 
-constexpr std::int64_t kMostRows = 200;
+constexpr std::int64_t kMaxRows = 200;
 
 DiffusionRow rowOf(double time, const Moments& moments) {
     DiffusionRow row{time, {}, {}, moments.parallel.mean(), moments.across.mean()};
@@ -23,39 +23,39 @@ DiffusionRow rowOf(double time, const Moments& moments) {
 
 std::vector<DiffusionRow> runToEnd(Simulation& simulation, const std::function<void(double)>& afterStep) {
     std::vector<DiffusionRow> rows;
-    runOn(simulation, Team::alone(), rows, afterStep);
+    runOn(simulation, Communicator::alone(), rows, afterStep);
     return rows;
 }
 
-void runOn(Simulation& simulation, Team& team, std::vector<DiffusionRow>& rows,
+void runOn(Simulation& simulation, Communicator& ranks, std::vector<DiffusionRow>& rows,
            const std::function<void(double)>& afterStep) {
     simulation.field().waitUntilReady();
     const std::int64_t steps = simulation.scales().steps;
     for (std::int64_t step = simulation.stepsOfRunDone() + 1; step <= steps; ++step) {
         simulation.takeStep(step);
-        if (step * kMostRows / steps != (step - 1) * kMostRows / steps) {
-            const Moments moments = measureAll(simulation, team);
+        if (step * kMaxRows / steps != (step - 1) * kMaxRows / steps) {
+            const Moments moments = measureAll(simulation, ranks);
             if (moments.parallel.count > 0) rows.push_back(rowOf(simulation.time(), moments));
         }
         if (afterStep) afterStep(static_cast<double>(step) / static_cast<double>(steps));
     }
 }
 
-Moments measureAll(Simulation& simulation, Team& team) {
-    return team.broadcast(std::vector{momentsOf(team.gather(simulation.measureBranches()))}).front();
+Moments measureAll(Simulation& simulation, Communicator& ranks) {
+    return ranks.broadcast(std::vector{momentsOf(ranks.gather(simulation.measureBranches()))}).front();
 }
 
-void agree(Simulation& simulation, Team& team) {
-    if (team.isAlone()) return;
+void agree(Simulation& simulation, Communicator& ranks) {
+    if (ranks.isAlone()) return;
     const Scene scene = simulation.scene();
-    if (const std::string text = toToml(scene, "/"); team.broadcast(text) != text)
+    if (const std::string text = toToml(scene, "/"); ranks.broadcast(text) != text)
         throw InputError(
             "the ranks were given different scenes. They share one run; start separate runs without MPI.");
-    if (const std::string backend(nameOf(simulation.device().backend())); team.broadcast(backend) != backend)
+    if (const std::string backend(nameOf(simulation.device().backend())); ranks.broadcast(backend) != backend)
         throw InputError(
             "this rank has the {} back end, and the first has the other. Choose one with --backend.",
             backend);
-    const Scene firsts = team.broadcast(std::vector{simulation.choices()}).front().appliedTo(scene);
+    const Scene firsts = ranks.broadcast(std::vector{simulation.choices()}).front().appliedTo(scene);
     if (firsts != simulation.choices().appliedTo(scene)) simulation.apply(firsts, true);
 }
 

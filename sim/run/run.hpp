@@ -18,15 +18,16 @@ struct DiffusionRow {
 /// `afterStep` is given the share of the run that is done.
 std::vector<DiffusionRow> runToEnd(Simulation& simulation, const std::function<void(double)>& afterStep = {});
 
-/// The same for a team, from wherever the simulation stands. If it throws between steps, `rows` are whole.
-void runOn(Simulation& simulation, Team& team, std::vector<DiffusionRow>& rows,
+/// The same for several ranks, from wherever the simulation stands. If it throws between steps, `rows` are
+/// whole.
+void runOn(Simulation& simulation, Communicator& ranks, std::vector<DiffusionRow>& rows,
            const std::function<void(double)>& afterStep);
 
-/// The moments of the whole team's particles.
-Moments measureAll(Simulation& simulation, Team& team);
+/// The moments of all ranks' particles.
+Moments measureAll(Simulation& simulation, Communicator& ranks);
 
-/// Makes every member's new simulation choose as the first one's has. Refuses members with different scenes.
-void agree(Simulation& simulation, Team& team);
+/// Makes every rank's new simulation choose as the first one's has. Refuses ranks with different scenes.
+void agree(Simulation& simulation, Communicator& ranks);
 
 struct Diffusion {
     double mean = 0, parallel = 0, across = 0;

@@ -18,13 +18,13 @@ std::pair<std::uintmax_t, std::string> keptOf(const fs::path& file) {
     std::error_code problem;
     const std::uintmax_t size = fs::file_size(file, problem);
     if (problem) return {size, ""};
-    std::string bytes(size <= SceneBundle::kMostBytesOfFile ? size : std::size_t{1} << 16, ' ');
+    std::string bytes(size <= SceneBundle::kMaxBytesOfFile ? size : std::size_t{1} << 16, ' ');
     atPlace(file.string(), [&] { openForReading(file).read(bytes.data(), std::ssize(bytes)); });
     return {size, std::move(bytes)};
 }
 
 /// Where the file of `key` can be read, as it was.
-fs::path placeOfInput(ArchiveReader& archive, const fs::path& folder, const std::string& key) {
+fs::path placeOfInput(SectionReader& archive, const fs::path& folder, const std::string& key) {
     const fs::path original = (folder / archive.text("path." + key)).lexically_normal();
     const std::vector<std::uint64_t> size = archive.list<std::uint64_t>("size." + key);
     if (size.size() != 1) archive.refuse("size." + key);
@@ -47,7 +47,7 @@ fs::path placeOfInput(ArchiveReader& archive, const fs::path& folder, const std:
 }
 
 /// Of a section that ends each word with a zero byte.
-Words wordsIn(ArchiveReader& archive, const std::string& name) {
+Words wordsIn(SectionReader& archive, const std::string& name) {
     Words words;
     const std::string text = archive.text(name);
     for (std::size_t start = 0; start < text.size(); start += words.back().size() + 1)
@@ -66,7 +66,7 @@ SceneBundle::SceneBundle(Scene scene, Words settings)
     }
 }
 
-void SceneBundle::write(ArchiveWriter& archive, const fs::path& folder) const {
+void SceneBundle::write(SectionWriter& archive, const fs::path& folder) const {
     archive.add("scene", toToml(scene_, folder));
     archive.begin("settings");
     for (const std::string& setting : settings_) archive.write(setting + '\0');
@@ -79,7 +79,7 @@ void SceneBundle::write(ArchiveWriter& archive, const fs::path& folder) const {
     }
 }
 
-Scene bundledScene(ArchiveReader& archive, const fs::path& path, const Words& settings) {
+Scene bundledScene(SectionReader& archive, const fs::path& path, const Words& settings) {
     const fs::path folder = fs::weakly_canonical(fs::absolute(path).parent_path());
     Words overrides;
     for (const std::string& key : wordsIn(archive, "inputs"))
@@ -88,7 +88,7 @@ Scene bundledScene(ArchiveReader& archive, const fs::path& path, const Words& se
     return parseScene(archive.text("scene"), path.string(), folder, overrides).scene;
 }
 
-Words bundledSettings(ArchiveReader& archive) {
+Words bundledSettings(SectionReader& archive) {
     return wordsIn(archive, "settings");
 }
 

@@ -13,13 +13,13 @@ namespace gyro {
 class SceneBundle {
 public:
     /// A file past this size stays where it is, and is known again by its size and its first bytes.
-    static constexpr std::uintmax_t kMostBytesOfFile = std::uintmax_t{256} << 20;
+    static constexpr std::uintmax_t kMaxBytesOfFile = std::uintmax_t{256} << 20;
 
     /// `settings` are the KEY=VALUE that were given beside the scene's name.
     explicit SceneBundle(Scene scene, Words settings = {});
 
     /// `folder` is the archive's own.
-    void write(ArchiveWriter& archive, const std::filesystem::path& folder) const;
+    void write(SectionWriter& archive, const std::filesystem::path& folder) const;
 
 private:
     struct Input {
@@ -36,8 +36,8 @@ private:
 
 /// The scene in `archive`, with `settings` applied. A file that has since changed or gone is unpacked into
 /// the configuration folder.
-Scene bundledScene(ArchiveReader& archive, const std::filesystem::path& path, const Words& settings = {});
-Words bundledSettings(ArchiveReader& archive);
+Scene bundledScene(SectionReader& archive, const std::filesystem::path& path, const Words& settings = {});
+Words bundledSettings(SectionReader& archive);
 
 /// Whether two files would be taken for each other in a bundle.
 bool isSameInput(const std::filesystem::path& a, const std::filesystem::path& b);

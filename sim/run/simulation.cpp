@@ -17,7 +17,7 @@ Scene validated(const Scene& scene) {
 
 }  // namespace
 
-Scene Choices::appliedTo(Scene scene) const {
+Scene AutoTuning::appliedTo(Scene scene) const {
     if (scene.turbulence.placement == Placement::Auto)
         scene.turbulence.placement = static_cast<Placement>(placement);
     if (bands == 0 || !scene.table.gigabytes) return scene;
@@ -34,12 +34,12 @@ Moments momentsOf(std::vector<Moments> branches) {
     return moments;
 }
 
-Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach, Share share)
+Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach, Partition partition)
     : device_(device),
       extraBytesEach_(extraBytesEach),
-      share_(share),
+      partition_(partition),
       scene_(validated(scene)),
-      population_(populationOf(scene, share_)),
+      population_(populationOf(scene, partition_)),
       particles_(allocate(scene, population_)),
       field_(device, scene),
       flow_(scene.flow.enabled ? std::make_unique<Flow>(device, Flow::Plan(device, scene, nullptr, true))
@@ -54,10 +54,10 @@ Particles Simulation::allocate(const Scene& scene, const Population& population)
     const std::size_t bytesEach = Particles::kBytesEach + sizeof(Moments) / (kReductionFanIn - 1) +
                                   extraBytesEach_ + (scene.regions.empty() ? 0 : Emission::kBytesEach);
     const std::size_t available = device_.availableBytes();
-    const std::size_t most = available / 100 * 95 / bytesEach;
-    if (population.ids.count > most) {
+    const std::size_t max = available / 100 * 95 / bytesEach;
+    if (population.ids.count > max) {
         const auto fits = static_cast<std::int64_t>(
-            parseNumber(fmt::format("{:.1e}", 0.9 * static_cast<double>(most))).value_or(0));
+            parseNumber(fmt::format("{:.1e}", 0.9 * static_cast<double>(max))).value_or(0));
         throw InputError("particles.count: {} need {} of memory, and this {} has {} free. Try {} or fewer.",
                          formatCount(static_cast<std::int64_t>(population.ids.count), "particle"),
                          formatBytes(population.ids.count * bytesEach),
@@ -76,7 +76,7 @@ std::unique_ptr<Emission> Simulation::emissionFor(const Scene& scene, IdRange id
             std::min(kLightSpeed * scales.openStep, 2 * length(Solid::of(scene.regions[i]).half));
         const double mean =
             emission->matter().highestRate(i) * path / static_cast<double>(scene.emission.thinning);
-        if (mean > kMostPoissonMean) {
+        if (mean > kMaxPoissonMean) {
             throw InputError(
                 "region.{}.rate: one primary could emit {:.2g} secondaries in one step, which would take "
                 "years. Lower the rate, or set emission.thinning.",
@@ -94,7 +94,7 @@ bool Simulation::apply(const Scene& scene, bool restart) {
     std::optional<Population> population;
     std::optional<Particles> particles;
     std::optional<Field> field;
-    if (restarts) population = populationOf(scene, share_);
+    if (restarts) population = populationOf(scene, partition_);
     if (population && population->ids.count != particles_.count()) particles = allocate(scene, *population);
     if (restart || changes(scene_, scene, Effect::Rebuild)) field.emplace(device_, scene, &field_);
     Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_,
@@ -108,7 +108,7 @@ bool Simulation::apply(const Scene& scene, bool restart) {
 
     // All that can be refused is done.
     if (plan && !flow) {
-        flow_->takeOn(std::move(*plan));
+        flow_->apply(std::move(*plan));
     } else {
         flow_ = std::move(flow);
     }
@@ -176,7 +176,7 @@ void Simulation::timeOnePass() {
 }
 
 void Simulation::advanceTo(double time) {
-    const double chargeOverMass = population_.body.charge / population_.body.mass;
+    const double chargeOverMass = population_.species.charge / population_.species.mass;
     const Force force{chargeOverMass, scene_.uniform.electric * (chargeOverMass / kLightSpeed),
                       carriedElectric_.data()};
     const Interval step{time, time - time_};
@@ -203,30 +203,30 @@ std::int64_t Simulation::stepsOfRunDone() const {
     return static_cast<std::int64_t>(std::floor(share * static_cast<double>(scales_.steps) + 1e-3));
 }
 
-void Simulation::keep(State& state) {
+void Simulation::serialize(Archive& archive) {
     if (flow_) {
         // A flow that was edited on its way has kept the step that it began with.
         double speed = flow_->setup().speed;
-        state.value("flow.speed", speed);
+        archive.value("flow.speed", speed);
         if (speed != flow_->setup().speed) {
             Flow::Plan plan(device_, scene_, flow_.get(), true);
             plan.setup = FlowSetup::of(scene_, speed);
-            flow_->takeOn(std::move(plan));
+            flow_->apply(std::move(plan));
             scales_ = scalesOf(scene_, field_, population_, flowSetup());
         }
-        flow_->keep(state);
-        state.value("flow.steps_due", flowStepsDue_);
+        flow_->serialize(archive);
+        archive.value("flow.steps_due", flowStepsDue_);
     }
-    state.value("time", time_);
-    state.value("steps", steps_);
-    state.value("run.duration", scales_.duration);
-    state.value("run.steps", scales_.steps);
-    state.value("particles.bounds", scales_.life.bounds);
-    state.value("particles.release", scales_.life.release);
-    state.flag("particles.b_known", fieldAtParticlesKnown_);
-    state.flag("field.electric_edited", electricFieldEdited_);
-    particles_.keep(state);
-    if (emission_) emission_->keep(state);
+    archive.value("time", time_);
+    archive.value("steps", steps_);
+    archive.value("run.duration", scales_.duration);
+    archive.value("run.steps", scales_.steps);
+    archive.value("particles.bounds", scales_.life.bounds);
+    archive.value("particles.release", scales_.life.release);
+    archive.flag("particles.b_known", fieldAtParticlesKnown_);
+    archive.flag("field.electric_edited", electricFieldEdited_);
+    particles_.serialize(archive);
+    if (emission_) emission_->serialize(archive);
 }
 
 void Simulation::ensureFieldAtParticles() {
@@ -237,11 +237,12 @@ void Simulation::ensureFieldAtParticles() {
 std::vector<Moments> Simulation::measureBranches() {
     ensureFieldAtParticles();
     const ParticleView view = particles_.view();
-    const Vec3d pull = scene_.uniform.electric * (population_.body.charge / population_.body.restEnergy());
+    const Vec3d pull =
+        scene_.uniform.electric * (population_.species.charge / population_.species.restEnergy());
     return reduction_.branches(
         device_, particles_.count(),
         AddToMoments{view, population_.source.position, meanAxis(scene_), pull, time_, !field_.isCarried()},
-        share_.blockOf(population_.count));
+        partition_.blockOf(population_.count));
 }
 
 EmissionTotals Simulation::emissionTotals(std::size_t channels) {
@@ -258,8 +259,8 @@ std::vector<std::string> Simulation::warnings(const Moments& moments) const {
             return population_.source.position +
                    Vec3d{moments.offset[0].*end, moments.offset[1].*end, moments.offset[2].*end};
         };
-        if (!table->view().locate(0, corner(&Tally::least)).inside ||
-            !table->view().locate(0, corner(&Tally::most)).inside)
+        if (!table->view().locate(0, corner(&Tally::min)).inside ||
+            !table->view().locate(0, corner(&Tally::max)).inside)
             all.emplace_back(
                 "particles have left the baked box, and its field is zero outside. Widen it with "
                 "field.table.spacing.");
@@ -273,9 +274,9 @@ std::vector<std::string> Simulation::warnings(const Moments& moments) const {
     return all;
 }
 
-Choices Simulation::choices() {
+AutoTuning Simulation::choices() {
     const Scene resolved = resolvedScene();
-    Choices made;
+    AutoTuning made;
     if (field_.report().threads > 0)
         made.placement = static_cast<std::int64_t>(resolved.turbulence.placement);
     if (scene_.table.isBaked()) {

@@ -10,7 +10,7 @@ namespace gyro {
 
 /// What a simulation chooses by the machine that it finds, and what bears on the bits of its results. Zeros
 /// choose nothing.
-struct Choices {
+struct AutoTuning {
     std::int64_t placement = 0, bands = 0;
     Vec3d tableCells;
 
@@ -24,7 +24,7 @@ Moments momentsOf(std::vector<Moments> branches);
 class Simulation {
 public:
     /// `extraBytesEach` is what the caller will need for each particle, for the check that all of it fits.
-    Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach = 0, Share share = {});
+    Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach = 0, Partition partition = {});
 
     /// Takes on another scene. The particles fly on unless their source changed or `restart` is set.
     /// Tells whether they started again. If it throws, the simulation is as it was.
@@ -43,7 +43,7 @@ public:
     std::int64_t stepsOfRunDone() const;
 
     /// Saves all that the scene does not tell, or restores it into a simulation that has taken no step.
-    void keep(State& state);
+    void serialize(Archive& archive);
 
     /// Makes the particles' `b` valid, which it is not after a start or an edit of the field.
     void ensureFieldAtParticles();
@@ -62,9 +62,9 @@ public:
 
     /// The scene with every choice that was left to the program filled in.
     Scene resolvedScene();
-    Choices choices();
+    AutoTuning choices();
 
-    Share share() const { return share_; }
+    Partition partition() const { return partition_; }
     Device& device() const { return device_; }
     const Scene& scene() const { return scene_; }
     const Scales& scales() const { return scales_; }
@@ -93,7 +93,7 @@ private:
 
     Device& device_;
     std::size_t extraBytesEach_;
-    Share share_;
+    Partition partition_;
     Scene scene_;
     Population population_;
     Particles particles_;

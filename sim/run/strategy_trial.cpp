@@ -12,7 +12,7 @@ std::string nameOf(Strategy strategy) {
 
 StrategyTrial tryStrategy(Device& device, Scene scene, Strategy strategy, std::optional<std::int64_t> steps) {
     constexpr double kEnoughSeconds = 0.15;
-    constexpr double kMostSeconds = 2;
+    constexpr double kMaxSeconds = 2;
     if (scene.regions.empty()) throw InputError("the scene has no region, so there is nothing to compare.");
     scene.emission.strategy = strategy;
     Simulation simulation(device, scene);
@@ -25,7 +25,7 @@ StrategyTrial tryStrategy(Device& device, Scene scene, Strategy strategy, std::o
     });
     const auto isDone = [&, all = Stopwatch()] {
         if (steps) return simulation.stepsTaken() == *steps;
-        return simulation.stepsTaken() == simulation.scales().steps || all.seconds() > kMostSeconds ||
+        return simulation.stepsTaken() == simulation.scales().steps || all.seconds() > kMaxSeconds ||
                (emitting && emitting->seconds() > kEnoughSeconds);
     };
     while (!isDone()) {

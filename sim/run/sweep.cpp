@@ -8,7 +8,7 @@ namespace gyro {
 namespace {
 
 /// After n mean free paths the slope is still short of its limit by about exp(-n/2).
-constexpr double kLeastFreePaths = 6;
+constexpr double kMinFreePaths = 6;
 
 /// What one realisation gave.
 struct Realisation {
@@ -17,14 +17,14 @@ struct Realisation {
     bool hasLimits = false;
 };
 
-Realisation realise(Device& device, const Scene& scene, Team& team, std::vector<std::string>& warnings,
-                    const std::function<void(double)>& progress) {
-    Simulation simulation(device, scene, 0, team.share());
-    agree(simulation, team);
+Realisation realise(Device& device, const Scene& scene, Communicator& ranks,
+                    std::vector<std::string>& warnings, const std::function<void(double)>& progress) {
+    Simulation simulation(device, scene, 0, ranks.partition());
+    agree(simulation, ranks);
     std::vector<DiffusionRow> rows;
-    runOn(simulation, team, rows, progress);
+    runOn(simulation, ranks, rows, progress);
     const Diffusion slope = slopeOf(rows);
-    if (std::vector<std::string> found = simulation.warnings(measureAll(simulation, team));
+    if (std::vector<std::string> found = simulation.warnings(measureAll(simulation, ranks));
         found.size() > warnings.size())
         warnings = std::move(found);
     const Scales& scales = simulation.scales();
@@ -33,24 +33,25 @@ Realisation realise(Device& device, const Scene& scene, Team& team, std::vector<
             scales.life.apply()};
 }
 
-/// In the order of their seeds, for the first member.
-std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t count, Team& team,
+/// In the order of their seeds, for the root.
+std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t count, Communicator& ranks,
                                     std::vector<std::string>& warnings,
                                     const std::function<void(double)>& progress) {
     const auto firstSeed = static_cast<std::uint64_t>(scene.seed);
-    const auto [member, members] = team.share();
+    const auto [rank, rankCount] = ranks.partition();
     std::vector<Realisation> all;
     for (std::size_t first = 0; first < count;) {
-        const bool isOneEach = first + members <= count;
-        const std::size_t taken = isOneEach ? members : 1;
-        scene.seed = static_cast<std::int64_t>((firstSeed + first + (isOneEach ? member : 0)) &
+        const bool isOneEach = first + rankCount <= count;
+        const std::size_t taken = isOneEach ? rankCount : 1;
+        scene.seed = static_cast<std::int64_t>((firstSeed + first + (isOneEach ? rank : 0)) &
                                                std::numeric_limits<std::int64_t>::max());
-        std::vector own{realise(device, scene, isOneEach ? Team::alone() : team, warnings, [&](double done) {
-            if (progress)
-                progress((static_cast<double>(first) + done * static_cast<double>(taken)) /
-                         static_cast<double>(count));
-        })};
-        if (isOneEach) own = team.gather(own);
+        std::vector own{
+            realise(device, scene, isOneEach ? Communicator::alone() : ranks, warnings, [&](double done) {
+                if (progress)
+                    progress((static_cast<double>(first) + done * static_cast<double>(taken)) /
+                             static_cast<double>(count));
+            })};
+        if (isOneEach) own = ranks.gather(own);
         all.insert(all.end(), own.begin(), own.end());
         first += taken;
     }
@@ -60,7 +61,7 @@ std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t cou
 }  // namespace
 
 SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations,
-                            const std::function<void(double)>& progress, Team& team) {
+                            const std::function<void(double)>& progress, Communicator& ranks) {
     const bool oneField = scene.turbulence.enabled && (realisations == 1 || !scene.turbulence.file.empty());
     const bool drawsNothing =
         !scene.particles.file.empty() && (!scene.turbulence.enabled || !scene.turbulence.file.empty());
@@ -70,8 +71,8 @@ SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations
     Tally across;
     SweepPoint point;
     const std::vector<Realisation> all =
-        realiseAll(device, scene, static_cast<std::size_t>(realisations), team, point.warnings, progress);
-    if (!team.isFirst()) return {};
+        realiseAll(device, scene, static_cast<std::size_t>(realisations), ranks, point.warnings, progress);
+    if (!ranks.isRoot()) return {};
     for (const Realisation& each : all) {
         mean.add(each.slope.mean);
         parallel.add(each.slope.parallel);
@@ -88,7 +89,7 @@ SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations
         point.warnings.emplace_back(
             "the particles do not spread in the run's second half, so D means nothing.");
     const double freePaths = square(last.speed) * last.duration / (3 * point.diffusion.parallel);
-    if (point.diffusion.parallel > 0 && freePaths < kLeastFreePaths) {
+    if (point.diffusion.parallel > 0 && freePaths < kMinFreePaths) {
         point.warnings.push_back(
             fmt::format("the run covers only {:.2g} mean free paths, so D has not reached its limit. "
                         "Lengthen run.duration.",

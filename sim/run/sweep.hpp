@@ -12,9 +12,10 @@ struct SweepPoint {
 };
 
 /// Runs `scene` with its own seed and the next `realisations` - 1. `progress` is given the share that is
-/// done. A team's members take whole realisations as long as there is one for each, and share the particles
-/// of the rest. The first member gets the result.
+/// done. The ranks take whole realisations as long as there is one for each, and share the particles
+/// of the rest. The root gets the result.
 SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations,
-                            const std::function<void(double)>& progress = {}, Team& team = Team::alone());
+                            const std::function<void(double)>& progress = {},
+                            Communicator& ranks = Communicator::alone());
 
 }  // namespace gyro

@@ -9,10 +9,10 @@
 
 namespace gyro {
 
-void coarsen(FlowSettings& flow, double mostCells) {
+void coarsen(FlowSettings& flow, double maxCells) {
     Vec3d cells = vecCast<double>(FlowBox::of(flow, {}).cells);
-    if (cells.x * cells.y * cells.z <= mostCells) return;
-    while (cells.x * cells.y * cells.z > std::max(mostCells, 1.0)) {
+    if (cells.x * cells.y * cells.z <= maxCells) return;
+    while (cells.x * cells.y * cells.z > std::max(maxCells, 1.0)) {
         for (int a = 0; a < 3; ++a) cells[a] = std::ceil(cells[a] / 2);
     }
     flow.cells = cells;

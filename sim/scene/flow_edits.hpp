@@ -21,6 +21,6 @@ void putInTunnel(Scene& scene, const std::string& file);
 void moveObstacle(Scene& scene, const Solid& before, const Solid& after);
 
 /// Halves a flow's grid until it has at most this many cells.
-void coarsen(FlowSettings& flow, double mostCells);
+void coarsen(FlowSettings& flow, double maxCells);
 
 }  // namespace gyro

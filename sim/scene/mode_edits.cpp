@@ -15,12 +15,12 @@ const std::vector<std::string>& stateNames() {
 }
 
 template <typename T>
-T parseAs(std::string_view name, std::string_view text, Kind kind, Unit unit, double least, double most) {
+T parseAs(std::string_view name, std::string_view text, Kind kind, Unit unit, double min, double max) {
     Parameter parameter;
     parameter.kind = kind;
     parameter.unit = unit;
-    parameter.least = least;
-    parameter.most = most;
+    parameter.min = min;
+    parameter.max = max;
     parameter.choices = stateNames();
     return atPlace(fmt::format("{}.{}", kModeEditsKey, name),
                    [&] { return std::get<T>(parseValue(parameter, text)); });

@@ -75,13 +75,13 @@ void checkNumber(const Parameter& parameter, double value) {
     };
     if (!std::isfinite(value)) throw InputError("{} is not a finite number.", value);
     if (parameter.whole && value != std::floor(value)) throw InputError("{} is not a whole number.", value);
-    if (value < 0 && parameter.least >= 0) throw InputError("cannot be negative, and is {}.", show(value));
-    if (value == 0 && parameter.least > 0) throw InputError("must be above zero.");
-    if (value < parameter.least)
-        throw InputError("must be at least {}, and is {}.", show(parameter.least), show(value));
-    if (value > parameter.most) {
+    if (value < 0 && parameter.min >= 0) throw InputError("cannot be negative, and is {}.", show(value));
+    if (value == 0 && parameter.min > 0) throw InputError("must be above zero.");
+    if (value < parameter.min)
+        throw InputError("must be at least {}, and is {}.", show(parameter.min), show(value));
+    if (value > parameter.max) {
         throw InputError(
-            "must be at most {}, and is {}.{}", show(parameter.most), show(value),
+            "must be at most {}, and is {}.{}", show(parameter.max), show(value),
             parameter.unit == Unit::Joule ? " A bare number is in joules; write \"1 MeV\"." : "");
     }
 }
@@ -90,7 +90,7 @@ void checkNumber(const Parameter& parameter, double value) {
 
 const Parameter& parameterFor(std::string_view key) {
     const std::optional<std::size_t> region = regionOfKey(key);
-    if (region >= kMostRegions) throw InputError("a scene has at most {} regions.", kMostRegions);
+    if (region >= kMaxRegions) throw InputError("a scene has at most {} regions.", kMaxRegions);
     const std::span<const Parameter> list =
         region || key.starts_with("region.") ? regionParameters(region.value_or(0)) : parameters();
     const auto found = std::ranges::find(list, key, &Parameter::key);

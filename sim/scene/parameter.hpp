@@ -29,7 +29,7 @@ struct Parameter {
     Kind kind = Kind::Real;
     Unit unit = Unit::None;
     Effect effect = Effect::Live;
-    double least = -1e40, most = 1e40;  ///< For a vector, of each component.
+    double min = -1e40, max = 1e40;  ///< For a vector, of each component.
     bool optional = false;
     bool whole = false;        ///< A vector of whole numbers.
     bool oneForAll = false;    ///< A vector for which one number may stand.
@@ -49,7 +49,7 @@ struct Parameter {
     std::string_view name() const { return std::string_view(key).substr(key.rfind('.') + 1); }
 };
 
-inline constexpr std::size_t kMostRegions = 1000;
+inline constexpr std::size_t kMaxRegions = 1000;
 
 /// The keys of every table but the regions.
 std::span<const Parameter> parameters();

@@ -26,8 +26,8 @@ public:
 
     ParameterBuilder& help(std::string text) { return with(parameter_.help, std::move(text)); }
     ParameterBuilder& in(Unit unit) { return with(parameter_.unit, unit); }
-    ParameterBuilder& within(double least, double most) {
-        return with(parameter_.least, least).with(parameter_.most, most);
+    ParameterBuilder& within(double min, double max) {
+        return with(parameter_.min, min).with(parameter_.max, max);
     }
     ParameterBuilder& oneForAll() { return with(parameter_.oneForAll, true); }
     ParameterBuilder& whole() { return oneForAll().with(parameter_.whole, true); }
@@ -107,7 +107,7 @@ using ParameterList = std::vector<Parameter>;
 inline constexpr double kShortest = 1e-18, kLongest = 1e28;
 inline constexpr double kBriefest = 1e-30, kLongestTime = 1e25;
 inline constexpr double kStrongestField = 1e15;
-inline constexpr double kLeastEnergy = 1e-12 * kElectronVolt, kMostEnergy = 1e22 * kElectronVolt;
+inline constexpr double kMinEnergy = 1e-12 * kElectronVolt, kMaxEnergy = 1e22 * kElectronVolt;
 
 /// A function that adds the members of one of the scene's tables.
 template <typename Table>

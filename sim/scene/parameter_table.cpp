@@ -42,11 +42,11 @@ void addParticles(ParameterList& list) {
         .help("Signed charge, with mass, instead of a species.");
     add("count", "Count", &P::count).within(0, 1e15).logSlider(1, 1e7).replacedBy(file)
         .help("The number of particles.");
-    add("energy", "Energy", &P::energy).in(Unit::Joule).within(0, kMostEnergy).logSlider().replacedBy(file)
+    add("energy", "Energy", &P::energy).in(Unit::Joule).within(0, kMaxEnergy).logSlider().replacedBy(file)
         .help("Kinetic energy: of every particle, at the low end of a power law, or kT of a thermal source.");
     add("spectrum", "Spectrum", &P::spectrum).oneOf({"single", "power-law", "thermal"}).replacedBy(file)
         .help("How energies are drawn. Thermal is the relativistic Maxwell-Jüttner distribution.");
-    add("energy_max", "Highest energy", &P::energyMax).in(Unit::Joule).within(kLeastEnergy, kMostEnergy).logSlider()
+    add("energy_max", "Highest energy", &P::energyMax).in(Unit::Joule).within(kMinEnergy, kMaxEnergy).logSlider()
         .replacedBy(file).onlyIf(powerLaw).help("The high end of a power law.");
     add("energy_index", "Energy index", &P::energyIndex).within(-4, 8).replacedBy(file).onlyIf(powerLaw)
         .help("A power law has dN/dE in proportion to E^-index.");

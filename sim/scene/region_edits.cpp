@@ -39,8 +39,7 @@ RegionSettings copyBeside(RegionSettings region) {
 }
 
 void appendRegion(Scene& scene, RegionSettings region) {
-    if (scene.regions.size() == kMostRegions)
-        throw InputError("a scene has at most {} regions.", kMostRegions);
+    if (scene.regions.size() == kMaxRegions) throw InputError("a scene has at most {} regions.", kMaxRegions);
     const std::string stem = region.name;
     for (int copy = 2;
          !stem.empty() && std::ranges::count(scene.regions, region.name, &RegionSettings::name) > 0; ++copy)

@@ -16,7 +16,7 @@ namespace gyro {
 inline constexpr int kSceneFormat = 1;
 
 enum class Integrator : std::uint8_t { Rk4, Nystrom, Boris };
-enum class Species : std::uint8_t { Electron, Positron, Proton };
+enum class SpeciesName : std::uint8_t { Electron, Positron, Proton };
 enum class SourceShape : std::uint8_t { Point, Beam, Ball, Box };
 enum class Spectrum : std::uint8_t { Single, PowerLaw, Thermal };
 enum class Geometry : std::uint8_t { Isotropic, Slab, TwoDimensional, Composite };
@@ -78,7 +78,7 @@ struct RunSettings {
 
 struct ParticleSettings {
     bool enabled = false;
-    Species species = Species::Electron;
+    SpeciesName species = SpeciesName::Electron;
     std::optional<double> mass, charge;
     std::int64_t count = 10'000;
     double energy = 1e6 * kElectronVolt;
@@ -155,7 +155,7 @@ struct MirrorSettings {
     bool operator==(const MirrorSettings&) const = default;
 };
 
-inline constexpr int kMostBands = 12, kLongestTableSide = 500'000;
+inline constexpr int kMaxBands = 12, kLongestTableSide = 500'000;
 
 struct TableSettings {
     bool enabled = false;

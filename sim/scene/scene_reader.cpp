@@ -184,8 +184,8 @@ private:
         if (list.is_array() && list.as_array()->empty()) return;
         if (!list.is_array_of_tables())
             throw InputError("{}: write each region as [[region]].", placeOf(list));
-        if (list.as_array()->size() > kMostRegions)
-            throw InputError("{}: a scene has at most {} regions.", placeOf(list), kMostRegions);
+        if (list.as_array()->size() > kMaxRegions)
+            throw InputError("{}: a scene has at most {} regions.", placeOf(list), kMaxRegions);
         for (const toml::node& entry : *list.as_array()) {
             scene_.regions.emplace_back();
             read(*entry.as_table(), fmt::format("region.{}.", scene_.regions.size() - 1));

@@ -24,7 +24,7 @@ void addTableParameters(ParameterList& list) {
         .help("Samples along x, y and z, or one number for all three: of each baked grid (absent: 128), or of a file with no header.");
     add("gigabytes", "Gigabytes", &T::gigabytes).within(1e-4, 1e4).logSlider(0.01, 30).replacedBy("field.table.cells").onlyIf(baked)
         .help("Sizes a bake by its memory instead. Where the device lacks room for two such tables, it is halved until it has.");
-    add("bands", "Bands", &T::bands).within(1, kMostBands).onlyIf(baked)
+    add("bands", "Bands", &T::bands).within(1, kMaxBands).onlyIf(baked)
         .help("How many nested grids share the waves. Absent: as few as give every wave six samples and four turns in a period.");
     add("origin", "Origin", &T::origin).in(Unit::Metre).within(-kLongest, kLongest).onlyIf(any)
         .help("The position of sample [0, 0, 0]. Absent: the file's own, or zero; a baked box is centred on the field.");

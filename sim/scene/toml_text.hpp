@@ -16,8 +16,8 @@ inline void checkKeyDepth(std::string_view text, const std::string& source) {
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (text[i] == '\n') ++line;
         if (text[i] == '\n' || text[i] == ',' || text[i] == '=') dots = 0;
-        if (text[i] == '.' && text.substr(i + 1, 1) != "." && ++dots >= kMostNesting)
-            throw InputError("{}:{}: a key is nested more than {} levels deep.", source, line, kMostNesting);
+        if (text[i] == '.' && text.substr(i + 1, 1) != "." && ++dots >= kMaxNesting)
+            throw InputError("{}:{}: a key is nested more than {} levels deep.", source, line, kMaxNesting);
     }
 }
 

@@ -90,9 +90,9 @@ public:
         }
         const Material material = atPlace(placeOf_(keyOf("material")), [&] { return materialOf(region); });
         atPlace(placeOf_(keyOf("emits")), [&] { return processesOf(region, material); });
-        const Body body = bodyOf(scene_.particles);
-        const bool likeAnElectron = std::fabs(body.mass / kElectronMass - 1) < 1e-3 &&
-                                    std::fabs(std::fabs(body.charge) / kElementaryCharge - 1) < 1e-3;
+        const Species species = speciesOf(scene_.particles);
+        const bool likeAnElectron = std::fabs(species.mass / kElectronMass - 1) < 1e-3 &&
+                                    std::fabs(std::fabs(species.charge) / kElementaryCharge - 1) < 1e-3;
         require(
             !scene_.particles.enabled || likeAnElectron, keyOf("material"),
             "the models of matter hold for electrons and positrons, and not for protons or other particles. "

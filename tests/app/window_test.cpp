@@ -58,7 +58,7 @@ TEST_P(RealWindow, EachKindOfControlReachesTheSimulation) {
     ASSERT_TRUE(untilApplied());
     EXPECT_EQ(snapshot().picture.particles, 1234U);
     EXPECT_EQ(snapshot().modes->used.size(), 1000U);
-    EXPECT_GT(snapshot().moments.offset[1].most, 1400);
+    EXPECT_GT(snapshot().moments.offset[1].max, 1400);
     EXPECT_GT(session().scene().uniform.magnetic.z, 0);
     EXPECT_EQ(session().scene().run.integrator, Integrator::Boris);
 

@@ -37,10 +37,10 @@ public:
     }
 
     double farthestFrom(const Cells& other) const {
-        double most = 0;
+        double max = 0;
         for (std::size_t i = 0; i < values_.size(); ++i)
-            most = std::max(most, length(vecCast<double>(values_[i] - other.values_.at(i))));
-        return most;
+            max = std::max(max, length(vecCast<double>(values_[i] - other.values_.at(i))));
+        return max;
     }
 
     bool operator==(const Cells&) const = default;

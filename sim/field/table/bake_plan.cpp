@@ -17,7 +17,7 @@ namespace {
 constexpr int kUsualSide = 128;
 
 /// At six samples a wave, trilinear interpolation keeps 83% of a band's shortest wave and 97% of the whole.
-constexpr double kSamplesPerWave = 6, kLeastSamplesPerWave = 4;
+constexpr double kSamplesPerWave = 6, kMinSamplesPerWave = 4;
 
 /// With four of its longest waves in a period, a band's wave vectors move by 7% at worst in the rms.
 constexpr double kWavesPerPeriod = 4;
@@ -161,7 +161,7 @@ void planNestedGrids(BakePlan& plan, const TableSettings& settings, std::span<co
         return BandLayout(settings, modes, count, sidesFor(settings, count, room));
     };
     auto count = static_cast<int>(settings.bands.value_or(1));
-    while (!settings.bands && count < kMostBands && !layoutOf(count).isAmple()) ++count;
+    while (!settings.bands && count < kMaxBands && !layoutOf(count).isAmple()) ++count;
 
     const BandLayout layout = layoutOf(count);
     std::vector<std::vector<Mode>> sorted(static_cast<std::size_t>(count));
@@ -219,12 +219,12 @@ void warnOfCoarseGrids(BakePlan& plan, std::span<const Mode> modes) {
         return band.shortest > 0 ? band.shortest / band.widestSpacing : INFINITY;
     };
     const BakeBand& coarsest = *std::ranges::min_element(plan.bands, {}, samplesOf);
-    if (samplesOf(coarsest) < kLeastSamplesPerWave) {
+    if (samplesOf(coarsest) < kMinSamplesPerWave) {
         plan.warnings.push_back(
             fmt::format("field.table: a grid with a spacing of {} cannot resolve its shortest wave, {}, "
                         "which needs {} samples and has "
                         "{:.2g}. Raise field.table.cells{}, or lower field.table.spacing.",
-                        metres(coarsest.widestSpacing), metres(coarsest.shortest), kLeastSamplesPerWave,
+                        metres(coarsest.widestSpacing), metres(coarsest.shortest), kMinSamplesPerWave,
                         samplesOf(coarsest), plan.background ? "" : " or field.table.bands"));
     }
     const BakeBand& first = plan.bands.front();

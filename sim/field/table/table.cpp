@@ -11,7 +11,7 @@ namespace gyro {
 namespace {
 
 /// Fewer points than this are a probe, a slice or field lines, and not worth sorting.
-constexpr std::size_t kLeastSorted = 10'000;
+constexpr std::size_t kMinSorted = 10'000;
 
 /// Neighbours stay neighbours for many steps, and a sort costs about as much as a pass.
 constexpr int kPassesBetweenSorts = 32;
@@ -136,7 +136,7 @@ double Table::errorOf(TableReader& reader) const {
 }
 
 const std::uint64_t* Table::orderFor(const Vec3d* points, std::size_t count) {
-    if (!report_->settings.sort || count < kLeastSorted || count >> 32 != 0) return nullptr;
+    if (!report_->settings.sort || count < kMinSorted || count >> 32 != 0) return nullptr;
     if (keys_.size() != count) {
         keys_ = Buffer<std::uint64_t>(device_, count);
         passesUntilSort_ = 0;

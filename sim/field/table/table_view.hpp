@@ -69,7 +69,7 @@ struct TableView {
     Vec3d inverseNodes;
     int firstGrid = 0, endGrid = 1;  ///< Those that are added up.
     double tesla = 1;                ///< For a stored value of 1.
-    GridFrame frames[kMostBands];    // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
+    GridFrame frames[kMaxBands];     // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
 
     /// `value` less whole periods, from 0 to `period` but for rounding.
     GYRO_HOST_DEVICE static double wrapped(double value, double period, double inversePeriod) {

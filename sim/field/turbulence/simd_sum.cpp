@@ -24,9 +24,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <std::size_t MostLanes>
+template <std::size_t MaxLanes>
 struct Kernel {
-    using FloatTag = hn::CappedTag<float, MostLanes>;
+    using FloatTag = hn::CappedTag<float, MaxLanes>;
     using WholeTag = hn::RebindToSigned<FloatTag>;
     using DoubleTag = hn::Repartition<double, FloatTag>;
     using Floats = hn::Vec<FloatTag>;

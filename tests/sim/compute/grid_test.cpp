@@ -69,7 +69,7 @@ TEST_P(Grids, NoLaunchShapeOrGhostThicknessChangesABitOfAFlow) {
             Flow flow = flowOf(device(), sceneWith(settings));
             flow.advanceTo(steps);
             const FlowSample sample = flow.observe();
-            return std::tuple(Cells(flow), sample.energy(), sample.force, sample.mostVorticity);
+            return std::tuple(Cells(flow), sample.energy(), sample.force, sample.maxVorticity);
         };
         const auto steps = *rc::gen::elementOf(std::vector{10, 11});
         const auto expected = after(steps);
@@ -98,7 +98,7 @@ TEST_P(GpuGrids, AFlowOfMoreThan2To32ValuesIsRight) {
     Flow large = waveOn("flow.cells=[640,640,620]");
     ASSERT_GT(19 * volumeOf(large.setup().box.cells), std::int64_t{1} << 32);
     EXPECT_NEAR(large.observe().energy() / thin.observe().energy(), 1, 1e-10);
-    EXPECT_EQ(large.observe().mostSpeed, thin.observe().mostSpeed);
+    EXPECT_EQ(large.observe().maxSpeed, thin.observe().maxSpeed);
     std::vector<Node> last(640);
     device().download(last.data(), &large.fields().motion({0, 639, 619}), last.size() * sizeof(Node));
     const Cells expected(thin);

@@ -34,8 +34,8 @@ TEST(Poisson, HasTheRightDistributionAtEveryMean) {
         std::map<std::uint64_t, double> counts;
         Tally deviations;
         for (std::uint64_t i = 0; i < kDraws; ++i) {
-            Dice dice(1, Purpose::Leg, i, 0);
-            const std::uint64_t count = drawPoisson(dice, mean);
+            EventRng rng(1, Purpose::Substep, i, 0);
+            const std::uint64_t count = drawPoisson(rng, mean);
             deviations.add(static_cast<double>(count) - mean);
             if (mean <= 1e3) ++counts[count];
         }
@@ -53,10 +53,10 @@ TEST(Poisson, HasTheRightDistributionAtEveryMean) {
 
 GYRO_SUITE_ON_EACH_BACKEND(Yield);
 
-TEST_P(Yield, IsOneAtAMeanBelowOneInABillionWhenTheDiceSaySo) {
-    // Found by a search: with this seed, the first uniform number of the first leg is within 1e-9 of 1.
+TEST_P(Yield, IsOneAtAMeanBelowOneInABillionForARareDraw) {
+    // Found by a search: with this seed, the first uniform number of the first substep is within 1e-9 of 1.
     constexpr std::int64_t kRareSeed = 2943798963;
-    const double chance = 1 - Dice(kRareSeed, Purpose::Leg, 0, 0).fine();
+    const double chance = 1 - EventRng(kRareSeed, Purpose::Substep, 0, 0).fine();
     ASSERT_LT(chance, 1e-9);
     const double path = kLightSpeed * std::sqrt(betaSquared(1e6 / kElectronRestEv)) * 1e-9;
     for (const double excess : {0.999, 1.001}) {
@@ -90,8 +90,8 @@ TEST_P(Yield, OfEachPrimaryIsPoissonAndEachLifeCounts) {
     for (std::size_t count = 0; count < 9; chance *= 3 / static_cast<double>(++count))
         EXPECT_TRUE(isPoissonAbout(emitted.totals.yields[count], 12'000 * chance)) << count;
     for (const std::uint64_t count : {15ULL, 16ULL, 17ULL, 18ULL, 60'000ULL, 1ULL << 62}) {
-        EXPECT_LE(leastYieldIn(yieldBinOf(count)), count);
-        EXPECT_GT(leastYieldIn(yieldBinOf(count) + 1), count);
+        EXPECT_LE(minYieldIn(yieldBinOf(count)), count);
+        EXPECT_GT(minYieldIn(yieldBinOf(count) + 1), count);
     }
 }
 

@@ -130,7 +130,7 @@ TEST_P(ThinPlates, BlockTheFlowAtAnyTilt) {
                              "flow.force=[1,0,0]", "flow.reynolds=20",
                              "flow.boundaries=periodic,periodic,wall,wall,wall,wall", "flow.duration=4"});
             // With no plate it would reach 0.2.
-            EXPECT_LT(finishedFlow(device(), settings).observe().mostSpeed, 0.002)
+            EXPECT_LT(finishedFlow(device(), settings).observe().maxSpeed, 0.002)
                 << tilt << " " << settings[0];
         }
     }

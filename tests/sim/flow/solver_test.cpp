@@ -112,7 +112,7 @@ TEST_P(Flows, AFlatTaylorGreenVortexLosesWhatItDissipates) {
     const FlowSample end = flow.observe();
     EXPECT_NEAR(end.energy() / (0.25 * std::exp(-0.4)), 1, 0.003);
     EXPECT_NEAR(end.dissipation / (0.05 * std::exp(-0.4)), 1, 0.005);
-    EXPECT_NEAR(end.mostVorticity / (2 * std::exp(-0.2)), 1, 0.01);
+    EXPECT_NEAR(end.maxVorticity / (2 * std::exp(-0.2)), 1, 0.01);
 }
 
 TEST_P(Flows, TheCavityFollowsGhiaAndKeepsItsMass) {
@@ -133,8 +133,8 @@ TEST_P(Flows, OrszagTangsCurrentPeaksAsDellarsAndItsFieldHasLittleDivergence) {
     // J. Comput. Phys. 179 (2002) 95.
     Flow flow = finishedFlow(device(), {"flow.case=orszag-tang", "flow.cells=[128,128,1]"});
     const FlowSample end = flow.observe();
-    EXPECT_NEAR(end.mostCurrent / 46.59, 1, 0.05);
-    EXPECT_LT(end.mostDivergence, 0.01 * end.mostCurrent);
+    EXPECT_NEAR(end.maxCurrent / 46.59, 1, 0.05);
+    EXPECT_LT(end.maxDivergence, 0.01 * end.maxCurrent);
     EXPECT_NEAR(
         end.massExcess,
         flowOf(device(), sceneWith({"flow.case=orszag-tang", "flow.cells=[128,128,1]"})).observe().massExcess,
@@ -159,7 +159,7 @@ TEST_P(Flows, DragBalancesABodyForceAndOddAndEvenStepsExportTheSame) {
     EXPECT_NEAR(end.massExcess, 0, 1e-6);
     const Cells before(flow);
     flow.advanceTo(flow.steps() + 1);
-    EXPECT_LT(Cells(flow).farthestFrom(before), 1e-4 * end.mostSpeed);
+    EXPECT_LT(Cells(flow).farthestFrom(before), 1e-4 * end.maxSpeed);
 }
 
 TEST_P(Flows, StayStableAtAHighReynoldsNumber) {
@@ -171,7 +171,7 @@ TEST_P(Flows, StayStableAtAHighReynoldsNumber) {
           {"flow.case=orszag-tang", "flow.cells=[64,64,1]", "flow.duration=4", "flow.subgrid=0.17"}}) {
         std::vector<std::string> all = settings;
         all.emplace_back("flow.reynolds=1e6");
-        EXPECT_NO_THROW(EXPECT_LT(finishedFlow(device(), all).observe().mostSpeed, 6))
+        EXPECT_NO_THROW(EXPECT_LT(finishedFlow(device(), all).observe().maxSpeed, 6))
             << settings[0] << " " << settings[1];
     }
 }
@@ -181,7 +181,7 @@ TEST_P(Flows, AStrongFieldAtLittleViscosityGrowsNoRipples) {
         finishedFlow(device(), {"flow.case=box", "flow.cells=[12,12,4]", "flow.mean_field=[1,0.6,0.4]",
                                 "flow.wave=0.01", "flow.obstacle.size=0.1", "flow.reynolds=300",
                                 "flow.magnetic_reynolds=300", "flow.courant=0.05", "flow.duration=8"});
-    EXPECT_LT(flow.observe().mostSpeed, 0.01);
+    EXPECT_LT(flow.observe().maxSpeed, 0.01);
 }
 
 TEST_P(Flows, SixteenBitsStillFollowAChangeSmallerThanTheirLastBit) {

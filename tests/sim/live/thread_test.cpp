@@ -174,8 +174,8 @@ TEST(LongStep, GivesWayToAnEditAndToClosing) {
 
 TEST(ScalingDown, TakesModesFirstAndThenParticles) {
     const Scene full = loadScene("turbulence").scene;
-    const auto sizeAt = [&](double perMode, Allowance allowance = {}) {
-        const Scene scene = scaledDown(full, {0, perMode}, allowance);
+    const auto sizeAt = [&](double perMode, Budget budget = {}) {
+        const Scene scene = scaledDown(full, {0, perMode}, budget);
         return std::pair<std::int64_t, std::int64_t>(scene.particles.count, scene.turbulence.modes);
     };
     using Size = std::pair<std::int64_t, std::int64_t>;

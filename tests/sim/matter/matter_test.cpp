@@ -145,7 +145,7 @@ TEST_P(InMatter, EnergyAddsUpAndBremsstrahlungCarriesTheRadiativeLoss) {
             Keep::Records);
         double remaining = 0;
         for (const ParticleRecord& particle : emitted.particles)
-            remaining += kineticOf(particle.u) * Body{}.restEnergy();
+            remaining += kineticOf(particle.u) * Species{}.restEnergy();
         const RegionTotals& slab = emitted.totals.regions[0];
         EXPECT_GT(remaining, 1000 * kMev);
         EXPECT_NEAR((remaining + slab.deposited + slab.radiated) / (3000 * 20 * kMev), 1, 1e-12);

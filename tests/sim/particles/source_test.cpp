@@ -35,7 +35,7 @@ TEST_P(Sources, APointShinesEquallyEverywhere) {
     }
     EXPECT_EQ(atStart(device(), {"particles.position=[1,2,3]"},
                       [](const auto& p) { return length(p.x - Vec3d{1, 2, 3}); })
-                  .most,
+                  .max,
               0);
 }
 
@@ -43,12 +43,12 @@ TEST_P(Sources, ABallAndABoxAreFilledEvenly) {
     const Tally ball = atStart(device(), {"particles.source=ball", "particles.radius=2"},
                                [](const auto& p) { return dot(p.x, p.x); });
     EXPECT_TRUE(hasMean(ball, 4 * 0.6));
-    EXPECT_LE(ball.most, 4);
+    EXPECT_LE(ball.max, 4);
     for (int axis = 0; axis < 3; ++axis) {
         const Tally box = atStart(device(), {"particles.source=box", "particles.size=[2,4,6]"},
                                   [&](const auto& p) { return square(p.x[axis] / (axis + 1)); });
         EXPECT_TRUE(hasMean(box, 1.0 / 3));
-        EXPECT_LE(box.most, 1);
+        EXPECT_LE(box.max, 1);
     }
 }
 
@@ -56,16 +56,16 @@ TEST_P(Sources, ABeamHasOnlyTheWidthAndSpreadThatItIsGiven) {
     std::vector<std::string> beam{"particles.source=beam", "particles.direction=[0,3,4]"};
     const Vec3d axis{0, 0.6, 0.8};
     EXPECT_LT(
-        atStart(device(), beam, [&](const auto& p) { return length(unit(p.u) - axis) + length(p.x); }).most,
+        atStart(device(), beam, [&](const auto& p) { return length(unit(p.u) - axis) + length(p.x); }).max,
         1e-15);
     beam.insert(beam.end(), {"particles.width=2", "particles.spread=60 deg"});
     EXPECT_TRUE(hasMean(atStart(device(), beam, [&](const auto& p) { return dot(unit(p.u), axis); }), 0.75));
     EXPECT_TRUE(hasMean(atStart(device(), beam, [](const auto& p) { return dot(p.x, p.x); }), 0.5));
-    EXPECT_LT(atStart(device(), beam, [&](const auto& p) { return std::fabs(dot(p.x, axis)); }).most, 1e-15);
+    EXPECT_LT(atStart(device(), beam, [&](const auto& p) { return std::fabs(dot(p.x, axis)); }).max, 1e-15);
 }
 
 TEST_P(Sources, APowerLawHasItsMeanEnergy) {
-    const double rest = Body{}.restEnergy();
+    const double rest = Species{}.restEnergy();
     for (const auto& [index, mean] :
          {std::pair{2.0, std::log(100) / 0.99}, {1.0, 99 / std::log(100)}, {0.0, 50.5}}) {
         const Tally energies =
@@ -74,8 +74,8 @@ TEST_P(Sources, APowerLawHasItsMeanEnergy) {
                      setting("particles.energy_max", 100 * rest), setting("particles.energy_index", index)},
                     kineticEnergy);
         EXPECT_TRUE(hasMean(energies, mean)) << index;
-        EXPECT_GE(energies.least, 1);
-        EXPECT_LE(energies.most, 100);
+        EXPECT_GE(energies.min, 1);
+        EXPECT_LE(energies.max, 100);
     }
 }
 
@@ -84,11 +84,11 @@ TEST_P(Sources, AThermalSourceIsMaxwellJuttner) {
     for (const auto& [theta, mean] : {std::pair{1e-7, 1.5e-7},
                                       {1.0, std::cyl_bessel_k(1, 1) / std::cyl_bessel_k(2, 1) + 2},
                                       {1e6, 3e6}}) {
-        EXPECT_TRUE(hasMean(
-            atStart(device(),
-                    {"particles.spectrum=thermal", setting("particles.energy", theta * Body{}.restEnergy())},
-                    kineticEnergy),
-            mean))
+        EXPECT_TRUE(hasMean(atStart(device(),
+                                    {"particles.spectrum=thermal",
+                                     setting("particles.energy", theta * Species{}.restEnergy())},
+                                    kineticEnergy),
+                            mean))
             << theta;
     }
 }

@@ -77,7 +77,7 @@ TEST_P(Integrators, BorisKeepsEnergyFromItsFirstStep) {
     Simulation simulation(
         device(), sceneWith({"run.integrator=boris", "particles.count=100", "field.turbulence.modes=64",
                              "run.steps=1000", "run.duration=10 us"}));
-    const double momentum = momentumFor(1e6 * kElectronVolt / Body{}.restEnergy());
+    const double momentum = momentumFor(1e6 * kElectronVolt / Species{}.restEnergy());
     for (std::int64_t step = 1; step <= 1000; ++step) {
         simulation.takeStep(step);
         for (const ParticleRecord& particle : particlesOf(simulation))

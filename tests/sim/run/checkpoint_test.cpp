@@ -48,7 +48,7 @@ std::unique_ptr<Simulation> resumed(Device& device, const std::string& file) {
     return simulation;
 }
 
-/// What a user can see of it. It does not go through keep(), so it would show what that forgets.
+/// What a user can see of it. It does not go through serialize(), so it would show what that forgets.
 auto visibleStateOf(Simulation& simulation) {
     Flow* flow = simulation.flow();
     const FlowSample sample = flow != nullptr ? flow->observe() : FlowSample{};
@@ -57,7 +57,7 @@ auto visibleStateOf(Simulation& simulation) {
                       simulation.emission() != nullptr ? simulation.emission()->tallies().map()
                                                        : std::vector<std::uint64_t>(),
                       simulation.measure().field.sum, sample.time, sample.energy(), sample.drag,
-                      sample.mostVorticity, flow != nullptr ? flow->tracers().read() : std::vector<Vec3d>());
+                      sample.maxVorticity, flow != nullptr ? flow->tracers().read() : std::vector<Vec3d>());
 }
 
 }  // namespace

@@ -54,11 +54,11 @@ public:
           checksum_(device_, 1) {
         cudaFuncAttributes attributes{};
         checkCuda(cudaFuncGetAttributes(&attributes, tablePassKernel<Sampler>), "preparing a table");
-        mostThreads_ = attributes.maxThreadsPerBlock;
+        maxThreads_ = attributes.maxThreadsPerBlock;
     }
 
     void evaluate(const TableView& table, const TablePass& pass, const LaunchSettings& launch) override {
-        const std::int64_t wanted = std::min(launch.threads.value_or(kTableThreads), mostThreads_);
+        const std::int64_t wanted = std::min(launch.threads.value_or(kTableThreads), maxThreads_);
         const std::int64_t threads = (wanted + kWarp - 1) / kWarp * kWarp;
         const std::int64_t blocks =
             launch.blocks.value_or((static_cast<std::int64_t>(pass.count) + threads - 1) / threads);
@@ -92,7 +92,7 @@ private:
     Sampler sampler_;
     TableTextures textures_;
     Buffer<std::uint64_t> checksum_;
-    std::int64_t mostThreads_ = 0;
+    std::int64_t maxThreads_ = 0;
 };
 
 template <typename Fetch>

@@ -93,15 +93,15 @@ void TableTextures::layEndToEnd(const TableStore& store, bool several) {
 }
 
 void TableTextures::layInRows(const TableStore& store) {
-    const auto [mostWidth, mostHeight, mostPitch] = propertiesOf(store).maxTexture2DLinear;
+    const auto [maxWidth, maxHeight, maxPitch] = propertiesOf(store).maxTexture2DLinear;
     chunkBits_ = floorLog2(
-        std::min({TableStore::kRowBytes, mostWidth * sizeof(uint4), static_cast<std::size_t>(mostPitch)}) /
+        std::min({TableStore::kRowBytes, maxWidth * sizeof(uint4), static_cast<std::size_t>(maxPitch)}) /
         sizeof(Chunk));
     const std::size_t pitch = sizeof(Chunk) << chunkBits_;
     const std::size_t height = (store.bytes() + pitch - 1) / pitch;
-    if (height > static_cast<std::size_t>(mostHeight)) {
+    if (height > static_cast<std::size_t>(maxHeight)) {
         throw InputError("a 2D texture of this GPU holds {} of {}, and the table has {}. Use \"textures\".",
-                         formatCount(mostHeight, "row"), formatBytes(pitch), formatBytes(store.bytes()));
+                         formatCount(maxHeight, "row"), formatBytes(pitch), formatBytes(store.bytes()));
     }
     cudaResourceDesc resource{};
     resource.resType = cudaResourceTypePitch2D;
@@ -112,10 +112,10 @@ void TableTextures::layInRows(const TableStore& store) {
 
 void TableTextures::copyToArrays(const TableStore& store, bool wraps) {
     const Int3 nodes = store.shape().nodes;
-    const auto [mostX, mostY, mostZ] = propertiesOf(store).maxTexture3D;
-    if (nodes.x > mostX || nodes.y > mostY || nodes.z > mostZ) {
-        throw InputError("a 3D texture of this GPU holds {} × {} × {} nodes, and the table has {}.", mostX,
-                         mostY, mostZ, describe(store.shape()));
+    const auto [maxX, maxY, maxZ] = propertiesOf(store).maxTexture3D;
+    if (nodes.x > maxX || nodes.y > maxY || nodes.z > maxZ) {
+        throw InputError("a 3D texture of this GPU holds {} × {} × {} nodes, and the table has {}.", maxX,
+                         maxY, maxZ, describe(store.shape()));
     }
     const bool isHalf = store.storage() == TableStorage::Fp16;
     const cudaChannelFormatDesc format =

@@ -31,15 +31,15 @@ __global__ void cosineLoop(float* sums) {
 double hardwareCosineRate(CudaDevice& device) {
     const auto blocks = static_cast<unsigned>(device.properties().multiProcessorCount) * 24;
     const Buffer<float> sums(device, std::size_t{blocks} * kThreads);
-    double least = INFINITY;
+    double fastest = INFINITY;
     for (int round = 0; round < 6; ++round) {
         const Stopwatch watch;
         cosineLoop<<<blocks, kThreads, 0, device.stream()>>>(sums.data());
         checkCuda(cudaGetLastError(), "measuring its cosine rate");
         device.finish();
-        least = std::min(least, watch.seconds());
+        fastest = std::min(fastest, watch.seconds());
     }
-    return static_cast<double>(sums.size()) * kChains * kRounds / least;
+    return static_cast<double>(sums.size()) * kChains * kRounds / fastest;
 }
 
 }  // namespace gyro

@@ -15,10 +15,10 @@ namespace {
 constexpr std::size_t kPointsThatFill = 1536;
 
 /// The rows of a split pass should stay in the second-level cache.
-constexpr std::size_t kMostRowBytes = std::size_t{24} << 20;
+constexpr std::size_t kMaxRowBytes = std::size_t{24} << 20;
 
 /// One thread sums all of a launch's tiles, however few the points, so their number has a limit too.
-constexpr int kMostTilesPerLaunch = 1024;
+constexpr int kMaxTilesPerLaunch = 1024;
 
 }  // namespace
 
@@ -73,8 +73,8 @@ CudaModeSum::CudaModeSum(CudaDevice& device, const TensorWaves& waves, LaunchSet
             "made for it. Use auto.");
     }
     for (int first = 0, count = static_cast<int>(waves.tiles.size()); first < count;
-         first += kMostTilesPerLaunch)
-        windows_.push_back({first, std::min(kMostTilesPerLaunch, count - first), 0, 0});
+         first += kMaxTilesPerLaunch)
+        windows_.push_back({first, std::min(kMaxTilesPerLaunch, count - first), 0, 0});
     if (launch.threads) launch.threads = (*launch.threads + kWarp - 1) / kWarp * kWarp;
     prepare(launch, waves.isOnLattice ? kTensorPointsPerThread<true> : kTensorPointsPerThread<false>,
             waves.isOnLattice ? 1 : 3);
@@ -109,7 +109,7 @@ void CudaModeSum::planWindows(const std::vector<Tile>& tiles, Placement placemen
         const auto fitsIn = [&](const Window& window) {
             return tile.first + tile.count - window.firstInConstant <= room;
         };
-        if (windows_.empty() || windows_.back().tileCount == kMostTilesPerLaunch ||
+        if (windows_.empty() || windows_.back().tileCount == kMaxTilesPerLaunch ||
             (placement == Placement::Constant && !fitsIn(windows_.back()))) {
             windows_.push_back({index, 0, tile.first, tile.first});
         }
@@ -121,15 +121,15 @@ void CudaModeSum::planWindows(const std::vector<Tile>& tiles, Placement placemen
 }
 
 void CudaModeSum::evaluate(const Vec3d* points, Vec3d* field, std::size_t count) {
-    const auto mostTiles =
+    const auto maxTiles =
         static_cast<std::size_t>(std::ranges::max(windows_, {}, &Window::tileCount).tileCount);
     const bool splitsTiles =
-        mostTiles > 1 && !keepsShape_ &&
+        maxTiles > 1 && !keepsShape_ &&
         count < kPointsThatFill * static_cast<std::size_t>(device_.properties().multiProcessorCount);
-    std::size_t slice = shape_.pointsPerLaunch(mostTiles * kWavesPerTile);
+    std::size_t slice = shape_.pointsPerLaunch(maxTiles * kWavesPerTile);
     if (splitsTiles) {
-        const std::size_t bytesPerPoint = mostTiles * (inDouble_ ? sizeof(Vec3d) : sizeof(Vec3f));
-        slice = std::min({slice, count, kMostRowBytes / bytesPerPoint});
+        const std::size_t bytesPerPoint = maxTiles * (inDouble_ ? sizeof(Vec3d) : sizeof(Vec3f));
+        slice = std::min({slice, count, kMaxRowBytes / bytesPerPoint});
         if (rows_.size() < slice * bytesPerPoint) rows_ = Buffer<std::byte>(device_, slice * bytesPerPoint);
     }
 

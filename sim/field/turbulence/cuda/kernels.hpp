@@ -35,7 +35,7 @@ const void* tensorKernel(bool onLattice);
 
 template <bool OnLattice>
 inline constexpr int kTensorPointsPerThread = OnLattice ? 2 : 1;
-inline constexpr int kMostTensorThreads = 640;
+inline constexpr int kMaxTensorThreads = 640;
 
 /// Copies waves from global to constant memory, in stream order. There is one constant bank, so one
 /// simulation at a time may use the constant and split placements.

@@ -25,33 +25,33 @@ LaunchShape::LaunchShape(const CudaDevice& device, const LaunchSettings& setting
         throw InputError("launch.threads: a block of this GPU holds at most {} threads, not {}.",
                          formatCount(limits.maxThreadsPerBlock), formatCount(threads));
     }
-    if (threads > kernel.mostThreads) {
+    if (threads > kernel.maxThreads) {
         throw InputError(
             "launch.threads: each thread of this kernel takes {} registers and a block has {}, which is "
             "enough for {} threads, not {}.",
-            kernel.registers, formatCount(limits.regsPerBlock), formatCount(kernel.mostThreads),
+            kernel.registers, formatCount(limits.regsPerBlock), formatCount(kernel.maxThreads),
             formatCount(threads));
     }
     threads_ = static_cast<int>(threads);
     pointsPerBlock_ = static_cast<std::size_t>(threads * kernel.pointsPerThread);
-    mostBlocks_ = static_cast<std::size_t>(settings.blocks.value_or(limits.maxGridSize[0]));
+    maxBlocks_ = static_cast<std::size_t>(settings.blocks.value_or(limits.maxGridSize[0]));
 
     // A launch of few blocks or of thin ones leaves most of the card idle, and gets that much less work.
     const double laneShare = std::min(1.0, static_cast<double>(threads) / limits.warpSize);
     const double busyProcessors =
-        static_cast<double>(mostBlocks_) * std::min(1.0, static_cast<double>(threads) / kThreadsThatFill);
+        static_cast<double>(maxBlocks_) * std::min(1.0, static_cast<double>(threads) / kThreadsThatFill);
     evaluationsPerLaunch_ = kEvaluationsPerProcessor / kernel.cost *
                             std::min(busyProcessors, limits.multiProcessorCount * laneShare);
 }
 
 unsigned LaunchShape::blocksFor(std::size_t points) const {
-    return static_cast<unsigned>(std::min(mostBlocks_, (points + pointsPerBlock_ - 1) / pointsPerBlock_));
+    return static_cast<unsigned>(std::min(maxBlocks_, (points + pointsPerBlock_ - 1) / pointsPerBlock_));
 }
 
 std::size_t LaunchShape::pointsPerLaunch(std::size_t waves) const {
-    constexpr double kMostPoints = 1 << 28;  // Kernels count points in 32 bits.
+    constexpr double kMaxPoints = 1 << 28;  // Kernels count points in 32 bits.
     const auto points =
-        static_cast<std::size_t>(std::min(kMostPoints, evaluationsPerLaunch_ / static_cast<double>(waves)));
+        static_cast<std::size_t>(std::min(kMaxPoints, evaluationsPerLaunch_ / static_cast<double>(waves)));
     return std::max(pointsPerBlock_, points / pointsPerBlock_ * pointsPerBlock_);
 }
 

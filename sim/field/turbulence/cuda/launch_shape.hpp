@@ -12,7 +12,7 @@ public:
     struct Kernel {
         int pointsPerThread = 1;
         int registers = 0;
-        int mostThreads = 0;
+        int maxThreads = 0;
         double cost = 1;  ///< Its time for a wave at a point, over the fastest kernel's.
     };
 
@@ -34,7 +34,7 @@ public:
 
 private:
     int threads_ = 0;
-    std::size_t pointsPerBlock_ = 0, mostBlocks_ = 0;
+    std::size_t pointsPerBlock_ = 0, maxBlocks_ = 0;
     double evaluationsPerLaunch_ = 0;
 };
 

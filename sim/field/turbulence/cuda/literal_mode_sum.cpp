@@ -140,11 +140,11 @@ private:
     void takeOver(const std::vector<std::string>& images) {
         std::vector<Piece> pieces(images.begin(), images.end());
         KernelReport report;
-        LaunchShape::Kernel kernel{.mostThreads = device_.properties().maxThreadsPerBlock, .cost = cost_};
+        LaunchShape::Kernel kernel{.maxThreads = device_.properties().maxThreadsPerBlock, .cost = cost_};
         for (const Piece& piece : pieces) {
             kernel.registers = std::max(kernel.registers, piece.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS));
-            kernel.mostThreads =
-                std::min(kernel.mostThreads, piece.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+            kernel.maxThreads =
+                std::min(kernel.maxThreads, piece.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
             report.spilledBytes =
                 std::max(report.spilledBytes,
                          static_cast<std::size_t>(piece.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)));
@@ -180,11 +180,11 @@ private:
 
 std::unique_ptr<ModeSum> makeLiteralModeSum(CudaDevice& device, const PackedModes& packed,
                                             const KernelChoice& choice, Placement standIn) {
-    if (packed.size() > kMostLiteralModes) {
+    if (packed.size() > kMaxLiteralModes) {
         throw InputError(
             "field.turbulence.placement: literal takes at most {} modes, and this field has {}. Any other "
             "placement takes them all.",
-            formatCount(kMostLiteralModes), formatCount(static_cast<std::int64_t>(packed.size())));
+            formatCount(kMaxLiteralModes), formatCount(static_cast<std::int64_t>(packed.size())));
     }
     if (!hasNvrtc()) {
         throw InputError(

@@ -10,7 +10,7 @@ namespace gyro {
 inline constexpr const char* kLiteralKernelName = "sumLiterals";
 
 /// Compiling takes time in proportion to the modes, and past this it is minutes on a laptop.
-inline constexpr std::size_t kMostLiteralModes = 32'768;
+inline constexpr std::size_t kMaxLiteralModes = 32'768;
 
 /// A compiler's time grows faster than its input, so the field is cut into pieces of this many tiles.
 inline constexpr std::size_t kTilesPerPiece = 4;

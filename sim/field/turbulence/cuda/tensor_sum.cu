@@ -156,7 +156,7 @@ struct WaveGroup {
 
 /// The bounds trade a few registers for one more warp on each scheduler.
 template <bool OnLattice>
-__global__ void __launch_bounds__(OnLattice ? kMostTensorThreads : 768, 1)
+__global__ void __launch_bounds__(OnLattice ? kMaxTensorThreads : 768, 1)
     sumOnTensors([[maybe_unused]] const TilePass pass) {
 #if __CUDA_ARCH__ >= 800
     using Rows = PointRows<OnLattice>;

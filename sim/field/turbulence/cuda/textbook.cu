@@ -31,7 +31,7 @@ __global__ void textbookSum(const FloatMode* modes, int modeCount, const Vec3d* 
 class TextbookSum final : public ModeSum {
 public:
     TextbookSum(CudaDevice& device, std::span<const FloatMode> modes)
-        : device_(device), modes_(device, modes), shape_(device, {}, {.mostThreads = 1024, .cost = 2}) {}
+        : device_(device), modes_(device, modes), shape_(device, {}, {.maxThreads = 1024, .cost = 2}) {}
 
     void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override {
         const std::size_t slice = shape_.pointsPerLaunch(modes_.size());

@@ -18,7 +18,7 @@ constexpr std::array kContenders{Placement::Shared,   Placement::ReadOnly, Place
                                  Placement::Tensor};
 
 /// Fewer modes leave the tensor kernel's tiles half empty, and the others are the more exact.
-constexpr std::size_t kLeastModesForTensors = 1024;
+constexpr std::size_t kMinModesForTensors = 1024;
 
 Placement race(CudaDevice& device) {
     const std::vector<Mode> modes = drawModes({}, 1, {0, 0, 1});
@@ -34,16 +34,16 @@ Placement race(CudaDevice& device) {
         if (placement == Placement::Tensor && !hasTensorKernel()) continue;
         const std::unique_ptr<ModeSum> sum =
             makeModeSum(device, modes, {placement, Trigonometry::Hardware, {}});
-        double least = INFINITY;
+        double min = INFINITY;
         for (int round = 0; round < 4; ++round) {
             const Stopwatch watch;
             sum->evaluate(points.data(), field.data(), where.size());
             device.finish();
-            least = std::min(least, watch.seconds());
+            min = std::min(min, watch.seconds());
         }
         // A later one must win clearly, so that noise does not pick between equals.
-        if (least < 0.97 * best) {
-            best = least;
+        if (min < 0.97 * best) {
+            best = min;
             winner = placement;
         }
     }
@@ -73,8 +73,8 @@ Placement fastestPlacement(CudaDevice& device, const KernelChoice& choice, std::
         choice.launch.points.value_or(kDefaultPointsPerThread) != kDefaultPointsPerThread;
     if (onlySharedHasIt) return Placement::Shared;
     static const Placement fastest = rememberedOrMeasured(device);
-    const bool suitsTensors = modes >= kLeastModesForTensors && !choice.launch.points &&
-                              choice.launch.threads <= kMostTensorThreads;
+    const bool suitsTensors =
+        modes >= kMinModesForTensors && !choice.launch.points && choice.launch.threads <= kMaxTensorThreads;
     return fastest == Placement::Tensor && !suitsTensors ? Placement::Shared : fastest;
 }
 
