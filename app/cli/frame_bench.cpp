@@ -21,8 +21,8 @@ bool isLit(const Image& image, glm::ivec2 pixel) {
 /// The scene's particles as a ball, which needs no long run to fill the view.
 void benchOffscreen(Device& device, Scene scene, const Options& options, const RowSink& sink) {
     scene.particles.source = SourceShape::Ball;
-    scene.particles.radius = scene.turbulence.longest;
-    scene.turbulence.modes = std::min<std::int64_t>(scene.turbulence.modes, 128);
+    scene.particles.radius = scene.field.turbulence.longest;
+    scene.field.turbulence.modes = std::min<std::int64_t>(scene.field.turbulence.modes, 128);
     Simulation simulation(device, scene, 2 * sizeof(Vertex));
     Picture picture;
     Painter(simulation).paint(simulation.measure(), picture);
@@ -68,10 +68,10 @@ void benchOffscreen(Device& device, Scene scene, const Options& options, const R
 /// From an edit of the field to the end of the first frame that shows it.
 void benchEdits(Device& device, Window& window, const RowSink& sink) {
     Session& session = window.session();
-    if (!session.scene().turbulence.enabled || !session.scene().turbulence.file.empty()) return;
+    if (!session.scene().field.turbulence.enabled || !session.scene().field.turbulence.file.empty()) return;
     const auto edit = [&] {
         const Stopwatch watch;
-        session.edit([](Scene& scene) { scene.turbulence.rms *= 0.999; });
+        session.edit([](Scene& scene) { scene.field.turbulence.rms *= 0.999; });
         while (window.isOpen() && !session.isUpToDate()) window.frame();
         return watch.seconds();
     };
@@ -135,7 +135,7 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
           {},
           {},
           fmt::format("{}, {}, {} in use", formatCount(session.scene().particles.count, "particle"),
-                      formatCount(session.scene().turbulence.modes, "mode"),
+                      formatCount(session.scene().field.turbulence.modes, "mode"),
                       formatBytes(device.usedBytes()))});
     benchEdits(device, window, sink);
 }

@@ -8,7 +8,7 @@
 #include "sim/io/section_file.hpp"
 #include "sim/matter/material.hpp"
 #include "sim/parallel/mpi_communicator.hpp"
-#include "sim/scene/scene_writer.hpp"
+#include "sim/scene/scene_reference.hpp"
 
 namespace gyro {
 

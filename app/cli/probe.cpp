@@ -16,9 +16,10 @@ void probe(const Options& options) {
 
     const std::unique_ptr<Device> device = deviceOf(options);
     Field field(*device, scene);
-    const auto flow = scene.flow.enabled
-                          ? std::make_unique<Flow>(*device, Flow::Plan(*device, scene, nullptr, true))
-                          : nullptr;
+    const auto flow =
+        scene.flow.enabled
+            ? std::make_unique<Flow>(*device, Flow::Plan(*device, scene.flowInputs(), nullptr, true))
+            : nullptr;
     field.follow(flow.get());
     field.waitUntilReady();
     if (field.table() != nullptr) warn(field.table()->report()->warnings);

@@ -27,7 +27,7 @@ std::string cellOf(const Parameter& parameter, const Value& value) {
     if (parameter.kind == Kind::Integer) return fmt::format("{}", std::get<std::int64_t>(value));
     if (parameter.kind == Kind::Choice || parameter.kind == Kind::Flag) return formatValue(parameter, value);
     if (const auto* vector = std::get_if<Vec3d>(&value)) {
-        const bool isOneNumber = parameter.table() == "field.table" && parameter.oneForAll &&
+        const bool isOneNumber = parameter.key.starts_with("field.") && parameter.oneForAll &&
                                  *vector == Vec3d{1, 1, 1} * vector->x;
         return isOneNumber ? fmt::format("{}", vector->x)
                            : fmt::format("{} {} {}", vector->x, vector->y, vector->z);
@@ -40,7 +40,8 @@ std::vector<Case> casesOf(const Options& options) {
     const std::size_t equals = options.vary.find('=');
     if (equals == std::string::npos) throw InputError("--vary: {} is not KEY=A,B,C.", inQuotes(options.vary));
     const std::string key(trim(std::string_view(options.vary).substr(0, equals)));
-    const Parameter& parameter = *atPlace("--vary", [&] { return &parameterFor(key); });
+    const Scene base = loadScene(options.scene, options.settings).scene;
+    const Parameter parameter = atPlace("--vary", [&] { return parameterFor(key, base); });
 
     std::vector<Case> cases;
     for (const std::string_view text : split(std::string_view(options.vary).substr(equals + 1), ',')) {

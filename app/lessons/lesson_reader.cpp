@@ -8,7 +8,7 @@
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_reader.hpp"
-#include "sim/scene/toml_text.hpp"
+#include "sim/schema/toml_text.hpp"
 
 namespace gyro {
 namespace {

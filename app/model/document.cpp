@@ -5,7 +5,6 @@
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
 #include "sim/io/files.hpp"
-#include "sim/scene/mode_edits.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_reader.hpp"
 #include "sim/scene/scene_writer.hpp"
@@ -50,11 +49,6 @@ std::string Document::commandLine() const {
         !file.empty() ? file.string() : (findPreset(name) != nullptr ? name : nearestPreset(scene));
     const Scene from = loadScene(base).scene;
     Words settings = settingsBetween(from, withCameraOf(scene, from));
-    if (scene.turbulence.enabled && scene.turbulence.edits != from.turbulence.edits) {
-        if (!scene.turbulence.edits.empty())
-            throw InputError("A command line cannot hold edits of single modes. Save the scene first.");
-        settings.push_back(std::string(kModeEditsKey) + "=");
-    }
     std::string line = "gyrolume simulate " + shellWord(base);
     for (const std::string& setting : settings) line += " --set " + shellWord(setting);
     return line + " --out results";

@@ -5,7 +5,7 @@
 #include "render/image.hpp"
 #include "sim/base/platform.hpp"
 #include "sim/io/files.hpp"
-#include "sim/scene/toml_text.hpp"
+#include "sim/schema/toml_text.hpp"
 
 namespace gyro {
 namespace {

@@ -17,21 +17,21 @@ constexpr std::size_t kMaxOrbitPoints = 100'000;
 /// Steps a second where the CPU also draws.
 constexpr double kSoftwareSpeed = 30;
 
-/// Whether the simulation thread would do the same for both.
-bool runsAlike(Scene a, const Scene& b) {
-    const bool sameLines = a.view.trails == b.view.trails && a.view.fieldLines == b.view.fieldLines &&
-                           a.view.flow == b.view.flow && a.view.afterglow == b.view.afterglow &&
-                           a.view.lightFlight == b.view.lightFlight;
-    a.view = b.view;
-    return sameLines && a == b;
+/// Whether the simulation thread has to hear of a change. It keeps the scene for checkpoints, so it also
+/// hears of keys that are out of use.
+bool concernsSimulation(const Scene& before, Scene after) {
+    for (const Key& key : viewKeys().keys) {
+        if (key.effect == Effect::Redraw) key.set(&after, key.get(&before));
+    }
+    return after != before;
 }
 
 /// A table can take long, so it follows once the window can show its progress. Only its header is checked
 /// first.
 Scene withoutTable(Scene scene) {
-    if (scene.table.isInUse() && !scene.table.file.empty())
-        atPlace(scene.table.file, [&] { openGrid(scene.table); });
-    scene.table = {};
+    if (scene.field.table.isInUse() && !scene.field.table.file.empty())
+        atPlace(scene.field.table.file, [&] { openGrid(scene.field.table); });
+    scene.field.table = {};
     return scene;
 }
 
@@ -45,7 +45,7 @@ Session::Session(Device& device, const LoadedScene& first, const Options& option
       document_(documentFor(first, options.scene, options.settings)),
       thread_(device, withoutTable(document_.scene)) {
     if (!options.recording.empty()) measurements_.loadRecording(options.recording);
-    if (scene().table.isInUse()) submit(true);
+    if (scene().field.table.isInUse()) submit(true);
     setSpeed(softwareGl ? kSoftwareSpeed : command::SetSpeed{}.stepsPerSecond);
 }
 
@@ -106,7 +106,7 @@ void Session::takeRefusal(const Refusal& refusal) {
         previous_.reset();
     }
     // The first scene runs on without its table, and must not be saved over its file like that.
-    if (refusal.revision == 1 && scene().table.isInUse() && !refusal.running.table.isInUse())
+    if (refusal.revision == 1 && scene().field.table.isInUse() && !refusal.running.field.table.isInUse())
         document_.file.clear();
     const ViewSettings kept = view();
     document_.scene = refusal.running;
@@ -153,15 +153,18 @@ void Session::edit(const std::function<void(Scene&)>& change) {
     attempt([&] {
         Scene changed = scene();
         change(changed);
-        validate(changed, [](const std::string& key) { return parameterFor(key).label; });
+        validate(changed, [&](const std::string& key) {
+            return Address::of(key).name.empty() ? key : parameterFor(key, changed).label;
+        });
         if (changed != scene())
             history_.record(document_, withCameraOf(changed, scene()) == changed
                                            ? History::Change::Edit
                                            : History::Change::CameraEdit);
-        const bool alike = runsAlike(changed, scene());
+        const bool alike = !concernsSimulation(scene(), changed);
         if (changed.particles.count != scene().particles.count ||
-            changed.turbulence.modes != scene().turbulence.modes ||
-            changed.flow.cells != scene().flow.cells || changed.table.gigabytes != scene().table.gigabytes)
+            changed.field.turbulence.modes != scene().field.turbulence.modes ||
+            changed.flow.cells != scene().flow.cells ||
+            changed.field.table.gigabytes != scene().field.table.gigabytes)
             keepSize();
         document_.scene = std::move(changed);
         if (alike) return;
@@ -184,7 +187,7 @@ void Session::returnTo(History::Step step) {
     if (step.change == History::Change::Opening) return replaceDocument(std::move(step.document));
     const Scene wanted = step.change == History::Change::Edit ? withCameraOf(step.document.scene, scene())
                                                               : step.document.scene;
-    const bool alike = runsAlike(wanted, scene());
+    const bool alike = !concernsSimulation(scene(), wanted);
     document_.scene = wanted;
     document_.otherSize = step.document.otherSize;
     message_.reset();
@@ -289,10 +292,10 @@ void Session::switchSize() {
     const bool wasUnsaved = document_.isUnsaved();
     edit([other = *document_.otherSize](Scene& changed) {
         changed.particles.count = other.particles.count;
-        changed.turbulence.modes = other.turbulence.modes;
+        changed.field.turbulence.modes = other.field.turbulence.modes;
         changed.flow.cells = other.flow.cells;
         changed.flow.tracers = other.flow.tracers;
-        changed.table.gigabytes = other.table.gigabytes;
+        changed.field.table.gigabytes = other.field.table.gigabytes;
     });
     document_.otherSize = present;
     if (!wasUnsaved && file().empty()) document_.stored = scene();

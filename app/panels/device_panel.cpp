@@ -28,8 +28,9 @@ void kernelControl(Ui& ui, std::string_view key) {
     Parameter parameter = parameterFor(key);
     parameter.help += " Placement, trigonometry and points a thread vary one at a time.";
     parameter.set = [set = parameter.set](Scene& scene, const Value& value) {
-        if (scene.turbulence.placement != Placement::Shared) scene.turbulence.placement = Placement::Auto;
-        scene.turbulence.trigonometry = Trigonometry::Hardware;
+        if (scene.field.turbulence.placement != Placement::Shared)
+            scene.field.turbulence.placement = Placement::Auto;
+        scene.field.turbulence.trigonometry = Trigonometry::Hardware;
         scene.launch.points.reset();
         set(scene, value);
     };
@@ -169,8 +170,8 @@ void DevicePanel::drawChart(Ui& ui) const {
 
 void DevicePanel::draw(Ui& ui) {
     const bool onGpu = ui.session.backend() == Backend::Cuda;
-    const TableSettings& table = ui.session.scene().table;
-    const bool hasWaves = ui.session.scene().turbulence.enabled && !table.isBaked();
+    const TableSettings& table = ui.session.scene().field.table;
+    const bool hasWaves = ui.session.scene().field.turbulence.enabled && !table.isBaked();
     if (table.isInUse() && section(ui, "Reading the table", true)) drawReadPaths(ui);
     if (section(ui, "The mode sum", true)) {
         if (!hasWaves) remark("This scene has no waves to sum.");

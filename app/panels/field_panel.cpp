@@ -15,9 +15,9 @@ const Parameter& meanFieldStrength() {
         parameter.help = "The strength of the uniform field, in its present direction or else along z.";
         parameter.min = 0;
         parameter.logarithmic = true;
-        parameter.get = [](const Scene& scene) { return length(scene.uniform.magnetic); };
+        parameter.get = [](const Scene& scene) { return length(scene.field.uniform.magnetic); };
         parameter.set = [](Scene& scene, const Value& value) {
-            scene.uniform.magnetic = meanAxis(scene) * std::get<double>(value);
+            scene.field.uniform.magnetic = scene.field.meanAxis() * std::get<double>(value);
         };
         return parameter;
     }();
@@ -32,7 +32,7 @@ void drawTurbulence(Ui& ui) {
     controls(ui, {"field.turbulence.rms", "field.turbulence.modes", "field.turbulence.index",
                   "field.turbulence.longest", "field.turbulence.shortest", "field.turbulence.bend_over",
                   "field.turbulence.geometry", "field.turbulence.slab_share"});
-    if (!ui.session.scene().turbulence.file.empty()) controls(ui, {"field.turbulence.file"});
+    if (!ui.session.scene().field.turbulence.file.empty()) controls(ui, {"field.turbulence.file"});
     controls(ui, {"seed"});
 }
 
@@ -43,21 +43,22 @@ void drawFieldPanel(Ui& ui) {
     // Each scene opens with the parts that it has unfolded.
     ImGui::PushID(static_cast<int>(ui.session.opening()));
     // A scene's own table comes first, and the offer of one last.
-    const bool hasTable = scene.table.isInUse();
+    const bool hasTable = scene.field.table.isInUse();
     if (hasTable && section(ui, "Table", true)) drawTablePanel(ui);
-    if (section(ui, "Turbulence", scene.turbulence.enabled)) drawTurbulence(ui);
+    if (section(ui, "Turbulence", scene.field.turbulence.enabled)) drawTurbulence(ui);
     if (section(ui, "Uniform field", true)) {
         ImGui::PushID("strength");
         control(ui, meanFieldStrength());
         ImGui::PopID();
         controls(ui, {"field.uniform", "field.electric"});
     }
-    if (section(ui, "Dipole", scene.dipole.enabled) &&
+    if (section(ui, "Dipole", scene.field.dipole.enabled) &&
         tableSwitch(ui, "field.dipole", "A magnetised sphere")) {
         controls(ui, {"field.dipole.strength", "field.dipole.radius", "field.dipole.absorbs",
                       "field.dipole.center", "field.dipole.axis"});
     }
-    if (section(ui, "Mirror", scene.mirror.enabled) && tableSwitch(ui, "field.mirror", "A magnetic bottle")) {
+    if (section(ui, "Mirror", scene.field.mirror.enabled) &&
+        tableSwitch(ui, "field.mirror", "A magnetic bottle")) {
         controls(ui, {"field.mirror.strength", "field.mirror.ratio", "field.mirror.length",
                       "field.mirror.center", "field.mirror.axis"});
     }

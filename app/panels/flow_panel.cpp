@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "app/model/flow_edits.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
-#include "sim/scene/flow_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -19,8 +19,8 @@ Scene withCaseValues(Scene scene) {
 void flowControls(Ui& ui, std::initializer_list<std::string_view> keys) {
     for (const std::string_view key : keys) {
         Parameter parameter = parameterFor(key);
-        const bool isOfObstacle = parameter.table() == "flow.obstacle";
-        if (!isInUse(parameter, withCaseValues(ui.session.scene()))) continue;
+        const bool isOfObstacle = key.starts_with("flow.obstacle.");
+        if (!parameter.isInUse(withCaseValues(ui.session.scene()))) continue;
         parameter.get = [get = parameter.get](const Scene& scene) { return get(withCaseValues(scene)); };
         parameter.set = [set = parameter.set, isOfObstacle](Scene& scene, const Value& value) {
             scene.obstacle.enabled = scene.obstacle.enabled || isOfObstacle;

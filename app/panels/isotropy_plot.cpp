@@ -13,14 +13,15 @@ void IsotropyPlot::draw(Ui& ui) {
     if (pending_.valid() && pending_.wait_for(0s) == std::future_status::ready) curve_ = pending_.get();
 
     // Only the spectrum's shape bears on the curve.
-    const TurbulenceSettings& waves = session.scene().turbulence;
+    const TurbulenceSettings& waves = session.scene().field.turbulence;
     TurbulenceSettings shape;
     std::tie(shape.shortest, shape.longest, shape.index, shape.bendOver, shape.geometry, shape.slabShare) =
         std::tie(waves.shortest, waves.longest, waves.index, waves.bendOver, waves.geometry, waves.slabShare);
     if (!pending_.valid() && (shape != settings_ || curve_.x.empty())) {
         settings_ = shape;
-        pending_ = std::async(std::launch::async, anisotropyAgainstModes, shape,
-                              static_cast<std::uint64_t>(session.scene().seed), meanAxis(session.scene()));
+        pending_ =
+            std::async(std::launch::async, anisotropyAgainstModes, shape,
+                       static_cast<std::uint64_t>(session.scene().seed), session.scene().field.meanAxis());
     }
     if (modes_ != session.snapshot().modes) {
         modes_ = session.snapshot().modes;

@@ -4,7 +4,6 @@
 
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
-#include "sim/scene/mode_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -13,9 +12,9 @@ namespace {
 void addWave(Session& session) {
     const Snapshot& snapshot = session.snapshot();
     session.edit([&](Scene& scene) {
-        if (!scene.turbulence.enabled) scene.turbulence.modes = 0;
-        scene.turbulence.enabled = true;
-        ModeEdit& edit = addMode(scene.turbulence.edits);
+        if (!scene.field.turbulence.enabled) scene.field.turbulence.modes = 0;
+        scene.field.turbulence.enabled = true;
+        ModeEdit& edit = scene.field.turbulence.edits.emplace_back();
         edit.k = {0, 0, kTwoPi / snapshot.picture.encoding.unit};
         edit.b = {snapshot.scales.field > 0 ? snapshot.scales.field / 2 : 1e-3, 0, 0};
     });
@@ -24,9 +23,9 @@ void addWave(Session& session) {
 void askToImport(Ui& ui) {
     ui.filePrompt.toOpen("Import modes", ".csv", [&ui](const std::filesystem::path& file) {
         ui.session.edit([&](Scene& scene) {
-            scene.turbulence.enabled = true;
-            scene.turbulence.file = file.string();
-            scene.turbulence.edits.clear();
+            scene.field.turbulence.enabled = true;
+            scene.field.turbulence.file = file.string();
+            scene.field.turbulence.edits.clear();
         });
     });
 }
@@ -36,8 +35,8 @@ void exportModes(Session& session, const std::filesystem::path& file) {
     if (!session.attempt([&] { writeModes(file, modes); })) return;
     // Written over the file that they came from, the modes now hold their edits.
     if (std::error_code ignored;
-        std::filesystem::equivalent(file, session.scene().turbulence.file, ignored)) {
-        session.edit([](Scene& scene) { scene.turbulence.edits.clear(); });
+        std::filesystem::equivalent(file, session.scene().field.turbulence.file, ignored)) {
+        session.edit([](Scene& scene) { scene.field.turbulence.edits.clear(); });
     }
     session.tell(fmt::format("Wrote {} to {}.", formatCount(std::ssize(modes), "mode"), file.string()));
 }
@@ -55,11 +54,11 @@ void drawToolbar(Ui& ui) {
         askToImport(ui);
     ImGui::SameLine();
     if (button(ui, "Export...", "Write the modes, exactly as used, to a CSV file.")) askToExport(ui);
-    const std::int64_t edits = std::ssize(session.scene().turbulence.edits);
+    const std::int64_t edits = std::ssize(session.scene().field.turbulence.edits);
     ImGui::SameLine();
     ImGui::BeginDisabled(edits == 0);
     if (button(ui, "Clear edits", "Go back to the modes as drawn or imported."))
-        session.edit([](Scene& scene) { scene.turbulence.edits.clear(); });
+        session.edit([](Scene& scene) { scene.field.turbulence.edits.clear(); });
     ImGui::EndDisabled();
 
     const ModeList& modes = *session.snapshot().modes;

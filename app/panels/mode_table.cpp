@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "app/model/mode_edits.hpp"
 #include "app/panels/mode_editor.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/error.hpp"
-#include "sim/scene/mode_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -49,14 +49,7 @@ public:
 
 private:
     void change(const std::function<void(ModeEdit&)>& how) {
-        ui_.session.edit([&](Scene& scene) {
-            how(editOf(scene.turbulence.edits, row_.number));
-            // An added mode that is deleted, or a stale row of one, leaves nothing to remember.
-            std::erase_if(scene.turbulence.edits, [](const ModeEdit& edit) {
-                return changesNothing(edit) ||
-                       (edit.mode < 0 && (edit.state == ModeState::Deleted || !edit.k || !edit.b));
-            });
-        });
+        ui_.session.edit([&](Scene& scene) { changeMode(scene.field.turbulence.edits, row_.number, how); });
     }
 
     void stateButton(const char* label, ModeState state, const char* help) {

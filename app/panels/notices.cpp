@@ -16,10 +16,10 @@ std::string sizeOf(const Scene& scene) {
         return fmt::format("{}{} × {}{} cells", scene.particles.enabled ? particles + " and " : "", cells.x,
                            cells.y, cells.z > 1 ? fmt::format(" × {}", cells.z) : "");
     }
-    if (scene.table.isInUse() && scene.table.gigabytes)
-        return fmt::format("{} and a table of {} GB", particles, *scene.table.gigabytes);
-    return scene.turbulence.enabled && scene.turbulence.modes > 0
-               ? fmt::format("{} and {}", particles, formatCount(scene.turbulence.modes, "mode"))
+    if (scene.field.table.isInUse() && scene.field.table.gigabytes)
+        return fmt::format("{} and a table of {} GB", particles, *scene.field.table.gigabytes);
+    return scene.field.turbulence.enabled && scene.field.turbulence.modes > 0
+               ? fmt::format("{} and {}", particles, formatCount(scene.field.turbulence.modes, "mode"))
                : particles;
 }
 
@@ -61,10 +61,11 @@ private:
 
 void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
     const Scene& scene = ui.session.scene();
-    const bool isSmaller =
-        scene.particles.count < other.particles.count || scene.turbulence.modes < other.turbulence.modes ||
-        scene.flow.tracers < other.flow.tracers || scene.table.gigabytes < other.table.gigabytes ||
-        FlowBox::of(scene.flow, {}).cells.x < FlowBox::of(other.flow, {}).cells.x;
+    const bool isSmaller = scene.particles.count < other.particles.count ||
+                           scene.field.turbulence.modes < other.field.turbulence.modes ||
+                           scene.flow.tracers < other.flow.tracers ||
+                           scene.field.table.gigabytes < other.field.table.gigabytes ||
+                           FlowBox::of(scene.flow, {}).cells.x < FlowBox::of(other.flow, {}).cells.x;
     const std::string words = isSmaller ? fmt::format("Scaled down to {} to move smoothly.", sizeOf(scene))
                                         : "At full size, each step is slow on this machine.";
     cards.add(words, theme::kQuiet, em(7.2F), [&] {

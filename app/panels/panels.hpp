@@ -8,8 +8,6 @@ namespace gyro {
 
 class VertexUpload;
 
-inline constexpr const char* kGridExtensions = ".npy .vti .vtk .raw .bin .txt";
-
 void drawTopBar(Ui& ui, Area area);
 void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, Area area);
 void drawNotices(Ui& ui, Area scene, bool onlyMessages = false);

@@ -134,7 +134,7 @@ void drawDrift(Ui& ui, const Snapshot& snapshot, float height) {
 void drawPlotsPanel(Ui& ui, Area area) {
     const Snapshot& snapshot = ui.session.snapshot();
     beginPanel("plots", area);
-    const bool hasMeanField = ui.session.scene().uniform.magnetic != Vec3d{};
+    const bool hasMeanField = ui.session.scene().field.uniform.magnetic != Vec3d{};
     const Scene& scene = ui.session.scene();
     if (scene.flow.enabled) drawFlowPlots(ui);
     if (scene.isFlowAlone()) return ImGui::End();

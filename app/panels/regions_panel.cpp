@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "app/model/region_edits.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
 #include "sim/matter/material.hpp"
-#include "sim/scene/region_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -47,7 +47,7 @@ void drawRegionList(Ui& ui) {
         ImGui::SameLine(em(0.3F));
         const bool counted = i < snapshot.emission.regions.size();
         figure(
-            regionName(scene, i),
+            regionName(scene.regions, i),
             counted ? formatCount(static_cast<std::int64_t>(snapshot.emission.regions[i].secondaries)) : "",
             "The secondaries that it has emitted since the regions last changed.");
     }

@@ -27,7 +27,7 @@ double tidy(double metres) {
 }  // namespace
 
 void SpectrumPlot::drawHandles(Ui& ui) {
-    const TurbulenceSettings waves = ui.session.scene().turbulence;
+    const TurbulenceSettings waves = ui.session.scene().field.turbulence;
     const std::array ends{waves.longest, waves.shortest};
     const std::array heights{powerLawAt(waves, waves.longest), powerLawAt(waves, waves.shortest)};
     plotLine("law", ends, heights, theme::faded(theme::kSecond, 0.7F));
@@ -44,10 +44,12 @@ void SpectrumPlot::drawHandles(Ui& ui) {
         return moved;
     };
     if (double x = ends[0], y = heights[0]; handle("longest handle", x, y)) {
-        ui.session.edit([&](Scene& scene) { scene.turbulence.longest = std::max(tidy(x), waves.shortest); });
+        ui.session.edit(
+            [&](Scene& scene) { scene.field.turbulence.longest = std::max(tidy(x), waves.shortest); });
     }
     if (double x = ends[1], y = heights[1]; handle("shortest handle", x, y)) {
-        ui.session.edit([&](Scene& scene) { scene.turbulence.shortest = std::min(tidy(x), waves.longest); });
+        ui.session.edit(
+            [&](Scene& scene) { scene.field.turbulence.shortest = std::min(tidy(x), waves.longest); });
     }
     const double middle = waves.longest * std::pow(waves.shortest / waves.longest, kHandlePlace);
     ImPlot::Annotation(middle, powerLawAt(waves, middle), {0, 0, 0, 0}, {em(0.6F), -em(0.6F)}, true, "%s",
@@ -56,14 +58,14 @@ void SpectrumPlot::drawHandles(Ui& ui) {
         waves.shortest < waves.longest && handle("slope handle", x, y)) {
         const double index = std::log(y / heights[0]) / std::log(middle / waves.longest);
         ui.session.edit([&](Scene& scene) {
-            scene.turbulence.index = std::clamp(std::round(index * 50) / 50, -4.0, 8.0);
+            scene.field.turbulence.index = std::clamp(std::round(index * 50) / 50, -4.0, 8.0);
         });
     }
     dragging_ = held;
 }
 
 void SpectrumPlot::draw(Ui& ui) {
-    const TurbulenceSettings& waves = ui.session.scene().turbulence;
+    const TurbulenceSettings& waves = ui.session.scene().field.turbulence;
     const bool drawn = waves.enabled && waves.file.empty();
     if (modes_ != ui.session.snapshot().modes) {
         modes_ = ui.session.snapshot().modes;

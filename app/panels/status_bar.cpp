@@ -20,7 +20,7 @@ std::string describeParticles(const Session& session) {
     const Parameter& species = parameterFor("particles.species");
     const auto count = static_cast<std::int64_t>(session.snapshot().picture.particles);
     const auto flying = static_cast<std::int64_t>(session.snapshot().moments.flying());
-    const std::string all = formatCount(count, isInUse(species, session.scene())
+    const std::string all = formatCount(count, species.isInUse(session.scene())
                                                    ? formatValue(species, species.get(session.scene()))
                                                    : "particle");
     return flying < count && !session.scene().particles.recycle

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
+#include "app/model/table_edits.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
 #include "sim/field/table/reader.hpp"
-#include "sim/scene/table_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -14,7 +14,7 @@ const char* ideaOf(ReadPath path) {
     switch (path) {
         case ReadPath::Auto: return "Plain loads of eight nodes.";
         case ReadPath::Bytes: return "64 loads of one byte.";
-        case ReadPath::Words: return "16 loads of four bytes.";
+        case ReadPath::Words32: return "16 loads of four bytes.";
         case ReadPath::Ldg8: return "8 loads of eight bytes, through the read-only cache.";
         case ReadPath::Ldg16: return "4 loads of sixteen bytes, through the read-only cache.";
         case ReadPath::Memcpy:
@@ -32,7 +32,7 @@ const char* ideaOf(ReadPath path) {
 /// do not allow puts them back to their defaults.
 void tableControls(Ui& ui, std::initializer_list<std::string_view> names) {
     Scene running;
-    if (const auto& table = ui.session.snapshot().table) running.table = table->settings;
+    if (const auto& table = ui.session.snapshot().table) running.field.table = table->settings;
     for (const std::string_view name : names) {
         Parameter parameter = parameterFor(fmt::format("field.table.{}", name));
         const Value found = parameter.get(running);
@@ -43,7 +43,7 @@ void tableControls(Ui& ui, std::initializer_list<std::string_view> names) {
         };
         parameter.set = [set = parameter.set, setsStorage = name == "storage"](Scene& scene,
                                                                                const Value& value) {
-            TableSettings& table = scene.table;
+            TableSettings& table = scene.field.table;
             const bool wasChunked = isChunked(table.storage);
             set(scene, value);
             if (setsStorage && isChunked(table.storage) != wasChunked) {
@@ -89,7 +89,7 @@ void drawPath(Ui& ui, const PathSpeed& speed, bool isRunning) {
     const std::string name = speed.path == ReadPath::Auto ? "loads" : nameOf(speed.path);
     ImGui::TableNextColumn();
     if (ImGui::Selectable(name.c_str(), isRunning, ImGuiSelectableFlags_SpanAllColumns))
-        ui.session.edit([&](Scene& scene) { scene.table.read = speed.path; });
+        ui.session.edit([&](Scene& scene) { scene.field.table.read = speed.path; });
     ui.mark("path " + name);
     tooltip(speed.refusal.empty() ? fmt::format("{} Click to use it.", ideaOf(speed.path))
                                   : "Refused: " + speed.refusal);
@@ -105,7 +105,7 @@ void drawPath(Ui& ui, const PathSpeed& speed, bool isRunning) {
 }  // namespace
 
 void drawTablePanel(Ui& ui) {
-    const TableSettings settings = ui.session.scene().table;
+    const TableSettings settings = ui.session.scene().field.table;
     if (!settings.isInUse()) {
         remark("A grid of B from another program, or this scene's own field baked into one.");
         const auto start = [&ui](const std::string& file) {
@@ -117,7 +117,7 @@ void drawTablePanel(Ui& ui) {
             ui.filePrompt.toOpen("Read a grid", kGridExtensions, start);
         return;
     }
-    if (button(ui, "Remove the table")) ui.session.edit([](Scene& scene) { scene.table = {}; });
+    if (button(ui, "Remove the table")) ui.session.edit([](Scene& scene) { scene.field.table = {}; });
     ImGui::SameLine();
     text(settings.file.empty() ? "Baked" : std::filesystem::path(settings.file).filename().string(),
          theme::kQuiet);

@@ -129,13 +129,13 @@ ImU32 screenColourAt(Colouring colouring, float place) {
 }
 
 void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& scene, const Picture& picture) {
-    if (scene.dipole.enabled) drawBody(canvas, area, lens, scene.dipole);
+    if (scene.field.dipole.enabled) drawBody(canvas, area, lens, scene.field.dipole);
     for (const RegionSettings& region : scene.regions)
-        Overlay{canvas, area, lens}.outline(Solid::of(region), IM_COL32(150, 175, 215, 70), em(0.07F));
+        Overlay{canvas, area, lens}.outline(solidOf(region), IM_COL32(150, 175, 215, 70), em(0.07F));
     drawAxes(canvas, {area.low.x + em(3.2F), area.high.y - em(3.2F)}, lens);
     const ImVec2 fields(area.low.x + em(3.2F), area.high.y - em(8.5F));
-    drawArrow(canvas, fields, lens, scene.uniform.magnetic, "B", theme::kAccent);
-    drawArrow(canvas, fields, lens, scene.uniform.electric, "E", theme::kWarning);
+    drawArrow(canvas, fields, lens, scene.field.uniform.magnetic, "B", theme::kAccent);
+    drawArrow(canvas, fields, lens, scene.field.uniform.electric, "E", theme::kWarning);
     drawScaleBar(canvas, {area.low.x + em(6.8F), area.high.y - em(1.4F)}, lens.metresPerPixel());
     const bool isBesideScaleBar = area.size().x > em(31);
     ImVec2 corner = area.high - ImVec2(em(1.2F), em(isBesideScaleBar ? 0.8F : 3.6F));

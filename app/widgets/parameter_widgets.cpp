@@ -138,10 +138,7 @@ void textControl(Ui& ui, const Parameter& parameter, const Value& value) {
 void pathControl(Ui& ui, const Parameter& parameter, const Value& value) {
     if (isAbsent(value)) {
         if (button(ui, "Choose...", helpOf(parameter), -FLT_MIN)) {
-            std::pair kind("Read a CSV file", ".csv");
-            if (regionOfKey(parameter.key)) kind = {"Read a NumPy file", ".npy"};
-            if (parameter.table() == "flow.obstacle") kind = {"Read a mesh", ".stl .obj"};
-            ui.filePrompt.toOpen(kind.first, kind.second,
+            ui.filePrompt.toOpen("Choose a file", parameter.extensions,
                                  [&ui, parameter](const std::filesystem::path& file) {
                                      assign(ui, parameter, file.string());
                                  });
@@ -157,7 +154,7 @@ void pathControl(Ui& ui, const Parameter& parameter, const Value& value) {
 }  // namespace
 
 void control(Ui& ui, const Parameter& parameter) {
-    if (isInUse(parameter, ui.session.scene())) usedControl(ui, parameter);
+    if (parameter.isInUse(ui.session.scene())) usedControl(ui, parameter);
 }
 
 void usedControl(Ui& ui, const Parameter& parameter) {
@@ -190,9 +187,10 @@ void controls(Ui& ui, std::initializer_list<std::string_view> keys) {
 }
 
 bool tableSwitch(Ui& ui, std::string_view table, const char* label) {
-    bool present = *switchOf(ui.session.scene(), table);
+    const SceneTable& switched = *findTable(table);
+    bool present = TableRef(ui.session.scene(), switched).isPresent();
     if (ImGui::Checkbox(label, &present))
-        ui.session.edit([&](Scene& scene) { *switchOf(scene, table) = present; });
+        ui.session.edit([&](Scene& scene) { *switched.switchIn(scene) = present; });
     ui.mark(std::string(table));
     return present;
 }

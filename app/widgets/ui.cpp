@@ -45,7 +45,7 @@ void Ui::followLesson() {
     pointedAt = step.point;
     if (!pointedAt.empty()) {
         wantedTab = tabOf(pointedAt).empty() ? deviceTab() : tabOf(pointedAt);
-        selectedRegion = regionOfKey(pointedAt);
+        selectedRegion = pointedAt.starts_with("region.") ? Address::of(pointedAt).index : std::nullopt;
         framesToReveal = 4;
     }
     lab.exhibit = step.exhibit;

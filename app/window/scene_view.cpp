@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "app/model/flow_edits.hpp"
+#include "app/model/region_edits.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/guides.hpp"
-#include "sim/scene/flow_edits.hpp"
-#include "sim/scene/region_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -25,7 +25,7 @@ void SceneView::editRegion(Ui& ui, const Lens& lens) {
     if (!ui.selectedRegion) return handles_.release();
     const std::size_t index = *ui.selectedRegion;
     const Overlay overlay{*ImGui::GetWindowDrawList(), area_, lens};
-    const Solid solid = Solid::of(ui.session.scene().regions.at(index));
+    const Solid solid = solidOf(ui.session.scene().regions.at(index));
     overlay.outline(solid, ImGui::GetColorU32(theme::faded(theme::kAccent, 0.8F)), em(0.09F));
     if (const std::optional<Solid> moved = handles_.interact(ui, overlay, solid))
         ui.session.edit([&](Scene& scene) { setSolid(scene.regions[index], *moved); });
@@ -34,7 +34,7 @@ void SceneView::editRegion(Ui& ui, const Lens& lens) {
 void SceneView::editObstacle(Ui& ui, const Lens& lens, const Solid& shown) {
     // Its place comes from the scene, which the picture may lag behind.
     const Scene& scene = ui.session.scene();
-    Solid solid = solidOf(scene);
+    Solid solid = solidOf(scene.flowInputs());
     solid.center = FlowBox::of(scene.flow, scene.obstacle).toWorld(solid.center);
     solid.half = shown.half;
     if (const std::optional<Solid> moved =

@@ -2,11 +2,11 @@
 
 #include <fstream>
 
+#include "app/model/flow_edits.hpp"
+#include "app/model/table_edits.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
-#include "sim/scene/flow_edits.hpp"
-#include "sim/scene/table_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -17,9 +17,9 @@ void takeDroppedTable(Session& session, const std::string& file) {
         std::string start(1 << 14, ' ');
         std::ifstream(file).read(start.data(), std::ssize(start));
         const bool isModes = lowerCase(start).find("kx") != std::string::npos;
-        (isModes ? scene.turbulence.enabled : scene.particles.enabled) = true;
-        (isModes ? scene.turbulence.file : scene.particles.file) = file;
-        if (isModes) scene.turbulence.edits.clear();
+        (isModes ? scene.field.turbulence.enabled : scene.particles.enabled) = true;
+        (isModes ? scene.field.turbulence.file : scene.particles.file) = file;
+        if (isModes) scene.field.turbulence.edits.clear();
     });
 }
 

@@ -9,6 +9,8 @@
 
 namespace gyro {
 
+using Words = std::vector<std::string>;
+
 std::string_view trim(std::string_view text);
 
 /// Trims, and takes off one pair of single or double quotes.

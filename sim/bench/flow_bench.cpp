@@ -19,7 +19,7 @@ bool behaves(const FlowSample& start, const FlowSample& end, double dissipated) 
 BenchRow timeFlow(Device& device, const std::string& name, const Scene& scene, double copyBandwidth,
                   bool quick) {
     const std::size_t bytesBefore = device.bytesInBuffers;
-    Flow flow(device, Flow::Plan(device, scene, nullptr, true));
+    Flow flow(device, Flow::Plan(device, scene.flowInputs(), nullptr, true));
     const std::int64_t batch = device.backend() == Backend::Cuda ? 20 : 2;
     const FlowSample start = flow.observe();
     const Timing timing =

@@ -155,7 +155,7 @@ public:
             scene.flow.threads = vecCast<double>(Int3{threads, 1, 1});
             scene.flow.blocks = vecCast<double>(Int3{1, blocks, 1});
         }
-        Flow flow(device_, Flow::Plan(device_, scene, nullptr, true));
+        Flow flow(device_, Flow::Plan(device_, scene.flowInputs(), nullptr, true));
         const double start = flow.observe().energy();
         const auto advance = [&] { flow.advanceTo(flow.steps() + kSteps); };
         const Timing timing = timeRepeatedly(device_, advance, budget);
@@ -186,10 +186,10 @@ std::unique_ptr<LaunchTarget> makeLaunchTarget(Device& device, std::string_view 
 }
 
 bool runsKernel(const Scene& scene, std::string_view kernel) {
-    if (kernel == "field") return scene.turbulence.enabled && !scene.table.isBaked();
+    if (kernel == "field") return scene.field.turbulence.enabled && !scene.field.table.isBaked();
     if (kernel == "emission") return !scene.regions.empty();
     if (kernel == "flow") return scene.flow.enabled;
-    return kernel == "table" && scene.table.isInUse();
+    return kernel == "table" && scene.field.table.isInUse();
 }
 
 void applyLaunch(Scene& scene, std::string_view kernel, int blocks, int threads, double rate) {

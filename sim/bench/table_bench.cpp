@@ -122,14 +122,14 @@ void measureSteps(const BenchRun& run, const char* storage, double bytes) {
     Scene scene = tableBenchScene(storage, bytes, particles, run.settings);
     Simulation simulation(run.device, scene);
     const auto measure = [&](const char* variant, bool sort) {
-        scene.table.sort = sort;
+        scene.field.table.sort = sort;
         simulation.apply(scene);
         run.sink(timeSteps(simulation, name + variant, run.quick));
     };
     measure("", false);
     measure(" sorted", true);
-    if (isChunked(scene.table.storage) || scene.table.read != ReadPath::Auto) return;
-    scene.table.interpolation = Interpolation::Tricubic;
+    if (isChunked(scene.field.table.storage) || scene.field.table.read != ReadPath::Auto) return;
+    scene.field.table.interpolation = Interpolation::Tricubic;
     measure(" cubic", false);
     measure(" cubic sorted", true);
 }
@@ -145,7 +145,7 @@ Scene tableBenchScene(const char* storage, double bytes, std::int64_t particles,
         field.table = {{ bake = true, bands = 1, storage = "{}", gigabytes = {} }})",
                                          particles, storage, bytes / 1e9);
     Scene scene = parseScene(text, "bench table", ".", settings).scene;
-    if (!scene.table.bake || !scene.table.file.empty() || !scene.turbulence.enabled)
+    if (!scene.field.table.bake || !scene.field.table.file.empty() || !scene.field.turbulence.enabled)
         throw InputError("bench table bakes its own tables, so it needs waves and takes no file.");
     return scene;
 }

@@ -51,7 +51,7 @@ RecordForecast forecastRecords(Simulation& simulation) {
     struct TooMany : std::exception {};
 
     Scene scene = simulation.resolvedScene();
-    scene.turbulence.placement = Placement::Auto;
+    scene.field.turbulence.placement = Placement::Auto;
     scene.emission.strategy = Strategy::Balanced;
     scene.emission.buffer = 1 << 16;
     scene.emission.mapCells = 1;

@@ -4,21 +4,9 @@
 #include "sim/base/stopwatch.hpp"
 #include "sim/base/text.hpp"
 #include "sim/compute/for_each.hpp"
-#include "sim/scene/parameter.hpp"
 
 namespace gyro {
 namespace {
-
-bool emitsAlike(const Scene& a, const Scene& b) {
-    const auto physicsOf = [](const Scene& scene) {
-        std::vector<RegionSettings> regions = scene.regions;
-        for (RegionSettings& region : regions) region.name.clear();
-        const EmissionSettings& settings = scene.emission;
-        return std::tuple(regions, settings.energyLoss, settings.scattering, settings.thinning,
-                          settings.mapCells);
-    };
-    return physicsOf(a) == physicsOf(b);
-}
 
 std::shared_ptr<Recorder> makeRecorder(Device& device, std::size_t primaries, std::size_t capacity) {
     const std::size_t available = device.availableBytes();
@@ -44,7 +32,11 @@ Emission::Emission(Device& device, const Scene& scene, IdRange ids, const Emissi
     plan_ = {settings.strategy, static_cast<std::size_t>(settings.tapes.value_or(onGpu ? 256 : 16)),
              scene.launch};
 
-    if (earlier != nullptr && emitsAlike(scene, earlier->scene_)) {
+    const auto isSameRegion = [](const RegionSettings& a, const RegionSettings& b) {
+        return regionKeys().haveSamePhysics(a, b);
+    };
+    if (earlier != nullptr && emissionKeys().haveSamePhysics(settings, earlier->scene_.emission) &&
+        std::ranges::equal(scene.regions, earlier->scene_.regions, isSameRegion)) {
         matter_ = earlier->matter_;
         tallies_ = earlier->tallies_;
         hasNewTallies_ = earlier->hasNewTallies_;
@@ -163,7 +155,7 @@ void Emission::fillIn(Scene& scene) const {
     if (plan_.strategy == Strategy::Auto) scene.emission.strategy = recorder_->favourite();
     for (std::size_t i = 0; i < scene.regions.size(); ++i) {
         RegionSettings& region = scene.regions[i];
-        region.name = regionName(scene, i);
+        region.name = regionName(scene.regions, i);
         if (region.material.empty()) continue;
         const Material material = materialOf(region);
         region.emits = namesOf(processesOf(region, material));

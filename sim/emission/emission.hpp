@@ -7,6 +7,7 @@
 #include "sim/emission/tallies.hpp"
 #include "sim/parallel/partition.hpp"
 #include "sim/particles/particles.hpp"
+#include "sim/scene/scene.hpp"
 
 namespace gyro {
 

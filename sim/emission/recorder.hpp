@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/compute/archive.hpp"
+#include "sim/emission/emission_settings.hpp"
 #include "sim/emission/record_batch.hpp"
 #include "sim/emission/strategy_loops.hpp"
 

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "sim/compute/launch_settings.hpp"
 #include "sim/compute/scan.hpp"
 #include "sim/emission/walk.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "sim/emission/emission_settings.hpp"
 #include "sim/emission/tally_loops.hpp"
 #include "sim/emission/totals.hpp"
 #include "sim/matter/matter.hpp"

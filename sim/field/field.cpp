@@ -6,9 +6,9 @@
 namespace gyro {
 
 Background backgroundOf(const Scene& scene) {
-    const DipoleSettings& dipole = scene.dipole;
-    const MirrorSettings& mirror = scene.mirror;
-    return {.uniform = scene.uniform.magnetic,
+    const DipoleSettings& dipole = scene.field.dipole;
+    const MirrorSettings& mirror = scene.field.mirror;
+    return {.uniform = scene.field.uniform.magnetic,
             .dipole = {dipole.center, unit(dipole.axis) * dipole.strength, dipole.radius},
             .mirror = {mirror.center, unit(mirror.axis), mirror.strength, mirror.ratio, mirror.length / 2},
             .hasDipole = dipole.enabled,
@@ -17,12 +17,12 @@ Background backgroundOf(const Scene& scene) {
 
 Field::Field(Device& device, const Scene& scene, Field* earlier)
     : device_(&device), background_(backgroundOf(scene)), modes_(std::make_shared<ModeList>(modesOf(scene))) {
-    if (scene.table.isInUse())
+    if (scene.field.table.isInUse())
         table_ = std::make_unique<Table>(device, scene, modes_->used, background_,
                                          earlier != nullptr ? earlier->table() : nullptr);
     if (modes_->used.empty() || (table_ && table_->bake() != nullptr)) return;
     sum_ = makeModeSum(device, modes_->used,
-                       {scene.turbulence.placement, scene.turbulence.trigonometry, scene.launch},
+                       {scene.field.turbulence.placement, scene.field.turbulence.trigonometry, scene.launch},
                        earlier != nullptr ? earlier->report().placement : Placement::Shared);
 }
 

@@ -7,6 +7,7 @@
 #include "sim/field/turbulence/mode_list.hpp"
 #include "sim/field/turbulence/mode_sum.hpp"
 #include "sim/flow/flow.hpp"
+#include "sim/scene/scene.hpp"
 
 namespace gyro {
 

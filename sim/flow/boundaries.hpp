@@ -4,6 +4,7 @@
 #pragma once
 
 #include "sim/compute/counter.hpp"
+#include "sim/flow/flow_settings.hpp"
 #include "sim/flow/populations.hpp"
 #include "sim/geometry/solid.hpp"
 

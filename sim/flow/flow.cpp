@@ -60,12 +60,12 @@ void requireMemory(const Device& device, const Solver::Format& format) {
 
 }  // namespace
 
-Flow::Plan::Plan(Device& device, const Scene& scene, const Flow* running, bool restart)
-    : setup(FlowSetup::of(scene)),
-      settings(scene.flow),
-      obstacleSettings(scene.obstacle),
-      seed(static_cast<std::uint64_t>(scene.seed)) {
-    format = {setup.box.cells, vecCast<int>(scene.flow.ghost), scene.flow.storage, setup.magnetic};
+Flow::Plan::Plan(Device& device, const FlowInputs& inputs, const Flow* running, bool restart)
+    : setup(FlowSetup::of(inputs)),
+      settings(inputs.flow),
+      obstacleSettings(inputs.obstacle),
+      seed(inputs.seed) {
+    format = {setup.box.cells, vecCast<int>(inputs.flow.ghost), inputs.flow.storage, setup.magnetic};
     needsOwnArrays = running == nullptr || running->solver_.format() != format;
     if (needsOwnArrays) requireMemory(device, format);
     if (device.backend() == Backend::Cuda && format.layoutOn(device).stride >> 32 != 0)
@@ -73,14 +73,14 @@ Flow::Plan::Plan(Device& device, const Scene& scene, const Flow* running, bool r
 
     if (!needsOwnArrays && !restart && !running->hasBlownUp_ &&
         running->setup().box.cellSize == setup.box.cellSize) {
-        FlowSetup continued = FlowSetup::of(scene, running->setup().speed);
+        FlowSetup continued = FlowSetup::of(inputs, running->setup().speed);
         restarts = continued.speed != running->setup().speed;
         if (!restarts) setup = std::move(continued);
     }
-    const bool sameObstacle = !restarts && running->plan_.obstacleSettings == scene.obstacle;
+    const bool sameObstacle = !restarts && running->plan_.obstacleSettings == inputs.obstacle;
     obstacle = sameObstacle
                    ? running->plan_.obstacle
-                   : Obstacle::of(scene, running != nullptr && !restart ? running->obstacle() : nullptr);
+                   : Obstacle::of(inputs, running != nullptr && !restart ? running->obstacle() : nullptr);
 }
 
 Flow::Flow(Device& device, Plan plan)
@@ -278,11 +278,11 @@ std::int64_t Flow::usualFrames() const {
     return std::clamp<std::int64_t>(200'000'000 / bytes, 1, 10);
 }
 
-void Flow::fillIn(Scene& scene) const {
-    scene.flow.frames = scene.flow.frames.value_or(usualFrames());
-    scene.obstacle = filledIn(scene.obstacle, scene.flow);
-    scene.flow = filledIn(scene.flow);
-    scene.flow.courant = plan_.setup.speed;
+void Flow::fillIn(FlowSettings& flow, ObstacleSettings& obstacle) const {
+    flow.frames = flow.frames.value_or(usualFrames());
+    obstacle = filledIn(obstacle, flow);
+    flow = filledIn(flow);
+    flow.courant = plan_.setup.speed;
 }
 
 }  // namespace gyro

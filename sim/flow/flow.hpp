@@ -26,7 +26,7 @@ public:
     /// What a scene asks of a flow. Making one refuses what cannot be done, and changes nothing.
     struct Plan {
         /// `running` may be null. Unless `restart` is set, it goes on if it can.
-        Plan(Device& device, const Scene& scene, const Flow* running, bool restart);
+        Plan(Device& device, const FlowInputs& inputs, const Flow* running, bool restart);
 
         Solver::Format format;
         FlowSetup setup;
@@ -68,8 +68,8 @@ public:
     /// Of the particles' clock, for one step.
     double secondsPerStep() const;
 
-    /// Writes what was left to the program into `scene`.
-    void fillIn(Scene& scene) const;
+    /// Writes what was left to the program into the settings.
+    void fillIn(FlowSettings& flow, ObstacleSettings& obstacle) const;
 
 private:
     void makeNextStepEven();

@@ -50,16 +50,16 @@ Side sideNamed(const std::string& name, std::size_t face) {
                : (name == "inflow" ? Side::Inflow : (name == "outflow" ? Side::Outflow : Side::Periodic));
 }
 
-Launch3D launchOf(const Scene& scene, Int3 cells) {
-    const FlowSettings& flow = scene.flow;
+Launch3D launchOf(const FlowInputs& inputs, Int3 cells) {
+    const FlowSettings& flow = inputs.flow;
     Launch3D launch{vecCast<int>(flow.threads.value_or(Vec3d{})),
                     vecCast<int>(flow.blocks.value_or(Vec3d{}))};
-    if (!flow.threads && scene.launch.threads)
-        launch.threads = {static_cast<int>(std::min<std::int64_t>(*scene.launch.threads, 1024)), 1, 1};
-    if (!flow.blocks && scene.launch.blocks) {
-        const auto rows = std::min<std::int64_t>({*scene.launch.blocks, cells.y, 65'535});
+    if (!flow.threads && inputs.launch.threads)
+        launch.threads = {static_cast<int>(std::min<std::int64_t>(*inputs.launch.threads, 1024)), 1, 1};
+    if (!flow.blocks && inputs.launch.blocks) {
+        const auto rows = std::min<std::int64_t>({*inputs.launch.blocks, cells.y, 65'535});
         launch.blocks = {1, static_cast<int>(rows),
-                         static_cast<int>(std::min<std::int64_t>(*scene.launch.blocks / rows, 65'535))};
+                         static_cast<int>(std::min<std::int64_t>(*inputs.launch.blocks / rows, 65'535))};
     }
     return launch;
 }
@@ -121,20 +121,20 @@ FlowBox FlowBox::of(const FlowSettings& flow, const ObstacleSettings& obstacle) 
     return box;
 }
 
-Solid solidOf(const Scene& scene, Vec3d meshExtent) {
-    const ObstacleSettings obstacle = filledIn(scene.obstacle, scene.flow);
-    const FlowBox box = FlowBox::of(scene.flow, scene.obstacle);
+Solid solidOf(const FlowInputs& inputs, Vec3d meshExtent) {
+    const ObstacleSettings obstacle = filledIn(inputs.obstacle, inputs.flow);
+    const FlowBox box = FlowBox::of(inputs.flow, inputs.obstacle);
     const Shape shape = obstacle.file.empty() ? obstacle.shape.value_or(Shape::Sphere) : Shape::Box;
     Vec3d extent = obstacle.file.empty() ? obstacle.proportions : meshExtent;
     if (shape == Shape::Sphere) extent = {1, 1, 1};
     if (shape == Shape::Cylinder) extent.y = extent.x;
-    const double size = scene.flow.kind == FlowCase::Tunnel ? 1 : obstacle.size.value_or(1);
+    const double size = inputs.flow.kind == FlowCase::Tunnel ? 1 : obstacle.size.value_or(1);
     Solid solid{obstacle.center.value_or(Vec3d{}),
                 extent * (size / 2 / std::max({extent.x, extent.y, extent.z})),
                 shape == Shape::Sphere ? Rotation{} : Rotation::fromAngles(obstacle.rotation), shape};
     if (box.isFlat()) solid.center.z = box.cellSize / 2;
     // In two dimensions, and in Schäfer and Turek's channel, a cylinder has no ends.
-    if (shape == Shape::Cylinder && (box.isFlat() || scene.flow.kind == FlowCase::Cylinder))
+    if (shape == Shape::Cylinder && (box.isFlat() || inputs.flow.kind == FlowCase::Cylinder))
         solid.half.z = std::max(solid.half.z, box.size().z);
     return solid;
 }
@@ -144,10 +144,10 @@ Int3 FlowSetup::periodic() const {
     return {ring(0), ring(2), ring(4)};
 }
 
-FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) {
-    const FlowSettings flow = filledIn(scene.flow);
+FlowSetup FlowSetup::of(const FlowInputs& inputs, std::optional<double> runningSpeed) {
+    const FlowSettings flow = filledIn(inputs.flow);
     FlowSetup setup;
-    const FlowBox& box = setup.box = FlowBox::of(flow, scene.obstacle);
+    const FlowBox& box = setup.box = FlowBox::of(flow, inputs.obstacle);
     setup.magnetic = flow.magneticReynolds.has_value();
     Vec3d field = setup.magnetic ? flow.meanField : Vec3d{};
     Vec3d force = flow.force;
@@ -182,11 +182,11 @@ FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) 
                    box.size(),
                    field,
                    flow.wave,
-                   solidOf(scene).center - box.low + Vec3d{1.5, 0, 0},
+                   solidOf(inputs).center - box.low + Vec3d{1.5, 0, 0},
                    box.isFlat(),
                    setup.faces.sides[0] == Side::Inflow,
                    flow.kind == FlowCase::Cylinder};
-    setup.launch = launchOf(scene, box.cells);
+    setup.launch = launchOf(inputs, box.cells);
 
     if (diffusion / minReynolds > 5 * kMaxViscosity) {
         setup.warnings.push_back(
@@ -208,27 +208,37 @@ FlowSetup FlowSetup::of(const Scene& scene, std::optional<double> runningSpeed) 
     return setup;
 }
 
-void checkFlow(const Scene& scene,
-               const std::function<void(const std::string&, const std::string&)>& complain) {
-    const FlowSettings flow = filledIn(scene.flow);
+void coarsen(FlowSettings& flow, double maxCells) {
+    Vec3d cells = vecCast<double>(FlowBox::of(flow, {}).cells);
+    if (cells.x * cells.y * cells.z <= maxCells) return;
+    while (cells.x * cells.y * cells.z > std::max(maxCells, 1.0)) {
+        for (int a = 0; a < 3; ++a) cells[a] = std::ceil(cells[a] / 2);
+    }
+    flow.cells = cells;
+}
+
+void checkFlow(const FlowSettings& given, const Checker& checker) {
+    const FlowSettings flow = filledIn(given);
+    const auto complain = [&](const char* name, std::string_view complaint) {
+        checker.require(false, name, complaint);
+    };
     const Vec3d cells = *flow.cells;
     const bool isVortex = flow.kind == FlowCase::TaylorGreen || flow.kind == FlowCase::OrszagTang;
     if (isVortex && (cells.y != cells.x || (cells.z != cells.x && cells.z != 1)))
         complain(
-            "flow.cells",
+            "cells",
             fmt::format("this case is a square or a cube. Try [{0}, {0}, {0}] or [{0}, {0}, 1].", cells.x));
     if (flow.threads && (flow.threads->x * flow.threads->y * flow.threads->z > 1024 || flow.threads->z > 64))
-        complain("flow.threads", "a block has at most 1024 threads, and at most 64 along z.");
+        complain("threads", "a block has at most 1024 threads, and at most 64 along z.");
 
     const Words& sides = *flow.boundaries;
-    if (sides.size() != 6)
-        complain("flow.boundaries", "needs six: low x, high x, low y, high y, low z, high z.");
+    if (sides.size() != 6) complain("boundaries", "needs six: low x, high x, low y, high y, low z, high z.");
     for (std::size_t face = 0; face < 6; ++face) {
         if ((sides[face] == "periodic") != (sides[face ^ 1] == "periodic"))
-            complain("flow.boundaries", "opposite faces are periodic together.");
+            complain("boundaries", "opposite faces are periodic together.");
         if ((sides[face] == "inflow" && (face != 0 || sides[1] != "outflow")) ||
             (sides[face] == "outflow" && face != 1))
-            complain("flow.boundaries", "the inflow is the first face, and needs the outflow as the second.");
+            complain("boundaries", "the inflow is the first face, and needs the outflow as the second.");
     }
 }
 

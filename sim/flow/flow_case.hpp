@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/flow/flow_settings.hpp"
 #include "sim/flow/start.hpp"
 
 namespace gyro {
@@ -32,7 +33,7 @@ struct FlowBox {
 };
 
 /// The obstacle's shape in units of L. A mesh's is the box of `meshExtent`.
-Solid solidOf(const Scene& scene, Vec3d meshExtent = {1, 1, 1});
+Solid solidOf(const FlowInputs& inputs, Vec3d meshExtent = {1, 1, 1});
 
 /// All that the solver needs to know of a scene, but for the obstacle.
 struct FlowSetup {
@@ -48,13 +49,15 @@ struct FlowSetup {
     std::vector<std::string> warnings;
 
     /// `runningSpeed` is that of a flow which is to go on.
-    static FlowSetup of(const Scene& scene, std::optional<double> runningSpeed = std::nullopt);
+    static FlowSetup of(const FlowInputs& inputs, std::optional<double> runningSpeed = std::nullopt);
 
     Int3 periodic() const;
 };
 
-/// Refuses keys that contradict each other. `complain(key, message)` must throw.
-void checkFlow(const Scene& scene,
-               const std::function<void(const std::string&, const std::string&)>& complain);
+/// Halves a flow's grid until it has at most this many cells.
+void coarsen(FlowSettings& flow, double maxCells);
+
+/// Refuses keys that contradict each other.
+void checkFlow(const FlowSettings& given, const Checker& checker);
 
 }  // namespace gyro

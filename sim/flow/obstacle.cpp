@@ -37,16 +37,16 @@ double frontalAreaOf(const Obstacle& obstacle, const FlowBox& box) {
 
 }  // namespace
 
-std::shared_ptr<const Obstacle> Obstacle::of(const Scene& scene, const Obstacle* earlier) {
-    if (!filledIn(scene.obstacle, scene.flow).enabled) return nullptr;
-    const FlowBox box = FlowBox::of(scene.flow, scene.obstacle);
+std::shared_ptr<const Obstacle> Obstacle::of(const FlowInputs& inputs, const Obstacle* earlier) {
+    if (!filledIn(inputs.obstacle, inputs.flow).enabled) return nullptr;
+    const FlowBox box = FlowBox::of(inputs.flow, inputs.obstacle);
     Obstacle obstacle;
-    obstacle.file = scene.obstacle.enabled ? scene.obstacle.file : "";
+    obstacle.file = inputs.obstacle.enabled ? inputs.obstacle.file : "";
     if (!obstacle.file.empty())
         obstacle.mesh = earlier != nullptr && earlier->file == obstacle.file
                             ? earlier->mesh
                             : std::make_shared<Mesh>(readMesh(obstacle.file));
-    obstacle.solid = solidOf(scene, obstacle.mesh ? obstacle.mesh->extent : Vec3d{});
+    obstacle.solid = solidOf(inputs, obstacle.mesh ? obstacle.mesh->extent : Vec3d{});
 
     Solid inCells = obstacle.solid;
     inCells.center = (inCells.center - box.low) / box.cellSize;
@@ -65,7 +65,7 @@ std::shared_ptr<const Obstacle> Obstacle::of(const Scene& scene, const Obstacle*
     if (obstacle.solidCells == 0)
         obstacle.warnings.emplace_back(
             "the obstacle fills no cell: it lies outside the flow's box, or is far smaller than a cell.");
-    if (crossesPeriodicFace(inCells, box.cells, FlowSetup::of(scene).periodic()))
+    if (crossesPeriodicFace(inCells, box.cells, FlowSetup::of(inputs).periodic()))
         obstacle.warnings.emplace_back(
             "the obstacle is cut off at a periodic face: it does not come back in on the other side.");
     if (obstacle.mesh && obstacle.mesh->openEdges > 0) {

@@ -19,7 +19,7 @@ struct Obstacle {
     std::vector<std::string> warnings;
 
     /// Null if the scene has none. A mesh that `earlier` has read is not read again.
-    static std::shared_ptr<const Obstacle> of(const Scene& scene, const Obstacle* earlier);
+    static std::shared_ptr<const Obstacle> of(const FlowInputs& inputs, const Obstacle* earlier);
 };
 
 }  // namespace gyro

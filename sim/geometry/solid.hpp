@@ -2,9 +2,10 @@
 
 #include "sim/base/constants.hpp"
 #include "sim/base/rotation.hpp"
-#include "sim/scene/scene.hpp"
 
 namespace gyro {
+
+enum class Shape : std::uint8_t { Box, Sphere, Cylinder };
 
 /// The part of a line that lies inside something, as distances along it.
 struct Span {
@@ -48,14 +49,6 @@ struct Solid {
     Rotation rotation;
     Shape shape = Shape::Box;
 
-    static Solid of(const RegionSettings& region) {
-        const double radius = region.radius;
-        const Rotation rotation = Rotation::fromAngles(region.rotation);
-        if (region.shape == Shape::Sphere) return {region.center, {radius, radius, radius}, {}, region.shape};
-        if (region.shape == Shape::Box) return {region.center, region.size / 2, rotation, region.shape};
-        return {region.center, {radius, radius, region.length / 2}, rotation, region.shape};
-    }
-
     GYRO_HOST_DEVICE Vec3d toBody(Vec3d point) const { return rotation.toBody(point - center); }
 
     /// Where the line through `point` along the unit vector `direction` is inside.
@@ -91,16 +84,14 @@ struct Solid {
 struct Bounds {
     Vec3d low{kInfinity, kInfinity, kInfinity}, high{-kInfinity, -kInfinity, -kInfinity};
 
-    static Bounds around(const std::vector<RegionSettings>& regions) {
-        Bounds bounds;
-        for (const RegionSettings& region : regions) {
-            const Vec3d reach = Solid::of(region).reach();
-            for (int a = 0; a < 3; ++a) {
-                bounds.low[a] = std::fmin(bounds.low[a], region.center[a] - reach[a]);
-                bounds.high[a] = std::fmax(bounds.high[a], region.center[a] + reach[a]);
-            }
+    bool isEmpty() const { return low.x > high.x; }
+
+    /// Grows to hold the box that reaches `reach` each way from `center`.
+    void include(Vec3d center, Vec3d reach = {}) {
+        for (int a = 0; a < 3; ++a) {
+            low[a] = std::fmin(low[a], center[a] - reach[a]);
+            high[a] = std::fmax(high[a], center[a] + reach[a]);
         }
-        return bounds;
     }
 
     /// False only if the segment cannot touch it.

@@ -1,6 +1,9 @@
 #include "sim/geometry/voxels.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "sim/compute/grid.hpp"
 
 namespace gyro {
 namespace {

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "sim/flow/boundaries.hpp"
+#include <cstdint>
+
 #include "sim/geometry/mesh.hpp"
+#include "sim/geometry/solid.hpp"
 
 namespace gyro {
 

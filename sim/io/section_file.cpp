@@ -86,7 +86,7 @@ void SectionReader::readContents() {
     file_.seekg(static_cast<std::streamoff>(start)).read(contents.data(), std::ssize(contents));
     require(trailer == trailerOf(start, checksumOf(contents)));
     std::istringstream lines(contents);
-    Section section;
+    SectionEntry section;
     for (std::string name; lines >> name >> section.offset >> section.size >> section.checksum;) {
         require(section.offset <= start && section.size <= start - section.offset);
         sections_[name] = section;
@@ -101,13 +101,13 @@ void SectionReader::verify() {
     }
 }
 
-const Section& SectionReader::sectionOf(const std::string& name) const {
+const SectionEntry& SectionReader::sectionOf(const std::string& name) const {
     if (!has(name)) refuse(name);
     return sections_.at(name);
 }
 
 void SectionReader::read(const std::string& name, std::uint64_t offset, std::span<char> bytes) {
-    const Section& section = sectionOf(name);
+    const SectionEntry& section = sectionOf(name);
     if (offset + bytes.size() > section.size ||
         !file_.seekg(static_cast<std::streamoff>(section.offset + offset))
              .read(bytes.data(), std::ssize(bytes)))

@@ -18,7 +18,7 @@ inline constexpr std::uint32_t kCheckpointFormat = 1;
 /// The CRC-32 of `bytes`, going on from `earlier`.
 std::uint32_t checksumOf(std::string_view bytes, std::uint32_t earlier = 0);
 
-struct Section {
+struct SectionEntry {
     std::uint64_t offset = 0, size = 0;
     std::uint32_t checksum = 0;
 };
@@ -42,8 +42,8 @@ public:
 
 private:
     OutputFile file_;
-    std::map<std::string, Section> sections_;
-    Section* open_ = nullptr;
+    std::map<std::string, SectionEntry> sections_;
+    SectionEntry* open_ = nullptr;
     std::uint64_t size_ = 0;
 };
 
@@ -74,12 +74,12 @@ public:
     [[noreturn]] void refuse(const std::string& name) const;
 
 private:
-    const Section& sectionOf(const std::string& name) const;
+    const SectionEntry& sectionOf(const std::string& name) const;
     void readContents();
 
     std::string name_;
     std::ifstream file_;
-    std::map<std::string, Section> sections_;
+    std::map<std::string, SectionEntry> sections_;
 };
 
 }  // namespace gyro

@@ -4,6 +4,7 @@
 
 #include "sim/flow/flow_fields.hpp"
 #include "sim/live/vertex.hpp"
+#include "sim/scene/view_settings.hpp"
 
 namespace gyro {
 

@@ -54,7 +54,7 @@ std::vector<Vec3d> seedsInFlow(const FlowBox& box, std::size_t count) {
 
 /// A dipole's lines show its shape best on a ring through the source.
 std::vector<Vec3d> seedsAroundDipole(const Simulation& simulation, std::size_t count) {
-    const DipoleSettings& dipole = simulation.scene().dipole;
+    const DipoleSettings& dipole = simulation.scene().field.dipole;
     const double shell =
         std::max(1.5 * dipole.radius, length(simulation.population().source.position - dipole.center));
     std::vector<Vec3d> seeds(count);
@@ -106,7 +106,7 @@ void Painter::frame(const Moments& moments) {
         // Regions are the subject. A beam that recycles is framed by them alone, so that the view holds
         // still.
         if (scene.particles.recycle) box = {};
-        const Bounds bounds = Bounds::around(scene.regions);
+        const Bounds bounds = boundsOf(scene.regions);
         for (const Vec3d corner : {source, bounds.low, bounds.high}) box.add(corner);
     }
     if (Flow* flow = simulation_.flow()) {
@@ -115,11 +115,14 @@ void Painter::frame(const Moments& moments) {
         for (const double side : {-1.0, 1.0}) box.add(domain.center + domain.half * side);
     }
     // Particles drift all the way around a dipole, so it stays in the middle.
-    const double beltRadius = std::max(scene.dipole.radius, 0.85 * length(source - scene.dipole.center));
+    const double beltRadius =
+        std::max(scene.field.dipole.radius, 0.85 * length(source - scene.field.dipole.center));
     for (const double side : {-1.0, 1.0}) {
-        if (scene.dipole.enabled) box.add(scene.dipole.center + Vec3d{1, 1, 1} * (side * beltRadius));
-        if (scene.mirror.enabled)
-            box.add(scene.mirror.center + unit(scene.mirror.axis) * (side * scene.mirror.length / 2));
+        if (scene.field.dipole.enabled)
+            box.add(scene.field.dipole.center + Vec3d{1, 1, 1} * (side * beltRadius));
+        if (scene.field.mirror.enabled)
+            box.add(scene.field.mirror.center +
+                    unit(scene.field.mirror.axis) * (side * scene.field.mirror.length / 2));
     }
     const Vec3d low{box.x.min, box.y.min, box.z.min};
     const Vec3d high{box.x.max, box.y.max, box.z.max};
@@ -145,8 +148,8 @@ void Painter::traceFieldLinesIfStale() {
     if (isCarried) {
         seeds = seedsInFlow(simulation_.flow()->setup().box, count);
     } else {
-        seeds = simulation_.scene().dipole.enabled ? seedsAroundDipole(simulation_, count)
-                                                   : seedsNearParticles(simulation_, encoding_, count);
+        seeds = simulation_.scene().field.dipole.enabled ? seedsAroundDipole(simulation_, count)
+                                                         : seedsNearParticles(simulation_, encoding_, count);
     }
     lines_.trace(simulation_.device(), simulation_.field(), seeds, (isCarried ? 0.75 : 1.8) * radius);
     tracedField_ = simulation_.field().modes();
@@ -165,7 +168,7 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     const Scene& scene = simulation_.scene();
     approach(encoding_.energy, rangeFor(moments.kinetic, simulation_.population().source.energy, true),
              jumped);
-    approach(encoding_.field, rangeFor(moments.field, simulation_.scales().field, scene.dipole.enabled),
+    approach(encoding_.field, rangeFor(moments.field, simulation_.scales().field, scene.field.dipole.enabled),
              jumped);
     traceFieldLinesIfStale();
 

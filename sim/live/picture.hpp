@@ -6,6 +6,7 @@
 #include "sim/compute/grid.hpp"
 #include "sim/geometry/solid.hpp"
 #include "sim/live/vertex.hpp"
+#include "sim/scene/view_settings.hpp"
 
 namespace gyro {
 

@@ -6,7 +6,6 @@
 #include "sim/base/stopwatch.hpp"
 #include "sim/compute/cpu_device.hpp"
 #include "sim/run/simulation.hpp"
-#include "sim/scene/flow_edits.hpp"
 
 namespace gyro {
 namespace {
@@ -20,9 +19,9 @@ constexpr double kCostOfTable = 10;
 
 double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes) {
     Scene scene;
-    scene.particles.enabled = scene.turbulence.enabled = true;
+    scene.particles.enabled = scene.field.turbulence.enabled = true;
     scene.particles.count = count;
-    scene.turbulence.modes = modes;
+    scene.field.turbulence.modes = modes;
     Simulation simulation(device, scene);
     double min = INFINITY;
     for (std::int64_t step = 1; step <= 3; ++step) {
@@ -42,12 +41,13 @@ std::int64_t roundDown(double count) {
 
 /// A bake sums each mode at every node of one of its grids, and a smaller one has about six.
 void shrinkBake(Scene& scene, MachineSpeed speed, double seconds) {
-    if (!scene.table.gigabytes) return;
+    if (!scene.field.table.gigabytes) return;
     const double perNode =
-        static_cast<double>(scene.turbulence.modes) / 6 * speed.perMode + 4 * speed.perParticle;
-    const double affordable = seconds / perNode * static_cast<double>(bytesPerNode(scene.table.storage));
-    scene.table.gigabytes =
-        std::min(*scene.table.gigabytes, static_cast<double>(roundDown(std::max(affordable, 3e8))) / 1e9);
+        static_cast<double>(scene.field.turbulence.modes) / 6 * speed.perMode + 4 * speed.perParticle;
+    const double affordable =
+        seconds / perNode * static_cast<double>(bytesPerNode(scene.field.table.storage));
+    scene.field.table.gigabytes = std::min(*scene.field.table.gigabytes,
+                                           static_cast<double>(roundDown(std::max(affordable, 3e8))) / 1e9);
 }
 
 }  // namespace
@@ -71,14 +71,14 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
         scene.flow.tracers = std::min(scene.flow.tracers, budget.maxParticles / 5);
     }
     std::int64_t& count = scene.particles.count;
-    std::int64_t& modes = scene.turbulence.modes;
+    std::int64_t& modes = scene.field.turbulence.modes;
     if (!scene.particles.enabled || !scene.particles.file.empty() || count == 0) return scene;
-    const bool isBaked = scene.table.isBaked();
+    const bool isBaked = scene.field.table.isBaked();
     if (isBaked) {
         if (!budget.keepTable) shrinkBake(scene, speed, budget.secondsToBake);
         speed.perParticle *= kCostOfTable;
     }
-    const bool drawsModes = scene.turbulence.enabled && scene.turbulence.file.empty() && !isBaked;
+    const bool drawsModes = scene.field.turbulence.enabled && scene.field.turbulence.file.empty() && !isBaked;
     const int passes =
         scene.run.integrator == Integrator::Boris ? 1 : (scene.run.integrator == Integrator::Nystrom ? 3 : 4);
     const double seconds = budget.secondsPerStep / passes;

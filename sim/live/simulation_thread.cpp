@@ -4,7 +4,7 @@
 
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
-#include "sim/scene/table_edits.hpp"
+#include "sim/scene/compare.hpp"
 
 namespace gyro {
 namespace {
@@ -14,6 +14,16 @@ constexpr double kPatienceSeconds = 0.25;
 
 /// A snapshot that the window has not taken is replaced after this long.
 constexpr double kStaleSeconds = 0.1;
+
+/// Whether going from one scene to the other changes the values of a table.
+bool changesTables(const Scene& before, const Scene& after) {
+    const bool bakes = before.field.table.isBaked();
+    return (bakes && before.seed != after.seed) ||
+           differ(before, after, [bakes](const SceneTable& /*table*/, const Key& key) {
+               return key.role == Role::Physics &&
+                      (key.effect == Effect::Reload || (bakes && key.effect == Effect::Rebuild));
+           });
+}
 
 template <typename T>
 void append(std::vector<T>& to, std::vector<T> from) {
@@ -109,7 +119,7 @@ void SimulationThread::execute(const Command& order, const std::stop_token& stop
     const auto* edit = std::get_if<command::Edit>(&order);
     const auto outdatesTable = [edit](const Command& later) {
         const auto* next = std::get_if<command::Edit>(&later);
-        return edit != nullptr && next != nullptr && !needOneTable(edit->scene, next->scene);
+        return edit != nullptr && next != nullptr && changesTables(edit->scene, next->scene);
     };
     cancelled_ = false;
     device_.setProgressSink([&](std::string_view task, double done) {

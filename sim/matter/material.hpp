@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/scene/scene.hpp"
+#include "sim/matter/region_settings.hpp"
 
 namespace gyro {
 

@@ -143,11 +143,11 @@ std::shared_ptr<const Matter::RateMap> Matter::readRateMap(Device& device, const
 }
 
 Matter::Matter(Device& device, const std::vector<RegionSettings>& regions, const Matter* earlier)
-    : bounds_(Bounds::around(regions)) {
+    : bounds_(boundsOf(regions)) {
     MediumTables tables;
     std::vector<Region> placed;
     for (const RegionSettings& region : regions) {
-        placed.push_back({Solid::of(region), {}, tables.add(region)});
+        placed.push_back({solidOf(region), {}, tables.add(region)});
         hasMatter_ = hasMatter_ || !region.material.empty();
         highestRates_.push_back(placed.back().medium.rate);
         if (region.file.empty() || !region.material.empty()) continue;

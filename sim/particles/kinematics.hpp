@@ -2,7 +2,6 @@
 
 #include "sim/base/constants.hpp"
 #include "sim/base/vec3.hpp"
-#include "sim/scene/scene.hpp"
 
 // A particle's momentum is held as u = γv/c, which has no unit and no upper limit.
 
@@ -25,19 +24,6 @@ GYRO_HOST_DEVICE double kineticOf(Vec3d u) {
 /// |u| for a kinetic energy of `kinetic` rest energies.
 GYRO_HOST_DEVICE double momentumFor(double kinetic) {
     return std::sqrt(kinetic * (kinetic + 2));
-}
-
-/// A kind of particle, in SI units.
-struct Species {
-    double mass = kElectronMass, charge = -kElementaryCharge;
-
-    double restEnergy() const { return mass * kLightSpeed * kLightSpeed; }
-};
-
-inline Species speciesOf(const ParticleSettings& settings) {
-    if (settings.mass && settings.charge) return {*settings.mass, *settings.charge};
-    if (settings.species == SpeciesName::Electron) return {};
-    return {settings.species == SpeciesName::Proton ? kProtonMass : kElectronMass, kElementaryCharge};
 }
 
 /// The Lorentz force on one kind of particle.

@@ -7,6 +7,7 @@
 #include "sim/particles/life_cycle.hpp"
 #include "sim/particles/population.hpp"
 #include "sim/push/integrators.hpp"
+#include "sim/push/run_settings.hpp"
 
 namespace gyro {
 

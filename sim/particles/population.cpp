@@ -27,7 +27,7 @@ void describeListed(Population& population, const std::filesystem::path& file) {
         population.extent = std::max(population.extent, length(start.x - center));
 }
 
-void describeDrawn(Population& population, const ParticleSettings& settings) {
+void describeDrawn(Population& population, const SourceSettings& settings) {
     const double restEnergy = population.species.restEnergy();
     Source& source = population.source;
     source = {.shape = settings.source,

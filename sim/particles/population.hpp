@@ -6,6 +6,8 @@
 
 #include "sim/parallel/partition.hpp"
 #include "sim/particles/source.hpp"
+#include "sim/particles/species.hpp"
+#include "sim/scene/scene.hpp"
 
 namespace gyro {
 

@@ -2,6 +2,7 @@
 
 #include "sim/compute/random.hpp"
 #include "sim/particles/kinematics.hpp"
+#include "sim/particles/source_settings.hpp"
 
 namespace gyro {
 

@@ -71,8 +71,8 @@ double minPitchSine2(const Field& field, const Population& population) {
 double strongestFieldReached(const Scene& scene, const Scales& scales, const Field& field,
                              const Population& population) {
     double peak = scales.field;
-    if (scene.mirror.enabled) peak += scene.mirror.strength * (scene.mirror.ratio - 1);
-    if (scene.dipole.enabled) peak += 2 * scene.dipole.strength;
+    if (scene.field.mirror.enabled) peak += scene.field.mirror.strength * (scene.field.mirror.ratio - 1);
+    if (scene.field.dipole.enabled) peak += 2 * scene.field.dipole.strength;
     if (isPeaked(field)) peak = std::max(peak, tableOf(field).peak);
     return peak > scales.field
                ? std::min(peak, scales.field / std::max(minPitchSine2(field, population), 1e-300))
@@ -93,7 +93,7 @@ double reachOfRegions(const Scene& scene, const Population& population) {
     double reach = 0;
     for (const RegionSettings& region : scene.regions)
         reach = std::max(reach,
-                         length(region.center - population.source.position) + length(Solid::of(region).half));
+                         length(region.center - population.source.position) + length(solidOf(region).half));
     return reach;
 }
 
@@ -111,18 +111,19 @@ TimeScales timeScalesOf(const Scene& scene, const Scales& scales, const Field& f
     const double charge = std::fabs(species.charge);
     double structure = scales.correlationLength;
     if (tableOf(field).wavelength > 0) structure = std::min(structure, tableOf(field).wavelength);
-    if (scene.dipole.enabled)
-        structure = std::min(structure, std::max(scene.dipole.radius,
-                                                 length(population.source.position - scene.dipole.center)));
+    if (scene.field.dipole.enabled)
+        structure =
+            std::min(structure, std::max(scene.field.dipole.radius,
+                                         length(population.source.position - scene.field.dipole.center)));
     if (scene.flow.enabled && filledIn(scene.flow).magneticReynolds)
         structure = std::min(structure, scene.flow.length);
-    if (scene.mirror.enabled) structure = std::min(structure, scene.mirror.length / 4);
+    if (scene.field.mirror.enabled) structure = std::min(structure, scene.field.mirror.length / 4);
     const double momentum = population.typical > 0 ? population.typical : 1;
     const double turn = kTwoPi * std::hypot(1, population.slowest) * species.mass;
     return {ratio(turn, charge * scales.field),
             ratio(turn, charge * strongestFieldReached(scene, scales, field, population)),
             ratio(structure, speedOf(population.fastest)),
-            ratio(momentum * species.mass * kLightSpeed, charge * length(scene.uniform.electric))};
+            ratio(momentum * species.mass * kLightSpeed, charge * length(scene.field.uniform.electric))};
 }
 
 /// Waves shorter than a step give each stage of a Runge-Kutta method a different field, and then its turns do
@@ -225,7 +226,7 @@ void fitToFlow(Scales& scales, const Scene& scene, const FlowSetup& flow) {
     }
 }
 
-LifeRules lifeRulesOf(const ParticleSettings& settings, const Scales& scales, const Population& population) {
+LifeRules lifeRulesOf(const SourceSettings& settings, const Scales& scales, const Population& population) {
     LifeRules rules{.center = population.source.position,
                     .bounds = settings.bounds.value_or(INFINITY),
                     .lifetime = settings.lifetime.value_or(INFINITY),
@@ -275,18 +276,19 @@ Scales scalesOf(const Scene& scene, const Field& field, const Population& popula
     chooseSteps(scales, scene.run, times, *field.modes());
     if (flow != nullptr) fitToFlow(scales, scene, *flow);
     scales.life = lifeRulesOf(scene.particles, scales, population);
-    scales.life.absorberCenter = scene.dipole.center;
-    scales.life.absorberRadius = scene.dipole.enabled && scene.dipole.absorbs ? scene.dipole.radius : 0;
+    scales.life.absorberCenter = scene.field.dipole.center;
+    scales.life.absorberRadius =
+        scene.field.dipole.enabled && scene.field.dipole.absorbs ? scene.field.dipole.radius : 0;
     if (population.count > 0) warnOfLongSteps(scales, scene.run, times);
     if (const std::int64_t stray = field.modes()->strayEdits; stray > 0) {
         scales.warnings.push_back(fmt::format("field.turbulence.edit: {} past the last mode, with no effect.",
                                               formatCount(stray, "edit")));
     }
     if (waves.worstObliquity > 1e-4) {
-        scales.warnings.push_back(
-            fmt::format("{} has an amplitude {:.2g}° from perpendicular to its wave vector, so the field "
-                        "has a divergence. It is used as given.",
-                        scene.turbulence.file, std::asin(std::min(1.0, waves.worstObliquity)) * 180 / kPi));
+        scales.warnings.push_back(fmt::format(
+            "{} has an amplitude {:.2g}° from perpendicular to its wave vector, so the field "
+            "has a divergence. It is used as given.",
+            scene.field.turbulence.file, std::asin(std::min(1.0, waves.worstObliquity)) * 180 / kPi));
     }
     return scales;
 }

@@ -1,7 +1,7 @@
 #include "sim/run/checkpoint.hpp"
 
 #include "sim/base/error.hpp"
-#include "sim/scene/mode_edits.hpp"
+#include "sim/scene/compare.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/scene_reader.hpp"
 #include "sim/scene/scene_writer.hpp"
@@ -60,32 +60,16 @@ private:
     bool isRoot_;
 };
 
-/// `saved`, with those keys of `asked` that change how the work is done or shown, and not what is simulated.
-Scene withMethodsOf(Scene saved, const Scene& asked) {
-    saved.view = asked.view;
-    saved.launch = asked.launch;
-    saved.turbulence.placement = asked.turbulence.placement;
-    saved.table.read = asked.table.read;
-    saved.table.sort = asked.table.sort;
-    saved.emission.strategy = asked.emission.strategy;
-    saved.emission.buffer = asked.emission.buffer;
-    saved.emission.tapes = asked.emission.tapes;
-    saved.flow.threads = asked.flow.threads;
-    saved.flow.blocks = asked.flow.blocks;
-    return saved;
-}
-
-/// The first thing that `asked` wants otherwise; empty if there is none.
+/// The first setting in which the physics of `asked` differs from that of `saved`; empty if there is none.
 std::string firstDeparture(const Scene& saved, Scene asked) {
-    for (const Parameter* file : filesOf(asked)) {
-        const Value theirs = file->get(saved);
+    for (const Parameter& file : filesOf(asked)) {
+        const Value theirs = file.get(saved);
         if (!isAbsent(theirs) &&
-            isSameInput(std::get<std::string>(theirs), std::get<std::string>(file->get(asked))))
-            file->set(asked, theirs);
+            isSameInput(std::get<std::string>(theirs), std::get<std::string>(file.get(asked))))
+            file.set(asked, theirs);
     }
-    const Words settings = settingsBetween(withMethodsOf(saved, asked), asked);
-    if (!settings.empty()) return settings.front();
-    return saved.turbulence.edits != asked.turbulence.edits ? fmt::format("another {}", kModeEditsKey) : "";
+    const Words settings = settingsBetween(withMethodsAndViewOf(saved, asked), asked);
+    return settings.empty() ? "" : settings.front();
 }
 
 }  // namespace
@@ -156,7 +140,7 @@ Scene Checkpoint::sceneAs(const std::string& fileOrPreset, const Words& settings
             "set no key.",
             path_.string(), departure);
     }
-    return withMethodsOf(scene_, asked);
+    return withMethodsAndViewOf(scene_, asked);
 }
 
 Scene Checkpoint::pinned(const Scene& scene, const std::string& deviceName) {

@@ -76,9 +76,9 @@ void writeScene(const fs::path& folder, Simulation& simulation) {
     if (const Table* table = simulation.field().table();
         table != nullptr && table->bake() != nullptr && !table->bake()->background)
         writeModes(folder / "baked_modes.csv", table->bake()->bakedModes());
-    if (!scene.turbulence.file.empty()) {
-        scene.turbulence.file = fs::absolute(folder / "modes.csv").string();
-        scene.turbulence.edits.clear();
+    if (!scene.field.turbulence.file.empty()) {
+        scene.field.turbulence.file = fs::absolute(folder / "modes.csv").string();
+        scene.field.turbulence.edits.clear();
     }
     if (scene.particles.enabled && !scene.particles.file.empty()) {
         scene.particles.file = fs::absolute(folder / "starts.csv").string();
@@ -110,7 +110,7 @@ nlohmann::ordered_json regionsSummary(const Scene& scene, const EmissionTotals& 
         auto byProcess = nlohmann::ordered_json::object();
         for (std::size_t i = 0; i < kProcesses; ++i)
             byProcess[nameOf(static_cast<Process>(i))] = region.byProcess[i];
-        list.push_back({{"name", regionName(scene, list.size())},
+        list.push_back({{"name", regionName(scene.regions, list.size())},
                         {"path_length", region.path},
                         {"deposited", region.deposited},
                         {"radiated", region.radiated},

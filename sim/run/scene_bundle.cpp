@@ -59,10 +59,10 @@ Words wordsIn(SectionReader& archive, const std::string& name) {
 
 SceneBundle::SceneBundle(Scene scene, Words settings)
     : scene_(std::move(scene)), settings_(std::move(settings)) {
-    for (const Parameter* parameter : filesOf(scene_)) {
-        const fs::path path = std::get<std::string>(parameter->get(scene_));
+    for (const Parameter& parameter : filesOf(scene_)) {
+        const fs::path path = std::get<std::string>(parameter.get(scene_));
         auto [size, bytes] = keptOf(path);
-        inputs_.push_back({parameter->key, path, size, std::move(bytes)});
+        inputs_.push_back({parameter.key, path, size, std::move(bytes)});
     }
 }
 

@@ -4,7 +4,7 @@
 #include "sim/base/stopwatch.hpp"
 #include "sim/base/text.hpp"
 #include "sim/field/turbulence/turbulence.hpp"
-#include "sim/scene/parameter.hpp"
+#include "sim/scene/compare.hpp"
 #include "sim/scene/validate.hpp"
 
 namespace gyro {
@@ -18,12 +18,12 @@ Scene validated(const Scene& scene) {
 }  // namespace
 
 Scene AutoTuning::appliedTo(Scene scene) const {
-    if (scene.turbulence.placement == Placement::Auto)
-        scene.turbulence.placement = static_cast<Placement>(placement);
-    if (bands == 0 || !scene.table.gigabytes) return scene;
-    scene.table.gigabytes.reset();
-    scene.table.cells = tableCells;
-    scene.table.bands = bands;
+    if (scene.field.turbulence.placement == Placement::Auto)
+        scene.field.turbulence.placement = static_cast<Placement>(placement);
+    if (bands == 0 || !scene.field.table.gigabytes) return scene;
+    scene.field.table.gigabytes.reset();
+    scene.field.table.cells = tableCells;
+    scene.field.table.bands = bands;
     return scene;
 }
 
@@ -42,8 +42,9 @@ Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraByte
       population_(populationOf(scene, partition_)),
       particles_(allocate(scene, population_)),
       field_(device, scene),
-      flow_(scene.flow.enabled ? std::make_unique<Flow>(device, Flow::Plan(device, scene, nullptr, true))
-                               : nullptr),
+      flow_(scene.flow.enabled
+                ? std::make_unique<Flow>(device, Flow::Plan(device, scene.flowInputs(), nullptr, true))
+                : nullptr),
       scales_(scalesOf(scene, field_, population_, flowSetup())),
       emission_(emissionFor(scene, population_.ids, scales_, nullptr)) {
     followFlow();
@@ -73,7 +74,7 @@ std::unique_ptr<Emission> Simulation::emissionFor(const Scene& scene, IdRange id
     auto emission = std::make_unique<Emission>(device_, scene, ids, earlier);
     for (std::size_t i = 0; i < scene.regions.size(); ++i) {
         const double path =
-            std::min(kLightSpeed * scales.openStep, 2 * length(Solid::of(scene.regions[i]).half));
+            std::min(kLightSpeed * scales.openStep, 2 * length(solidOf(scene.regions[i]).half));
         const double mean =
             emission->matter().highestRate(i) * path / static_cast<double>(scene.emission.thinning);
         if (mean > kMaxPoissonMean) {
@@ -88,15 +89,17 @@ std::unique_ptr<Emission> Simulation::emissionFor(const Scene& scene, IdRange id
 
 bool Simulation::apply(const Scene& scene, bool restart) {
     validate(scene);
-    bool restarts = restart || changes(scene_, scene, Effect::Restart);
+    bool restarts = restart || hasEffect(scene_, scene, {Effect::Restart});
     std::optional<Flow::Plan> plan;
-    if (scene.flow.enabled) restarts = plan.emplace(device_, scene, flow_.get(), restarts).restarts;
+    if (scene.flow.enabled)
+        restarts = plan.emplace(device_, scene.flowInputs(), flow_.get(), restarts).restarts;
     std::optional<Population> population;
     std::optional<Particles> particles;
     std::optional<Field> field;
     if (restarts) population = populationOf(scene, partition_);
     if (population && population->ids.count != particles_.count()) particles = allocate(scene, *population);
-    if (restart || changes(scene_, scene, Effect::Rebuild)) field.emplace(device_, scene, &field_);
+    if (restart || scene.seed != scene_.seed || hasEffect(scene_, scene, {Effect::Rebuild, Effect::Reload}))
+        field.emplace(device_, scene, &field_);
     Scales scales = scalesOf(scene, field ? *field : field_, population ? *population : population_,
                              plan ? &plan->setup : nullptr);
 
@@ -117,7 +120,8 @@ bool Simulation::apply(const Scene& scene, bool restart) {
         if (scene.regions == scene_.regions) scales.life.bounds = scales_.life.bounds;
         scales.life.release = scales_.life.release;
     }
-    if (steps_ > 0 && scene.uniform.electric != scene_.uniform.electric) electricFieldEdited_ = true;
+    if (steps_ > 0 && scene.field.uniform.electric != scene_.field.uniform.electric)
+        electricFieldEdited_ = true;
     scene_ = scene;
     scales_ = std::move(scales);
     emission_ = std::move(emission);
@@ -177,7 +181,7 @@ void Simulation::timeOnePass() {
 
 void Simulation::advanceTo(double time) {
     const double chargeOverMass = population_.species.charge / population_.species.mass;
-    const Force force{chargeOverMass, scene_.uniform.electric * (chargeOverMass / kLightSpeed),
+    const Force force{chargeOverMass, scene_.field.uniform.electric * (chargeOverMass / kLightSpeed),
                       carriedElectric_.data()};
     const Interval step{time, time - time_};
     // The flow goes first, and stands still while the particles take their step.
@@ -209,8 +213,8 @@ void Simulation::serialize(Archive& archive) {
         double speed = flow_->setup().speed;
         archive.value("flow.speed", speed);
         if (speed != flow_->setup().speed) {
-            Flow::Plan plan(device_, scene_, flow_.get(), true);
-            plan.setup = FlowSetup::of(scene_, speed);
+            Flow::Plan plan(device_, scene_.flowInputs(), flow_.get(), true);
+            plan.setup = FlowSetup::of(scene_.flowInputs(), speed);
             flow_->apply(std::move(plan));
             scales_ = scalesOf(scene_, field_, population_, flowSetup());
         }
@@ -238,11 +242,11 @@ std::vector<Moments> Simulation::measureBranches() {
     ensureFieldAtParticles();
     const ParticleView view = particles_.view();
     const Vec3d pull =
-        scene_.uniform.electric * (population_.species.charge / population_.species.restEnergy());
-    return reduction_.branches(
-        device_, particles_.count(),
-        AddToMoments{view, population_.source.position, meanAxis(scene_), pull, time_, !field_.isCarried()},
-        partition_.blockOf(population_.count));
+        scene_.field.uniform.electric * (population_.species.charge / population_.species.restEnergy());
+    return reduction_.branches(device_, particles_.count(),
+                               AddToMoments{view, population_.source.position, scene_.field.meanAxis(), pull,
+                                            time_, !field_.isCarried()},
+                               partition_.blockOf(population_.count));
 }
 
 EmissionTotals Simulation::emissionTotals(std::size_t channels) {
@@ -278,10 +282,10 @@ AutoTuning Simulation::choices() {
     const Scene resolved = resolvedScene();
     AutoTuning made;
     if (field_.report().threads > 0)
-        made.placement = static_cast<std::int64_t>(resolved.turbulence.placement);
-    if (scene_.table.isBaked()) {
-        made.bands = resolved.table.bands.value_or(0);
-        made.tableCells = resolved.table.cells.value_or(Vec3d{});
+        made.placement = static_cast<std::int64_t>(resolved.field.turbulence.placement);
+    if (scene_.field.table.isBaked()) {
+        made.bands = resolved.field.table.bands.value_or(0);
+        made.tableCells = resolved.field.table.cells.value_or(Vec3d{});
     }
     return made;
 }
@@ -293,14 +297,14 @@ Scene Simulation::resolvedScene() {
     scene.particles.release = scales_.life.release;
     if (std::isfinite(scales_.life.bounds)) scene.particles.bounds = scales_.life.bounds;
     if (emission_) emission_->fillIn(scene);
-    if (flow_) flow_->fillIn(scene);
-    if (const Table* table = field_.table()) scene.table = table->report()->settings;
+    if (flow_) flow_->fillIn(scene.flow, scene.obstacle);
+    if (const Table* table = field_.table()) scene.field.table = table->report()->settings;
     if (scene.isFlowAlone()) scene.run = scene_.run;
 
     const KernelReport kernel = field_.report();
     const bool onGpu = kernel.threads > 0;  // Otherwise no placement is at work, and any stands for `auto`.
-    if (scene.turbulence.placement == Placement::Auto)
-        scene.turbulence.placement = onGpu ? kernel.placement : Placement::Shared;
+    if (scene.field.turbulence.placement == Placement::Auto)
+        scene.field.turbulence.placement = onGpu ? kernel.placement : Placement::Shared;
     if (onGpu) {
         scene.launch.threads = kernel.threads;
         if (kernel.placement != Placement::Literal && kernel.placement != Placement::Tensor)

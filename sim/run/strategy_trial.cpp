@@ -7,7 +7,7 @@
 namespace gyro {
 
 std::string nameOf(Strategy strategy) {
-    return formatValue(parameterFor("emission.strategy"), static_cast<std::int64_t>(strategy));
+    return emissionKeys().nameOf("strategy", strategy);
 }
 
 StrategyTrial tryStrategy(Device& device, Scene scene, Strategy strategy, std::optional<std::int64_t> steps) {

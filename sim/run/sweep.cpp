@@ -62,9 +62,10 @@ std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t cou
 
 SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations,
                             const std::function<void(double)>& progress, Communicator& ranks) {
-    const bool oneField = scene.turbulence.enabled && (realisations == 1 || !scene.turbulence.file.empty());
-    const bool drawsNothing =
-        !scene.particles.file.empty() && (!scene.turbulence.enabled || !scene.turbulence.file.empty());
+    const bool oneField =
+        scene.field.turbulence.enabled && (realisations == 1 || !scene.field.turbulence.file.empty());
+    const bool drawsNothing = !scene.particles.file.empty() &&
+                              (!scene.field.turbulence.enabled || !scene.field.turbulence.file.empty());
     if (drawsNothing) realisations = 1;
     Tally mean;
     Tally parallel;

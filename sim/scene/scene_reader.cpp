@@ -8,11 +8,10 @@
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
 #include "sim/io/files.hpp"
-#include "sim/scene/mode_edits.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"
-#include "sim/scene/toml_text.hpp"
 #include "sim/scene/validate.hpp"
+#include "sim/schema/toml_text.hpp"
 
 namespace gyro {
 namespace {
@@ -35,11 +34,6 @@ std::string textOf(const toml::node& node, bool nested = false) {
     throw InputError("needs a number, a text or a list, and has a table, a nested list or a date.");
 }
 
-bool isTable(const std::string& key) {
-    return std::ranges::any_of(
-        parameters(), [&](const Parameter& parameter) { return parameter.table() == key && !key.empty(); });
-}
-
 void checkFormat(std::string_view text) {
     if (parseNumber(unquote(text)) == kSceneFormat) return;
     throw InputError(
@@ -47,24 +41,17 @@ void checkFormat(std::string_view text) {
         kSceneFormat, text);
 }
 
-/// Builds a scene key by key, and remembers where each was given.
+/// Builds a scene key by key, and remembers where each key was given.
 class SceneBuilder {
 public:
     SceneBuilder(std::string source, fs::path folder)
         : source_(std::move(source)), folder_(std::move(folder)) {}
 
     void read(const toml::table& table, const std::string& prefix) {
-        for (const auto& [name, node] : table) {
-            const std::string key = prefix + std::string(name.str());
-            if (key == kModeEditsKey) {
-                readEdits(node);
-            } else if (key == "region") {
-                readRegions(node);
-            } else if (node.is_table() && isTable(key)) {
-                switchOn(key);
-                read(*node.as_table(), key + ".");
-            } else {
-                assign(key, [&value = node] { return textOf(value); }, placeOf(node), folder_);
+        for (const bool first : {true, false}) {
+            for (const auto& [name, node] : table) {
+                const std::string key = prefix + std::string(name.str());
+                if (isReadFirst(key) == first) read(key, node);
             }
         }
     }
@@ -75,22 +62,8 @@ public:
             throw InputError("--set: {} is not KEY=VALUE.", inQuotes(setting));
         const std::string key(trim(setting.substr(0, equals)));
         const std::string_view text = trim(setting.substr(equals + 1));
-        if (!text.empty()) return assign(key, [&] { return std::string(text); }, "--set", fs::current_path());
-
-        std::erase_if(places_, [&](const auto& given) {
-            return given.first == key || given.first.starts_with(key + ".");
-        });
-        if (key == kModeEditsKey) return scene_.turbulence.edits.clear();
-        if (key == "region") return scene_.regions.clear();
-        if (const std::optional<std::size_t> region = regionOfKey(key)) {
-            requireRegion(*region, scene_.regions.size(), "--set");
-            if (key == fmt::format("region.{}", *region)) return removeRegion(*region);
-        }
-        if (bool* present = switchOf(scene_, key)) {
-            *present = false;
-            return;
-        }
-        atPlace("--set", [&] { parameterFor(key).set(scene_, parameterFor(key).get(Scene{})); });
+        if (text.empty()) return atPlace("--set", [&] { remove(key); });
+        assign(key, [&] { return std::string(text); }, "--set", fs::current_path());
     }
 
     /// A file given with --set takes the place of a preset's own keys, which the user did not write.
@@ -102,16 +75,15 @@ public:
 
     LoadedScene finish() const {
         refuseReplacedKeys();
+        refuseIncompleteItems();
         LoadedScene loaded{scene_, false, warnings_};
         for (const auto& [key, place] : places_) {
-            const Parameter& parameter = parameterFor(key);
-            if (!isInUse(parameter, scene_) && key != "run.steps_per_orbit") {
+            if (!Address::of(key).name.empty() && !parameterFor(key, scene_).isInUse(scene_) &&
+                key != "run.steps_per_orbit")
                 loaded.warnings.push_back(fmt::format("{}: {} has no effect in this scene.", place, key));
-            }
         }
-        validate(scene_, [this](const std::string& key) {
-            return fmt::format("{}: {}", places_.contains(key) ? places_.at(key) : source_, key);
-        });
+        validate(scene_, [this](const std::string& key) { return fmt::format("{}: {}", placeOf(key), key); });
+        sortEdits(loaded.scene.field.turbulence.edits);
         return loaded;
     }
 
@@ -120,10 +92,119 @@ public:
     }
 
 private:
+    static bool isReadFirst(const std::string& key) {
+        const Address address = Address::of(key);
+        return std::ranges::any_of(address.table->sections, [&](const Section* section) {
+            const Key* found = section->find(address.name, nullptr);
+            return found != nullptr && found->readFirst;
+        });
+    }
+
+    std::string placeOf(const std::string& key) const {
+        return places_.contains(key) ? places_.at(key) : source_;
+    }
+
+    void read(const std::string& key, const toml::node& node) {
+        const SceneTable* table = key.empty() ? nullptr : findTable(key);
+        if (table != nullptr && table->isList()) return readList(*table, node);
+        if (table == nullptr || !node.is_table())
+            return assign(key, [&] { return textOf(node); }, placeOf(node), folder_);
+        switchOn(*table);
+        read(*node.as_table(), key + ".");
+    }
+
+    void readList(const SceneTable& list, const toml::node& node) {
+        if (node.is_array() && node.as_array()->empty()) return;
+        if (!node.is_array_of_tables())
+            throw InputError("{}: write each {} as [[{}]].", placeOf(node), list.noun, list.path);
+        atPlace(placeOf(node), [&] { list.checkSize(node.as_array()->size()); });
+        for (const toml::node& entry : *node.as_array()) {
+            const std::string path = list.pathOf(list.size(scene_));
+            list.append(scene_, std::nullopt);
+            places_[path] = placeOf(entry);
+            // Without its type, an item's other keys cannot be told from mistakes.
+            for (const Key& key : list.sections.front()->keys) {
+                if (key.required && !entry.as_table()->contains(key.name)) refuseMissing(path, key);
+            }
+            read(*entry.as_table(), path + ".");
+        }
+    }
+
+    template <typename Text>
+    void assign(const std::string& key, Text text, const std::string& place, const fs::path& folder) {
+        if (key == "format") return atPlace(place, [&] { checkFormat(text()); });
+        const Parameter parameter = atPlace(place, [&] { return parameterFor(key, scene_); });
+        const Address address = Address::of(key);
+        const SceneTable& table = *address.table;
+        const std::size_t index = address.index.value_or(0);
+        if (table.isList() && index > table.size(scene_)) atPlace(place, [&] { refuseIndex(table, index); });
+        if (table.isList() && index == table.size(scene_)) {
+            places_[table.pathOf(index)] = place;
+            if (table.sections.size() > 1 && !parameter.required)
+                refuseMissing(table.pathOf(index), table.sections.front()->keys.front());
+        }
+
+        Value value = atPlace(place + ": " + key, [&] { return parseValue(parameter, text()); });
+        if (parameter.kind == Kind::Path)
+            value = fs::absolute(folder / std::get<std::string>(value)).string();
+        if (parameter.unit == Unit::Joule && parseNumber(unquote(text())).value_or(0) >= 1) {
+            warnings_.push_back(fmt::format("{}: {} has no unit, so it is in joules: {}.", place, key,
+                                            formatValue(parameter, value)));
+        }
+        // An item that changes its type starts afresh.
+        if (table.sections.size() > 1 && parameter.required && parameter.get(scene_) != value)
+            forgetKeysIn(table.pathOf(index));
+        parameter.set(scene_, value);
+        switchOn(table);
+        places_[parameter.key] = place;
+    }
+
+    /// Takes out a key, a table, an item of a list, or all of a list.
+    void remove(const std::string& key) {
+        const auto [table, index, name] = Address::of(key);
+        if (index && *index >= table->size(scene_)) refuseIndex(*table, *index);
+        places_.erase(key);
+        forgetKeysIn(key);
+        if (name.empty() && index) return removeItem(*table, *index);
+        if (name.empty() && table->isList()) {
+            while (table->size(scene_) > 0) table->erase(scene_, table->size(scene_) - 1);
+        } else if (name.empty() && table->switchIn != nullptr) {
+            *table->switchIn(scene_) = false;
+        } else {
+            const Parameter parameter = parameterFor(key, scene_);
+            parameter.set(scene_, parameter.defaultValue);
+        }
+    }
+
+    void removeItem(const SceneTable& list, std::size_t removed) {
+        list.erase(scene_, removed);
+        for (const auto& [key, place] : std::exchange(places_, {})) {
+            const auto [table, index, name] = Address::of(key);
+            const bool movesUp = table == &list && index.value_or(0) > removed;
+            places_[movesUp ? list.pathOf(index.value_or(0) - 1) + (name.empty() ? "" : ".") + name : key] =
+                place;
+        }
+    }
+
+    void forgetKeysIn(const std::string& path) {
+        places_.erase(places_.lower_bound(path + "."), places_.lower_bound(path + "/"));  // '/' follows '.'.
+    }
+
+    /// Also switches on the tables that enclose it.
+    void switchOn(const SceneTable& table) {
+        for (const SceneTable& other : sceneTables()) {
+            if (other.switchIn != nullptr && (&other == &table || table.path.starts_with(other.path + ".")))
+                *other.switchIn(scene_) = true;
+        }
+    }
+
     /// The given key that stands in the place of `key`; empty if there is none.
     std::string replacerOf(const std::string& key) const {
-        for (const std::string& other : parameterFor(key).replacedBy) {
-            if (places_.contains(other)) return other;
+        const std::size_t nameLength = Address::of(key).name.size();
+        if (nameLength == 0) return {};
+        for (const std::string& name : parameterFor(key, scene_).replacedBy) {
+            if (std::string other = key.substr(0, key.size() - nameLength) + name; places_.contains(other))
+                return other;
         }
         return {};
     }
@@ -143,81 +224,29 @@ private:
             keys.size() > 1 ? "them" : "it");
     }
 
-    template <typename Text>
-    void assign(const std::string& key, Text text, const std::string& place, const fs::path& folder) {
-        if (key == "format") return atPlace(place, [&] { checkFormat(text()); });
-        const Parameter& parameter = *atPlace(place, [&] { return &parameterFor(key); });
-        if (const auto region = regionOfKey(key)) requireRegion(*region, scene_.regions.size() + 1, place);
-        Value value = atPlace(place + ": " + key, [&] { return parseValue(parameter, text()); });
-        if (parameter.kind == Kind::Path)
-            value = fs::absolute(folder / std::get<std::string>(value)).string();
-        if (parameter.unit == Unit::Joule && parseNumber(unquote(text())).value_or(0) >= 1) {
-            warnings_.push_back(fmt::format("{}: {} has no unit, so it is in joules: {}.", place, key,
-                                            formatValue(parameter, value)));
-        }
-        parameter.set(scene_, value);
-        switchOn(parameter.table());
-        places_[key] = place;
-    }
-
-    void switchOn(std::string_view table) {
-        if (bool* present = switchOf(scene_, table)) *present = true;
-        if (table == "flow.obstacle") switchOn("flow");
-    }
-
-    void requireRegion(std::size_t region, std::size_t limit, const std::string& place) const {
-        if (region < limit) return;
-        throw InputError("{}: there is no region.{}: the scene has {}, counted from 0.", place, region,
-                         formatCount(std::ssize(scene_.regions), "region"));
-    }
-
-    void removeRegion(std::size_t removed) {
-        scene_.regions.erase(scene_.regions.begin() + static_cast<std::ptrdiff_t>(removed));
-        for (const auto& [key, place] : std::exchange(places_, {})) {
-            const std::size_t region = regionOfKey(key).value_or(0);
-            places_[region > removed ? fmt::format("region.{}.{}", region - 1, parameterFor(key).name())
-                                     : key] = place;
-        }
-    }
-
-    void readRegions(const toml::node& list) {
-        if (list.is_array() && list.as_array()->empty()) return;
-        if (!list.is_array_of_tables())
-            throw InputError("{}: write each region as [[region]].", placeOf(list));
-        if (list.as_array()->size() > kMaxRegions)
-            throw InputError("{}: a scene has at most {} regions.", placeOf(list), kMaxRegions);
-        for (const toml::node& entry : *list.as_array()) {
-            scene_.regions.emplace_back();
-            read(*entry.as_table(), fmt::format("region.{}.", scene_.regions.size() - 1));
-        }
-    }
-
-    void readEdits(const toml::node& list) {
-        if (!list.is_array_of_tables())
-            throw InputError("{0}: write each edit as [[{1}]].", placeOf(list), kModeEditsKey);
-        for (const toml::node& entry : *list.as_array()) {
-            ModeEdit edit;
-            for (const auto& [name, node] : *entry.as_table()) {
-                atPlace(placeOf(node),
-                        [&, &key = name, &value = node] { setEditValue(edit, key.str(), textOf(value)); });
+    void refuseIncompleteItems() const {
+        for (const TableRef& item : tablesOf(scene_)) {
+            for (const Key& key : item.section().keys) {
+                if (key.required && !places_.contains(item.keyOf(key))) refuseMissing(item.path(), key);
             }
-            if (!entry.as_table()->contains("mode")) {
-                if (!edit.k || !edit.b)
-                    throw InputError("{}: an edit needs a mode's number, or k and b for a new mode.",
-                                     placeOf(entry));
-                edit.mode = addMode(scene_.turbulence.edits).mode;
-            }
-            ModeEdit& slot = editOf(scene_.turbulence.edits, edit.mode);
-            if (!changesNothing(slot))
-                throw InputError("{}: mode {} is edited twice.", placeOf(entry), edit.mode);
-            slot = edit;
         }
+    }
+
+    [[noreturn]] void refuseMissing(const std::string& item, const Key& key) const {
+        throw InputError(
+            "{}: {} needs its {}{}.", placeOf(item), item, key.name,
+            key.choices.empty() ? "" : fmt::format(" first: one of {}", fmt::join(key.choices, ", ")));
+    }
+
+    [[noreturn]] void refuseIndex(const SceneTable& list, std::size_t index) const {
+        throw InputError("there is no {}: the scene has {}, counted from 0.", list.pathOf(index),
+                         formatCount(static_cast<std::int64_t>(list.size(scene_)), list.noun));
     }
 
     std::string source_;
     fs::path folder_;
     Scene scene_;
-    std::map<std::string, std::string> places_;
+    std::map<std::string, std::string> places_;  ///< Of the keys that were given, and of the items of lists.
     std::vector<std::string> warnings_;
 };
 

@@ -8,9 +8,8 @@
 
 #include "sim/base/text.hpp"
 #include "sim/io/files.hpp"
-#include "sim/scene/mode_edits.hpp"
-#include "sim/scene/parameter.hpp"
-#include "sim/scene/toml_text.hpp"
+#include "sim/scene/scene_tables.hpp"
+#include "sim/schema/toml_text.hpp"
 
 namespace gyro {
 namespace {
@@ -26,15 +25,14 @@ std::string tomlQuantity(double value, Unit unit) {
     return parseNumber(text) ? text : tomlString(text);
 }
 
-std::string tomlValue(const Parameter& parameter, const Value& value, const std::filesystem::path& folder) {
-    switch (parameter.kind) {
+std::string tomlValue(const KeyInfo& key, const Value& value, const std::filesystem::path& folder) {
+    switch (key.kind) {
         case Kind::Integer: return fmt::format("{}", std::get<std::int64_t>(value));
-        case Kind::Real: return tomlQuantity(std::get<double>(value), parameter.unit);
+        case Kind::Real: return tomlQuantity(std::get<double>(value), key.unit);
         case Kind::Vector: {
             const auto vector = std::get<Vec3d>(value);
-            return fmt::format("[{}, {}, {}]", tomlQuantity(vector.x, parameter.unit),
-                               tomlQuantity(vector.y, parameter.unit),
-                               tomlQuantity(vector.z, parameter.unit));
+            return fmt::format("[{}, {}, {}]", tomlQuantity(vector.x, key.unit),
+                               tomlQuantity(vector.y, key.unit), tomlQuantity(vector.z, key.unit));
         }
         case Kind::List: {
             Words items = std::get<Words>(value);
@@ -45,42 +43,63 @@ std::string tomlValue(const Parameter& parameter, const Value& value, const std:
             return fmt::format("[{}]", fmt::join(items, ", "));
         }
         case Kind::Text:
-        case Kind::Choice: return tomlString(formatValue(parameter, value));
+        case Kind::Choice: return tomlString(formatValue(key, value));
         case Kind::Path:
             return tomlString(std::filesystem::proximate(std::get<std::string>(value), folder).string());
-        default: return formatValue(parameter, value);
+        default: return formatValue(key, value);
     }
 }
 
 /// As after --set, where text needs no escapes, and quotes only if it has some of its own.
-std::string settingValue(const Parameter& parameter, const Value& value) {
+std::string settingValue(const KeyInfo& key, const Value& value) {
     if (const auto* text = std::get_if<std::string>(&value))
         return unquote(*text) == *text ? *text : '"' + *text + '"';
-    const std::string toml = tomlValue(parameter, value, {});
-    return parameter.kind == Kind::List ? toml : replaceAll(replaceAll(toml, "\"", ""), " ", "");
+    const std::string toml = tomlValue(key, value, {});
+    return key.kind == Kind::List ? toml : replaceAll(replaceAll(toml, "\"", ""), " ", "");
 }
 
-std::string headingOf(std::string_view table) {
-    return regionOfKey(table) ? "[[region]]" : fmt::format("[{}]", table);
+/// The item of `scene` from which settings lead to `wanted`. Where the scene has no item of that type there,
+/// it gets one.
+TableRef startingPointFor(const TableRef& wanted, Scene& scene, bool& isNew) {
+    const SceneTable& table = wanted.table();
+    isNew = table.isList() && wanted.index() == table.size(scene);
+    if (isNew) table.append(scene, std::nullopt);
+    if (const auto [section, settings] = table.bind(scene, wanted.index()); section != &wanted.section()) {
+        section->keys.front().set(settings, wanted.section().keys.front().get(wanted.settings()));
+        isNew = true;
+    }
+    return {scene, table, wanted.index()};
 }
 
-std::string_view describe(Effect effect) {
-    return effect == Effect::Restart ? "restarts" : "live";
+/// `isNew` tells that `before` holds only defaults, and that it takes at least one setting to create it.
+void addSettings(Words& settings, const TableRef& before, const TableRef& wanted, bool isNew) {
+    bool mustCreate = isNew;
+    for (const Key& key : wanted.section().keys) {
+        const Value value = wanted.usedValue(key);
+        if (!isAbsent(value)) {
+            if (std::exchange(mustCreate, false) || value != key.get(before.settings()))
+                settings.push_back(fmt::format("{}={}", wanted.keyOf(key), settingValue(key, value)));
+        } else if (!isAbsent(before.usedValue(key)) &&
+                   (wanted.uses(key) || wanted.section().isReplaced(key, wanted.settings()))) {
+            if (!isNew) settings.push_back(wanted.keyOf(key) + "=");
+        }
+    }
 }
 
 }  // namespace
 
 std::string toToml(const Scene& scene, const std::filesystem::path& folder) {
     std::string text = fmt::format("format = {}\n", kSceneFormat);
-    std::string_view table;
-    for (const Parameter* listed : parametersOf(scene)) {
-        const Parameter& parameter = *listed;
-        const Value value = parameter.get(scene);
-        if (!isInUse(parameter, scene) || isAbsent(value)) continue;
-        if (parameter.table() != table) text += fmt::format("\n{}\n", headingOf(table = parameter.table()));
-        text += fmt::format("{} = {}\n", parameter.name(), tomlValue(parameter, value, folder));
+    for (const TableRef& table : tablesOf(scene)) {
+        std::string lines;
+        for (const Key& key : table.section().keys) {
+            if (const Value value = table.usedValue(key); !isAbsent(value))
+                lines += fmt::format("{} = {}\n", key.name, tomlValue(key, value, folder));
+        }
+        if (!lines.empty() && !table.table().path.empty())
+            text += fmt::format("\n{}\n", headingOf(table.table()));
+        text += lines;
     }
-    if (scene.turbulence.enabled) text += toToml(scene.turbulence.edits);
     return text;
 }
 
@@ -88,62 +107,25 @@ void saveScene(const Scene& scene, const std::filesystem::path& file) {
     writeFile(file, toToml(scene, std::filesystem::absolute(file).parent_path()));
 }
 
-Words settingsBetween(const Scene& from, const Scene& to) {
+Words settingsBetween(Scene from, const Scene& to) {
     Words settings;
-    for (std::size_t region = from.regions.size(); region > to.regions.size(); --region)
-        settings.push_back(fmt::format("region.{}=", region - 1));
-    const auto valueIn = [](const Scene& scene, const Parameter& parameter) {
-        const bool exists =
-            regionOfKey(parameter.key).value_or(0) < scene.regions.size() || !regionOfKey(parameter.key);
-        return exists && isInUse(parameter, scene) ? parameter.get(scene) : Value();
-    };
-    std::string_view table;
-    bool mustMakeTable = false;
-    for (const Parameter* listed : parametersOf(to)) {
-        const Parameter& parameter = *listed;
-        if (std::exchange(table, parameter.table()) != parameter.table()) {
-            const bool* present = switchOf(to, table);
-            const bool wasPresent = present != nullptr && *switchOf(from, table);
-            if (wasPresent && !*present) settings.push_back(fmt::format("{}=", table));
-            mustMakeTable =
-                present != nullptr ? *present && !wasPresent : regionOfKey(table) >= from.regions.size();
-        }
-        if (const bool* present = switchOf(to, table); present != nullptr && !*present) continue;
-        const Value wanted = valueIn(to, parameter);
-        const Value before = valueIn(from, parameter);
-        if (isAbsent(wanted)) {
-            const bool isReplaced = std::ranges::any_of(parameter.replacedBy, [&](const std::string& key) {
-                return !isAbsent(parameterFor(key).get(to));
-            });
-            if (!isAbsent(before) && (isReplaced || isInUse(parameter, to)))
-                settings.push_back(parameter.key + "=");
-        } else if (std::exchange(mustMakeTable, false) || wanted != parameter.get(from)) {
-            settings.push_back(fmt::format("{}={}", parameter.key, settingValue(parameter, wanted)));
+    for (const SceneTable& table : sceneTables()) {
+        for (std::size_t size = table.isList() ? table.size(from) : 0; size > 0 && size > table.size(to);
+             --size)
+            settings.push_back(table.pathOf(size - 1) + "=");
+        for (const TableRef& wanted : itemsOf(to, table)) {
+            if (table.isList() && !wanted.isInUse()) break;
+            bool isNew = false;
+            const TableRef before = startingPointFor(wanted, from, isNew);
+            if (before.isPresent() && !wanted.isPresent()) settings.push_back(table.path + "=");
+            if (wanted.isPresent()) addSettings(settings, before, wanted, isNew || !before.isPresent());
         }
     }
     return settings;
 }
 
-std::string sceneReference() {
-    constexpr std::string_view kHeader = "| Key | Default | Edit | Meaning |\n|---|---|---|---|\n";
-    std::string text(kHeader);
-    std::string_view table;
-    Scene withRegion;
-    withRegion.regions.resize(1);
-    for (const Parameter* listed : parametersOf(withRegion)) {
-        const Parameter& parameter = *listed;
-        if (parameter.table() != table)
-            text += fmt::format("\n### `{}`\n\n{}", headingOf(table = parameter.table()), kHeader);
-        const Value value = parameter.get(Scene{});
-        text += fmt::format("| `{}` | {} | {} | {}", parameter.name(),
-                            isAbsent(value) ? "absent" : formatValue(parameter, value, 5),
-                            describe(parameter.effect), parameter.help);
-        if (!parameter.choices.empty())
-            text += fmt::format(" {} of `{}`.", parameter.kind == Kind::List ? "Any" : "One",
-                                fmt::join(parameter.choices, "`, `"));
-        text += " |\n";
-    }
-    return text;
+std::string headingOf(const SceneTable& table) {
+    return table.isList() ? "[[" + table.path + "]]" : "[" + table.path + "]";
 }
 
 }  // namespace gyro

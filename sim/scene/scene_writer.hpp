@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "sim/scene/scene.hpp"
+#include "sim/scene/scene_tables.hpp"
 
 namespace gyro {
 
@@ -12,10 +12,10 @@ std::string toToml(const Scene& scene, const std::filesystem::path& folder);
 
 void saveScene(const Scene& scene, const std::filesystem::path& file);
 
-/// The KEY=VALUE settings that turn `from` into `to`, but for mode edits, which no setting can make.
-Words settingsBetween(const Scene& from, const Scene& to);
+/// The KEY=VALUE settings that turn `from` into `to`.
+Words settingsBetween(Scene from, const Scene& to);
 
-/// docs/scenes.md's tables of keys.
-std::string sceneReference();
+/// "[run]" or "[[region]]".
+std::string headingOf(const SceneTable& table);
 
 }  // namespace gyro

@@ -126,7 +126,7 @@ TEST_P(Desktop, AGermanLocaleChangesNoFileAndNoField) {
     type("field.turbulence.index", "1.25");
     press(ImGuiMod_Ctrl | ImGuiKey_S);
     enter(folder.path("saved.toml"));
-    const double index = loadScene(folder.path("saved.toml")).scene.turbulence.index;
+    const double index = loadScene(folder.path("saved.toml")).scene.field.turbulence.index;
     std::setlocale(LC_ALL, "C");
     EXPECT_EQ(index, 1.25);
 }

@@ -42,7 +42,7 @@ protected:
         ASSERT_TRUE(until([&] { return session().isUpToDate() && snapshot().steps > 3; }));
         EXPECT_EQ(session().backend(), Backend::Cpu);
         EXPECT_EQ(session().scene(), scene);
-        EXPECT_EQ(scene.turbulence.index, 1.25);
+        EXPECT_EQ(scene.field.turbulence.index, 1.25);
         EXPECT_TRUE(session().document().isUnsaved());
         EXPECT_TRUE(until([&] { return pixelsThatChange(3) > 100; }));
     }

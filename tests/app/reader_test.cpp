@@ -85,10 +85,10 @@ TEST(Settings, TurnAnyPresetIntoAnyOther) {
     for (const Preset& from : presets()) {
         const Scene start = loadScene(from.name).scene;
         for (const Preset& to : presets()) {
-            Scene wanted = loadScene(to.name).scene;
+            const Scene wanted = loadScene(to.name).scene;
             const Words settings = settingsBetween(start, wanted);
             const Scene reached = loadScene(from.name, settings).scene;
-            wanted.turbulence.edits = reached.turbulence.edits;
+
             EXPECT_EQ(toToml(reached, "/"), toToml(wanted, "/")) << from.name << " to " << to.name;
             EXPECT_EQ(settings.empty(), &from == &to);
         }

@@ -101,7 +101,7 @@ GYRO_SUITE_ON_EACH_BACKEND(FormatOne);
 TEST_P(FormatOne, ItsSceneAndItsCheckpointOpenWhole) {
     const Scene scene = loadScene(keptFile("scene.toml")).scene;
     EXPECT_EQ(scene.regions.at(1).size, (Vec3d{2e-6, 1, 1}));
-    EXPECT_EQ(scene.turbulence.edits.at(0).phase, 0.25);
+    EXPECT_EQ(scene.field.turbulence.edits.at(0).phase, 0.25);
     Checkpoint checkpoint(keptFile("checkpoint.gyro"));
     EXPECT_EQ(checkpoint.scene(), scene);
 

@@ -63,7 +63,7 @@ TEST_P(TableWindow, BakesSwitchesItsReadPathLiveAndCanCancelABake) {
     EXPECT_GT(snapshot().copyBandwidth, 0);
     click("path words");
     ASSERT_TRUE(untilApplied());
-    EXPECT_EQ(snapshot().table->settings.read, ReadPath::Words);
+    EXPECT_EQ(snapshot().table->settings.read, ReadPath::Words32);
     EXPECT_EQ(snapshot().run, 1U);
 
     click("Field");
@@ -77,7 +77,7 @@ TEST_P(TableWindow, BakesSwitchesItsReadPathLiveAndCanCancelABake) {
     click("Cancel");
     ASSERT_TRUE(until([&] { return session().message().has_value(); }));
     EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"cancelled"}));
-    EXPECT_EQ(session().scene().turbulence.modes, 32);
+    EXPECT_EQ(session().scene().field.turbulence.modes, 32);
 }
 
 }  // namespace gyro

@@ -59,7 +59,7 @@ TEST_P(RealWindow, EachKindOfControlReachesTheSimulation) {
     EXPECT_EQ(snapshot().picture.particles, 1234U);
     EXPECT_EQ(snapshot().modes->used.size(), 1000U);
     EXPECT_GT(snapshot().moments.offset[1].max, 1400);
-    EXPECT_GT(session().scene().uniform.magnetic.z, 0);
+    EXPECT_GT(session().scene().field.uniform.magnetic.z, 0);
     EXPECT_EQ(session().scene().run.integrator, Integrator::Boris);
 
     const ImVec2 middle = areaOf("scene").center();
@@ -170,11 +170,11 @@ TEST_P(RealWindow, TheSpectrumsHandlesSetItsEndsAndSlope) {
         drag(areaOf(handle).center(), areaOf(handle).center() + by);
     };
     pull("longest handle", {30, 0});
-    EXPECT_LT(session().scene().turbulence.longest, 1000);
+    EXPECT_LT(session().scene().field.turbulence.longest, 1000);
     pull("shortest handle", {-30, 0});
-    EXPECT_GT(session().scene().turbulence.shortest, 4);
+    EXPECT_GT(session().scene().field.turbulence.shortest, 4);
     pull("slope handle", {0, -25});
-    EXPECT_LT(session().scene().turbulence.index, 1.5);
+    EXPECT_LT(session().scene().field.turbulence.index, 1.5);
     click("Isotropy");
     click("Slice of |B|");
     EXPECT_TRUE(until([&] { return shows("slice"); }));
@@ -221,7 +221,7 @@ GYRO_SUITE_OF(WindowDriver, CpuWindow, Backend::Cpu);
 
 TEST_P(CpuWindow, ScalesTheDefaultDownAndStaysAliveAtFullSize) {
     open("turbulence");
-    EXPECT_LT(session().scene().turbulence.modes, 14'336);
+    EXPECT_LT(session().scene().field.turbulence.modes, 14'336);
     click("Full size");
     EXPECT_EQ(session().scene(), loadScene("turbulence").scene);
     click("Scale down");

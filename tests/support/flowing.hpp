@@ -6,7 +6,7 @@
 namespace gyro {
 
 inline Flow flowOf(Device& device, const Scene& scene) {
-    return {device, Flow::Plan(device, scene, nullptr, true)};
+    return {device, Flow::Plan(device, scene.flowInputs(), nullptr, true)};
 }
 
 /// A flow at the end of its duration.

@@ -185,19 +185,19 @@ void planBox(BakePlan& plan, const Scene& scene, std::span<const Mode> modes, co
     const ModeStatistics waves = statisticsOf(modes);
     Vec3d center = scene.particles.position;
     double side = waves.longest > 0 ? waves.longest : 100;
-    if (scene.mirror.enabled) {
-        center = scene.mirror.center;
-        side = 1.5 * scene.mirror.length;
+    if (scene.field.mirror.enabled) {
+        center = scene.field.mirror.center;
+        side = 1.5 * scene.field.mirror.length;
     }
-    if (scene.dipole.enabled) {
-        center = scene.dipole.center;
-        side = 3 * std::max(2 * scene.dipole.radius, length(scene.particles.position - center));
+    if (scene.field.dipole.enabled) {
+        center = scene.field.dipole.center;
+        side = 3 * std::max(2 * scene.field.dipole.radius, length(scene.particles.position - center));
     }
-    plan.shape.nodes = sidesFor(scene.table, 1, room);
+    plan.shape.nodes = sidesFor(scene.field.table, 1, room);
     const Vec3d cells = vecCast<double>(plan.shape.nodes) - Vec3d{1, 1, 1};
-    const Vec3d spacing =
-        scene.table.spacing.value_or(Vec3d{1, 1, 1} * (side / std::max({1.0, cells.x, cells.y, cells.z})));
-    plan.origin = scene.table.origin.value_or(center - scaled(cells, spacing) / 2);
+    const Vec3d spacing = scene.field.table.spacing.value_or(
+        Vec3d{1, 1, 1} * (side / std::max({1.0, cells.x, cells.y, cells.z})));
+    plan.origin = scene.field.table.origin.value_or(center - scaled(cells, spacing) / 2);
     plan.background = background;
     plan.background->uniform = {};
     plan.bands = {{spacing,
@@ -208,8 +208,9 @@ void planBox(BakePlan& plan, const Scene& scene, std::span<const Mode> modes, co
                    {modes.begin(), modes.end()},
                    plan.origin,
                    spacing}};
-    const double strongest = std::max({waves.rms, scene.dipole.enabled ? scene.dipole.strength : 0,
-                                       scene.mirror.enabled ? scene.mirror.strength : 0});
+    const double strongest =
+        std::max({waves.rms, scene.field.dipole.enabled ? scene.field.dipole.strength : 0,
+                  scene.field.mirror.enabled ? scene.field.mirror.strength : 0});
     plan.tesla = strongest > 0 ? strongest : 1;
 }
 
@@ -256,10 +257,10 @@ BakePlan planBake(const Scene& scene, std::span<const Mode> modes, const Backgro
     const ModeStatistics waves = statisticsOf(modes);
     const bool hasWaves = waves.rms > 0 && waves.longest > 0;
     BakePlan plan;
-    plan.storage = scene.table.storage;
-    plan.outside = scene.table.outside.value_or(hasWaves ? Outside::Periodic : Outside::Zero);
+    plan.storage = scene.field.table.storage;
+    plan.outside = scene.field.table.outside.value_or(hasWaves ? Outside::Periodic : Outside::Zero);
     if (hasWaves && plan.outside == Outside::Periodic) {
-        planNestedGrids(plan, scene.table, modes, room);
+        planNestedGrids(plan, scene.field.table, modes, room);
     } else {
         planBox(plan, scene, modes, background, room);
     }

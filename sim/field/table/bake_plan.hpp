@@ -6,6 +6,7 @@
 #include "sim/field/background.hpp"
 #include "sim/field/table/table_view.hpp"
 #include "sim/field/turbulence/mode.hpp"
+#include "sim/scene/scene.hpp"
 
 namespace gyro {
 

@@ -90,10 +90,9 @@ void checkEnd(GridFile& grid) {
 
 Int3 checkedSides(Vec3d sides) {
     for (int axis = 0; axis < 3; ++axis) {
-        if (!(sides[axis] >= 1) || sides[axis] > kLongestTableSide ||
-            sides[axis] != std::floor(sides[axis])) {
+        if (!(sides[axis] >= 1) || sides[axis] > kMaxTableSide || sides[axis] != std::floor(sides[axis])) {
             throw InputError("its grid is {} × {} × {}, and a side must be a whole number from 1 to {}.",
-                             sides.x, sides.y, sides.z, formatCount(kLongestTableSide));
+                             sides.x, sides.y, sides.z, formatCount(kMaxTableSide));
         }
     }
     if (sides.x * sides.y * sides.z > 1e15)

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "sim/field/table/table_settings.hpp"
 #include "sim/io/numbers.hpp"
-#include "sim/scene/scene.hpp"
 
 namespace gyro {
 

@@ -4,7 +4,6 @@
 
 #include "sim/compute/counter.hpp"
 #include "sim/compute/for_each.hpp"
-#include "sim/scene/parameter.hpp"
 
 namespace gyro {
 namespace {
@@ -76,7 +75,7 @@ private:
 }  // namespace
 
 std::string nameOf(ReadPath path) {
-    return formatValue(parameterFor("field.table.read"), static_cast<std::int64_t>(path));
+    return tableKeys().nameOf("read", path);
 }
 
 ReadPath usualPathFor(TableStorage storage, Backend backend) {
@@ -90,8 +89,8 @@ std::vector<ReadPath> pathsFor(const TableStore& store, Interpolation interpolat
     if (!isChunked(store.storage()))
         return onGpu && interpolation == Interpolation::Trilinear ? std::vector{Auto, Texture3d}
                                                                   : std::vector{Auto};
-    if (!onGpu) return {Bytes, Words, Memcpy};
-    return {Bytes, Words, Ldg8, Ldg16, Memcpy, Lanes, Texture, Textures, Texture2d};
+    if (!onGpu) return {Bytes, Words32, Memcpy};
+    return {Bytes, Words32, Ldg8, Ldg16, Memcpy, Lanes, Texture, Textures, Texture2d};
 }
 
 std::unique_ptr<TableReader> makeReader(const TableStore& store, ReadPath path, Interpolation interpolation,

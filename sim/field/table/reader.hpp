@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "sim/compute/launch_settings.hpp"
 #include "sim/field/table/samplers.hpp"
 #include "sim/field/table/store.hpp"
 
@@ -100,7 +101,7 @@ std::unique_ptr<TableReader> makePlainReader(const TableStore& store, ReadPath p
     if (store.storage() == TableStorage::Fp16) return ofNodes(static_cast<const Half*>(data));
     if (path == ReadPath::Bytes)
         return ofChunks(FetchPieces<std::uint8_t>{static_cast<const std::uint8_t*>(data)});
-    if (path == ReadPath::Words)
+    if (path == ReadPath::Words32)
         return ofChunks(FetchPieces<std::uint32_t>{static_cast<const std::uint32_t*>(data)});
     return ofChunks(FetchByMemcpy{data});
 }

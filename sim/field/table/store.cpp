@@ -4,13 +4,12 @@
 #include "sim/base/platform.hpp"
 #include "sim/base/text.hpp"
 #include "sim/compute/for_each.hpp"
-#include "sim/scene/parameter.hpp"
 
 namespace gyro {
 namespace {
 
 std::string nameOfStorage(TableStorage storage) {
-    return formatValue(parameterFor("field.table.storage"), static_cast<std::int64_t>(storage));
+    return tableKeys().nameOf("storage", storage);
 }
 
 std::size_t bytesToAllocate(const Device& device, const TableShape& shape, TableStorage storage) {

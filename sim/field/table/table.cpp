@@ -16,20 +16,13 @@ constexpr std::size_t kMinSorted = 10'000;
 /// Neighbours stay neighbours for many steps, and a sort costs about as much as a pass.
 constexpr int kPassesBetweenSorts = 32;
 
-/// Whether two tables of the same values give the same field.
-bool haveOneField(TableSettings a, const TableSettings& b) {
-    a.read = b.read;
-    a.sort = b.sort;
-    return a == b;
-}
-
 }  // namespace
 
 Table::Table(Device& device, const Scene& scene, std::span<const Mode> modes, const Background& background,
              const Table* earlier)
     : device_(device), launch_(scene.launch), content_(earlier != nullptr ? earlier->content_ : nullptr) {
     TableReport report;
-    TableSettings& settings = report.settings = scene.table;
+    TableSettings& settings = report.settings = scene.field.table;
     if (settings.file.empty()) {
         atPlace("field.table", [&] { takeBaked(scene, modes, background, report); });
     } else {
@@ -42,7 +35,7 @@ Table::Table(Device& device, const Scene& scene, std::span<const Mode> modes, co
     layOut(settings);
 
     const bool isUnchanged = earlier != nullptr && earlier->content_ == content_ &&
-                             haveOneField(earlier->report_->settings, settings);
+                             tableKeys().haveSamePhysics(earlier->report_->settings, settings);
     if (isUnchanged && earlier->report_->settings.read == settings.read) {
         reader_ = earlier->reader_;
     } else {

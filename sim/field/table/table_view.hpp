@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "sim/base/vec3.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/field/table/table_settings.hpp"
 
 namespace gyro {
 

@@ -10,14 +10,14 @@
 namespace gyro {
 namespace {
 
-void applyEdit(ModeList& list, const ModeEdit& edit) {
-    if (edit.mode >= list.unedited) {
+/// `number` is the edited mode's, as ModeList::Row has it.
+void applyEdit(ModeList& list, const ModeEdit& edit, std::int64_t number) {
+    if (number >= list.unedited) {
         ++list.strayEdits;
         return;
     }
-    ModeList::Row& row =
-        edit.mode < 0 ? list.rows.emplace_back() : list.rows[static_cast<std::size_t>(edit.mode)];
-    row.number = edit.mode;
+    ModeList::Row& row = number < 0 ? list.rows.emplace_back() : list.rows[static_cast<std::size_t>(number)];
+    row.number = number;
     row.state = edit.state;
     row.edited = edit.k || edit.b || edit.phase;
     if (row.edited) {
@@ -28,17 +28,17 @@ void applyEdit(ModeList& list, const ModeEdit& edit) {
 
 }  // namespace
 
-ModeList modesOf(const Scene& scene) {
-    const TurbulenceSettings& settings = scene.turbulence;
+ModeList modesOf(const TurbulenceSettings& settings, std::uint64_t seed, Vec3d axis) {
     ModeList list;
     if (!settings.enabled) return list;
 
-    for (const Mode& mode : settings.file.empty()
-                                ? drawModes(settings, static_cast<std::uint64_t>(scene.seed), meanAxis(scene))
-                                : readModes(settings.file)) {
+    for (const Mode& mode :
+         settings.file.empty() ? drawModes(settings, seed, axis) : readModes(settings.file)) {
         list.rows.push_back({.mode = mode, .number = list.unedited++});
     }
-    for (const ModeEdit& edit : settings.edits) applyEdit(list, edit);
+    for (std::int64_t added = 0; const ModeEdit& edit : settings.edits)
+        applyEdit(list, edit, edit.mode ? *edit.mode : -++added);
+    std::reverse(list.rows.begin() + list.unedited, list.rows.end());
     std::ranges::rotate(list.rows, list.rows.begin() + list.unedited);
     std::erase_if(list.rows, [](const ModeList::Row& row) { return row.state == ModeState::Deleted; });
 

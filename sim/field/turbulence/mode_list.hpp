@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/field/turbulence/mode.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/field/turbulence/turbulence_settings.hpp"
 
 namespace gyro {
 
@@ -12,19 +12,20 @@ namespace gyro {
 struct ModeList {
     struct Row {
         Mode mode;
-        std::int64_t number = 0;  ///< What a ModeEdit calls it.
+        std::int64_t number = 0;  ///< Its index as drawn or imported. Added modes are -1, -2, ...
         ModeState state = ModeState::On;
         bool edited = false;
     };
 
-    std::vector<Row> rows;        ///< All that are not deleted, as they would be used; added ones first.
-    std::vector<Mode> used;       ///< Those that make the field: not muted, and solo if any is.
+    std::vector<Row> rows;   ///< All that are not deleted, as they would be used; the last added comes first.
+    std::vector<Mode> used;  ///< Those that make the field: not muted, and solo if any is.
     std::int64_t unedited = 0;    ///< How many were drawn or imported.
     std::int64_t strayEdits = 0;  ///< Edits of modes past the last. They wait for the count to rise again.
     ModeStatistics statistics;    ///< Of `used`.
 };
 
-ModeList modesOf(const Scene& scene);
+/// Slab and 2D modes are laid out about the unit vector `axis`.
+ModeList modesOf(const TurbulenceSettings& settings, std::uint64_t seed, Vec3d axis);
 
 std::vector<Mode> readModes(const std::filesystem::path& file);
 void writeModes(const std::filesystem::path& file, std::span<const Mode> modes);

@@ -6,8 +6,9 @@
 #include <string>
 
 #include "sim/compute/device.hpp"
+#include "sim/compute/launch_settings.hpp"
 #include "sim/field/turbulence/mode.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/field/turbulence/turbulence_settings.hpp"
 
 namespace gyro {
 

@@ -3,8 +3,8 @@
 #include <variant>
 #include <vector>
 
+#include "sim/field/turbulence/turbulence_settings.hpp"
 #include "sim/field/turbulence/waves.hpp"
-#include "sim/scene/scene.hpp"
 
 namespace gyro {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sim/field/turbulence/mode.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/field/turbulence/turbulence_settings.hpp"
 
 // What the mode editor plots about a set of modes.
 

@@ -210,7 +210,7 @@ TEST_P(GpuSum, SwitchingPlacement100TimesLosesNoParticleAndLeaksNothing) {
     std::size_t settled = 0;
     for (std::size_t turn = 0; turn < 100 + kPlacements.size(); ++turn) {
         const std::vector<ParticleRecord> before = particlesOf(simulation);
-        scene.turbulence.placement =
+        scene.field.turbulence.placement =
             turn % 8 == 3 ? Placement::Auto : kPlacements[(turn + 5) % kPlacements.size()];
         ASSERT_FALSE(simulation.apply(scene));
         ASSERT_TRUE(particlesOf(simulation) == before);

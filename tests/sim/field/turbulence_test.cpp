@@ -83,22 +83,22 @@ TEST(DrawnModes, GrowIsotropicAsTheRootOfTheirNumber) {
 TEST(ModeEdits, MuteSoloDeleteAndAdd) {
     Scene scene = sceneWith({"field.turbulence.modes=5"});
     const std::vector<Mode> drawn = modesOf(scene).used;
-    scene.turbulence.edits = {{1, ModeState::Muted, {}, {}, {}},
-                              {3, ModeState::Deleted, {}, {}, {}},
-                              {9, ModeState::Solo, {}, {}, {}}};
+    scene.field.turbulence.edits = {{1, ModeState::Muted, {}, {}, {}},
+                                    {3, ModeState::Deleted, {}, {}, {}},
+                                    {9, ModeState::Solo, {}, {}, {}}};
     EXPECT_EQ(modesOf(scene).used, (std::vector{drawn[0], drawn[2], drawn[4]}));
     EXPECT_EQ(modesOf(scene).rows.size(), 4U);
     EXPECT_EQ(modesOf(scene).strayEdits, 1);
 
-    scene.turbulence.edits = {{-1, ModeState::Solo, Vec3d{0, 0, kTwoPi}, Vec3d{1, 0, 0}, 0.5},
-                              {2, ModeState::Solo, {}, {}, {}}};
+    scene.field.turbulence.edits = {{std::nullopt, ModeState::Solo, Vec3d{0, 0, kTwoPi}, Vec3d{1, 0, 0}, 0.5},
+                                    {2, ModeState::Solo, {}, {}, {}}};
     EXPECT_EQ(modesOf(scene).used, (std::vector{Mode{{0, 0, kTwoPi}, {1, 0, 0}, 0.5}, drawn[2]}));
 }
 
 TEST(ModeEdits, AnEditedModeIsRoundedAndStaysTransverse) {
     for (const Vec3d b : {Vec3d{1, 1, 0}, Vec3d{0.3, 0.4, 1.2}}) {
         Scene scene = sceneWith({"field.turbulence.modes=1"});
-        scene.turbulence.edits = {{0, ModeState::On, Vec3d{0.3, 0.4, 1.2}, b, {}}};
+        scene.field.turbulence.edits = {{0, ModeState::On, Vec3d{0.3, 0.4, 1.2}, b, {}}};
         const Mode mode = modesOf(scene).used.front();
         EXPECT_TRUE(asLatticeVector(mode.k));
         EXPECT_LT(length(mode.k - Vec3d{0.3, 0.4, 1.2}), 1e-3);

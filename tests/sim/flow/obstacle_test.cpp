@@ -52,7 +52,7 @@ std::string binaryStl(const std::vector<Triangle>& triangles) {
 
 std::shared_ptr<const Obstacle> obstacleOf(const std::string& key, std::vector<std::string> more = {}) {
     more.insert(more.begin(), {"flow.cells=128", "flow.obstacle.size=0.75", "flow.obstacle." + key});
-    return Obstacle::of(sceneWith(more), nullptr);
+    return Obstacle::of(sceneWith(more).flowInputs(), nullptr);
 }
 
 }  // namespace

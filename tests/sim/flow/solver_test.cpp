@@ -1,5 +1,4 @@
 #include "sim/run/run.hpp"
-#include "sim/scene/flow_edits.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_reader.hpp"
 #include "tests/support/flowing.hpp"

@@ -113,7 +113,7 @@ TEST_P(LiveThread, EndsOnTheLastOfAStormOfEdits) {
     Scene scene = liveScene();
     Watcher watcher(device(), scene);
     for (int edit = 1; edit <= 60; ++edit) {
-        scene.turbulence.modes = edit;
+        scene.field.turbulence.modes = edit;
         if (edit % 10 == 0) scene.particles.count = 4000 + edit;
         watcher.thread.send(command::Edit{scene, ++watcher.revision, false});
         watcher.thread.send(CpuOptions{1 + edit % 3, 0});
@@ -176,7 +176,7 @@ TEST(ScalingDown, TakesModesFirstAndThenParticles) {
     const Scene full = loadScene("turbulence").scene;
     const auto sizeAt = [&](double perMode, Budget budget = {}) {
         const Scene scene = scaledDown(full, {0, perMode}, budget);
-        return std::pair<std::int64_t, std::int64_t>(scene.particles.count, scene.turbulence.modes);
+        return std::pair<std::int64_t, std::int64_t>(scene.particles.count, scene.field.turbulence.modes);
     };
     using Size = std::pair<std::int64_t, std::int64_t>;
     EXPECT_EQ(sizeAt(4e-13), Size(1'000'000, 14'336));

@@ -95,7 +95,7 @@ TEST_P(GuidingCentre, StopsOnAnAbsorbingDipoleOnlyInsideItsLossCone) {
          {std::pair{0.9 * cone, Status::Stopped}, {1.1 * cone, Status::Flying}}) {
         Scene scene = beltElectron(pitch);
         scene.particles.energy = 1000 * kKeV;
-        scene.dipole.absorbs = true;
+        scene.field.dipole.absorbs = true;
         scene.run = {Integrator::Boris, 0.15, 30'000, {}};
         EXPECT_EQ(runScene(device(), scene).front().status, static_cast<int>(status));
     }

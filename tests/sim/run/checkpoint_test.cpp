@@ -115,7 +115,7 @@ TEST_P(Checkpoints, KeepAFlowThatWasEditedAndStirred) {
     scene.flow.reynolds = 1;
     scene.obstacle.center = Vec3d{5, 2, 0};
     ASSERT_FALSE(first.apply(scene));
-    ASSERT_NE(first.flow()->setup().speed, FlowSetup::of(scene).speed);
+    ASSERT_NE(first.flow()->setup().speed, FlowSetup::of(scene.flowInputs()).speed);
     first.flow()->stir({8, 2, 0}, {0, 1, 0});
     const auto second = resumed(device(), saved(first, scene, folder.path("edited.gyro")));
     for (Simulation* simulation : {&first, second.get()}) simulation->flow()->advanceTo(90);

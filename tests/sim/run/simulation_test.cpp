@@ -1,5 +1,4 @@
 #include "sim/run/run.hpp"
-#include "sim/scene/flow_edits.hpp"
 #include "sim/scene/presets.hpp"
 #include "tests/support/support.hpp"
 
@@ -44,7 +43,7 @@ TEST_P(Running, AFieldEditLetsTheParticlesFlyOnAndASourceEditRestartsThem) {
     const std::vector<ParticleRecord> before = particlesOf(simulation);
     const double strength = simulation.measure().field.mean();
 
-    scene.turbulence.rms *= 3;
+    scene.field.turbulence.rms *= 3;
     EXPECT_FALSE(simulation.apply(scene));
     EXPECT_TRUE(particlesOf(simulation) == before);
     EXPECT_NEAR(simulation.measure().field.mean() / strength, 3, 0.05);
@@ -63,7 +62,7 @@ TEST_P(Running, ARefusedEditChangesNothing) {
     EXPECT_TRUE(refuses([&] { simulation.apply(tooMany); }, {"particles.count", "TiB of memory", "Try"}));
     Scene broken = smallStorm();
     broken.particles.count = 5;
-    broken.turbulence.file = folder.write("modes.csv", "kx,ky,kz,bx,by,bz,phase\n1,2,3\n");
+    broken.field.turbulence.file = folder.write("modes.csv", "kx,ky,kz,bx,by,bz,phase\n1,2,3\n");
     EXPECT_TRUE(refuses([&] { simulation.apply(broken); }, {"modes.csv:2"}));
     runToEnd(simulation);
     EXPECT_TRUE(particlesOf(simulation) == runScene(device(), smallStorm()));
@@ -150,10 +149,10 @@ TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
     for (const Preset& preset : presets()) {
         Scene scene = loadScene(preset.name).scene;
         scene.particles.count = std::min<std::int64_t>(scene.particles.count, 64);
-        scene.turbulence.modes = std::min<std::int64_t>(scene.turbulence.modes, 256);
+        scene.field.turbulence.modes = std::min<std::int64_t>(scene.field.turbulence.modes, 256);
         if (!scene.particles.enabled) continue;
         coarsen(scene.flow, 40'000);
-        if (scene.table.gigabytes) scene.table.gigabytes = 0.2;
+        if (scene.field.table.gigabytes) scene.field.table.gigabytes = 0.2;
         Simulation simulation(device(), scene);
         EXPECT_TRUE(simulation.scales().warnings.empty()) << preset.name;
         EXPECT_FALSE(runToEnd(simulation).empty()) << preset.name;

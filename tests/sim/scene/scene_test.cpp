@@ -1,6 +1,7 @@
 #include "sim/io/files.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"
+#include "sim/scene/scene_reference.hpp"
 #include "sim/scene/scene_writer.hpp"
 #include "tests/support/support.hpp"
 
@@ -15,18 +16,19 @@ testing::AssertionResult refusesScene(std::string_view text, std::initializer_li
 
 TEST(SceneFile, AnAbsentTableIsOffAndSetCreatesIt) {
     const Scene empty = sceneWith({});
-    EXPECT_FALSE(empty.particles.enabled || empty.turbulence.enabled || empty.particles.recycle);
-    EXPECT_EQ(empty.uniform.magnetic, Vec3d{});
-    EXPECT_TRUE(parseScene("[field.turbulence]", "a", ".").scene.turbulence.enabled);
-    EXPECT_TRUE(sceneWith({"field.turbulence.modes=512"}).turbulence.enabled);
-    EXPECT_FALSE(
-        loadScene("turbulence", std::vector<std::string>{"field.turbulence="}).scene.turbulence.enabled);
+    EXPECT_FALSE(empty.particles.enabled || empty.field.turbulence.enabled || empty.particles.recycle);
+    EXPECT_EQ(empty.field.uniform.magnetic, Vec3d{});
+    EXPECT_TRUE(parseScene("[field.turbulence]", "a", ".").scene.field.turbulence.enabled);
+    EXPECT_TRUE(sceneWith({"field.turbulence.modes=512"}).field.turbulence.enabled);
+    EXPECT_FALSE(loadScene("turbulence", std::vector<std::string>{"field.turbulence="})
+                     .scene.field.turbulence.enabled);
 }
 
 TEST(SceneFile, SetTakesValuesAsAShellLeavesThem) {
     for (const char* vector : {R"([0, 0, "1 mT"])", "[0,0,1 mT]", "0,0,1mT", "[0, 0, 1e-3]",
                                R"("0, 0, 1 mT")", R"("0",0,"1 mT")"}) {
-        EXPECT_EQ(sceneWith({fmt::format("field.uniform={}", vector)}).uniform.magnetic, (Vec3d{0, 0, 1e-3}))
+        EXPECT_EQ(sceneWith({fmt::format("field.uniform={}", vector)}).field.uniform.magnetic,
+                  (Vec3d{0, 0, 1e-3}))
             << vector;
     }
     for (const char* count : {"1000000", "1e6", "1_000_000"})
@@ -114,12 +116,12 @@ TEST(SceneFile, FilesAndEditsTravelWithASavedScene) {
         b = [0, 1, 0]
     )"))
                             .scene;
-    ASSERT_EQ(scene.turbulence.edits.size(), 3U);
+    ASSERT_EQ(scene.field.turbulence.edits.size(), 3U);
     saveScene(scene, folder.path("old/second.toml"));
     std::filesystem::rename(folder.path("old"), folder.path("new"));
     const Scene moved = loadScene(folder.path("new/second.toml")).scene;
-    EXPECT_EQ(moved.turbulence.edits, scene.turbulence.edits);
-    EXPECT_EQ(moved.turbulence.file, folder.path("new/data/my \"modes\".csv"));
+    EXPECT_EQ(moved.field.turbulence.edits, scene.field.turbulence.edits);
+    EXPECT_EQ(moved.field.turbulence.file, folder.path("new/data/my \"modes\".csv"));
 }
 
 TEST(SceneFile, TheManualListsEveryKeyAsDeclared) {

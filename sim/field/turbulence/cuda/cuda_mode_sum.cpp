@@ -5,7 +5,6 @@
 
 #include "sim/base/error.hpp"
 #include "sim/field/turbulence/cuda/machine_code.hpp"
-#include "sim/scene/validate.hpp"
 
 namespace gyro {
 namespace {

@@ -1,7 +1,7 @@
 // The variants of the mode sum that are compiled: the default, and one departure from it at a time.
 
+#include "sim/compute/launch_settings.hpp"
 #include "sim/field/turbulence/cuda/sum_tiles.cuh"
-#include "sim/scene/validate.hpp"
 
 namespace gyro {
 namespace {

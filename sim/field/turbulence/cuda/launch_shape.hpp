@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/compute/cuda_device.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/compute/launch_settings.hpp"
 
 namespace gyro {
 

@@ -16,6 +16,7 @@
 
 #include <cuda_fp16.h>
 
+#include "sim/base/constants.hpp"
 #include "sim/field/turbulence/cuda/sum_rows.cuh"
 #include "sim/field/turbulence/tensor_waves.hpp"
 

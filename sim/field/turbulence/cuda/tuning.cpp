@@ -8,7 +8,6 @@
 #include "sim/field/turbulence/cuda/cuda_mode_sum.hpp"
 #include "sim/field/turbulence/turbulence.hpp"
 #include "sim/io/cache.hpp"
-#include "sim/scene/validate.hpp"
 
 namespace gyro {
 namespace {

@@ -60,12 +60,12 @@ TEST_P(Baking, ABoxStandsInForAllButTheUniformPartAndIsZeroOutside) {
                                          "field.turbulence.modes=20", "field.turbulence.shortest=1"};
     Field exact(device(), sceneWith(parts));
     Scene scene = sceneWith(parts);
-    scene.table = sceneWith({"field.table.bake=true", "field.table.outside=zero"}).table;
+    scene.field.table = sceneWith({"field.table.bake=true", "field.table.outside=zero"}).field.table;
     Field baked(device(), scene);
     EXPECT_LT(
         worstError(baked, pointsWithin(1.4, 50), [&](Vec3d x) { return exact.probe(std::vector{x})[0]; }),
         3e-4);
-    EXPECT_EQ(baked.probe(std::vector<Vec3d>{{1.6, 0, 0}})[0], scene.uniform.magnetic);
+    EXPECT_EQ(baked.probe(std::vector<Vec3d>{{1.6, 0, 0}})[0], scene.field.uniform.magnetic);
     scene.particles =
         sceneWith({"particles.count=9", "particles.source=ball", "particles.radius=9"}).particles;
     Simulation simulation(device(), scene);
@@ -103,7 +103,7 @@ TEST_P(Baking, NeedsNoSamplesAlongAnAxisOnWhichNoWaveVariesAndKeepsAnObliqueWave
 TEST_P(Baking, ReportsItsProgressAndACancelLeavesTheRunAsItWas) {
     Scene scene = bakedScene({"particles.count=50", "run.steps=10", "run.duration=10 ns"});
     Scene plain = scene;
-    plain.table = {};
+    plain.field.table = {};
     Simulation simulation(device(), plain);
     double seen = 0;
     device().setProgressSink([&](std::string_view, double done) {
@@ -134,7 +134,7 @@ TEST_P(Baking, DiffusionAgreesWithTheModeSumsWithinATenth) {
                    "particles.count=1200", "particles.source=ball", "particles.radius=1e5",
                    "run.integrator=boris", "run.duration=4 us", "run.steps=1200"});
     const SweepPoint summed = measureDiffusion(device(), scene, 6);
-    scene.table = bakedScene({}).table;
+    scene.field.table = bakedScene({}).field.table;
     const SweepPoint baked = measureDiffusion(device(), scene, 6);
     EXPECT_NEAR(baked.diffusion.mean / summed.diffusion.mean, 1, 0.1);
 }

@@ -70,8 +70,8 @@ TEST_P(ReadPaths, NoPathLaunchOrSortChangesARunOrBakesAgain) {
     std::int64_t threads = 1;
     for (const ReadPath path : simulation.field().table()->paths()) {
         Scene changed = scene;
-        changed.table.read = path;
-        changed.table.sort = threads % 2 == 0;
+        changed.field.table.read = path;
+        changed.field.table.sort = threads % 2 == 0;
         changed.launch = {threads, 3, {}};
         threads += 127;
         simulation.apply(changed, true);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/geometry/solid.hpp"
+#include "sim/scene/scene.hpp"
 
 namespace gyro {
 

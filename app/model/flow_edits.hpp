@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/geometry/solid.hpp"
+#include "sim/scene/scene.hpp"
 
 namespace gyro {
 
@@ -19,8 +20,5 @@ void putInTunnel(Scene& scene, const std::string& file);
 
 /// Moves the obstacle as a handle has moved its shape in the world, from `before` to `after`.
 void moveObstacle(Scene& scene, const Solid& before, const Solid& after);
-
-/// Halves a flow's grid until it has at most this many cells.
-void coarsen(FlowSettings& flow, double maxCells);
 
 }  // namespace gyro

@@ -5,7 +5,7 @@
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
 #include "sim/io/files.hpp"
-#include "sim/scene/toml_library.hpp"
+#include "sim/schema/toml_library.hpp"
 
 namespace gyro {
 

@@ -1,4 +1,4 @@
-#include "sim/scene/region_edits.hpp"
+#include "app/model/region_edits.hpp"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ double tidied(double value, Unit unit, int digits) {
 
 /// A few secondaries for a primary that crosses it.
 double modestRate(const RegionSettings& region) {
-    const Vec3d half = Solid::of(region).half;
+    const Vec3d half = solidOf(region).half;
     return tidied(2 / std::min({half.x, half.y, half.z}), Unit::None, 1);
 }
 
@@ -33,13 +33,12 @@ RegionSettings newRegion(Vec3d center, double radius) {
 }
 
 RegionSettings copyBeside(RegionSettings region) {
-    const Vec3d reach = Solid::of(region).reach();
+    const Vec3d reach = solidOf(region).reach();
     region.center += Vec3d{1, 1, 0} * (0.5 * std::max({reach.x, reach.y, reach.z}));
     return region;
 }
 
 void appendRegion(Scene& scene, RegionSettings region) {
-    if (scene.regions.size() == kMaxRegions) throw InputError("a scene has at most {} regions.", kMaxRegions);
     const std::string stem = region.name;
     for (int copy = 2;
          !stem.empty() && std::ranges::count(scene.regions, region.name, &RegionSettings::name) > 0; ++copy)
@@ -57,7 +56,7 @@ void setMaterial(RegionSettings& region, const std::string& material) {
 }
 
 void setSolid(RegionSettings& region, const Solid& solid) {
-    const Solid before = Solid::of(region);
+    const Solid before = solidOf(region);
     region.center = solid.center;
     for (int a = 0; a < 3; ++a) {
         if (solid.rotation.x != before.rotation.x || solid.rotation.y != before.rotation.y)
@@ -77,7 +76,7 @@ std::optional<std::size_t> regionOnRay(const Scene& scene, Vec3d eye, Vec3d dire
     std::optional<std::size_t> found;
     double smallest = kInfinity;
     for (std::size_t i = 0; i < scene.regions.size(); ++i) {
-        const Solid solid = Solid::of(scene.regions[i]);
+        const Solid solid = solidOf(scene.regions[i]);
         const Span span = solid.crossing(eye, direction);
         if (span.isEmpty() || span.leave < 0 || length(solid.half) > smallest) continue;
         smallest = length(solid.half);

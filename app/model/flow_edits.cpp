@@ -1,4 +1,4 @@
-#include "sim/scene/flow_edits.hpp"
+#include "app/model/flow_edits.hpp"
 
 #include <algorithm>
 
@@ -8,15 +8,6 @@
 #include "sim/scene/scene_reader.hpp"
 
 namespace gyro {
-
-void coarsen(FlowSettings& flow, double maxCells) {
-    Vec3d cells = vecCast<double>(FlowBox::of(flow, {}).cells);
-    if (cells.x * cells.y * cells.z <= maxCells) return;
-    while (cells.x * cells.y * cells.z > std::max(maxCells, 1.0)) {
-        for (int a = 0; a < 3; ++a) cells[a] = std::ceil(cells[a] / 2);
-    }
-    flow.cells = cells;
-}
 
 void switchCase(Scene& scene, FlowCase kind) {
     const std::string name = formatValue(parameterFor("flow.case"), static_cast<std::int64_t>(kind));

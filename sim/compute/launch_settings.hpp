@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sim/schema/keys.hpp"
+
+namespace gyro {
+
+/// The shape of the GPU's launches. An absent value is tuned for the device.
+struct LaunchSettings {
+    std::optional<std::int64_t> threads, blocks, points;
+
+    bool operator==(const LaunchSettings&) const = default;
+};
+
+/// Points per thread of the mode sum where `launch.points` is absent.
+inline constexpr int kDefaultPointsPerThread = 4;
+
+const Keys<LaunchSettings>& launchKeys();
+
+}  // namespace gyro

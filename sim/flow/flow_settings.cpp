@@ -1,0 +1,100 @@
+#include "sim/flow/flow_settings.hpp"
+
+#include "sim/flow/flow_case.hpp"
+
+namespace gyro {
+namespace {
+
+// clang-format off
+Keys<FlowSettings> declareFlowKeys() {
+    Keys<FlowSettings> keys(Effect::Live);
+    using F = FlowSettings;
+    const auto isConducting = [](const F& flow) { return filledIn(flow).magneticReynolds.has_value(); };
+
+    keys.add("case", "Case", &F::kind).onEdit(Effect::Restart).oneOf({"cavity", "taylor-green", "cylinder", "tunnel", "orszag-tang", "hartmann", "box"})
+        .help("Sets the box, its walls and how the flow starts. Lengths are in its L, speeds in its U and times in L/U.");
+    keys.add("cells", "Cells", &F::cells).onEdit(Effect::Restart).whole().within(1, 1e6)
+        .help("Cubic cells along x, y and z. One in z makes the flow two-dimensional. Default: the case's own.");
+    keys.add("reynolds", "Reynolds", &F::reynolds).within(1e-3, 1e12).logSlider(1, 1e6).help("UL/ν. Default: the case's own.");
+    keys.add("duration", "Duration", &F::duration).within(1e-9, 1e12).logSlider()
+        .help("The time that simulate and render cover, in L/U, where the scene has no particles. Default: the case's own.");
+    keys.add("subgrid", "Subgrid model", &F::subgrid).within(0, 1)
+        .help("Smagorinsky's constant, for eddies smaller than a cell: 0.1 to 0.17 is usual, and 0 is off.");
+    keys.add("magnetic_reynolds", "Magnetic Re", &F::magneticReynolds).within(1e-3, 1e12).logSlider(1, 1e5)
+        .help("UL/η. It makes the fluid conduct. Default: it does not, but in orszag-tang and hartmann it equals reynolds.");
+    keys.add("hartmann", "Hartmann", &F::hartmann).onEdit(Effect::Restart).within(0, 1e4).logSlider(0.1, 100)
+        .onlyIf([](const F& flow) { return flow.kind == FlowCase::Hartmann; })
+        .help("The Hartmann number, which sets the field across the channel.");
+    keys.add("mean_field", "Mean field", &F::meanField).onEdit(Effect::Restart).within(-1e3, 1e3).onlyIf(isConducting)
+        .help("A uniform field that is added at the start and that walls hold, as its Alfvén speed in U.");
+    keys.add("force", "Body force", &F::force).within(-1e6, 1e6).help("A uniform force on the fluid's mass, in U²/L.");
+    keys.add("wave", "Shear wave", &F::wave).onEdit(Effect::Restart).within(-10, 10).help("Starts one wave of this speed, with its motion along y and its length along x.");
+    keys.add("boundaries", "Boundaries", &F::boundaries).onEdit(Effect::Restart).oneOf({"periodic", "wall", "moving", "inflow", "outflow"})
+        .help("The six faces: low x, high x, low y, high y, low z, high z. A moving wall slides at U along x, or if it is "
+              "an x face, along y. Default: the case's own.");
+    keys.add("tracers", "Tracers", &F::tracers).within(0, 1e9).logSlider(1, 1e6).help("Passive points that the flow carries.");
+    keys.add("frames", "VTK frames", &F::frames).within(0, 9999).logSlider(1, 1000)
+        .help("VTK files that simulate writes through the run. Default: 10, or as few as keep them under 200 MB.");
+
+    keys.add("storage", "Storage", &F::storage).onEdit(Effect::Restart).oneOf({"fp32", "fp16"})
+        .help("How populations are held. fp16 halves the memory and the traffic, and keeps three digits. Arithmetic is in fp32.");
+    keys.add("ghost", "Ghost layers", &F::ghost).onEdit(Effect::Restart).whole().within(0, 64)
+        .help("Layers of cells around the grids of velocity and field, on all axes or on each. They change the memory's layout and no result.");
+    keys.add("courant", "Courant", &F::courant).onEdit(Effect::Restart).within(1e-9, 0.4).logSlider(0.005, 0.2)
+        .help("The cells that U covers in a step. Errors of compressibility go with its square. Default: 0.02 to 0.1 by the "
+              "case, and less at a low Reynolds number.");
+    keys.add("threads", "Block", &F::threads).role(Role::Method).whole().within(1, 1024)
+        .help("The threads of a block along x, y and z. Default: launch.threads along x, or 256 in rows of whole warps.");
+    keys.add("blocks", "Blocks", &F::blocks).role(Role::Method).whole().within(1, 65'535)
+        .help("The blocks that stride over the cells. Default: launch.blocks over y and z, or as many as cover them once.");
+
+    keys.add("length", "L", &F::length).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider().help("L in the particles' world.");
+    keys.add("speed", "U", &F::speed).in(Unit::Speed).within(1e-20, kLightSpeed).logSlider().help("U in the particles' world.");
+    keys.add("field", "Unit of B", &F::field).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider().onlyIf(isConducting)
+        .help("The field whose Alfvén speed is U. The flow's B, and its E = -u×B, are a part of the particles' field.");
+    keys.add("origin", "Origin", &F::origin).in(Unit::Metre).within(-kMaxLength, kMaxLength).help("Where the flow's origin lies in the particles' world.");
+    keys.add("time_scale", "Time scale", &F::timeScale).within(1e-20, 1e30).logSlider()
+        .help("How much faster than the particles' clock the flow runs; 1 is physical.");
+    keys.check(checkFlow);
+    return keys;
+}
+// clang-format on
+
+}  // namespace
+
+const Keys<FlowSettings>& flowKeys() {
+    static const Keys<FlowSettings> keys = declareFlowKeys();
+    return keys;
+}
+
+namespace {
+
+// clang-format off
+Keys<ObstacleSettings> declareObstacleKeys() {
+    Keys<ObstacleSettings> keys(Effect::Live);
+    using O = ObstacleSettings;
+    const std::string file = "file";
+
+    keys.add("shape", "Shape", &O::shape).oneOf({"box", "sphere", "cylinder"}).replacedBy(file)
+        .help("A cylinder's axis is its own z. Default: a sphere, or in the case cylinder, that.");
+    keys.add("file", "Mesh", &O::file).file(".stl .obj").help("An STL or OBJ file, instead of a shape.");
+    keys.add("center", "Centre", &O::center).within(-1e6, 1e6).help("The centre of its bounding box, in L. Default: as suits the case.");
+    keys.add("size", "Size", &O::size).within(1e-6, 1e6).logSlider()
+        .help("Its longest edge, in L. In the tunnel that is L itself, and the tunnel is 5 / size high. Default: 1 there and "
+              "in cylinder, or else a quarter of the box.");
+    keys.add("proportions", "Proportions", &O::proportions).within(1e-9, 1e9).replacedBy(file)
+        .help("The ratios of a box's edges. A cylinder takes the first for its diameter, and the last for its length.");
+    keys.add("rotation", "Rotation", &O::rotation).in(Unit::Radian).within(-1e3, 1e3)
+        .help("Turns it about its centre: around x, then y, then z.");
+    return keys;
+}
+// clang-format on
+
+}  // namespace
+
+const Keys<ObstacleSettings>& obstacleKeys() {
+    static const Keys<ObstacleSettings> keys = declareObstacleKeys();
+    return keys;
+}
+
+}  // namespace gyro

@@ -1,0 +1,83 @@
+#include "sim/particles/source_settings.hpp"
+
+namespace gyro {
+namespace {
+
+constexpr double kMinEnergy = 1e-12 * kElectronVolt, kMaxEnergy = 1e22 * kElectronVolt;
+
+void checkSource(const SourceSettings& source, const Checker& checker) {
+    checker.require(!source.mass || source.charge, "mass",
+                    fmt::format("needs {} beside it.", checker.keyOf("charge")));
+    checker.require(!source.charge || source.mass, "charge",
+                    fmt::format("needs {} beside it.", checker.keyOf("mass")));
+    if (!source.file.empty() || source.spectrum == Spectrum::Single) return;
+    checker.require(source.energy > 0, "energy", "must be above zero for a spectrum.");
+    checker.require(
+        source.spectrum != Spectrum::PowerLaw || source.energy <= source.energyMax, "energy_max",
+        fmt::format("{} is below the lowest energy, {}.", formatQuantity(source.energyMax, Unit::Joule),
+                    formatQuantity(source.energy, Unit::Joule)));
+}
+
+// clang-format off
+Keys<SourceSettings> declareSourceKeys() {
+    Keys<SourceSettings> keys(Effect::Restart);
+    using P = SourceSettings;
+    const auto powerLaw = [](const P& source) { return source.spectrum == Spectrum::PowerLaw; };
+    const auto sourceIs = [](SourceShape shape) { return [shape](const P& source) { return source.source == shape; }; };
+    const std::string file = "file";
+
+    keys.add("species", "Species", &P::species).oneOf({"electron", "positron", "proton"}).replacedBy("mass")
+        .help("The kind of particle. For another, give mass and charge instead.");
+    keys.add("mass", "Mass", &P::mass).in(Unit::Kilogram).within(1e-40, 1e6).logSlider()
+        .help("Rest mass, with charge, instead of a species.");
+    keys.add("charge", "Charge", &P::charge).in(Unit::Coulomb).within(-1e6, 1e6)
+        .help("Signed charge, with mass, instead of a species.");
+    keys.add("count", "Count", &P::count).within(0, 1e15).logSlider(1, 1e7).replacedBy(file)
+        .help("The number of particles.");
+    keys.add("energy", "Energy", &P::energy).in(Unit::Joule).within(0, kMaxEnergy).logSlider().replacedBy(file)
+        .help("Kinetic energy: of every particle, at the low end of a power law, or kT of a thermal source.");
+    keys.add("spectrum", "Spectrum", &P::spectrum).oneOf({"single", "power-law", "thermal"}).replacedBy(file)
+        .help("How energies are drawn. Thermal is the relativistic Maxwell-Jüttner distribution.");
+    keys.add("energy_max", "Highest energy", &P::energyMax).in(Unit::Joule).within(kMinEnergy, kMaxEnergy).logSlider()
+        .replacedBy(file).onlyIf(powerLaw).help("The high end of a power law.");
+    keys.add("energy_index", "Energy index", &P::energyIndex).within(-4, 8).replacedBy(file).onlyIf(powerLaw)
+        .help("A power law has dN/dE in proportion to E^-index.");
+    keys.add("source", "Source", &P::source).oneOf({"point", "beam", "ball", "box"}).replacedBy(file)
+        .help("Where particles start. All but a beam send them equally in all directions.");
+    keys.add("position", "Position", &P::position).in(Unit::Metre).within(-kMaxLength, kMaxLength).replacedBy(file)
+        .help("The source's centre.");
+    keys.add("direction", "Direction", &P::direction).direction().replacedBy(file).onlyIf(sourceIs(SourceShape::Beam))
+        .help("Where a beam points. Its length does not matter.");
+    keys.add("width", "Width", &P::width).in(Unit::Metre).within(0, kMaxLength).logSlider().replacedBy(file)
+        .onlyIf(sourceIs(SourceShape::Beam)).help("A beam's diameter.");
+    keys.add("spread", "Spread", &P::spread).in(Unit::Radian).within(0, kPi).replacedBy(file)
+        .onlyIf(sourceIs(SourceShape::Beam)).help("The half-angle of a beam's cone.");
+    keys.add("radius", "Radius", &P::radius).in(Unit::Metre).within(0, kMaxLength).logSlider().replacedBy(file)
+        .onlyIf(sourceIs(SourceShape::Ball)).help("A ball's radius.");
+    keys.add("size", "Size", &P::size).in(Unit::Metre).within(0, kMaxLength).replacedBy(file)
+        .onlyIf(sourceIs(SourceShape::Box)).help("A box's full edge lengths.");
+    keys.add("file", "File", &P::file).file(".csv")
+        .help("A CSV file of starts, instead of a source: columns x,y,z,ux,uy,uz, with u = γv/c.");
+    keys.add("recycle", "Recycle", &P::recycle)
+        .help("A particle that stops, leaves the bounds or outlives its lifetime starts again, so the source keeps shining.");
+    keys.add("bounds", "Bounds", &P::bounds).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider()
+        .help("A particle this far from the source's centre has escaped. Default: no bounds, or with recycling "
+              "and no lifetime, just past the regions, or else 20 gyro-radii past the source.");
+    keys.add("lifetime", "Lifetime", &P::lifetime).in(Unit::Second).within(kMinTime, kMaxTime).logSlider()
+        .help("A particle this old has ended. Default: it never does.");
+    keys.add("release", "Release time", &P::release).in(Unit::Second).within(0, kMaxTime).logSlider()
+        .help("Particles set out evenly over this time. Default: all at once, or with recycling, over a lifetime "
+              "or the time to reach the bounds.");
+    keys.check(checkSource);
+    return keys;
+}
+// clang-format on
+
+}  // namespace
+
+const Keys<SourceSettings>& sourceKeys() {
+    static const Keys<SourceSettings> keys = declareSourceKeys();
+    return keys;
+}
+
+}  // namespace gyro

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "sim/base/constants.hpp"
+#include "sim/schema/keys.hpp"
+
+namespace gyro {
+
+enum class SpeciesName : std::uint8_t { Electron, Positron, Proton };
+enum class SourceShape : std::uint8_t { Point, Beam, Ball, Box };
+enum class Spectrum : std::uint8_t { Single, PowerLaw, Thermal };
+
+/// Where and how one species of particles starts, and when its particles end.
+struct SourceSettings {
+    SpeciesName species = SpeciesName::Electron;
+    std::optional<double> mass, charge;
+    std::int64_t count = 10'000;
+    double energy = 1e6 * kElectronVolt;
+    Spectrum spectrum = Spectrum::Single;
+    double energyMax = 1e8 * kElectronVolt;
+    double energyIndex = 2;
+    SourceShape source = SourceShape::Point;
+    Vec3d position;
+    Vec3d direction{1, 0, 0};
+    double width = 0;
+    double spread = 0;
+    double radius = 1;
+    Vec3d size{1, 1, 1};
+    std::string file;
+    bool recycle = false;
+    std::optional<double> bounds, lifetime, release;
+
+    bool operator==(const SourceSettings&) const = default;
+};
+
+const Keys<SourceSettings>& sourceKeys();
+
+}  // namespace gyro

@@ -1,0 +1,32 @@
+#include "sim/push/run_settings.hpp"
+
+namespace gyro {
+namespace {
+
+// clang-format off
+Keys<RunSettings> declareRunKeys() {
+    Keys<RunSettings> keys(Effect::Live);
+    using Run = RunSettings;
+    keys.add("integrator", "Integrator", &Run::integrator).oneOf({"rk4", "nystrom", "boris"})
+        .help("RK4 and Nyström are of fourth order, in four and three field passes per step. "
+              "Boris is of second order, in one pass, and keeps energy exactly in a magnetic field.");
+    keys.add("steps_per_orbit", "Steps per orbit", &Run::stepsPerOrbit).within(1, 1e9).logSlider(2, 1000)
+        .onlyIf([](const Run& run) { return !run.steps; })
+        .help("Sets the step where run.steps is absent: this many to a gyro-period, and at least a quarter as "
+              "many to cross a correlation length. Default: 64, or more where RK4 or Nyström would drift in energy.");
+    keys.add("duration", "Duration", &Run::duration).in(Unit::Second).within(kMinTime, kMaxTime).logSlider()
+        .help("The time that simulate and render cover; the window runs on past it. Default: 20 gyro-periods of the first source, or with no field, twice the time to pass the regions.");
+    keys.add("steps", "Steps", &Run::steps).within(1, 1e15).logSlider()
+        .help("Equal steps in the duration. Default: chosen from the gyro-period and the correlation length.");
+    return keys;
+}
+// clang-format on
+
+}  // namespace
+
+const Keys<RunSettings>& runKeys() {
+    static const Keys<RunSettings> keys = declareRunKeys();
+    return keys;
+}
+
+}  // namespace gyro

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace gyro {
+
+/// The tables of keys at the end of docs/scenes.md.
+std::string sceneReference();
+
+}  // namespace gyro
