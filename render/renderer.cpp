@@ -47,6 +47,13 @@ void Renderer::show(const Picture& picture) {
     sparks_ = picture.sparks;
     flow_.show(picture.flow, upload_->buffer(), picture.points() * sizeof(Vertex));
     glows_ = picture.hasRegions;
+    hasSourceColours_ = picture.hasSourceColours;
+}
+
+/// The picture may still be of an earlier choice, and then it decides.
+Colouring Renderer::colouringFor(const ViewSettings& view) const {
+    if (hasSourceColours_) return Colouring::Source;
+    return view.colour == Colouring::Source ? Colouring::Field : view.colour.value_or(Colouring::Field);
 }
 
 void Renderer::bindColourMap(Colouring colouring) {
@@ -62,18 +69,21 @@ void Renderer::bindColourMap(Colouring colouring) {
 
 void Renderer::splatParticles(const glm::mat4& toClip, const ViewSettings& view, double seconds) {
     const auto [radius, peakWeight] = splatsFor(particles_, size_);
-    particleLayer_.begin(size_);
-    splat_.set("toClip", toClip).set("size", size_).set("colouring", static_cast<int>(view.colour));
-    splat_.set("radius", radius).set("peakWeight", peakWeight);
+    SplatLayer& layer = hasSourceColours_ ? colouredParticleLayer_ : particleLayer_;
+    layer.begin(size_);
+    const gl::Program& splat =
+        programs_.get("splat.comp", "", hasSourceColours_ ? "WITH_SOURCE_COLOURS" : "");
+    splat.set("toClip", toClip).set("size", size_).set("colouring", static_cast<int>(colouringFor(view)));
+    splat.set("radius", radius).set("peakWeight", peakWeight);
     for (std::size_t first = 0; first < particles_; first += kVerticesPerDispatch) {
         const std::size_t batch = std::min(kVerticesPerDispatch, particles_ - first);
         glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, upload_->buffer(), bytesOf(first), bytesOf(batch));
-        splat_.set("count", static_cast<int>(batch));
+        splat.set("count", static_cast<int>(batch));
         glDispatchCompute(static_cast<GLuint>((batch + kSplatGroup - 1) / kSplatGroup), 1, 1);
     }
     // Light rises with the three-quarter power of the density.
     const auto dimming = static_cast<float>(glows_ ? std::pow(view.particles, 4.0 / 3) : 1);
-    particleLayer_.expose(exposure_, peakWeight, brightnessOf(view) * dimming, seconds);
+    layer.expose(exposure_, peakWeight, brightnessOf(view) * dimming, seconds);
 }
 
 void Renderer::splatSparks(const glm::mat4& toClip, const ViewSettings& view, double seconds) {
@@ -121,14 +131,15 @@ void Renderer::draw(const Lens& lens, const ViewSettings& view, const Viewport& 
     const glm::mat4 toClip = lens.toClip(encoding_);
     size_ = viewport.size;
     glBindVertexArray(noAttributes_);
-    bindColourMap(view.colour);
+    bindColourMap(colouringFor(view));
     const bool hasLight = particles_ + sparks_ > 0;
     if (hasLight) splatParticles(toClip, view, seconds);
     if (sparks_ > 0) splatSparks(toClip, view, seconds);
     if (flow_.isShown()) gl::bindTexture(7, GL_TEXTURE_2D, flow_.draw(programs_, lens, view, size_));
 
     const bool blooms = hasLight && view.bloom > 0;
-    const std::string layers = sparks_ > 0 ? "WITH_SPARKS" : "";
+    const std::string layers =
+        std::string(sparks_ > 0 ? "WITH_SPARKS" : "") + (hasSourceColours_ ? " WITH_SOURCE_COLOURS" : "");
     const gl::Program& compose =
         programs_.get("fullscreen.vert", "compose.frag",
                       layers + (hasLight ? " WITH_PARTICLES" : "") + (blooms ? " WITH_BLOOM" : "") +
@@ -142,7 +153,7 @@ void Renderer::draw(const Lens& lens, const ViewSettings& view, const Viewport& 
     glViewport(viewport.corner.x, viewport.corner.y, size_.x, size_.y);
     compose.set("size", size_).set("corner", viewport.corner);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    drawLines(toClip, view.colour);
+    drawLines(toClip, colouringFor(view));
     glActiveTexture(GL_TEXTURE0);
 }
 

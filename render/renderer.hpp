@@ -32,6 +32,7 @@ public:
     VertexUpload& upload() { return *upload_; }
 
 private:
+    Colouring colouringFor(const ViewSettings& view) const;
     void bindColourMap(Colouring colouring);
     void splatParticles(const glm::mat4& toClip, const ViewSettings& view, double seconds);
     void splatSparks(const glm::mat4& toClip, const ViewSettings& view, double seconds);
@@ -41,9 +42,8 @@ private:
     std::unique_ptr<VertexUpload> upload_;
     Encoding encoding_;
     std::size_t particles_ = 0, trailVertices_ = 0, lineVertices_ = 0, sparks_ = 0;
-    bool glows_ = false;
+    bool glows_ = false, hasSourceColours_ = false;
 
-    gl::Program splat_{"splat.comp"};
     gl::Program exposure_{"exposure.comp"};
     gl::Programs programs_;
     gl::Program lines_{"line.vert", "line.frag", thinLines_ ? "THIN_LINES" : ""};
@@ -51,7 +51,7 @@ private:
     FlowLayer flow_{thinLines_};
 
     gl::VertexArray noAttributes_;
-    SplatLayer particleLayer_{2, 0}, sparkLayer_{4, 4};
+    SplatLayer particleLayer_{2, 0}, colouredParticleLayer_{4, 0}, sparkLayer_{4, 4};
     gl::Texture verticesTexture_, colourMap_;
     glm::ivec2 size_{0};
     std::optional<Colouring> mapped_;

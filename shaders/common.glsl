@@ -16,8 +16,16 @@ vec3 lightOf(vec2 sums, float gain, sampler2D colourMap) {
     return colourAt(colourMap, sums.y / max(sums.x, 1.0)) * (root * sqrt(root));
 }
 
-// The same for sparks, whose sums are a weight, and that weight in red, green and blue.
-vec3 sparkLightOf(vec4 sums, float gain) {
+// The same for points with colours of their own, whose sums are a weight, and that weight in red, green and blue.
+vec3 colouredLightOf(vec4 sums, float gain) {
     float root = sqrt(sums.x * gain);
     return sums.yzw / max(sums.x, 1.0) * (root * sqrt(root));
+}
+
+vec3 particleLightOf(vec4 sums, float gain, sampler2D colourMap) {
+#ifdef WITH_SOURCE_COLOURS
+    return colouredLightOf(sums, gain);
+#else
+    return lightOf(sums.xy, gain, colourMap);
+#endif
 }

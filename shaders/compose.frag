@@ -21,10 +21,10 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) - corner;
     vec3 light = vec3(0.0);
 #ifdef WITH_PARTICLES
-    light += lightOf(vec2(texelFetch(sums, pixel.y * size.x + pixel.x).xy), gain, colourMap);
+    light += particleLightOf(vec4(texelFetch(sums, pixel.y * size.x + pixel.x)), gain, colourMap);
 #endif
 #ifdef WITH_SPARKS
-    light += sparkLightOf(vec4(texelFetch(sparkSums, pixel.y * size.x + pixel.x)), sparkGain);
+    light += colouredLightOf(vec4(texelFetch(sparkSums, pixel.y * size.x + pixel.x)), sparkGain);
 #endif
 #ifdef WITH_BLOOM
     light += glow * textureLod(bloom, place * bloomCover, 0.0).rgb;

@@ -5,7 +5,7 @@ layout(binding = 1) uniform sampler2D colourMap;
 uniform int first;
 uniform mat4 toClip;
 uniform ivec2 size;
-uniform int colouring;  // Negative for the tint alone.
+uniform int colouring;  // Negative for the tint alone, and 3 for the vertices' own colours.
 uniform vec3 tint;
 uniform float halfWidth;
 
@@ -37,5 +37,6 @@ void main() {
                           : vec4(2.0, 2.0, 0.0, 1.0);
 
     vec3 hue = colouring < 0 ? vec3(1.0) : sqrt(colourAt(colourMap, shades[max(colouring, 0)]));
+    if (colouring == 3) hue = shades.rgb;
     light = tint * hue * shades.a * min(1.0 / clip.w, 1.3);
 }

@@ -30,9 +30,14 @@ void main() {
             float falloff = max(1.0 - dot(offset, offset), 0.0);
             uint share = uint(weight * falloff * falloff + 0.5);
             if (share == 0u) continue;
+#ifdef WITH_SOURCE_COLOURS
+            uvec4 light = uvec4(float(share) * vec4(1.0, shades.rgb * shades.rgb) + 0.5);
+            for (int channel = 0; channel < 4; ++channel) atomicAdd(sums[4 * (y * size.x + x) + channel], light[channel]);
+#else
             int pixel = 2 * (y * size.x + x);
             atomicAdd(sums[pixel], share);
             atomicAdd(sums[pixel + 1], uint(float(share) * shade + 0.5));
+#endif
         }
     }
 }

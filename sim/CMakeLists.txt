@@ -13,8 +13,8 @@ gyro_sources(sources)
 list(REMOVE_ITEM sources parallel/mpi/module.cpp)
 add_library(gyro_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(gyro_sim
-    PUBLIC gyro_options fmt::fmt Threads::Threads
-    PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
+    PUBLIC gyro_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+    PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # The vector kernel keeps vectors in structures, which rules out those of unknown length and single lanes.
 # Variants of AVX-512 after Ice Lake's add nothing that it uses.

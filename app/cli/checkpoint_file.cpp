@@ -19,7 +19,7 @@ CheckpointFile::CheckpointFile(const Options& options, const Scene& scene, std::
 }
 
 void CheckpointFile::write(RunHistory& history) {
-    CheckpointWriter checkpoint(path_, scene_, history.simulation, history.ranks);
+    CheckpointWriter checkpoint(path_, scene_, history.simulation(), history.ranks());
     history.save(checkpoint);
     checkpoint.commit();
     isWritten_ = true;

@@ -2,7 +2,7 @@
 
 #include "app/cli/options.hpp"
 #include "sim/base/stopwatch.hpp"
-#include "sim/run/journal.hpp"
+#include "sim/run/run_history.hpp"
 #include "sim/run/scene_bundle.hpp"
 
 namespace gyro {

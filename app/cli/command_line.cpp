@@ -96,10 +96,11 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
         ->check(CLI::Range(1, 240));
     addGraphicsOptions(*sub, options, "The picture's size; the default is 1920x1080");
 
-    add("probe", "Print the magnetic field at given points, as CSV", probe, true)
-        ->add_option("--points", options.points, "A CSV file of x,y,z rows, in metres")
+    sub = add("probe", "Print the field at given points, as CSV", probe, true);
+    sub->add_option("--points", options.points, "A CSV file of x,y,z rows, in metres")
         ->type_name("FILE")
         ->required();
+    sub->add_flag("--electric", options.electric, "Print E after B");
 
     sub = addFolder(add("sweep", "Measure the diffusion coefficient against one key", sweep, true));
     sub->add_option("--vary", options.vary, "The key and its values, such as particles.energy=1MeV,3MeV")

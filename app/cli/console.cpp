@@ -42,8 +42,8 @@ std::unique_ptr<Device> deviceOf(const Options& options) {
 }
 
 void describeBake(const Field& field) {
-    if (field.table() == nullptr || field.table()->bake() == nullptr) return;
-    const TableReport& table = *field.table()->report();
+    if (field.bakedTable() == nullptr) return;
+    const TableReport& table = *field.bakedTable()->report();
     fmt::print("Baked {}, in {}:\n", describe(table.shape), formatBytes(table.bytes));
     for (const BandReport& band : table.bands) {
         const std::string waves = fmt::format("{} from {} to {}: ", formatCount(band.modes, "mode"),

@@ -9,6 +9,7 @@
 #include "sim/base/text.hpp"
 #include "sim/bench/timing.hpp"
 #include "sim/compute/cpu_device.hpp"
+#include "sim/diagnostics/measurement.hpp"
 
 namespace gyro {
 namespace {
@@ -25,7 +26,7 @@ void benchOffscreen(Device& device, Scene scene, const Options& options, const R
     scene.field.turbulence.modes = std::min<std::int64_t>(scene.field.turbulence.modes, 128);
     Simulation simulation(device, scene, 2 * sizeof(Vertex));
     Picture picture;
-    Painter(simulation).paint(simulation.measure(), picture);
+    Painter(simulation).paint(momentsOf(simulation), picture);
 
     // CUDA's interop serves one kind of GL context in a process, so after a window it must be a window's
     // again.

@@ -27,6 +27,7 @@ struct Options {
     double checkpointSeconds = 300;
     Communicator* ranks = &Communicator::alone();  ///< Of `simulate` and `sweep`.
     std::string points;
+    bool electric = false;
     std::string vary;
     int realisations = 1;
 

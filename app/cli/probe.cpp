@@ -2,8 +2,8 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
-#include "sim/field/field.hpp"
 #include "sim/io/csv.hpp"
+#include "sim/run/assemble.hpp"
 
 namespace gyro {
 
@@ -15,19 +15,17 @@ void probe(const Options& options) {
         points[i] = {table.row(i)[0], table.row(i)[1], table.row(i)[2]};
 
     const std::unique_ptr<Device> device = deviceOf(options);
-    Field field(*device, scene);
-    const auto flow =
-        scene.flow.enabled
-            ? std::make_unique<Flow>(*device, Flow::Plan(*device, scene.flowInputs(), nullptr, true))
-            : nullptr;
-    field.follow(flow.get());
+    const Field field = fieldOf(*device, scene);
     field.waitUntilReady();
-    if (field.table() != nullptr) warn(field.table()->report()->warnings);
-    const std::vector<Vec3d> values = field.probe(points);
-    fmt::print("x,y,z,bx,by,bz\n");
+    warn(field.warnings());
+    const std::vector<FieldValue> values = field.probeBoth(points);
+
+    fmt::print("x,y,z,bx,by,bz{}\n", options.electric ? ",ex,ey,ez" : "");
     for (std::size_t i = 0; i < points.size(); ++i) {
-        fmt::print("{}",
-                   csvRow({points[i].x, points[i].y, points[i].z, values[i].x, values[i].y, values[i].z}));
+        const Vec3d x = points[i];
+        const auto [b, e] = values[i];
+        fmt::print("{}", options.electric ? csvRow({x.x, x.y, x.z, b.x, b.y, b.z, e.x, e.y, e.z})
+                                          : csvRow({x.x, x.y, x.z, b.x, b.y, b.z}));
     }
 }
 

@@ -20,19 +20,27 @@ void runAndPaint(Simulation& simulation, std::int64_t frames,
     ProgressBar progress;
     const std::int64_t steps = simulation.scales().steps;
     frames = std::min(frames, steps);
-    std::int64_t taken = 0;
     painter.recordStep();
-    runToEnd(simulation, [&](double done) {
-        simulation.device().throwIfInterrupted();
-        painter.recordStep();
-        progress.update(done);
-        if (done * static_cast<double>(frames) + 1e-9 < static_cast<double>(taken + 1) && done < 1) return;
-        painter.paint(simulation.measure(), picture);
+    simulation.field().waitUntilReady();
+    std::size_t idleSteps = 0;
+    for (std::int64_t frame = 1, step = 0; frame <= frames; ++frame) {
+        const double share = static_cast<double>(frame) / static_cast<double>(frames);
+        const std::int64_t due =
+            frame < frames ? std::llround(std::ceil(share * static_cast<double>(steps) - 1e-6)) : steps;
+        while (step < due) {
+            // Once all has ended, and its trails and sparks have faded, the picture no longer changes.
+            if (simulation.isIdle() && ++idleSteps > Painter::kLongestMemory)
+                simulation.skipTo(step = due - 1);
+            simulation.takeStep(++step);
+            simulation.device().throwIfInterrupted();
+            painter.recordStep();
+            progress.update(static_cast<double>(step) / static_cast<double>(steps));
+        }
+        painter.paint(momentsOf(simulation), picture);
         take(picture);
-        ++taken;
-    });
+    }
     progress.clear();
-    warnAfterRun(simulation, simulation.warnings(simulation.measure()));
+    warnAfterRun(simulation, warningsOf(simulation));
 }
 
 }  // namespace

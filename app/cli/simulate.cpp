@@ -5,8 +5,13 @@
 #include "sim/base/platform.hpp"
 #include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
+#include "sim/diagnostics/orbits.hpp"
+#include "sim/emission/emission.hpp"
+#include "sim/flow/flow_action.hpp"
 #include "sim/run/checkpoint.hpp"
+#include "sim/run/record_forecast.hpp"
 #include "sim/run/results.hpp"
+#include "sim/run/run.hpp"
 
 namespace gyro {
 
@@ -37,28 +42,29 @@ void announce(Simulation& simulation, const Options& options) {
     const Scene& scene = simulation.scene();
     describeBake(simulation.field());
     warn(simulation.scales().warnings);
-    if (!scene.particles.enabled && !scene.flow.enabled)
-        warn(std::vector<std::string>{"the scene has no [particles] or [flow] table, so nothing moves."});
+    if (!scene.hasParticles() && !scene.flow.enabled)
+        warn(std::vector<std::string>{
+            "the scene has no [particles], [[source]] or [flow], so nothing moves."});
     if (scene.flow.enabled && !options.ranks->isAlone())
         warn(std::vector<std::string>{"a flow is not split, so every rank computes all of it."});
     if (scene.emission.records && !scene.regions.empty()) announceRecords(simulation, options.out);
 }
 
-void report(RunHistory& history, const RunSummary& verdict, const Options& options) {
-    Simulation& simulation = history.simulation;
-    warnAfterRun(simulation, verdict.warnings);
-    if (simulation.emission() != nullptr)
-        fmt::print("Secondaries: {}.\n", formatCount(static_cast<std::int64_t>(verdict.secondaries)));
+void report(RunHistory& history, const RunSummary& summary, const Options& options) {
+    Simulation& simulation = history.simulation();
+    warnAfterRun(simulation, summary.warnings);
+    if (emissionOf(simulation) != nullptr)
+        fmt::print("Secondaries: {}.\n", formatCount(static_cast<std::int64_t>(summary.secondaries)));
     std::string what = fmt::format(
         "{} took {} to t = {}",
-        formatCount(static_cast<std::int64_t>(simulation.population().count), "particle"),
+        formatCount(static_cast<std::int64_t>(simulation.particleCount()), "particle"),
         formatCount(simulation.stepsTaken(), "step"), formatQuantity(simulation.time(), Unit::Second));
-    if (const Flow* flow = simulation.flow(); simulation.scene().isFlowAlone())
+    if (const Flow* flow = flowOf(simulation); simulation.scene().isFlowAlone())
         what = fmt::format("{} took {} to t = {:.6g} L/U",
                            formatCount(volumeOf(flow->setup().box.cells), "cell"),
                            formatCount(flow->steps(), "step"), flow->time());
     const std::string ranks =
-        history.ranks.isAlone() ? "" : fmt::format("{} ranks of ", history.ranks.partition().parts);
+        history.ranks().isAlone() ? "" : fmt::format("{} ranks of ", history.ranks().partition().parts);
     fmt::print("{} in {} on {}{}. The results are in {}.\n", what, formatDuration(history.wallSeconds()),
                ranks, simulation.device().name(), options.out);
 }
@@ -73,9 +79,9 @@ std::string progressOf(const Simulation& simulation) {
 
 /// Tells whether it reached the end. If a signal stopped it, the checkpoint holds all that was done.
 bool runWithCheckpoints(RunHistory& history, CheckpointFile& checkpoint, double secondsBetween) {
-    Simulation& simulation = history.simulation;
-    Communicator& ranks = history.ranks;
-    if (simulation.emission() != nullptr) simulation.emission()->finishEveryStep();
+    Simulation& simulation = history.simulation();
+    Communicator& ranks = history.ranks();
+    if (emissionOf(simulation) != nullptr) emissionOf(simulation)->finishEveryStep();
     if (ranks.isAlone())
         simulation.device().setInterrupt(platform::isStopRequested);  // Ranks must stop at the same step.
     std::optional<ProgressBar> progress;
@@ -84,8 +90,7 @@ bool runWithCheckpoints(RunHistory& history, CheckpointFile& checkpoint, double 
     try {
         const double start =
             static_cast<double>(simulation.stepsOfRunDone()) / static_cast<double>(simulation.scales().steps);
-        runOn(simulation, ranks, history.diffusion, [&](double done) {
-            history.record(done);
+        runSteps(simulation, ranks, history.diagnostics(), [&](double done) {
             if (progress) progress->update((done - start) / (1 - start));
             if (done == 1 || !ranks.any(platform::isStopRequested() || checkpoint.age() >= secondsBetween))
                 return;
@@ -121,20 +126,14 @@ void simulate(const Options& options) {
 
     if (ranks.isRoot()) {  // Before agree(), so that no rank on another machine has begun a file.
         removeAbandonedParts(checkpoint.path());
-        for (const std::string_view name : resultFiles())
-            removeAbandonedParts(std::filesystem::path(options.out) / name);
+        removeAbandonedResults(options.out);
     }
 
     const std::unique_ptr<Device> device = deviceOf(options);
     Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0,
                           ranks.partition());
     agree(simulation, ranks);
-    const auto count = static_cast<std::int64_t>(simulation.population().count);
-    for (const std::int64_t id : options.orbits) {
-        if (id < 0 || id >= count)
-            throw InputError("--orbits: there is no id {} among {}, counted from 0.", id,
-                             formatCount(count, "particle"));
-    }
+    checkOrbitIds(simulation, options.orbits, "--orbits");
     prepareFolder(options.out, resultFiles(), options.force);
     if (ranks.isRoot()) announce(simulation, options);
     if (resumed) resumed->restore(simulation);
@@ -147,10 +146,10 @@ void simulate(const Options& options) {
         throw Stopped("stopped after {}. {} goes on from there.", progressOf(simulation),
                       checkpoint.resumeFlag());
     }
-    const RunSummary verdict = writeResults(options.out, history);
+    const RunSummary summary = writeResults(options.out, history);
     if (!ranks.isRoot()) return;
     checkpoint.removeIfSpent();
-    report(history, verdict, options);
+    report(history, summary, options);
 }
 
 }  // namespace gyro

@@ -49,18 +49,25 @@ std::vector<Case> casesOf(const Options& options) {
         std::vector<std::string> settings = options.settings;
         settings.push_back(fmt::format("{}={}", key, text));
         const LoadedScene loaded = loadScene(options.scene, settings);
-        if (!loaded.scene.particles.enabled)
-            throw InputError("{}: a sweep needs a [particles] table.", options.scene);
+        if (!loaded.scene.hasParticles())
+            throw InputError("{}: a sweep needs a [particles] table or a [[source]].", options.scene);
         if (cases.empty() && options.ranks->isRoot()) warn(loaded.warnings);
         cases.push_back({loaded.scene, formatValue(parameter, value, 4), cellOf(parameter, value)});
     }
     return cases;
 }
 
+void printPoint(const std::string& label, const SweepPoint& point) {
+    const auto [mean, parallel, across] = point.diffusion;
+    fmt::print("{:<14} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}\n", label, mean, point.error, parallel, across);
+    std::fflush(stdout);
+    for (const std::string& warning : point.warnings) warn(Words{fmt::format("at {}, {}", label, warning)});
+}
+
 }  // namespace
 
 void sweep(const Options& options) {
-    constexpr std::array<std::string_view, 2> kFiles{"sweep.csv", "sweep-unfinished.csv"};
+    const Words files{"sweep.csv", "sweep-unfinished.csv"};
     const std::vector<Case> cases = casesOf(options);
     const std::unique_ptr<Device> device = deviceOf(options);
     Communicator& ranks = *options.ranks;
@@ -68,30 +75,34 @@ void sweep(const Options& options) {
         for (const Case& each : cases) measureDiffusion(*device, each.scene, options.realisations, {}, ranks);
         return;
     }
-    prepareFolder(options.out, kFiles, options.force);
+    prepareFolder(options.out, files, options.force);
 
     // The values that are done survive a later failure, under a name that does not pass for the whole.
-    const std::filesystem::path partial = std::filesystem::path(options.out) / kFiles.back();
-    std::string csv = "value,d,d_error,d_parallel,d_perpendicular\n";
+    const std::filesystem::path partial = std::filesystem::path(options.out) / files.back();
+    const bool hasSources = cases.front().scene.sourceCount() > 1;
+    std::string csv =
+        fmt::format("value,d,d_error,d_parallel,d_perpendicular{}\n", hasSources ? ",source" : "");
     fmt::print("{:<14} {:>11} {:>9} {:>11} {:>11}\n", "value", "D (m²/s)", "error", "along", "across");
     ProgressBar progress;
     for (double finished = 0; const Case& each : cases) {
-        SweepPoint point = measureDiffusion(
+        const std::vector<SweepPoint> points = measureDiffusion(
             *device, each.scene, options.realisations,
             [&](double done) { progress.update((finished + done) / static_cast<double>(cases.size())); },
             ranks);
         ++finished;
         progress.clear();
-        const auto [mean, parallel, across] = point.diffusion;
-        fmt::print("{:<14} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}\n", each.label, mean, point.error, parallel,
-                   across);
-        std::fflush(stdout);
-        for (std::string& warning : point.warnings) warning = fmt::format("at {}, {}", each.label, warning);
-        warn(point.warnings);
-        csv += each.cell + "," + csvRow({mean, point.error, parallel, across});
+        for (std::size_t source = 0; source < points.size(); ++source) {
+            const std::string label =
+                hasSources ? fmt::format("{}, {}", each.label, sourceNameOf(each.scene.source(source)))
+                           : each.label;
+            printPoint(label, points[source]);
+            const auto [mean, parallel, across] = points[source].diffusion;
+            csv += each.cell + "," + csvRow({mean, points[source].error, parallel, across});
+            if (hasSources) csv.insert(csv.size() - 1, fmt::format(",{}", source));
+        }
         writeFile(partial, csv);
     }
-    std::filesystem::rename(partial, std::filesystem::path(options.out) / kFiles.front());
+    std::filesystem::rename(partial, std::filesystem::path(options.out) / files.front());
 }
 
 }  // namespace gyro

@@ -16,7 +16,7 @@ void addWave(Session& session) {
         scene.field.turbulence.enabled = true;
         ModeEdit& edit = scene.field.turbulence.edits.emplace_back();
         edit.k = {0, 0, kTwoPi / snapshot.picture.encoding.unit};
-        edit.b = {snapshot.scales.field > 0 ? snapshot.scales.field / 2 : 1e-3, 0, 0};
+        edit.b = {snapshot.scales.first().field > 0 ? snapshot.scales.first().field / 2 : 1e-3, 0, 0};
     });
 }
 

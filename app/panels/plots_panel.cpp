@@ -25,10 +25,10 @@ void drawScales(const Snapshot& snapshot, bool hasMeanField) {
     const auto show = [](const char* label, double value, Unit unit, const char* definition) {
         if (std::isfinite(value)) figure(label, formatQuantity(value, unit), definition);
     };
-    show("Gyro-radius  p/qB", scales.gyroRadius, Unit::Metre,
+    show("Gyro-radius  p/qB", scales.first().gyroRadius, Unit::Metre,
          "The radius of a circle at a right angle to the field: momentum over charge times B, where B is the "
          "rms of all parts of the field at the source. A power law counts by its lowest energy.");
-    show("Gyro-period  2πγm/qB", scales.gyroPeriod, Unit::Second,
+    show("Gyro-period  2πγm/qB", scales.first().gyroPeriod, Unit::Second,
          "The time of one turn, in the rms field at the source.");
     if (!hasWaves(snapshot)) return;
     show("Correlation length", scales.correlationLength, Unit::Metre,
@@ -36,9 +36,9 @@ void drawScales(const Snapshot& snapshot, bool hasMeanField) {
          "ways.");
     const double along = snapshot.moments.parallel.mean();
     const double freePath =
-        (hasMeanField ? 3 * along : along + 2 * snapshot.moments.across.mean()) / scales.speed;
+        (hasMeanField ? 3 * along : along + 2 * snapshot.moments.across.mean()) / scales.first().speed;
     const auto total = [](const Sample& sample) { return sample.parallel + 2 * sample.across; };
-    const std::vector<Sample>& history = snapshot.history;
+    const std::vector<Sample>& history = snapshot.sources.front().history;
     const bool settled =
         !history.empty() && total(history.back()) < 1.15 * total(history[history.size() / 2]);
     figure(
@@ -51,7 +51,7 @@ void drawScales(const Snapshot& snapshot, bool hasMeanField) {
 }
 
 void drawDiffusion(Ui& ui, const Snapshot& snapshot, bool hasMeanField, float height) {
-    const std::vector<Sample>& history = snapshot.history;
+    const std::vector<Sample>& history = snapshot.sources.front().history;
     double highest = 0;
     for (const Sample& sample : history)
         highest =
@@ -114,18 +114,19 @@ void drawDrift(Ui& ui, const Snapshot& snapshot, float height) {
     if (!beginPlot("drift", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
     double low = -1e-6;
     double high = 1e-6;
-    for (const Sample& sample : snapshot.history) {
+    for (const Sample& sample : snapshot.sources.front().history) {
         low = std::min(low, sample.drift - sample.driftSpread);
         high = std::max(high, sample.drift + sample.driftSpread);
     }
     setAxis(ImAxis_X1, 0, std::max(snapshot.time, 10 * snapshot.scales.openStep), Unit::Second);
     setAxis(ImAxis_Y1, low - 0.1 * (high - low), high + 0.1 * (high - low), Unit::None);
-    plotBand("drift", column(snapshot.history, &Sample::time), column(snapshot.history, &Sample::drift),
-             column(snapshot.history, &Sample::driftSpread), theme::kSecond);
+    plotBand("drift", column(snapshot.sources.front().history, &Sample::time),
+             column(snapshot.sources.front().history, &Sample::drift),
+             column(snapshot.sources.front().history, &Sample::driftSpread), theme::kSecond);
     endPlot(ui, "energy drift", [&] {
-        return CsvColumns{{"t", column(snapshot.history, &Sample::time)},
-                          {"drift", column(snapshot.history, &Sample::drift)},
-                          {"deviation", column(snapshot.history, &Sample::driftSpread)}};
+        return CsvColumns{{"t", column(snapshot.sources.front().history, &Sample::time)},
+                          {"drift", column(snapshot.sources.front().history, &Sample::drift)},
+                          {"deviation", column(snapshot.sources.front().history, &Sample::driftSpread)}};
     });
 }
 
@@ -144,7 +145,7 @@ void drawPlotsPanel(Ui& ui, Area area) {
     const float plots = hasWaves(snapshot) ? 3 : 2;
     const float height = std::clamp(ImGui::GetContentRegionAvail().y / plots - em(2.3F), em(6), em(13));
     if (hasWaves(snapshot)) drawDiffusion(ui, snapshot, hasMeanField, height);
-    if (ui.session.scene().regions.empty() || snapshot.scales.field > 0) {
+    if (ui.session.scene().regions.empty() || snapshot.scales.first().field > 0) {
         drawPitch(ui, snapshot.moments, height);
         if (snapshot.flow.magnetic == 0) drawDrift(ui, snapshot, height);
     }

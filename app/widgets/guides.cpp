@@ -7,6 +7,7 @@
 #include "app/widgets/outlines.hpp"
 #include "render/colour_map.hpp"
 #include "sim/base/units.hpp"
+#include "sim/particles/species.hpp"
 
 namespace gyro {
 namespace {
@@ -92,6 +93,29 @@ void drawParticleLegend(ImDrawList& canvas, ImVec2 corner, Colouring colouring, 
         [&](float place) { return screenColourAt(colouring, place); }, valueAt);
 }
 
+void drawSourceLegend(ImDrawList& canvas, ImVec2 corner, const Scene& scene) {
+    constexpr std::size_t kMaxRows = 8;
+    const std::size_t shown = std::min(scene.sourceCount(), kMaxRows);
+    Words names;
+    for (std::size_t i = 0; i < shown; ++i)
+        names.push_back(replaceAll(sourceNameOf(scene.source(i)), "\n", " "));
+    if (shown < scene.sourceCount()) names.push_back(fmt::format("and {} more", scene.sourceCount() - shown));
+    float width = 0;
+    for (const std::string& name : names) width = std::max(width, ImGui::CalcTextSize(name.c_str()).x);
+
+    const ImVec2 low =
+        corner - ImVec2(std::min(width, em(16)) + em(1.1F), em(1.25F) * static_cast<float>(names.size()));
+    canvas.AddRectFilled(low - ImVec2(em(0.5F), em(0.3F)), corner + ImVec2(em(0.5F), em(0.3F)),
+                         IM_COL32(7, 8, 13, 190), em(0.4F));
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const ImVec2 middle = low + ImVec2(0, em(1.25F) * (static_cast<float>(i) + 0.5F));
+        if (i < shown)
+            canvas.AddCircleFilled(middle + ImVec2(em(0.35F), 0), em(0.3F),
+                                   ImGui::GetColorU32(screenColourOf(scene, i)));
+        label(canvas, middle + ImVec2(em(1.1F), 0), {0, 0.5F}, names[i]);
+    }
+}
+
 /// Moves `corner` up past each legend that it draws.
 void drawFlowLegends(ImDrawList& canvas, ImVec2& corner, const ViewSettings& view, const FlowPicture& flow) {
     constexpr std::array kTitles{"Speed, U", "Vorticity, U/L", "Pressure, ρU²", "Current, U/L"};
@@ -112,9 +136,9 @@ void drawFlowLegends(ImDrawList& canvas, ImVec2& corner, const ViewSettings& vie
     if (!flow.isFlat() && view.vortices > 0) add("Speed on the vortices, U", {0, flow.topSpeed}, false, 0.3F);
 }
 
-void drawBody(ImDrawList& canvas, Area area, const Lens& lens, const DipoleSettings& dipole) {
-    const std::optional<glm::vec2> center = lens.pixelOf(dipole.center);
-    const std::optional<glm::vec2> edge = lens.pixelOf(dipole.center + lens.up() * dipole.radius);
+void drawBody(ImDrawList& canvas, Area area, const Lens& lens, const FieldBody& body) {
+    const std::optional<glm::vec2> center = lens.pixelOf(body.center);
+    const std::optional<glm::vec2> edge = lens.pixelOf(body.center + lens.up() * body.radius);
     if (!center || !edge || center->y - edge->y > area.size().y) return;
     const ImVec2 place = area.low + ImVec2(center->x, center->y);
     canvas.AddCircleFilled(place, center->y - edge->y, IM_COL32(24, 56, 110, 120));
@@ -128,14 +152,19 @@ ImU32 screenColourAt(Colouring colouring, float place) {
     return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1});
 }
 
+ImVec4 screenColourOf(const Scene& scene, std::size_t source) {
+    const Rgb colour = colourOf(scene.source(source), source);
+    return ImGui::ColorConvertU32ToFloat4(IM_COL32(colour.red, colour.green, colour.blue, 255));
+}
+
 void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& scene, const Picture& picture) {
-    if (scene.field.dipole.enabled) drawBody(canvas, area, lens, scene.field.dipole);
+    for (const FieldBody& body : picture.bodies) drawBody(canvas, area, lens, body);
     for (const RegionSettings& region : scene.regions)
         Overlay{canvas, area, lens}.outline(solidOf(region), IM_COL32(150, 175, 215, 70), em(0.07F));
     drawAxes(canvas, {area.low.x + em(3.2F), area.high.y - em(3.2F)}, lens);
     const ImVec2 fields(area.low.x + em(3.2F), area.high.y - em(8.5F));
-    drawArrow(canvas, fields, lens, scene.field.uniform.magnetic, "B", theme::kAccent);
-    drawArrow(canvas, fields, lens, scene.field.uniform.electric, "E", theme::kWarning);
+    drawArrow(canvas, fields, lens, scene.field.uniformSum().magnetic, "B", theme::kAccent);
+    drawArrow(canvas, fields, lens, scene.field.uniformSum().electric, "E", theme::kWarning);
     drawScaleBar(canvas, {area.low.x + em(6.8F), area.high.y - em(1.4F)}, lens.metresPerPixel());
     const bool isBesideScaleBar = area.size().x > em(31);
     ImVec2 corner = area.high - ImVec2(em(1.2F), em(isBesideScaleBar ? 0.8F : 3.6F));
@@ -143,8 +172,9 @@ void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& sc
         Overlay{canvas, area, lens}.outline(picture.flow.box, IM_COL32(150, 175, 215, 70), em(0.07F));
         drawFlowLegends(canvas, corner, scene.view, picture.flow);
     }
-    if (picture.particles > 0 && (scene.regions.empty() || scene.view.particles > 0))
-        drawParticleLegend(canvas, corner, scene.view.colour, picture);
+    if (picture.particles == 0 || (!scene.regions.empty() && scene.view.particles == 0)) return;
+    if (scene.colouring() == Colouring::Source) return drawSourceLegend(canvas, corner, scene);
+    drawParticleLegend(canvas, corner, scene.colouring(), picture);
 }
 
 }  // namespace gyro

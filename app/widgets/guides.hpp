@@ -11,5 +11,6 @@ namespace gyro {
 void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& scene, const Picture& picture);
 
 ImU32 screenColourAt(Colouring colouring, float place);
+ImVec4 screenColourOf(const Scene& scene, std::size_t source);
 
 }  // namespace gyro

@@ -47,7 +47,7 @@ double naturalSize(const Session& session, Unit unit) {
     double size = 1;
     if (unit == Unit::Metre) size = session.snapshot().picture.encoding.unit;
     if (unit == Unit::Second) size = 100 * scales.openStep;
-    if (unit == Unit::Tesla) size = scales.field > 0 ? scales.field : 1e-3;
+    if (unit == Unit::Tesla) size = scales.first().field > 0 ? scales.first().field : 1e-3;
     if (unit == Unit::Density) size = 1000;
     if (unit == Unit::Joule) size = 1e6 * kElectronVolt;
     return size > 0 ? size : 1;

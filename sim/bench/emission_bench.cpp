@@ -1,3 +1,5 @@
+#include "sim/emission/emission.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -41,12 +43,12 @@ public:
         if (!run_.wants(name)) return;
         Simulation simulation(device_, scene);
         runSteps(simulation);
-        const EmissionTotals expected = simulation.emissionTotals();
+        const EmissionTotals expected = emissionTotalsOf(simulation);
         // No strategy is held back by the buffer: where memory allows, it holds a whole step's records.
         if (!scene.emission.buffer && device_.backend() == Backend::Cuda && simulation.scales().steps == 1) {
             scene.emission.buffer = static_cast<std::int64_t>(
-                std::clamp<std::size_t>(expected.records, simulation.emission()->capacity(),
-                                        std::max(simulation.emission()->capacity(),
+                std::clamp<std::size_t>(expected.records, emissionOf(simulation)->capacity(),
+                                        std::max(emissionOf(simulation)->capacity(),
                                                  device_.availableBytes() / 2 / sizeof(Secondary))));
         }
         for (const Strategy strategy : kSixStrategies) measure(name, simulation, scene, strategy, expected);
@@ -67,7 +69,7 @@ private:
         if (!run_.wants(name + " " + nameOf(strategy))) return;
         scene.emission.strategy = strategy;
         simulation.apply(scene);
-        Emission& emission = *simulation.emission();
+        Emission& emission = *emissionOf(simulation);
         emission.setTallying(false);
         const auto timed = [&] {
             runSteps(simulation);
@@ -87,7 +89,7 @@ private:
              bytes / timing.seconds / 1e9,
              "GB/s",
              fill_ / 1e9,
-             expected.records > 0 && simulation.emissionTotals() == expected,
+             expected.records > 0 && emissionTotalsOf(simulation) == expected,
              {},
              timing.spread,
              fmt::format("{}, {} launches, {}, {} with the tallies",

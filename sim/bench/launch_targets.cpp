@@ -6,7 +6,10 @@
 #include "sim/bench/modmul/chains.hpp"
 #include "sim/bench/table_bench.hpp"
 #include "sim/compute/for_each.hpp"
+#include "sim/emission/emission.hpp"
 #include "sim/field/turbulence/turbulence.hpp"
+#include "sim/flow/flow.hpp"
+#include "sim/run/assemble.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/scene/scene_reader.hpp"
 
@@ -76,9 +79,10 @@ class TableTarget final : public LaunchTarget {
 public:
     explicit TableTarget(Device& device)
         : device_(device),
-          field_(device,
-                 tableBenchScene("chunk-fp16",
-                                 std::min(0x1p29, static_cast<double>(device.availableBytes()) / 8), 0)) {}
+          field_(fieldOf(
+              device,
+              tableBenchScene("chunk-fp16",
+                              std::min(0x1p29, static_cast<double>(device.availableBytes()) / 8), 0))) {}
     const char* unit() const override { return "points/s"; }
 
     LaunchTrial measure(int blocks, int threads, double budget) override {
@@ -120,10 +124,10 @@ public:
         const auto walk = [&] {
             simulation.reset();
             simulation.takeStep(1);
-            return simulation.emission()->cost().seconds;
+            return emissionOf(simulation)->cost().seconds;
         };
         const Timing timing = repeatUntilSteady(device_, walk, budget);
-        const RegionTotals water = simulation.emissionTotals(0).regions.front();
+        const RegionTotals water = emissionTotalsOf(simulation, 0).regions.front();
         const auto count = static_cast<double>(scene.particles.count);
         return {timing, count,
                 std::fabs((water.deposited + water.radiated) / (count * scene.particles.energy) - 1) < 1e-3};

@@ -4,6 +4,7 @@
 
 #include "sim/base/text.hpp"
 #include "sim/bench/benches.hpp"
+#include "sim/emission/emission.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/scene/scene_reader.hpp"
 
@@ -19,7 +20,7 @@ StepCost costOfStep(const BenchRun& run, const std::string& text) {
     const auto before = static_cast<double>(run.device.bytesInBuffers);
     Simulation simulation(run.device, parseScene(text, "bench scaling", ".", run.settings).scene);
     const auto step = [&] {
-        if (simulation.emission() != nullptr) simulation.reset();
+        if (emissionOf(simulation) != nullptr) simulation.reset();
         simulation.advanceTo(simulation.time() + simulation.scales().openStep);
     };
     const Timing timing = timeRepeatedly(run.device, step, run.quick ? 0.02 : 0.3);

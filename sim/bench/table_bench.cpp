@@ -4,6 +4,8 @@
 #include "sim/base/text.hpp"
 #include "sim/bench/bandwidth.hpp"
 #include "sim/bench/benches.hpp"
+#include "sim/diagnostics/measurement.hpp"
+#include "sim/run/assemble.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/scene/scene_reader.hpp"
 
@@ -43,7 +45,7 @@ public:
 
     void measure(const std::string& name, const Scene& scene) {
         if (!run_.wants(name)) return;
-        const Field field(device_, scene);
+        const Field field = fieldOf(device_, scene);
         const Table& table = *field.table();
         checksums_ = {};
         for (const ReadPath path : table.paths()) {
@@ -95,9 +97,9 @@ BenchRow timeSteps(Simulation& simulation, const std::string& variant, bool quic
         },
         quick ? 0.05 : 0.4);
     // The particles must have felt the whole field, and kept their energy in it.
-    const Moments moments = simulation.measure();
+    const Moments moments = momentsOf(simulation);
     const double felt =
-        std::hypot(moments.field.mean(), moments.field.deviation()) / simulation.scales().field;
+        std::hypot(moments.field.mean(), moments.field.deviation()) / simulation.scales().first().field;
     const TableReport& table = *simulation.field().table()->report();
     return {"table",
             variant,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/field/table/table.hpp"
+#include "sim/scene/scene.hpp"
 
 namespace gyro {
 

@@ -11,13 +11,14 @@
 
 namespace gyro {
 
-/// A checkpoint, as the parts of a simulation see it. Each names what it must remember once, in a serialize()
-/// that both saves and restores. The names and the bytes are a file format, and the same on every device.
+/// A checkpoint, as the parts of a simulation see it. Each part names its state once, in a serialize() that
+/// both saves and restores. The names and the bytes are a file format, and are the same on every device.
 class Archive {
 public:
-    enum class Scope : std::uint8_t {
-        Whole,        ///< Every process holds all of it.
-        PerParticle,  ///< Each holds the items of its own particles.
+    /// Which items of a section this rank holds. By default, every rank holds all of them.
+    struct Scope {
+        bool isSplit = false;
+        std::size_t first = 0, total = 0;  ///< Of a section that is split among the ranks.
     };
 
     /// Moves whole items, from the one numbered `first`, into `bytes` for saving and out of them for
@@ -27,16 +28,18 @@ public:
     virtual ~Archive() = default;
 
     virtual bool isRestoring() const = 0;
+    /// Whether the section can be moved: always when saving. Older checkpoints lack some sections.
+    virtual bool has(const std::string& name) const = 0;
     virtual void items(const std::string& name, Scope scope, std::size_t count, std::size_t bytesEach,
                        const Mover& move) = 0;
 
-    /// Counters that add up over the processes. The first gets their sum back, and the others zeros.
+    /// Counters that add up over the ranks. The root gets their sum back, and the others zeros.
     virtual void counts(const std::string& name, std::vector<std::uint64_t>& values) = 0;
 
     template <typename T>
     void value(const std::string& name, T& kept) {
         static_assert(std::is_trivially_copyable_v<T>);
-        items(name, Scope::Whole, 1, sizeof kept, [&](std::size_t /*first*/, std::span<char> bytes) {
+        items(name, {}, 1, sizeof kept, [&](std::size_t /*first*/, std::span<char> bytes) {
             if (isRestoring()) std::memcpy(&kept, bytes.data(), sizeof kept);
             if (!isRestoring()) std::memcpy(bytes.data(), &kept, sizeof kept);
         });

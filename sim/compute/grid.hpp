@@ -93,7 +93,7 @@ public:
             if (archive.isRestoring()) device.upload(start, padded.data(), padded.size() * sizeof(T));
         };
         const std::int64_t planes = static_cast<std::int64_t>(values_.size()) / layout_.stride * stored.z;
-        archive.items(name, Archive::Scope::Whole, static_cast<std::size_t>(planes), planeBytes,
+        archive.items(name, {}, static_cast<std::size_t>(planes), planeBytes,
                       [&](std::size_t plane, std::span<char> bytes) {
                           for (std::size_t done = 0; done < bytes.size(); done += planeBytes)
                               movePlane(static_cast<std::int64_t>(plane++), bytes.data() + done);

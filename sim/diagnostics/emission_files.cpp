@@ -1,9 +1,9 @@
-#include "sim/diagnostics/emission_files.hpp"
+#include "sim/emission/emission.hpp"
 
-#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
+#include "sim/diagnostics/diagnostic.hpp"
 #include "sim/diagnostics/spectrum_files.hpp"
-#include "sim/io/files.hpp"
 #include "sim/io/npy.hpp"
 
 namespace gyro {
@@ -27,19 +27,80 @@ std::string yieldsCsv(const EmissionTotals& totals) {
     return text;
 }
 
+nlohmann::ordered_json regionsSummary(const std::vector<RegionSettings>& regions,
+                                      const EmissionTotals& totals) {
+    auto list = nlohmann::ordered_json::array();
+    for (const RegionTotals& region : totals.regions) {
+        auto byProcess = nlohmann::ordered_json::object();
+        for (std::size_t i = 0; i < kProcesses; ++i)
+            byProcess[nameOf(static_cast<Process>(i))] = region.byProcess[i];
+        list.push_back({{"name", regionName(regions, list.size())},
+                        {"path_length", region.path},
+                        {"deposited", region.deposited},
+                        {"radiated", region.radiated},
+                        {"secondaries", region.secondaries},
+                        {"by_process", byProcess}});
+    }
+    return list;
+}
+
+/// Writes the tallies of what the regions emitted. summary.json has its entries in a scene without regions
+/// too.
+class EmissionFiles final : public Diagnostic {
+public:
+    explicit EmissionFiles(const RunContext& context)
+        : emission_(emissionOf(context.stepper)), ranks_(context.ranks), folder_(context.folder) {}
+
+    void summarise(std::span<const Moments> /*moments*/, nlohmann::ordered_json& summary) override {
+        if (emission_ != nullptr) poolTotals();
+        summary["emission"] = {{"secondaries", totals_.secondaries()},
+                               {"checksum", fmt::format("{:016x}", totals_.checksum)},
+                               {"records", totals_.records},
+                               {"weight", totals_.weight}};
+        summary["regions"] = nlohmann::ordered_json::array();
+        if (emission_ == nullptr) return;
+        const auto [low, high] = emission_->matter().view().bounds;
+        summary["emission"]["map"] = {{"low", {low.x, low.y, low.z}}, {"high", {high.x, high.y, high.z}}};
+        summary["regions"] = regionsSummary(emission_->inputs().regions, totals_);
+    }
+
+    void write() override {
+        if (emission_ == nullptr || !ranks_.isRoot()) return;
+        writeSpectra(folder_, totals_.spectrum);
+        writeFile(folder_ / "lines.csv", linesCsv(totals_));
+        writeFile(folder_ / "yields.csv", yieldsCsv(totals_));
+        const std::size_t side = emission_->tallies().grid().side;
+        OutputFile map(folder_ / "emission_map.npy");
+        map.write(npyHeader("'<u8'", {side, side, side}));
+        map.write(bytesOf(emission_->tallies().map()));
+        map.commit();
+    }
+
+private:
+    /// Moves all ranks' counts to the root.
+    void poolTotals() {
+        emission_->exchangeCounts([this](const std::string& /*name*/, std::vector<std::uint64_t>& counts) {
+            counts = ranks_.sum(std::move(counts));
+        });
+        totals_ = emission_->totals();
+        totals_.yields = ranks_.sum(std::move(totals_.yields));
+    }
+
+    Emission* emission_;
+    Communicator& ranks_;
+    std::filesystem::path folder_;
+    EmissionTotals totals_;
+};
+
 }  // namespace
 
-void writeEmission(const std::filesystem::path& folder, const EmissionTotals& totals,
-                   const Tallies& tallies) {
-    writeSpectra(folder, totals.spectrum);
-    writeFile(folder / "lines.csv", linesCsv(totals));
-    writeFile(folder / "yields.csv", yieldsCsv(totals));
-
-    const std::size_t side = tallies.grid().side;
-    OutputFile map(folder / "emission_map.npy");
-    map.write(npyHeader("'<u8'", {side, side, side}));
-    map.write(bytesOf(tallies.map()));
-    map.commit();
+DiagnosticType emissionFiles() {
+    return {[](const RunContext& context) -> std::unique_ptr<Diagnostic> {
+                return std::make_unique<EmissionFiles>(context);
+            },
+            {"spectrum.csv", "spectrum.msa", "light.msa", "xray.msa", "lines.csv", "yields.csv",
+             "emission_map.npy"},
+            std::nullopt};
 }
 
 }  // namespace gyro

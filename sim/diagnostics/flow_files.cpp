@@ -130,10 +130,6 @@ VtkArray vtkArrayOf(const char* name, Device& device, GridView<T> grid, Pick pic
             }};
 }
 
-std::string frameName(std::size_t frame) {
-    return fmt::format("flow-{:04}.vti", frame);
-}
-
 }  // namespace
 
 void writeVtkImage(const std::filesystem::path& file, Flow& flow) {
@@ -180,78 +176,12 @@ void writeVtkImage(const std::filesystem::path& file, Flow& flow) {
     out.commit();
 }
 
-FlowLog::FlowLog(Flow& flow, const FlowSettings& settings, std::filesystem::path folder,
-                 SectionReader* resumed)
-    : flow_(flow), folder_(std::move(folder)), frames_(settings.frames.value_or(flow.usualFrames())) {
-    if (resumed == nullptr) {
-        rows_.push_back(flow.observe());
-        return;
-    }
-    rows_ = resumed->list<FlowSample>("journal.flow");
-    if (rows_.empty()) resumed->refuse("journal.flow");
-    for (const double done : resumed->list<double>("journal.flow_done")) doneAtLastRow_ = done;
-    for (const double time : resumed->list<double>("journal.frames")) {
-        OutputFile frame(pendingFrame(frameTimes_.size()));
-        resumed->stream(frameName(frameTimes_.size()), [&](std::string_view bytes) { frame.write(bytes); });
-        frame.commit();
-        frameTimes_.push_back(time);
-    }
-}
-
-void FlowLog::save(SectionWriter& archive) const {
-    static_assert(sizeof(FlowSample) == 160);
-    archive.add("journal.flow", bytesOf(rows_));
-    archive.add("journal.flow_done", bytesOf(std::vector{doneAtLastRow_}));
-    archive.add("journal.frames", bytesOf(frameTimes_));
-    for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame) {
-        archive.begin(frameName(frame));
-        std::ifstream file =
-            atPlace(pendingFrame(frame).string(), [&] { return openForReading(pendingFrame(frame)); });
-        for (std::string piece(kPieceBytes, ' '); file;)
-            archive.write({piece.data(), bytesFrom(file)(piece)});
-    }
-}
-
-FlowLog::~FlowLog() {
-    std::error_code ignored;
-    for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame)
-        std::filesystem::remove(pendingFrame(frame), ignored);
-}
-
-std::filesystem::path FlowLog::pendingFrame(std::size_t frame) const {
-    return folder_ / (frameName(frame) + ".part");
-}
-
-void FlowLog::record(double done) {
-    const bool isNewRow = flow_.time() > rows_.back().time;
-    if (isNewRow && (done == 1 || done - doneAtLastRow_ >= 4e-5)) {
-        rows_.push_back(flow_.observe());
-        doneAtLastRow_ = done;
-    }
-    const bool isNewFrame = frameTimes_.empty() || flow_.time() > frameTimes_.back();
-    if (isNewFrame &&
-        done * static_cast<double>(frames_) + 1e-9 >= static_cast<double>(frameTimes_.size() + 1)) {
-        writeVtkImage(pendingFrame(frameTimes_.size()), flow_);
-        frameTimes_.push_back(flow_.time());
-    }
-}
-
-void FlowLog::commit() {
-    flow_.observe();
-    writeFile(folder_ / "flow.csv", flowCsv(flow_, rows_));
-    writeVectors(folder_ / "velocity.npy", flow_.device(), flow_.fields().motion);
-    if (flow_.setup().magnetic)
-        writeVectors(folder_ / "magnetic.npy", flow_.device(), flow_.fields().magnetism);
-    if (flow_.tracers().size() > 0) writeTracers(folder_ / "tracers.npy", flow_);
-
-    std::string series =
-        "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
-    for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame) {
-        std::filesystem::rename(pendingFrame(frame), folder_ / frameName(frame));
-        series +=
-            fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", frameTimes_[frame], frameName(frame));
-    }
-    if (!frameTimes_.empty()) writeFile(folder_ / "flow.pvd", series + "</Collection>\n</VTKFile>\n");
+void writeFinalFlow(const std::filesystem::path& folder, Flow& flow, std::vector<FlowSample> rows) {
+    flow.observe();
+    writeFile(folder / "flow.csv", flowCsv(flow, std::move(rows)));
+    writeVectors(folder / "velocity.npy", flow.device(), flow.fields().motion);
+    if (flow.setup().magnetic) writeVectors(folder / "magnetic.npy", flow.device(), flow.fields().magnetism);
+    if (flow.tracers().size() > 0) writeTracers(folder / "tracers.npy", flow);
 }
 
 }  // namespace gyro

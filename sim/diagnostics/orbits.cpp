@@ -9,12 +9,23 @@
 
 namespace gyro {
 
-void recordOrbits(const Simulation& simulation, std::span<const std::int64_t> ids,
+void checkOrbitIds(const Stepper& stepper, std::span<const std::int64_t> ids, std::string_view place) {
+    const auto count = static_cast<std::int64_t>(stepper.particleCount());
+    for (const std::int64_t id : ids) {
+        if (id < 0 || id >= count)
+            throw InputError("{}: there is no id {} among {}, counted from 0.", place, id,
+                             formatCount(count, "particle"));
+    }
+}
+
+void recordOrbits(const Stepper& stepper, std::span<const std::int64_t> ids,
                   std::vector<OrbitPoint>& points) {
     for (const std::int64_t id : ids) {
-        const IdRange own = simulation.population().ids;
-        if (const auto index = static_cast<std::size_t>(id); own.contains(index))
-            points.push_back({simulation.time(), simulation.particles().read(index - own.first, 1).front()});
+        for (const std::shared_ptr<const Particles>& source : stepper.sources()) {
+            const IdRange own = source->population().localIds();
+            if (const auto index = static_cast<std::size_t>(id); own.contains(index))
+                points.push_back({stepper.time(), source->read(index - own.first, 1).front()});
+        }
     }
 }
 

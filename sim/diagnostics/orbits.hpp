@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "sim/run/simulation.hpp"
+#include "sim/push/stepper.hpp"
 
 namespace gyro {
 
@@ -13,9 +13,11 @@ struct OrbitPoint {
     ParticleRecord particle;
 };
 
-/// Appends the present state of each particle in `ids` that the simulation has.
-void recordOrbits(const Simulation& simulation, std::span<const std::int64_t> ids,
-                  std::vector<OrbitPoint>& points);
+/// Refuses an id that no particle has. `place` is where it was given.
+void checkOrbitIds(const Stepper& stepper, std::span<const std::int64_t> ids, std::string_view place);
+
+/// Appends the present state of each particle in `ids` that this rank moves.
+void recordOrbits(const Stepper& stepper, std::span<const std::int64_t> ids, std::vector<OrbitPoint>& points);
 
 /// Columns id,t,x,y,z,ux,uy,uz, one particle after another.
 void writeOrbits(const std::filesystem::path& file, std::vector<OrbitPoint> points);

@@ -1,84 +1,68 @@
-#include "sim/diagnostics/record_file.hpp"
-
-#include <algorithm>
-
-#include "sim/base/stopwatch.hpp"
-#include "sim/compute/for_each.hpp"
+#include "sim/diagnostics/diagnostic.hpp"
+#include "sim/emission/emission.hpp"
+#include "sim/emission/record_reader.hpp"
 #include "sim/io/npy.hpp"
 
 namespace gyro {
+namespace {
 
-void RecordReader::read(const RecordBatch& batch,
-                        const std::function<void(const std::vector<Secondary>&)>& take) {
-    for (std::size_t first = 0; first < batch.count; first += piece_.size()) {
-        const std::size_t count = std::min(piece_.size(), batch.count - first);
-        forEach(device_, count, GatherRecords{batch, first, piece_.data()}, 1 << 14);
-        take(piece_.read(0, count));
-    }
-}
-
-RecordFile::RecordFile(Simulation& simulation, const std::filesystem::path& path)
-    : simulation_(simulation), reader_(simulation.device()), file_(path) {
-    file_.write(npyHeader(Secondary::kColumns, {0}));
-    simulation.watchSecondaries([this](const RecordBatch& batch) {
-        reader_.read(batch, [this](const std::vector<Secondary>& records) { append(bytesOf(records)); });
-    });
-}
-
-void RecordFile::append(std::string_view bytes) {
-    file_.write(bytes);
-    bytes_ += bytes.size();
-}
-
-void RecordFile::replay(const ByteSink& take) {
-    file_.readBack(npyHeader(Secondary::kColumns, {0}).size(), take);
-}
-
-void RecordFile::commit(Communicator& ranks) {
-    ranks.collect(
-        [&](const ByteSink& write) {
-            if (!ranks.isRoot()) replay(write);
-        },
-        [this](std::string_view bytes) { append(bytes); });
-    if (!ranks.isRoot()) return;
-    file_.rewriteStart(npyHeader(Secondary::kColumns, {bytes_ / sizeof(Secondary)}));
-    file_.commit();
-}
-
-RecordForecast forecastRecords(Simulation& simulation) {
-    constexpr double kTrialSeconds = 1;
-    constexpr std::uint64_t kEnoughRecords = 1'000'000;
-    struct TooMany : std::exception {};
-
-    Scene scene = simulation.resolvedScene();
-    scene.field.turbulence.placement = Placement::Auto;
-    scene.emission.strategy = Strategy::Balanced;
-    scene.emission.buffer = 1 << 16;
-    scene.emission.mapCells = 1;
-    if (scene.particles.file.empty())
-        scene.particles.count = std::min<std::int64_t>(
-            scene.particles.count, simulation.device().backend() == Backend::Cuda ? 1 << 16 : 1 << 12);
-
-    for (double thinning = 1;; thinning *= 256, scene.emission.thinning *= 256) {
-        Simulation trial(simulation.device(), scene);
-        std::uint64_t records = 0;
-        trial.watchSecondaries([&](const RecordBatch& batch) {
-            records += batch.count;
-            if (records > kEnoughRecords && scene.emission.thinning < 1'000'000'000) throw TooMany();
+/// Streams every secondary into secondaries.npy. Each rank has a file, which has no name until the root's is
+/// whole.
+class RecordFile final : public Diagnostic {
+public:
+    explicit RecordFile(const RunContext& context)
+        : ranks_(context.ranks),
+          reader_(context.stepper.device()),
+          file_(context.folder / "secondaries.npy") {
+        file_.write(npyHeader(Secondary::kColumns, {0}));
+        if (context.resumed != nullptr && ranks_.isRoot())
+            context.resumed->stream("journal.records", [this](std::string_view bytes) { append(bytes); });
+        listener_ = watchSecondaries(context.stepper, [this](const RecordBatch& batch) {
+            reader_.read(batch, [this](const std::vector<Secondary>& records) { append(bytesOf(records)); });
         });
-        try {
-            const std::int64_t steps = trial.scales().steps;
-            for (const Stopwatch watch; trial.stepsTaken() < steps && watch.seconds() < kTrialSeconds;) {
-                trial.takeStep(trial.stepsTaken() + 1);
-            }
-            const double share = static_cast<double>(trial.stepsTaken()) / static_cast<double>(steps);
-            const double more = static_cast<double>(simulation.population().count) /
-                                std::max(1.0, static_cast<double>(trial.particles().count()));
-            return {static_cast<double>(records) * thinning * more / share, share};
-        } catch (const TooMany&) {
-            continue;
-        }
     }
+
+    void save(ArchiveWriter& checkpoint) override {
+        checkpoint.add("journal.records", [this](const ByteSink& send) { replay(send); });
+    }
+
+    void write() override {
+        ranks_.collect(
+            [this](const ByteSink& send) {
+                if (!ranks_.isRoot()) replay(send);
+            },
+            [this](std::string_view bytes) { append(bytes); });
+        if (!ranks_.isRoot()) return;
+        file_.rewriteStart(npyHeader(Secondary::kColumns, {bytes_ / sizeof(Secondary)}));
+        file_.commit();
+    }
+
+private:
+    void append(std::string_view bytes) {
+        file_.write(bytes);
+        bytes_ += bytes.size();
+    }
+
+    void replay(const ByteSink& take) { file_.readBack(npyHeader(Secondary::kColumns, {0}).size(), take); }
+
+    Communicator& ranks_;
+    RecordReader reader_;
+    OutputFile file_;
+    std::size_t bytes_ = 0;
+    SecondaryListener listener_;
+};
+
+}  // namespace
+
+DiagnosticType recordFile() {
+    return {[](const RunContext& context) -> std::unique_ptr<Diagnostic> {
+                const Emission* emission = emissionOf(context.stepper);
+                return emission != nullptr && emission->inputs().settings.records
+                           ? std::make_unique<RecordFile>(context)
+                           : nullptr;
+            },
+            {"secondaries.npy"},
+            std::nullopt};
 }
 
 }  // namespace gyro

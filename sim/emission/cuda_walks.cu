@@ -23,7 +23,8 @@ __global__ void walkKernel(std::size_t count, const __grid_constant__ Body body)
 /// through matter and the resume points, and twice as many warps fit.
 template <typename Body>
 __global__ void __launch_bounds__(kMaxLeanThreads, 2) leanWalkKernel(std::size_t count, Body body) {
-    body.round.listed = nullptr;
+    body.round.resumes = false;
+    body.round.primaries.indices = nullptr;
     body.round.context.transport.matter.hasMatter = body.round.context.maker.matter.hasMatter = false;
     strideOver(count, body);
 }
@@ -32,8 +33,8 @@ template <typename Body>
 auto kernelFor(const Body& body, unsigned threads) {
     if constexpr (requires { body.round; }) {
         const Round& round = body.round;
-        if (round.listed == nullptr && !round.context.transport.matter.hasMatter &&
-            threads <= kMaxLeanThreads)
+        if (!round.resumes && round.primaries.indices == nullptr &&
+            !round.context.transport.matter.hasMatter && threads <= kMaxLeanThreads)
             return &leanWalkKernel<Body>;
     }
     return &walkKernel<Body>;

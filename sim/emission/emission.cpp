@@ -23,109 +23,148 @@ std::shared_ptr<Recorder> makeRecorder(Device& device, std::size_t primaries, st
 
 }  // namespace
 
-Emission::Emission(Device& device, const Scene& scene, IdRange ids, const Emission* earlier)
-    : device_(&device), scene_(scene), firstId_(ids.first) {
-    const std::size_t primaries = ids.count;
+Emission::Emission(Device& device, EmissionInputs inputs, const Sources& sources, double step,
+                   const Emission* earlier, bool startsAfresh)
+    : device_(&device), inputs_(std::move(inputs)), openYields_(device, kYieldBins) {
+    if (earlier != nullptr) listeners_ = earlier->listeners_;
+    if (startsAfresh) earlier = nullptr;
     const bool onGpu = device.backend() == Backend::Cuda;
-    const EmissionSettings& settings = scene.emission;
+    const EmissionSettings& settings = inputs_.settings;
     const auto capacity = static_cast<std::size_t>(settings.buffer.value_or(onGpu ? 1 << 22 : 1 << 16));
     plan_ = {settings.strategy, static_cast<std::size_t>(settings.tapes.value_or(onGpu ? 256 : 16)),
-             scene.launch};
+             inputs_.launch};
 
     const auto isSameRegion = [](const RegionSettings& a, const RegionSettings& b) {
         return regionKeys().haveSamePhysics(a, b);
     };
-    if (earlier != nullptr && emissionKeys().haveSamePhysics(settings, earlier->scene_.emission) &&
-        std::ranges::equal(scene.regions, earlier->scene_.regions, isSameRegion)) {
+    if (earlier != nullptr && emissionKeys().haveSamePhysics(settings, earlier->inputs_.settings) &&
+        std::ranges::equal(inputs_.regions, earlier->inputs_.regions, isSameRegion)) {
         matter_ = earlier->matter_;
         tallies_ = earlier->tallies_;
+        yields_ = earlier->yields_;
         hasNewTallies_ = earlier->hasNewTallies_;
         cost_ = earlier->cost_;
     } else {
-        matter_ = std::make_shared<Matter>(device, scene.regions,
+        matter_ = std::make_shared<Matter>(device, inputs_.regions,
                                            earlier != nullptr ? earlier->matter_.get() : nullptr);
         tallies_ = std::make_shared<Tallies>(device, *matter_, settings, 0);
+        yields_ = std::make_shared<Buffer<std::uint64_t>>(device, kYieldBins);
         hasNewTallies_ = true;
     }
+    checkRates(step);
 
-    const bool samePrimaries = earlier != nullptr && earlier->primaries_->trackCounters.size() == primaries;
-    if (samePrimaries) {
-        primaries_ = earlier->primaries_;
-    } else {
-        primaries_ = std::make_shared<Primaries>(Primaries{{device, primaries},
-                                                           {device, primaries},
-                                                           {device, primaries},
-                                                           {device, primaries},
-                                                           {device, kYieldBins},
-                                                           {device, kYieldBins}});
-        primaries_->trackCounters.zero();
+    std::size_t largest = 0;
+    for (const std::shared_ptr<const Particles>& source : sources) {
+        static_assert(sizeof(TrackCounters) == 40, "Its bytes are a part of the checkpoint format.");
+        ParticleStore& store = source->store();
+        primaries_.push_back({source, store.column<Vec3d>("emission.start_x"),
+                              store.column<Vec3d>("emission.start_u"),
+                              store.column<TrackCounters>("emission.ledgers", Lifetime::State),
+                              store.column<ResumePoint>("emission.resume_points")});
+        largest = std::max(largest, store.count());
     }
-    recorder_ = samePrimaries && earlier->capacity() == capacity ? earlier->recorder_
-                                                                 : makeRecorder(device, primaries, capacity);
+    const bool fits = earlier != nullptr && earlier->capacity() == capacity &&
+                      earlier->recorder_->maxPrimaries() == largest;
+    recorder_ = fits ? earlier->recorder_ : makeRecorder(device, largest, capacity);
 }
 
-void Emission::restart(std::uint64_t origin) {
+void Emission::checkRates(double step) const {
+    for (std::size_t i = 0; i < inputs_.regions.size(); ++i) {
+        const double path = std::min(kLightSpeed * step, 2 * length(solidOf(inputs_.regions[i]).half));
+        const double mean = matter_->highestRate(i) * path / static_cast<double>(inputs_.settings.thinning);
+        if (mean > kMaxPoissonMean) {
+            throw InputError(
+                "region.{}.rate: one primary could emit {:.2g} secondaries in one step, which would take "
+                "years. Lower the rate, or set emission.thinning.",
+                i, mean);
+        }
+    }
+}
+
+void Emission::addListener(const SecondaryListener& listener) {
+    std::erase_if(listeners_, [&](const std::weak_ptr<const BatchSink>& other) {
+        return other.expired() || other.lock() == listener;
+    });
+    listeners_.push_back(listener);
+}
+
+void Emission::restartCountingFrom(std::uint64_t origin) {
     if (origin != plan_.firstTicket)
-        tallies_ = std::make_shared<Tallies>(*device_, *matter_, scene_.emission, origin);
+        tallies_ = std::make_shared<Tallies>(*device_, *matter_, inputs_.settings, origin);
     plan_.firstTicket = origin;
     beginTallies(true);
 }
 
 void Emission::beginTallies(bool isNewRun) {
     tallies_->clear();
-    primaries_->yields.zero();
-    forEach(*device_, primaries_->trackCounters.size(),
-            ResetTrackCounters{primaries_->trackCounters.data(), isNewRun, plan_.firstTicket});
+    yields_->zero();
+    for (const Primaries& primaries : primaries_)
+        forEach(*device_, primaries.source->count(),
+                ResetTrackCounters{primaries.trackCounters.data(), isNewRun, plan_.firstTicket});
     hasNewTallies_ = false;
     cost_ = {};
 }
 
-void Emission::beginStep(const ParticleView& particles) {
+void Emission::beginStep(Stepper& stepper) {
     device_->finish();
     const Stopwatch watch;
     if (hasNewTallies_) beginTallies(false);
-    forEach(*device_, 3 * primaries_->trackCounters.size(),
-            KeepStarts{particles, primaries_->startX.data(), primaries_->startU.data()});
-    if (scene_.particles.recycle) {
-        forEach(*device_, primaries_->trackCounters.size(),
-                CloseLife{particles, primaries_->trackCounters.data(), primaries_->yields.data()});
+    for (std::size_t i = 0; i < primaries_.size(); ++i) {
+        const auto& [source, startX, startU, trackCounters, resumePoints] = primaries_[i];
+        forEach(*device_, 3 * source->active().count,
+                KeepStarts{source->view(), source->active(), startX.data(), startU.data()});
+        if (stepper.scales().sources[i].life.recycle)
+            forEach(*device_, source->count(),
+                    CloseLife{source->view(), trackCounters.data(), yields_->data()});
     }
     device_->finish();
     cost_.seconds += watch.seconds();
 }
 
-void Emission::finishStep(const ParticleView& particles, const Force& force, Interval step,
-                          const LifeRules& life, const BatchSink& sink) {
-    const Species species = speciesOf(scene_.particles);
-    const EmissionSettings& settings = scene_.emission;
-    const WalkContext context{{matter_->view(), force, step.end, step.length, life.center, life.bounds,
-                               life.lifetime, settings.energyLoss, settings.scattering, species.charge > 0},
-                              {matter_->view(), static_cast<std::uint64_t>(scene_.seed),
-                               static_cast<double>(settings.thinning), species.restEnergy() / kElectronVolt},
-                              particles,
-                              primaries_->startX.data(),
-                              primaries_->startU.data(),
-                              primaries_->trackCounters.data(),
-                              primaries_->resumePoints.data(),
-                              tallies_->sums(),
-                              tallies_->sumCopies(),
-                              firstId_};
+WalkContext Emission::walkContextOf(const Stepper& stepper, std::size_t source, Interval step) const {
+    const Primaries& primaries = primaries_[source];
+    const Population& population = primaries.source->population();
+    const EmissionSettings& settings = inputs_.settings;
+    const LifeRules& life = stepper.scales().sources[source].life;
+    return {{matter_->view(), stepper.forceOn(source), step.end, step.length, life.center, life.bounds,
+             life.lifetime, settings.energyLoss, settings.scattering, population.species.charge > 0},
+            {matter_->view(), inputs_.seed, static_cast<double>(settings.thinning),
+             population.species.restEnergy() / kElectronVolt},
+            primaries.source->view(),
+            primaries.startX.data(),
+            primaries.startU.data(),
+            primaries.trackCounters.data(),
+            primaries.resumePoints.data(),
+            tallies_->sums(),
+            tallies_->sumCopies(),
+            population.localIds().first,
+            population.source.firstStream};
+}
 
+void Emission::apply(Stepper& stepper, Interval step) {
     device_->finish();
     const Stopwatch watch;
     const std::uint64_t launchesBefore = recorder_->launches();
     std::uint64_t batches = 0;
-    try {
-        recorder_->step(context, plan_, [&](const RecordBatch& batch) {
-            if (tallying_) tallies_->add(batch);
-            if (sink) sink(batch);
-            if (++batches % 64 == 0) device_->finish();  // So that the clock follows the work.
-            if (watch.seconds() > patienceSeconds_) device_->throwIfInterrupted();
-        });
-    } catch (const Interrupted&) {
-        recorder_->abandonStep(context);
-        return beginTallies(false);
+    const BatchSink drain = [&](const RecordBatch& batch) {
+        if (tallying_) tallies_->add(batch);
+        for (const std::weak_ptr<const BatchSink>& listener : listeners_) {
+            if (const SecondaryListener sink = listener.lock()) (*sink)(batch);
+        }
+        if (++batches % 64 == 0) device_->finish();  // So that the clock follows the work.
+        if (watch.seconds() > patienceSeconds_) device_->throwIfInterrupted();
+    };
+    bool wasAbandoned = false;
+    for (std::size_t i = 0; i < primaries_.size(); ++i) {
+        const WalkContext context = walkContextOf(stepper, i, step);
+        try {
+            recorder_->step(context, primaries_[i].source->active(), plan_, drain);
+        } catch (const Interrupted&) {
+            recorder_->abandonStep(context);
+            wasAbandoned = true;
+        }
     }
+    if (wasAbandoned) return beginTallies(false);
     tallies_->carry();
     device_->finish();
     cost_ = {cost_.seconds + watch.seconds(), cost_.launches + recorder_->launches() - launchesBefore,
@@ -135,27 +174,25 @@ void Emission::finishStep(const ParticleView& particles, const Force& force, Int
 void Emission::exchangeCounts(const CountsVisitor& change) {
     if (hasNewTallies_) beginTallies(false);
     tallies_->exchangeCounts(change);
-    std::vector<std::uint64_t> yields = primaries_->yields.read();
+    std::vector<std::uint64_t> yields = yields_->read();
     change("yields", yields);
-    primaries_->yields.write(yields);
+    yields_->write(yields);
 }
 
 void Emission::serialize(Archive& archive) {
-    static_assert(sizeof(TrackCounters) == 40);
     exchangeCounts([&](const std::string& name, std::vector<std::uint64_t>& counts) {
         archive.counts("emission." + name, counts);
     });
-    archive.array("emission.ledgers", Archive::Scope::PerParticle, *device_, primaries_->trackCounters);
     recorder_->serialize(archive);
 }
 
-void Emission::fillIn(Scene& scene) const {
-    scene.emission.buffer = static_cast<std::int64_t>(capacity());
-    scene.emission.tapes = static_cast<std::int64_t>(plan_.tapes);
-    if (plan_.strategy == Strategy::Auto) scene.emission.strategy = recorder_->favourite();
-    for (std::size_t i = 0; i < scene.regions.size(); ++i) {
-        RegionSettings& region = scene.regions[i];
-        region.name = regionName(scene.regions, i);
+void Emission::fillIn(std::vector<RegionSettings>& regions, EmissionSettings& settings) const {
+    settings.buffer = static_cast<std::int64_t>(capacity());
+    settings.tapes = static_cast<std::int64_t>(plan_.tapes);
+    if (plan_.strategy == Strategy::Auto) settings.strategy = recorder_->favourite();
+    for (std::size_t i = 0; i < regions.size(); ++i) {
+        RegionSettings& region = regions[i];
+        region.name = regionName(regions, i);
         if (region.material.empty()) continue;
         const Material material = materialOf(region);
         region.emits = namesOf(processesOf(region, material));
@@ -163,16 +200,21 @@ void Emission::fillIn(Scene& scene) const {
     }
 }
 
-EmissionTotals Emission::totals(const ParticleView& particles, std::size_t channels) {
+EmissionTotals Emission::totals(std::size_t channels) {
     if (hasNewTallies_) beginTallies(false);
-    EmissionTotals totals = tallies_->totals(speciesOf(scene_.particles).restEnergy(), channels);
-    const std::size_t count = primaries_->trackCounters.size();
-    primaries_->openYields.zero();
-    forEach(*device_, (count + CountOpenLives::kRun - 1) / CountOpenLives::kRun,
-            CountOpenLives{particles, primaries_->trackCounters.data(), count, primaries_->openYields.data()},
-            256);
-    totals.yields = primaries_->yields.read();
-    std::ranges::transform(totals.yields, primaries_->openYields.read(), totals.yields.begin(), std::plus());
+    // Only matter takes energy, and all sources in a scene with matter have the electron's mass.
+    EmissionTotals totals =
+        tallies_->totals(primaries_.front().source->population().species.restEnergy(), channels);
+    openYields_.zero();
+    for (const Primaries& primaries : primaries_) {
+        const std::size_t count = primaries.source->count();
+        forEach(*device_, (count + CountOpenLives::kRun - 1) / CountOpenLives::kRun,
+                CountOpenLives{primaries.source->view(), primaries.trackCounters.data(), count,
+                               openYields_.data()},
+                256);
+    }
+    totals.yields = yields_->read();
+    std::ranges::transform(totals.yields, openYields_.read(), totals.yields.begin(), std::plus());
     return totals;
 }
 

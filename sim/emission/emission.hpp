@@ -1,13 +1,8 @@
 #pragma once
 
-#include <memory>
-
-#include "sim/compute/archive.hpp"
 #include "sim/emission/recorder.hpp"
 #include "sim/emission/tallies.hpp"
-#include "sim/parallel/partition.hpp"
-#include "sim/particles/particles.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/push/stepper.hpp"
 
 namespace gyro {
 
@@ -18,67 +13,106 @@ struct EmissionCost {
     std::size_t bytes = 0;
 };
 
-/// Takes a simulation's particles through its regions, and keeps the tallies of what they emit.
-class Emission {
+/// All of a scene that emission depends on, besides its particles.
+struct EmissionInputs {
+    std::vector<RegionSettings> regions;
+    EmissionSettings settings;
+    LaunchSettings launch;
+    std::uint64_t seed = 0;
+};
+
+/// Hears of every batch of secondaries, for as long as its owner holds it.
+using SecondaryListener = std::shared_ptr<const BatchSink>;
+
+/// Takes the particles through the regions, and keeps the tallies of what they emit.
+class Emission final : public StepAction {
 public:
     static constexpr std::size_t kBytesEach =
         sizeof(Start) + sizeof(TrackCounters) + sizeof(ResumePoint) + Recorder::kBytesEach;
 
-    /// It shares with `earlier` all that the new scene leaves as it is, and changes nothing of that until
-    /// restart() or a step. The tallies go on unless what is emitted has changed.
-    Emission(Device& device, const Scene& scene, IdRange ids, const Emission* earlier = nullptr);
+    /// It takes the listeners of `earlier`, which may be null. Unless `startsAfresh` is set, it also shares
+    /// all that the edit leaves as it is, so the tallies go on if the physics is the same. `step` is the
+    /// usual time step.
+    Emission(Device& device, EmissionInputs inputs, const Sources& sources, double step,
+             const Emission* earlier, bool startsAfresh);
 
-    /// For a new run. `origin` is where all counters and indices start; only a test of their width needs one.
-    void restart(std::uint64_t origin = 0);
+    Phase phase() const override { return Phase::Interact; }
+    void beginStep(Stepper& stepper) override;
+    /// If the device interrupts a long step, it ends without the rest of its records, and the tallies begin
+    /// again.
+    void apply(Stepper& stepper, Interval step) override;
+    void restart() override { restartCountingFrom(0); }
+    void serialize(Archive& archive) override;
+    bool endsParticles(const Stepper& /*stepper*/) const override { return matter_->view().hasMatter; }
 
-    /// Call before and after the integrator's move. If the device interrupts a long finishStep(), the step
-    /// ends without the rest of its records, and the tallies begin again.
-    void beginStep(const ParticleView& particles);
-    void finishStep(const ParticleView& particles, const Force& force, Interval step, const LifeRules& life,
-                    const BatchSink& sink);
+    /// Restarts with all counters and indices at `origin`. Only a test of their width needs one that is not
+    /// zero.
+    void restartCountingFrom(std::uint64_t origin);
+    void addListener(const SecondaryListener& listener);
+    /// Writes what was left to the program into the settings.
+    void fillIn(std::vector<RegionSettings>& regions, EmissionSettings& settings) const;
 
-    /// Writes what was left to the program into `scene`.
-    void fillIn(Scene& scene) const;
-
-    /// Off, records are written and not tallied. It is for timing the strategies alone.
+    /// If it is off, records are written and not tallied. That is for timing the strategies alone.
     void setTallying(bool tallying) { tallying_ = tallying; }
-
     /// From now on, no step gives way to the device's interrupt.
     void finishEveryStep() { patienceSeconds_ = INFINITY; }
 
-    /// Shows `change` all that has been counted, and takes on what it leaves.
+    /// Shows `change` all that has been counted, and keeps what it leaves.
     void exchangeCounts(const CountsVisitor& change);
-    void serialize(Archive& archive);
-
-    EmissionTotals totals(const ParticleView& particles, std::size_t channels = kChannels);
+    /// The spectrum is read as far as `channels`.
+    EmissionTotals totals(std::size_t channels = kChannels);
+    const EmissionInputs& inputs() const { return inputs_; }
     const Tallies& tallies() const { return *tallies_; }
     const Matter& matter() const { return *matter_; }
     EmissionCost cost() const { return cost_; }
     std::size_t capacity() const { return recorder_->capacity(); }
 
 private:
+    /// One source, with the columns that its walks need.
     struct Primaries {
-        Buffer<Vec3d> startX, startU;
-        Buffer<TrackCounters> trackCounters;
-        Buffer<ResumePoint> resumePoints;
-        Buffer<std::uint64_t> yields, openYields;
+        std::shared_ptr<const Particles> source;
+        Column<Vec3d> startX, startU;
+        Column<TrackCounters> trackCounters;
+        Column<ResumePoint> resumePoints;
     };
 
+    void checkRates(double step) const;
     void beginTallies(bool isNewRun);
+    WalkContext walkContextOf(const Stepper& stepper, std::size_t source, Interval step) const;
 
     Device* device_;
-    Scene scene_;
+    EmissionInputs inputs_;
     Recorder::Plan plan_;
     std::shared_ptr<const Matter> matter_;
     std::shared_ptr<Tallies> tallies_;
     std::shared_ptr<Recorder> recorder_;
-    std::shared_ptr<Primaries> primaries_;
-    bool hasNewTallies_ = false;  ///< Which the primaries' own counts have yet to follow.
+    std::vector<Primaries> primaries_;
+    std::shared_ptr<const Buffer<std::uint64_t>> yields_;  ///< The histogram of the lives that have ended.
+    Buffer<std::uint64_t> openYields_;
+    std::vector<std::weak_ptr<const BatchSink>> listeners_;
+    /// The tallies were replaced, so the per-primary counters must be reset before they are next used.
+    bool hasNewTallies_ = false;
     bool tallying_ = true;
-    std::size_t firstId_;
-    double patienceSeconds_ =
-        2;  ///< Giving a step up costs the tallies, so only one that has run this long gives way.
+    /// Giving a step up costs the tallies, so only a step that has run this long gives way.
+    double patienceSeconds_ = 2;
     EmissionCost cost_;
 };
+
+/// Null where the scene has no regions.
+inline Emission* emissionOf(const Stepper& stepper) {
+    return stepper.find<Emission>();
+}
+
+/// Empty where the scene has no regions.
+inline EmissionTotals emissionTotalsOf(const Stepper& stepper, std::size_t channels = kChannels) {
+    return emissionOf(stepper) != nullptr ? emissionOf(stepper)->totals(channels) : EmissionTotals{};
+}
+
+/// Lets `sink` hear of the secondaries of a scene with regions, until the result is destroyed.
+[[nodiscard]] inline SecondaryListener watchSecondaries(const Stepper& stepper, BatchSink sink) {
+    auto listener = std::make_shared<const BatchSink>(std::move(sink));
+    if (Emission* emission = emissionOf(stepper)) emission->addListener(listener);
+    return listener;
+}
 
 }  // namespace gyro

@@ -5,7 +5,7 @@
 namespace gyro {
 
 GYRO_RUN_ON_GPU(MeasureTape);
-GYRO_RUN_ON_GPU(ListUnfinished);
+
 GYRO_RUN_ON_GPU(GatherCounts);
 GYRO_RUN_ON_GPU(SetCounters);
 GYRO_RUN_ON_GPU(GatherRecords);

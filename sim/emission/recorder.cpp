@@ -121,10 +121,10 @@ std::uint64_t Recorder::scanned(const Buffer<std::uint64_t>& values, std::size_t
     return scan(*device_, values, count, first, scanScratch_);
 }
 
-Round Recorder::beginRound(const WalkContext& context, const std::uint64_t* listed) {
+Round Recorder::beginRound(const WalkContext& context, ActiveList primaries, bool resumes) {
     outcome_.zero();
     if (plan_.firstTicket != 0) launch(1, SetCounters{&outcome_.data()->counter, plan_.firstTicket});
-    return {context, listed, flags_.data(), &outcome_.data()->anyUnfinished};
+    return {context, primaries, resumes, flags_.data(), &outcome_.data()->anyUnfinished};
 }
 
 /// Puts the primaries that the round suspended back on the stack. This comes before any draining, so that the
@@ -135,23 +135,24 @@ Recorder::Outcome Recorder::endRound(const Round& round, std::size_t slots) {
     if (outcome.anyUnfinished == 0) return outcome;
     const std::size_t unfinished = scanned(flags_, slots);
     std::uint64_t* top = suspended_.data() + suspendedCount_;
-    launch(slots, ListUnfinished{round.listed, flags_.data(), round.listed != nullptr ? spare_.data() : top});
-    if (round.listed != nullptr) device_->copy(top, spare_.data(), unfinished * sizeof *top);
+    launch(slots, ListFlagged{round.primaries, flags_.data(), round.resumes ? spare_.data() : top});
+    if (round.resumes) device_->copy(top, spare_.data(), unfinished * sizeof *top);
     suspendedCount_ += unfinished;
     return outcome;
 }
 
-void Recorder::step(const WalkContext& context, const Plan& plan, const BatchSink& drain) {
-    if (primaries_ == 0) return;
+void Recorder::step(const WalkContext& context, ActiveList active, const Plan& plan, const BatchSink& drain) {
+    if (active.count == 0) return;
     plan_ = plan;
     suspendedCount_ = 0;
     const std::uint64_t before = ticketed_ + expanded_;
-    runRound(plan.strategy, beginRound(context, nullptr), primaries_, drain);
+    runRound(plan.strategy, beginRound(context, active, false), active.count, drain);
     // Each suspended primary has a record waiting, so more of them than the buffer holds would be wasted.
     while (suspendedCount_ > 0) {
         const std::size_t slots = std::min(suspendedCount_, capacity());
         suspendedCount_ -= slots;
-        runRound(plan.strategy, beginRound(context, suspended_.data() + suspendedCount_), slots, drain);
+        runRound(plan.strategy, beginRound(context, {suspended_.data() + suspendedCount_, slots}, true),
+                 slots, drain);
     }
     wasSparse_ = wasSparse_ && ticketed_ + expanded_ - before < kFewRecords;
 }
@@ -174,7 +175,7 @@ void Recorder::runRound(Strategy strategy, const Round& round, std::size_t slots
     }
     // A few small bursts are written fastest by `atomic`, in one launch, and all others by `balanced`. A step
     // begins with the one that suited the last step, and `balanced` takes over whatever `atomic` leaves.
-    if (round.listed != nullptr || !wasSparse_) return noteAndExpand(round, slots, drain);
+    if (round.resumes || !wasSparse_) return noteAndExpand(round, slots, drain);
     writeToTapes(round, slots, 1, kSmallBurst, drain);
 }
 

@@ -7,8 +7,8 @@
 
 namespace gyro {
 
-/// Takes every primary through one step, by any strategy, in a buffer of fixed size. Whenever that is full it
-/// is drained, and the suspended primaries go on.
+/// Takes one source's active primaries through one step, by any strategy, in a buffer of fixed size. Whenever
+/// that is full it is drained, and the suspended primaries go on.
 class Recorder {
 public:
     /// The bookkeeping for each primary.
@@ -26,11 +26,12 @@ public:
 
     Recorder(Device& device, std::size_t primaries, std::size_t capacity);
 
-    void step(const WalkContext& context, const Plan& plan, const BatchSink& drain);
+    void step(const WalkContext& context, ActiveList active, const Plan& plan, const BatchSink& drain);
 
     /// After step() has thrown: ends the step of the suspended primaries, without their records.
     void abandonStep(const WalkContext& context);
 
+    std::size_t maxPrimaries() const { return primaries_; }
     std::size_t capacity() const { return records_.size(); }
     std::uint64_t launches() const { return launches_; }
     /// The strategy that has written most of the records, where the choice was left to `auto`.
@@ -57,7 +58,7 @@ private:
     void walk(std::size_t count, const Body& body);
     std::uint64_t scanned(const Buffer<std::uint64_t>& values, std::size_t count, std::size_t first = 0);
 
-    Round beginRound(const WalkContext& context, const std::uint64_t* listed);
+    Round beginRound(const WalkContext& context, ActiveList primaries, bool resumes);
     Outcome endRound(const Round& round, std::size_t slots);
     void runRound(Strategy strategy, const Round& round, std::size_t slots, const BatchSink& drain);
 

@@ -6,29 +6,26 @@
 #include "sim/compute/launch_settings.hpp"
 #include "sim/compute/scan.hpp"
 #include "sim/emission/walk.hpp"
+#include "sim/particles/particle_store.hpp"
 
 namespace gyro {
 
-/// The primaries of one launch: in the first round all, and later some of those that were suspended.
+/// The primaries of one launch: in the first round all active ones, and later some of those that were
+/// suspended.
 struct Round {
     WalkContext context;
-    const std::uint64_t* listed;  ///< Null in the first round.
-    std::uint64_t* unfinished;    ///< For each of them: 1 if it was suspended, else 0.
+    ActiveList primaries;
+    bool resumes;               ///< False in the first round.
+    std::uint64_t* unfinished;  ///< For each of them: 1 if it was suspended, else 0.
     std::uint64_t* anyUnfinished;
-
-    GYRO_HOST_DEVICE std::size_t primaryAt(std::size_t slot) const {
-        return listed != nullptr ? listed[slot] : slot;
-    }
 
     /// False if the primary has nothing to do.
     GYRO_HOST_DEVICE bool begin(std::size_t slot) const {
         unfinished[slot] = 0;
-        return listed != nullptr || context.mayMeetRegion(slot);
+        return resumes || context.mayMeetRegion(primaries[slot]);
     }
 
-    GYRO_HOST_DEVICE Walk walkAt(std::size_t slot) const {
-        return {context, primaryAt(slot), listed != nullptr};
-    }
+    GYRO_HOST_DEVICE Walk walkAt(std::size_t slot) const { return {context, primaries[slot], resumes}; }
 
     GYRO_HOST_DEVICE void suspend(std::size_t slot, const Walk& walk, std::uint64_t next) const {
         walk.suspend(next);
@@ -132,8 +129,8 @@ struct CountRecords {
         Walk walk = round.walkAt(slot);
         const std::uint64_t first = walk.next();
         while (walk.findBurst()) walk.takeBurst();
-        counts[slot] = walk.next() - first;
-        if (counts[slot] == 0) return walk.commit();
+        counts[round.primaries[slot]] = walk.next() - first;
+        if (walk.next() == first) return walk.commit();
         round.suspend(slot, walk, first);
     }
 };
@@ -222,17 +219,6 @@ struct DiscardRecords {
         Walk walk(context, listed[slot], true);
         while (walk.findBurst()) walk.takeBurst();
         walk.commit();
-    }
-};
-
-/// Gathers the suspended primaries into a list, once their flags have been scanned.
-struct ListUnfinished {
-    const std::uint64_t* listed;
-    const std::uint64_t* offsets;
-    std::uint64_t* list;
-
-    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
-        if (offsets[slot + 1] > offsets[slot]) list[offsets[slot]] = listed != nullptr ? listed[slot] : slot;
     }
 };
 

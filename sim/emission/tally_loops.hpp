@@ -96,13 +96,15 @@ struct TallyRecords {
     }
 };
 
-/// Before a step: keeps the primaries' places and momenta. It takes one component each, so that a GPU's
+/// Before a step: keeps the primaries' positions and momenta. Each call takes one component, so that a GPU's
 /// stores are coalesced.
 struct KeepStarts {
     ParticleView particles;
+    ActiveList active;
     Vec3d *startX, *startU;
 
-    GYRO_HOST_DEVICE void operator()(std::size_t component) const {
+    GYRO_HOST_DEVICE void operator()(std::size_t item) const {
+        const std::size_t component = active.indices != nullptr ? 3 * active[item / 3] + item % 3 : item;
         const double x = reinterpret_cast<const double*>(particles.x)[component];
         const double u = reinterpret_cast<const double*>(particles.u)[component];
         reinterpret_cast<double*>(startX)[component] = x;

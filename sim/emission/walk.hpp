@@ -47,7 +47,9 @@ struct WalkContext {
     ResumePoint* resumePoints;
     RegionSums* sums;  ///< `sumCopies` sets of them, so that threads seldom meet.
     std::size_t sumCopies;
-    std::size_t firstId;  ///< Of the particles' arrays.
+    // These two belong to the first particle in the arrays.
+    std::size_t firstId;
+    std::uint64_t firstStream;
 
     GYRO_HOST_DEVICE double flightOf(std::size_t i) const {
         return Interval{transport.stepEnd, transport.stepLength}.flightOf(particles, i);
@@ -126,8 +128,13 @@ public:
         particles.u[primary_] = track.u;
         particles.birth[primary_].kinetic -= track.lost;
         particles.birth[primary_].lost += static_cast<float>(track.lost);
-        if (track.u == Vec3d{} && context_.transport.losesEnergy)
-            particles.status[primary_] = Status::Stopped;
+        const Transport& transport = context_.transport;
+        if (track.u != Vec3d{} || !transport.losesEnergy) return;
+        particles.status[primary_] = Status::Stopped;
+        particles.endTime[primary_] =
+            transport.matter.hasMatter
+                ? std::fmin(result_.substep.time + result_.substep.duration, transport.stepEnd)
+                : transport.stepEnd;
     }
 
 private:
@@ -147,7 +154,8 @@ private:
     GYRO_HOST_DEVICE void takeSubstep() {
         const ParticleView& particles = context_.particles;
         substepStart_ = here_;
-        rng_ = EventRng(context_.maker.seed, Purpose::Substep, context_.firstId + primary_, here_.substep);
+        rng_ =
+            EventRng(context_.maker.seed, Purpose::Substep, context_.firstStream + primary_, here_.substep);
         result_ =
             context_.transport.advance(here_.track, {particles.x[primary_], particles.u[primary_]},
                                        {particles.b[primary_], context_.transport.forces.at(primary_)}, rng_);

@@ -1,52 +1,75 @@
 #pragma once
 
-#include <memory>
-
-#include "sim/field/background.hpp"
-#include "sim/field/table/table.hpp"
-#include "sim/field/turbulence/mode_list.hpp"
-#include "sim/field/turbulence/mode_sum.hpp"
-#include "sim/flow/flow.hpp"
-#include "sim/scene/scene.hpp"
+#include "sim/field/field_settings.hpp"
+#include "sim/field/table/table_field.hpp"
+#include "sim/field/turbulence/turbulence_field.hpp"
 
 namespace gyro {
 
-Background backgroundOf(const Scene& scene);
+/// All of a scene that its own field depends on.
+struct FieldInputs {
+    const FieldSettings& settings;
+    const LaunchSettings& launch;
+    std::uint64_t seed = 0;
+    Vec3d start;  ///< The centre of the first source of particles, around which a box is baked.
+};
 
-/// A scene's magnetic field, as a pass: points in, B out. Particles, probes and field lines all call it.
+struct FieldValue {
+    Vec3d magnetic, electric;
+};
+
+/// The sum of a list of sources. Particles, probes and field lines all evaluate it, in passes over many
+/// points. Copies share their sources.
 class Field {
 public:
-    /// From `earlier`, which may be null, it takes a table that has not changed, and the placement that works
-    /// while a chosen one is being compiled.
-    Field(Device& device, const Scene& scene, Field* earlier = nullptr);
+    Field() = default;
+    /// From `earlier`, which may be null, it takes the tables that have not changed, and the placement that
+    /// works while a chosen one is being compiled.
+    Field(Device& device, const FieldInputs& inputs, const Field* earlier = nullptr);
 
-    /// The arrays are in the device's memory. `electric` gets the flow's electric field, if there is a flow.
-    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count, Vec3d* electric = nullptr);
+    /// The scene's own sources, followed by `added`, such as the field of a flow.
+    Field with(std::span<const std::shared_ptr<FieldSource>> added) const;
 
-    std::vector<Vec3d> probe(std::span<const Vec3d> points);
+    /// The pass's `electric` gets only the part of E that is not uniform. It must be null unless traits() has
+    /// E.
+    void evaluate(FieldPass pass) const;
+    /// B at points that are on the host.
+    std::vector<Vec3d> probe(std::span<const Vec3d> points, double time = 0) const;
+    /// B and all of E.
+    std::vector<FieldValue> probeBoth(std::span<const Vec3d> points, double time = 0) const;
 
-    /// Takes in the field of a flow, which may be null, as it is at each pass.
-    void follow(Flow* flow) { flow_ = flow != nullptr && flow->setup().magnetic ? flow : nullptr; }
-    bool isCarried() const { return flow_ != nullptr; }
+    // Each of these combines what FieldSource's function of the same name gives.
+    FieldTraits traits() const;
+    /// Its `rms` is that of the whole field at the starts.
+    FieldScales scalesAt(const StartPoints& starts) const;
+    Vec3d meanAt(Vec3d x) const;
+    Vec3d uniformElectric() const;
+    double powerBelow(double wavelength) const;
+    std::vector<FieldShape> shapes(Vec3d start) const;
+    std::vector<FieldBody> bodies() const;
+    Words warnings() const;
+    Words warningsFor(const Bounds& cloud) const;
+    void waitUntilReady() const;
 
-    const Background& background() const { return background_; }
-    const std::shared_ptr<const ModeList>& modes() const { return modes_; }
-
-    /// Null where the scene has none.
-    Table* table() const { return table_.get(); }
-
+    Vec3d meanAxis() const { return meanAxis_; }
+    /// Each field that is built has its own list, even an empty one, so the pointer also tells fields apart.
+    const std::shared_ptr<const ModeList>& modes() const { return turbulence_->modes(); }
     /// Null where there are no waves, or they are baked.
-    ModeSum* modeSum() { return sum_.get(); }
-    KernelReport report() { return sum_ ? sum_->report() : KernelReport{}; }
-    void waitUntilReady();
+    ModeSum* modeSum() const { return turbulence_->sum(); }
+    KernelReport report() const { return modeSum() != nullptr ? modeSum()->report() : KernelReport{}; }
+    /// In the order of FieldSettings::tables().
+    std::vector<const TableField*> tables() const;
+    /// The table of [field.table]; null where the scene has none.
+    Table* table() const;
+    /// Null where nothing is baked.
+    const Table* bakedTable() const;
 
 private:
-    Device* device_;
-    Background background_;
-    Flow* flow_ = nullptr;
-    std::shared_ptr<const ModeList> modes_;
-    std::unique_ptr<ModeSum> sum_;
-    std::unique_ptr<Table> table_;
+    Device* device_ = nullptr;
+    std::vector<std::shared_ptr<FieldSource>> sources_;
+    std::size_t ownSources_ = 0;
+    std::shared_ptr<TurbulenceField> turbulence_;
+    Vec3d meanAxis_;
 };
 
 }  // namespace gyro

@@ -4,7 +4,8 @@
 
 namespace gyro {
 
-void FieldLines::trace(Device& device, Field& field, std::span<const Vec3d> seeds, double reach) {
+void FieldLines::trace(Device& device, const Field& field, double time, std::span<const Vec3d> seeds,
+                       double reach) {
     std::vector<Vec3d> lines;
     std::vector<Vec3d> arms;
     for (const Vec3d seed : seeds) {
@@ -16,7 +17,7 @@ void FieldLines::trace(Device& device, Field& field, std::span<const Vec3d> seed
     const Buffer<Vec3d> values(device, arms.size());
     for (int step = 0; step < kStepsEachWay; ++step) {
         for (const bool completes : {false, true}) {
-            field.evaluate(probes.data(), values.data(), arms.size());
+            field.evaluate({probes.data(), arms.size(), time, values.data()});
             forEach(device, arms.size(),
                     AdvanceFieldLine{vertices.data(), probes.data(), values.data(), kVerticesPerLine, step,
                                      reach / kStepsEachWay, completes});

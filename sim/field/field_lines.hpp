@@ -30,7 +30,7 @@ public:
     static constexpr int kVerticesPerLine = 2 * kStepsEachWay + 1;
 
     /// Follows the field for `reach` metres each way from every seed.
-    void trace(Device& device, Field& field, std::span<const Vec3d> seeds, double reach);
+    void trace(Device& device, const Field& field, double time, std::span<const Vec3d> seeds, double reach);
 
     const Buffer<Vec3d>& vertices() const { return vertices_; }
     std::size_t count() const { return vertices_.size() / kVerticesPerLine; }

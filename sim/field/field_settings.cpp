@@ -1,52 +1,96 @@
 #include "sim/field/field_settings.hpp"
 
 namespace gyro {
+namespace {
 
-// clang-format off
-const Keys<UniformSettings>& uniformKeys() {
-    static const Keys<UniformSettings> declared = [] {
-    Keys<UniformSettings> keys(Effect::Rebuild);
-    keys.add("uniform", "Mean field", &UniformSettings::magnetic).in(Unit::Tesla).within(-kMaxMagneticField, kMaxMagneticField)
-        .help("A uniform magnetic field. The parts of the field add up.");
-    keys.add("electric", "Electric field", &UniformSettings::electric).in(Unit::VoltPerMetre).within(-1e20, 1e20)
-        .help("A uniform electric field.");
+template <typename Type>
+Keys<PartTable<typename Type::Settings>> keysOfOwnTable(const char* centerHelp) {
+    using Settings = PartTable<typename Type::Settings>;
+    Keys<Settings> keys(Effect::Rebuild);
+    Type::declareKeys(keys);
+    keys.add("center", "Centre", &Settings::center)
+        .in(Unit::Metre)
+        .within(-kMaxLength, kMaxLength)
+        .help(centerHelp);
     return keys;
+}
+
+/// A bake stands in for the other sources where they are, so there can be only one, and it cannot be moved.
+void checkBakes(const FieldSettings& field, const Checker& checker) {
+    bool isBaked = field.table.isBaked();
+    for (std::size_t i = 0; i < field.parts.size(); ++i) {
+        const FieldPart& part = field.parts[i];
+        const auto* table = std::get_if<TablePart::Settings>(&part.settings);
+        if (table == nullptr || !table->isBaked()) continue;
+        const std::string key = fmt::format("part.{}.bake", i);
+        checker.require(!std::exchange(isBaked, true), key,
+                        "another table is baked already, and holds the same field.");
+        checker.require(part.center == Vec3d{} && part.rotation == Vec3d{}, key,
+                        "a baked table cannot have a center or a rotation. Place it with origin.");
+    }
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, FieldPart>> FieldSettings::allParts() const {
+    std::vector<std::pair<std::string, FieldPart>> all{{"field", {uniform, "", {}, {}}}};
+    if (dipole.enabled)
+        all.push_back({"field.dipole", {static_cast<const DipoleSettings&>(dipole), "", dipole.center, {}}});
+    if (mirror.enabled)
+        all.push_back({"field.mirror", {static_cast<const MirrorSettings&>(mirror), "", mirror.center, {}}});
+    if (table.isInUse()) all.push_back({"field.table", {TablePart::Settings(table), "", {}, {}}});
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        all.emplace_back(fmt::format("field.part.{}", i), parts[i]);
+    return all;
+}
+
+std::vector<TableSettings*> FieldSettings::tables() {
+    std::vector<TableSettings*> all{&table};
+    for (FieldPart& part : parts) all.push_back(std::get_if<TablePart::Settings>(&part.settings));
+    std::erase_if(all, [](const TableSettings* each) { return each == nullptr || !each->isInUse(); });
+    return all;
+}
+
+std::vector<const TableSettings*> FieldSettings::tables() const {
+    const std::vector<TableSettings*> all = const_cast<FieldSettings*>(this)->tables();
+    return {all.begin(), all.end()};
+}
+
+bool FieldSettings::isBaked() const {
+    return std::ranges::any_of(tables(), &TableSettings::isBaked);
+}
+
+Uniform FieldSettings::uniformSum() const {
+    Uniform sum{uniform.magnetic, uniform.electric};
+    for (const FieldPart& part : parts) {
+        if (const auto* settings = std::get_if<UniformSettings>(&part.settings)) {
+            const Uniform added = Uniform::of(*settings, part.pose());
+            sum = {sum.magnetic + added.magnetic, sum.electric + added.electric};
+        }
+    }
+    return sum;
+}
+
+const Keys<FieldSettings>& fieldKeys() {
+    static const Keys<FieldSettings> declared = [] {
+        Keys<UniformSettings> uniform(Effect::Rebuild);
+        Uniform::declareKeys(uniform, "uniform", "electric");
+        Keys<FieldSettings> keys(Effect::Rebuild);
+        keys.include(uniform, [](auto& field) -> auto& { return field.uniform; });
+        keys.check(checkBakes);
+        return keys;
     }();
     return declared;
 }
 
-const Keys<DipoleSettings>& dipoleKeys() {
-    static const Keys<DipoleSettings> declared = [] {
-    Keys<DipoleSettings> keys(Effect::Rebuild);
-    keys.add("strength", "Strength", &DipoleSettings::strength).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider()
-        .help("The field on the equator at the body's radius. The default is the Earth's.");
-    keys.add("radius", "Radius", &DipoleSettings::radius).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider()
-        .help("The body's radius. Inside it the field is uniform, as in a magnetised sphere.");
-    keys.add("absorbs", "Absorbs", &DipoleSettings::absorbs).help("A particle that enters the body stops there.");
-    keys.add("center", "Centre", &DipoleSettings::center).in(Unit::Metre).within(-kMaxLength, kMaxLength).help("The body's centre.");
-    keys.add("axis", "Axis", &DipoleSettings::axis).direction().help("The direction of the field on the equator: north, for the Earth.");
-
+const Keys<PartTable<DipoleSettings>>& dipoleKeys() {
+    static const auto keys = keysOfOwnTable<Dipole>("The body's centre.");
     return keys;
-    }();
-    return declared;
 }
 
-const Keys<MirrorSettings>& mirrorKeys() {
-    static const Keys<MirrorSettings> declared = [] {
-    Keys<MirrorSettings> keys(Effect::Rebuild);
-    keys.add("strength", "Strength", &MirrorSettings::strength).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider()
-        .help("The field at the centre of the bottle.");
-    keys.add("ratio", "Mirror ratio", &MirrorSettings::ratio).within(1, 1000).logSlider(1, 100)
-        .help("The field in a throat over that at the centre.");
-    keys.add("length", "Length", &MirrorSettings::length).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider()
-        .help("The distance between the two throats.");
-    keys.add("center", "Centre", &MirrorSettings::center).in(Unit::Metre).within(-kMaxLength, kMaxLength).help("The bottle's centre.");
-    keys.add("axis", "Axis", &MirrorSettings::axis).direction().help("The direction of the field along the bottle.");
+const Keys<PartTable<MirrorSettings>>& mirrorKeys() {
+    static const auto keys = keysOfOwnTable<Mirror>("The bottle's centre.");
     return keys;
-    }();
-    return declared;
 }
-
-// clang-format on
 
 }  // namespace gyro

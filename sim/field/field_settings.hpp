@@ -1,53 +1,45 @@
 #pragma once
 
-#include "sim/field/table/table_settings.hpp"
+#include "sim/field/field_part.hpp"
 #include "sim/field/turbulence/turbulence_settings.hpp"
 
 namespace gyro {
 
-struct UniformSettings {
-    Vec3d magnetic, electric;
-
-    bool operator==(const UniformSettings&) const = default;
-};
-
-struct DipoleSettings {
+/// A part that has a table of its own, as [field.dipole] has.
+template <typename Settings>
+struct PartTable : Settings {
     bool enabled = false;
-    double strength = 3.1e-5;
-    double radius = 6.371e6;
-    bool absorbs = false;
     Vec3d center;
-    Vec3d axis{0, 0, 1};
 
-    bool operator==(const DipoleSettings&) const = default;
-};
-
-struct MirrorSettings {
-    bool enabled = false;
-    double strength = 0.1;
-    double ratio = 4;
-    double length = 2;
-    Vec3d center;
-    Vec3d axis{0, 0, 1};
-
-    bool operator==(const MirrorSettings&) const = default;
+    bool operator==(const PartTable&) const = default;
 };
 
 struct FieldSettings {
     UniformSettings uniform;
     TurbulenceSettings turbulence;
-    DipoleSettings dipole;
-    MirrorSettings mirror;
+    PartTable<DipoleSettings> dipole;
+    PartTable<MirrorSettings> mirror;
     TableSettings table;
+    std::vector<FieldPart> parts;
 
-    /// The direction of the uniform field, or z where there is none.
-    Vec3d meanAxis() const { return unit(uniform.magnetic, {0, 0, 1}); }
+    /// Every part with its place in the scene, such as "field.part.2". Those with a table of their own come
+    /// first.
+    std::vector<std::pair<std::string, FieldPart>> allParts() const;
+    /// The settings of every table that has a file or is baked, in the same order.
+    std::vector<TableSettings*> tables();
+    std::vector<const TableSettings*> tables() const;
+    bool isBaked() const;
+
+    /// The sum of the uniform parts.
+    Uniform uniformSum() const;
+    /// The direction of the uniform magnetic field, or z where there is none.
+    Vec3d meanAxis() const { return unit(uniformSum().magnetic, {0, 0, 1}); }
 
     bool operator==(const FieldSettings&) const = default;
 };
 
-const Keys<UniformSettings>& uniformKeys();
-const Keys<DipoleSettings>& dipoleKeys();
-const Keys<MirrorSettings>& mirrorKeys();
+const Keys<FieldSettings>& fieldKeys();
+const Keys<PartTable<DipoleSettings>>& dipoleKeys();
+const Keys<PartTable<MirrorSettings>>& mirrorKeys();
 
 }  // namespace gyro

@@ -201,7 +201,7 @@ const FlowSample& Flow::observe() {
 
 void Flow::serialize(Archive& archive) {
     solver_.serialize(archive);
-    archive.array("flow.tracers", Archive::Scope::Whole, *device_, tracers_);
+    archive.array("flow.tracers", {}, *device_, tracers_);
     archive.value("flow.tracer_rounds", tracerRounds_);
     archive.value("flow.steps", steps_);
     archive.value("flow.observed_step", observedStep_);

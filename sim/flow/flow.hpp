@@ -59,6 +59,7 @@ public:
     Device& device() const { return *device_; }
     /// The VTK frames of a run where flow.frames is absent.
     std::int64_t usualFrames() const;
+    const FlowSettings& settings() const { return plan_.settings; }
     const FlowSetup& setup() const { return plan_.setup; }
     const Obstacle* obstacle() const { return plan_.obstacle.get(); }
     const Solver& solver() const { return solver_; }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "sim/field/field_source.hpp"
 #include "sim/flow/boundaries.hpp"
 
 namespace gyro {
@@ -91,18 +92,17 @@ struct CarriedField {
     GYRO_HOST_DEVICE Vec3d magneticAt(Vec3d x) const { return sample(fields.magnetism, x) * tesla; }
 };
 
+/// Puts the flow's B, and its E = -u × B.
 struct AddCarriedField {
     CarriedField carried;
-    const Vec3d* points;
-    Vec3d* magnetic;
-    Vec3d* electric;  ///< May be null.
+    FieldPass pass;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        const Vec3d b = carried.magneticAt(points[i]);
-        magnetic[i] += b;
-        if (electric != nullptr)
-            electric[i] =
-                cross(b, carried.sample(carried.fields.motion, points[i])) * carried.metresPerSecond;
+        const Vec3d x = pass.points[i];
+        const Vec3d b = carried.magneticAt(x);
+        pass.putMagnetic(i, b);
+        if (pass.electric != nullptr)
+            pass.putElectric(i, cross(b, carried.sample(carried.fields.motion, x)) * carried.metresPerSecond);
     }
 };
 

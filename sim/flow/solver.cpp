@@ -108,7 +108,7 @@ void Solver::serialize(Archive& archive) {
         full_.serialize(archive, "flow.populations", *device_, format_.ghost);
     if (format_.storage == Storage::Fp16)
         half_.serialize(archive, "flow.populations", *device_, format_.ghost);
-    archive.array("flow.forces", Archive::Scope::Whole, *device_, counters_);
+    archive.array("flow.forces", {}, *device_, counters_);
     archive.value("flow.forces_measured", forcesMeasured_);
     archive.flag("flow.odd", odd_);
     archive.value("flow.scale", scale_);

@@ -132,8 +132,10 @@ void fillCavities(Voxels& voxels) {
     });
     while (!front.empty()) {
         for (const Int3 cell : std::exchange(front, {})) {
-            for (int direction = 1; direction <= 6; ++direction) {
-                if (box.isInterior(cell + stepOf(direction))) reach(cell + stepOf(direction));
+            for (int face = 0; face < 6; ++face) {
+                Int3 neighbour = cell;
+                neighbour[face / 2] += face % 2 == 0 ? 1 : -1;
+                if (box.isInterior(neighbour)) reach(neighbour);
             }
         }
     }

@@ -4,6 +4,7 @@
 
 #include "sim/bench/bandwidth.hpp"
 #include "sim/bench/table_bench.hpp"
+#include "sim/flow/flow_action.hpp"
 
 namespace gyro {
 namespace {
@@ -19,31 +20,39 @@ Instruments::Instruments(Simulation& simulation)
     : simulation_(simulation), ceiling_(measureCosineCeiling(simulation.device())) {}
 
 void Instruments::forgetRun() {
-    history_.clear();
+    histories_.clear();
     flowHistory_.clear();
     flowInterval_ = 0;
-    sampledStep_ = 0;
-    stride_ = 1;
+
     slice_.reset();  // The source may have moved.
     forgetCost();
 }
 
-void Instruments::record(const Moments& moments) {
-    const std::int64_t step = simulation_.stepsTaken();
-    if (step < sampledStep_ + stride_ || moments.parallel.count == 0) return;
-    sampledStep_ = step;
-    history_.push_back({simulation_.time(), moments.parallel.mean(), moments.parallel.error(),
-                        moments.across.mean(), moments.across.error(), moments.drift.mean(),
-                        moments.drift.deviation()});
-    if (history_.size() < kMaxSamples) return;
-    for (std::size_t i = 0; i < kMaxSamples / 2; ++i) history_[i] = history_[2 * i + 1];
-    history_.resize(kMaxSamples / 2);
-    stride_ = 2 * step / static_cast<std::int64_t>(kMaxSamples);
+void Instruments::History::record(std::int64_t step, double time, const Moments& moments) {
+    if (step < sampledStep + stride || moments.parallel.count == 0) return;
+    sampledStep = step;
+    samples.push_back({time, moments.parallel.mean(), moments.parallel.error(), moments.across.mean(),
+                       moments.across.error(), moments.drift.mean(), moments.drift.deviation()});
+    if (samples.size() < kMaxSamples) return;
+    for (std::size_t i = 0; i < kMaxSamples / 2; ++i) samples[i] = samples[2 * i + 1];
+    samples.resize(kMaxSamples / 2);
+    stride = 2 * step / static_cast<std::int64_t>(kMaxSamples);
+}
+
+void Instruments::recordSources(std::span<const Moments> moments, Snapshot& snapshot) {
+    histories_.resize(moments.size());
+    snapshot.sources.clear();
+    for (std::size_t i = 0; i < moments.size(); ++i) {
+        const Population& population = simulation_.sources()[i]->population();
+        histories_[i].record(simulation_.stepsTaken(), simulation_.time(), moments[i]);
+        snapshot.sources.push_back(
+            {population.localIds(), population.species.restEnergy(), moments[i], histories_[i].samples});
+    }
 }
 
 void Instruments::recordFlow(Snapshot& snapshot) {
     constexpr double kLongestInterval = 0.15;  // So that a shedding wake's lift stays a smooth wave.
-    Flow* flow = simulation_.flow();
+    Flow* flow = flowOf(simulation_);
     snapshot.flow = flow != nullptr ? flow->observe() : FlowSample{};
     if (flow != nullptr &&
         (flowHistory_.empty() || snapshot.flow.time > flowHistory_.back().time + flowInterval_))
@@ -60,7 +69,7 @@ void Instruments::recordFlow(Snapshot& snapshot) {
 }
 
 void Instruments::noticeNewField() {
-    Field& field = simulation_.field();
+    const Field& field = simulation_.field();
     const Placement placement = field.report().placement;
     if (field_ == field.modes() && placement_ == placement) return;
     field_ = field.modes();
@@ -78,7 +87,7 @@ void Instruments::forgetCost() {
 
 bool Instruments::hasWorkLeft() {
     noticeNewField();
-    Field& field = simulation_.field();
+    const Field& field = simulation_.field();
     return (field.modeSum() != nullptr && !error_) || field.report().compiledShare.has_value() ||
            hasPathsToTime();
 }
@@ -112,32 +121,34 @@ void Instruments::takeSlice() {
     std::vector<Vec3d> points;
     for (int i = 0; i < kSide * kSide; ++i) {
         const auto across = [&](int cell) { return ((cell + 0.5) / kSide * 2 - 1) * request_.halfWidth; };
-        Vec3d& point = points.emplace_back(simulation_.population().source.position);
+        Vec3d& point = points.emplace_back(simulation_.sources().front()->source().position);
         point[request_.normalAxis == 0 ? 1 : 0] += across(i % kSide);
         point[request_.normalAxis == 2 ? 1 : 2] += across(i / kSide);
     }
     FieldSlice slice{request_.normalAxis, request_.halfWidth, {}};
-    for (const Vec3d b : simulation_.field().probe(points)) slice.strengths.push_back(length(b));
+    for (const Vec3d b : simulation_.field().probe(points, simulation_.time()))
+        slice.strengths.push_back(length(b));
     slice_ = std::make_shared<FieldSlice>(std::move(slice));
 }
 
-void Instruments::read(const Moments& moments, Snapshot& snapshot) {
-    Field& field = simulation_.field();
-    record(moments);
+void Instruments::read(std::span<const Moments> moments, Snapshot& snapshot) {
+    const Field& field = simulation_.field();
+    recordSources(moments, snapshot);
     recordFlow(snapshot);
     readTable(snapshot);
     noticeNewField();
     if (field.modeSum() != nullptr && !error_ && sinceFieldChanged_.seconds() > kSettlingSeconds) {
         const std::size_t samples = field_->used.size() > 30'000 ? 8 : 32;
         error_ = measureError(simulation_.device(), *field.modeSum(), field_->used, 1e5, samples);
-        if (simulation_.stepsTaken() == stepOfChange_) simulation_.timeOnePass();
+        if (simulation_.stepsTaken() == stepOfChange_) {
+            simulation_.timeNextPass();
+            simulation_.sampleField(simulation_.time());
+        }
     }
     if (request_.halfWidth > 0 &&
         (!slice_ || SliceRequest{slice_->normalAxis, slice_->halfWidth} != request_))
         takeSlice();
 
-    snapshot.moments = moments;
-    snapshot.history = history_;
     snapshot.modes = field_;
     snapshot.slice = slice_;
     snapshot.kernel = field.report();
@@ -147,8 +158,10 @@ void Instruments::read(const Moments& moments, Snapshot& snapshot) {
     if (passTimes_.size() > 8) passTimes_.pop_front();
     if (!passTimes_.empty() && (field.modeSum() != nullptr || field.table() != nullptr)) {
         const double seconds = std::ranges::min(passTimes_);
-        const double evaluations =
-            static_cast<double>(simulation_.particles().count()) * static_cast<double>(field_->used.size());
+        double evaluations = 0;
+        for (const std::shared_ptr<const Particles>& source : simulation_.sources())
+            evaluations +=
+                static_cast<double>(source->active().count) * static_cast<double>(field_->used.size());
         snapshot.cost.seconds = seconds;
         if (ceiling_ && field.modeSum() != nullptr)
             snapshot.cost.ceilingShare = evaluations / seconds / *ceiling_;

@@ -36,10 +36,11 @@ public:
     /// Whether read() has more to find out, once the field has stopped changing.
     bool hasWorkLeft();
 
-    void read(const Moments& moments, Snapshot& snapshot);
+    /// `moments` are each source's.
+    void read(std::span<const Moments> moments, Snapshot& snapshot);
 
 private:
-    void record(const Moments& moments);
+    void recordSources(std::span<const Moments> moments, Snapshot& snapshot);
     void recordFlow(Snapshot& snapshot);
     void noticeNewField();
     void takeSlice();
@@ -49,10 +50,17 @@ private:
     Simulation& simulation_;
     std::optional<double> ceiling_;
 
-    std::vector<Sample> history_;
+    /// One source's samples. They are thinned out as the run goes on.
+    struct History {
+        std::vector<Sample> samples;
+        std::int64_t sampledStep = 0, stride = 1;
+
+        void record(std::int64_t step, double time, const Moments& moments);
+    };
+
+    std::vector<History> histories_;
     std::vector<FlowSample> flowHistory_;
     double flowInterval_ = 0;
-    std::int64_t sampledStep_ = 0, stride_ = 1;
 
     std::shared_ptr<const ModeList> field_;
     Placement placement_ = Placement::Auto;

@@ -4,6 +4,7 @@
 
 #include "sim/base/error.hpp"
 #include "sim/base/platform.hpp"
+#include "sim/flow/flow_action.hpp"
 
 namespace gyro {
 
@@ -32,6 +33,7 @@ void LiveRun::handle(const command::Edit& edit) {
     try {
         const Scene before = simulation_.scene();
         const bool restarted = simulation_.apply(edit.scene, restart);
+        painter_.followEdit();
         if (comparing_ || restarted || before.regions != edit.scene.regions) trials_.clear();
         comparing_ = false;
         if (restarted) {
@@ -51,7 +53,7 @@ void LiveRun::restore(Checkpoint& checkpoint) {
     try {
         checkpoint.restore(simulation_);
     } catch (const InputError&) {
-        simulation_.reset();  // Half of a state is none.
+        simulation_.reset();  // A partial restore is unusable.
         throw;
     }
 }
@@ -95,9 +97,11 @@ void LiveRun::beginRun() {
 }
 
 void LiveRun::handle(const command::Pick& pick) {
-    const Particles& particles = simulation_.particles();
-    const Nearest found = nearest_(simulation_.device(), particles.count(),
-                                   CompareToRay{particles.view(), pick.eye, pick.direction});
+    Nearest found;
+    for (const std::shared_ptr<const Particles>& source : simulation_.sources())
+        found.merge(
+            nearest_(simulation_.device(), source->count(),
+                     CompareToRay{source->view(), source->population().firstId, pick.eye, pick.direction}));
     if (found.angle > pick.tolerance || followed_.size() == kMaxFollowed ||
         std::ranges::count(followed_, found.id) > 0)
         return;
@@ -111,7 +115,7 @@ void LiveRun::handle(command::Compare /*compare*/) {
 }
 
 void LiveRun::handle(const command::Stir& stir) {
-    if (Flow* flow = simulation_.flow()) flow->stir(flow->setup().box.fromWorld(stir.point), stir.velocity);
+    if (Flow* flow = flowOf(simulation_)) flow->stir(flow->setup().box.fromWorld(stir.point), stir.velocity);
 }
 
 void LiveRun::takeNextTrial() {
@@ -152,7 +156,7 @@ void LiveRun::advance() {
         stopsAtEnd_ = false;
         paused_ = true;
     };
-    const Flow* flow = simulation_.flow();
+    const Flow* flow = flowOf(simulation_);
     if (!simulation_.scene().isFlowAlone()) return advanceBy(simulation_.scales().openStep);
     const std::int64_t steps = flowPace_.steps(flow->setup());
     const Stopwatch watch;
@@ -164,7 +168,7 @@ void LiveRun::advance() {
 void LiveRun::step() {
     if (comparing_) return takeNextTrial();
     const auto emissionTime = [this] {
-        return simulation_.emission() != nullptr ? simulation_.emission()->cost().seconds : 0;
+        return emissionOf(simulation_) != nullptr ? emissionOf(simulation_)->cost().seconds : 0;
     };
     const double emissionBefore = emissionTime();
     const double now = clock_.seconds();
@@ -183,8 +187,9 @@ void LiveRun::step() {
 }
 
 void LiveRun::describe(Snapshot& snapshot) {
-    const Moments moments = simulation_.measure();
-    painter_.paint(moments, snapshot.picture);
+    const std::vector<Moments> moments = meter_.measure(simulation_);
+    snapshot.moments = pooled(simulation_.sources(), moments);
+    painter_.paint(snapshot.moments, snapshot.picture);
     instruments_.read(moments, snapshot);
     snapshot.revision = revision_;
     snapshot.run = run_;
@@ -195,7 +200,7 @@ void LiveRun::describe(Snapshot& snapshot) {
     snapshot.scales = simulation_.scales();
     snapshot.warnings = simulation_.warnings(moments);
     snapshot.followed = followed_;
-    snapshot.emission = simulation_.emissionTotals(channelOf(200e3));
+    snapshot.emission = emissionTotalsOf(simulation_, channelOf(200e3));
     snapshot.emissionSeconds = emissionSeconds_;
     snapshot.cellUpdatesPerSecond = flowPace_.updatesPerSecond();
     snapshot.trials = trials_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/diagnostics/measurement.hpp"
 #include "sim/live/commands.hpp"
 #include "sim/live/flow_pace.hpp"
 #include "sim/live/painter.hpp"
@@ -57,6 +58,7 @@ private:
     Simulation simulation_;
     Painter painter_;
     Instruments instruments_;
+    MomentsMeter meter_;
     Reduction<Nearest> nearest_;
 
     std::uint64_t revision_ = 0, run_ = 1, describedRun_ = 0;

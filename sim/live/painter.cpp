@@ -1,6 +1,9 @@
 #include "sim/live/painter.hpp"
 
 #include <algorithm>
+#include <numeric>
+
+#include "sim/flow/flow_action.hpp"
 
 namespace gyro {
 namespace {
@@ -26,10 +29,25 @@ void approach(Range& range, const Range& target, bool atOnce) {
              target.logarithmic};
 }
 
+/// Deals out `count` as evenly as the sources' numbers of particles allow.
+std::vector<std::size_t> sharedAmong(const Sources& sources, std::size_t count) {
+    std::vector<std::size_t> shares(sources.size());
+    for (std::size_t round = 0, rounds = count; round < rounds && count > 0; ++round) {
+        for (std::size_t i = 0; i < shares.size() && count > 0; ++i) {
+            if (shares[i] == sources[i]->count()) continue;
+            ++shares[i];
+            --count;
+        }
+    }
+    return shares;
+}
+
 /// Each line passes near a particle, so the lines show the field where it matters.
 std::vector<Vec3d> seedsNearParticles(const Simulation& simulation, const Encoding& view, std::size_t count) {
-    const std::vector<ParticleRecord> some =
-        simulation.particles().read(0, std::min(count, simulation.particles().count()));
+    std::vector<ParticleRecord> some;
+    const std::vector<std::size_t> shares = sharedAmong(simulation.sources(), count);
+    for (std::size_t i = 0; i < shares.size(); ++i)
+        std::ranges::copy(simulation.sources()[i]->read(0, shares[i]), std::back_inserter(some));
     std::vector<Vec3d> seeds(count);
     for (std::size_t i = 0; i < count; ++i) {
         const bool guided = some.size() == count && length(some[i].x - view.origin) < 1.5 * view.unit;
@@ -52,15 +70,14 @@ std::vector<Vec3d> seedsInFlow(const FlowBox& box, std::size_t count) {
     return seeds;
 }
 
-/// A dipole's lines show its shape best on a ring through the source.
-std::vector<Vec3d> seedsAroundDipole(const Simulation& simulation, std::size_t count) {
-    const DipoleSettings& dipole = simulation.scene().field.dipole;
-    const double shell =
-        std::max(1.5 * dipole.radius, length(simulation.population().source.position - dipole.center));
+/// The lines of a magnetised body show its shape best on a ring through the source.
+std::vector<Vec3d> seedsAroundBodies(std::span<const FieldBody> bodies, Vec3d source, std::size_t count) {
     std::vector<Vec3d> seeds(count);
     for (std::size_t i = 0; i < count; ++i) {
+        const FieldBody& body = bodies[i % bodies.size()];
         const double angle = kTwoPi * static_cast<double>(i) / static_cast<double>(count);
-        seeds[i] = dipole.center + perpendicular(unit(dipole.axis), angle) * shell;
+        seeds[i] = body.center + perpendicular(body.axis, angle) *
+                                     std::max(1.5 * body.radius, length(source - body.center));
     }
     return seeds;
 }
@@ -68,13 +85,17 @@ std::vector<Vec3d> seedsAroundDipole(const Simulation& simulation, std::size_t c
 }  // namespace
 
 void Painter::fitTrails() {
-    const std::size_t trails =
-        std::min(static_cast<std::size_t>(simulation_.scene().view.trails), simulation_.particles().count());
-    if (trails == trails_) return;
-    trailLength_ = std::clamp<std::size_t>(kTrailPoints / std::max<std::size_t>(trails, 1), 64, 2048);
-    trails_ = recorded_ = 0;
-    trailPoints_ = Buffer<Appearance>(simulation_.device(), trails * trailLength_);
+    const std::vector<std::size_t> shares =
+        sharedAmong(simulation_.sources(), static_cast<std::size_t>(simulation_.scene().view.trails));
+    if (shares == trailsBySource_) return;
+    const std::size_t trails = std::accumulate(shares.begin(), shares.end(), std::size_t{0});
+    const std::size_t length =
+        std::clamp<std::size_t>(kTrailPoints / std::max<std::size_t>(trails, 1), 64, kLongestMemory);
+    trailPoints_ = Buffer<Appearance>(simulation_.device(), trails * length);
+    trailsBySource_ = shares;
     trails_ = trails;
+    trailLength_ = length;
+    recorded_ = 0;
 }
 
 void Painter::recordStep() {
@@ -85,14 +106,20 @@ void Painter::recordStep() {
 void Painter::recordTrails() {
     simulation_.ensureFieldAtParticles();
     fitTrails();
-    forEach(simulation_.device(), trails_, RecordTrail{simulation_.particles().view(), ring()});
+    for (std::size_t i = 0, first = 0; i < trailsBySource_.size(); first += trailsBySource_[i++])
+        forEach(simulation_.device(), trailsBySource_[i],
+                RecordTrail{simulation_.sources()[i]->view(), ring(first)});
     ++recorded_;
 }
 
 void Painter::frame(const Moments& moments) {
-    const Vec3d source = simulation_.population().source.position;
+    const Vec3d source = simulation_.sources().front()->source().position;
     Box box = trailBox_(simulation_.device(), trails_ * trailLength_, AddTrailToBox{ring()});
-    if (moments.flying() == 0) box.add(source);
+    const auto addSources = [&] {
+        for (const std::shared_ptr<const Particles>& each : simulation_.sources())
+            box.add(each->source().position);
+    };
+    if (moments.flying() == 0) addSources();
     for (const double side : {-2.2, 2.2}) {
         Vec3d corner;
         for (int axis = 0; axis < 3 && moments.flying() > 0; ++axis) {
@@ -102,90 +129,107 @@ void Painter::frame(const Moments& moments) {
         box.add(source + corner);
     }
     const Scene& scene = simulation_.scene();
+    const bool recycles = std::ranges::all_of(simulation_.scales().sources,
+                                              [](const SourceScales& each) { return each.life.recycle; });
     if (!scene.regions.empty()) {
         // Regions are the subject. A beam that recycles is framed by them alone, so that the view holds
         // still.
-        if (scene.particles.recycle) box = {};
+        if (recycles) box = {};
+        addSources();
         const Bounds bounds = boundsOf(scene.regions);
-        for (const Vec3d corner : {source, bounds.low, bounds.high}) box.add(corner);
+        for (const Vec3d corner : {bounds.low, bounds.high}) box.add(corner);
     }
-    if (Flow* flow = simulation_.flow()) {
+    if (Flow* flow = flowOf(simulation_)) {
         const Solid domain = flow->setup().box.inWorld();
-        if (!scene.particles.enabled || scene.particles.recycle) box = {};
+        if (!scene.hasParticles() || recycles) box = {};
         for (const double side : {-1.0, 1.0}) box.add(domain.center + domain.half * side);
     }
-    // Particles drift all the way around a dipole, so it stays in the middle.
-    const double beltRadius =
-        std::max(scene.field.dipole.radius, 0.85 * length(source - scene.field.dipole.center));
-    for (const double side : {-1.0, 1.0}) {
-        if (scene.field.dipole.enabled)
-            box.add(scene.field.dipole.center + Vec3d{1, 1, 1} * (side * beltRadius));
-        if (scene.field.mirror.enabled)
-            box.add(scene.field.mirror.center +
-                    unit(scene.field.mirror.axis) * (side * scene.field.mirror.length / 2));
+    for (const FieldShape& shape : simulation_.field().shapes(source)) {
+        for (const Vec3d corner : {shape.frame.low, shape.frame.high}) box.add(corner);
     }
+
     const Vec3d low{box.x.min, box.y.min, box.z.min};
     const Vec3d high{box.x.max, box.y.max, box.z.max};
     encoding_.origin = (low + high) / 2;
     // A sphere that fills a cube reaches 0.58 of the way to its corner.
     const Vec3d half = (high - low) / 2;
     encoding_.unit = std::max({half.x, half.y, half.z, 0.75 * length(half),
-                               simulation_.flow() != nullptr ? 0 : simulation_.scales().viewLength(),
+                               flowOf(simulation_) != nullptr ? 0 : simulation_.scales().viewLength(),
                                1e-12 * length(encoding_.origin)});
 }
 
 void Painter::traceFieldLinesIfStale() {
-    const auto count =
-        static_cast<std::size_t>(simulation_.scales().field > 0 ? simulation_.scene().view.fieldLines : 0);
+    const bool hasField = std::ranges::any_of(simulation_.scales().sources,
+                                              [](const SourceScales& each) { return each.field > 0; });
+    const auto count = static_cast<std::size_t>(hasField ? simulation_.scene().view.fieldLines : 0);
     const double radius = encoding_.unit;
     const bool reframed = radius > 1.6 * tracedRadius_ || radius < tracedRadius_ / 1.6 ||
                           length(encoding_.origin - tracedCenter_) > 0.7 * radius;
-    const bool isCarried = simulation_.field().isCarried();
-    if (!reframed && !isCarried && count == lines_.count() && tracedField_ == simulation_.field().modes())
+    const Field& field = simulation_.field();
+    if (!reframed && !field.traits().variesInTime && count == lines_.count() && tracedField_ == field.modes())
         return;
 
+    const Flow* flow = flowOf(simulation_);
+    const bool isCarried = flow != nullptr && flow->setup().magnetic;
     std::vector<Vec3d> seeds;
     if (isCarried) {
-        seeds = seedsInFlow(simulation_.flow()->setup().box, count);
+        seeds = seedsInFlow(flow->setup().box, count);
+    } else if (const std::vector<FieldBody> bodies = field.bodies(); !bodies.empty()) {
+        seeds = seedsAroundBodies(bodies, simulation_.sources().front()->source().position, count);
     } else {
-        seeds = simulation_.scene().field.dipole.enabled ? seedsAroundDipole(simulation_, count)
-                                                         : seedsNearParticles(simulation_, encoding_, count);
+        seeds = seedsNearParticles(simulation_, encoding_, count);
     }
-    lines_.trace(simulation_.device(), simulation_.field(), seeds, (isCarried ? 0.75 : 1.8) * radius);
+    lines_.trace(simulation_.device(), field, simulation_.time(), seeds, (isCarried ? 0.75 : 1.8) * radius);
     tracedField_ = simulation_.field().modes();
     tracedCenter_ = encoding_.origin;
     tracedRadius_ = radius;
 }
 
+void Painter::encodeParticles(const Picture& picture) const {
+    const Scene& scene = simulation_.scene();
+    Vertex* particles = picture.vertices.data();
+    Vertex* trails = particles + picture.particles;
+    for (std::size_t i = 0, firstTrail = 0; i < scene.sourceCount(); firstTrail += trailsBySource_[i++]) {
+        const Particles& source = *simulation_.sources()[i];
+        const SourceEncoding encoding{encoding_,
+                                      source.population().species.restEnergy() / picture.restEnergy,
+                                      picture.hasSourceColours, colourOf(scene.source(i), i)};
+        forEach(simulation_.device(), source.count(),
+                EncodeParticle{source.view(), encoding, particles + source.population().firstId});
+        forEach(simulation_.device(), trailsBySource_[i] * trailLength_,
+                EncodeTrail{ring(firstTrail), encoding, trails + firstTrail * trailLength_});
+    }
+}
+
 void Painter::paint(const Moments& moments, Picture& picture) {
     Device& device = simulation_.device();
-    const ParticleView particles = simulation_.particles().view();
+    const Population& first = simulation_.sources().front()->population();
     fitTrails();
     if (recorded_ == 0) recordTrails();
     frame(moments);
 
     const bool jumped = tracedField_ != simulation_.field().modes() || simulation_.stepsTaken() == 0;
     const Scene& scene = simulation_.scene();
-    approach(encoding_.energy, rangeFor(moments.kinetic, simulation_.population().source.energy, true),
-             jumped);
-    approach(encoding_.field, rangeFor(moments.field, simulation_.scales().field, scene.field.dipole.enabled),
-             jumped);
+    approach(encoding_.energy, rangeFor(moments.kinetic, first.source.energy, true), jumped);
+    picture.bodies = simulation_.field().bodies();
+    approach(encoding_.field,
+             rangeFor(moments.field, simulation_.scales().first().field, !picture.bodies.empty()), jumped);
     traceFieldLinesIfStale();
 
-    picture.particles = simulation_.particles().count();
+    picture.particles = simulation_.particleCount();
     picture.trailVertices = trails_ * trailLength_;
     picture.lineVertices = lines_.vertices().size();
     picture.hasRegions = !scene.regions.empty();
-    Flow* flow = simulation_.flow();
+    Flow* flow = flowOf(simulation_);
     const std::size_t tracers = flow != nullptr ? flow->tracers().size() : 0;
     picture.flow = flow != nullptr ? flowPainter_.describe(*flow, scene.view) : FlowPicture{};
     picture.sparks = sparks_.count() + tracers;
     picture.encoding = encoding_;
-    picture.restEnergy = simulation_.population().species.restEnergy();
+    picture.restEnergy = first.species.restEnergy();
+    picture.hasSourceColours = scene.colouring() == Colouring::Source;
     picture.vertices.reserve(device, picture.vertexCount());
     Vertex* vertices = picture.vertices.data();
-    forEach(device, picture.particles, EncodeParticle{particles, encoding_, vertices});
-    forEach(device, picture.trailVertices, EncodeTrail{ring(), encoding_, vertices + picture.particles});
+    encodeParticles(picture);
     forEach(device, picture.lineVertices,
             EncodeFieldLine{lines_.vertices().data(), encoding_,
                             vertices + picture.particles + picture.trailVertices});

@@ -12,10 +12,15 @@ namespace gyro {
 /// trails, field lines, sparks, and colour scales that do not flicker.
 class Painter {
 public:
+    /// No trail or spark is older than this many steps.
+    static constexpr std::size_t kLongestMemory = 2048;
+
     /// The picture shows at most `maxSparks` of the secondaries.
     explicit Painter(Simulation& simulation, std::size_t maxSparks = 1'000'000)
         : simulation_(simulation), sparks_(simulation, maxSparks) {}
 
+    /// Call after every edit.
+    void followEdit() { sparks_.listen(); }
     /// Call after every step.
     void recordStep();
 
@@ -25,15 +30,19 @@ public:
         sparks_.forget();
     }
 
-    /// `moments` are the simulation's present ones. The picture is complete on return.
+    /// `moments` are the present ones of all sources, pooled. The picture is complete on return.
     void paint(const Moments& moments, Picture& picture);
 
 private:
-    TrailRing ring() const { return {trailPoints_.data(), trailLength_, recorded_}; }
+    /// The trails from the one numbered `first` on.
+    TrailRing ring(std::size_t first = 0) const {
+        return {trailPoints_.data() + first * trailLength_, trailLength_, recorded_};
+    }
     void fitTrails();
     void recordTrails();
     void frame(const Moments& moments);
     void traceFieldLinesIfStale();
+    void encodeParticles(const Picture& picture) const;
 
     Simulation& simulation_;
     Sparks sparks_;
@@ -41,6 +50,7 @@ private:
     Encoding encoding_;
 
     Buffer<Appearance> trailPoints_;
+    std::vector<std::size_t> trailsBySource_;
     std::size_t trails_ = 0, trailLength_ = 0, recorded_ = 0;
     Reduction<Box> trailBox_;
 

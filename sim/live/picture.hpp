@@ -4,6 +4,7 @@
 
 #include "sim/compute/buffer.hpp"
 #include "sim/compute/grid.hpp"
+#include "sim/field/field_source.hpp"
 #include "sim/geometry/solid.hpp"
 #include "sim/live/vertex.hpp"
 #include "sim/scene/view_settings.hpp"
@@ -28,8 +29,10 @@ struct Picture {
     Buffer<Vertex> vertices;  ///< In the device's memory: the particles, trails, field lines, sparks and
                               ///< tracers, and then the voxels, four to a vertex.
     std::size_t particles = 0, trailVertices = 0, lineVertices = 0, sparks = 0;
-    Encoding encoding;  ///< Its origin and unit are the centre and radius of what should be in view.
-    double restEnergy = 1;
+    Encoding encoding;      ///< Its origin and unit are the centre and radius of what should be in view.
+    double restEnergy = 1;  ///< The first source's, which is the unit of the encoding's energies.
+    bool hasSourceColours = false;  ///< Whether particles and trails carry their source's colour.
+    std::vector<FieldBody> bodies;
     bool hasRegions = false;
 
     FlowPicture flow;

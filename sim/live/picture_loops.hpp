@@ -32,7 +32,7 @@ struct RecordTrail {
 
 struct EncodeParticle {
     ParticleView particles;
-    Encoding encoding;
+    SourceEncoding encoding;
     Vertex* vertices;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
@@ -44,7 +44,7 @@ struct EncodeParticle {
 /// and so is the last of an earlier life.
 struct EncodeTrail {
     TrailRing ring;
-    Encoding encoding;
+    SourceEncoding encoding;
     Vertex* vertices;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
@@ -107,13 +107,14 @@ struct Nearest {
 
 struct CompareToRay {
     ParticleView particles;
+    std::size_t firstId;
     Vec3d eye, direction;
 
     GYRO_HOST_DEVICE void operator()(Nearest& nearest, std::size_t i) const {
         const Vec3d offset = particles.x[i] - eye;
         const double depth = dot(offset, direction);
         if (depth > 0 && particles.status[i] == Status::Flying) {
-            nearest.merge({length(cross(offset, direction)) / depth, static_cast<std::int64_t>(i)});
+            nearest.merge({length(cross(offset, direction)) / depth, static_cast<std::int64_t>(firstId + i)});
         }
     }
 };

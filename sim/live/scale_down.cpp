@@ -5,6 +5,8 @@
 
 #include "sim/base/stopwatch.hpp"
 #include "sim/compute/cpu_device.hpp"
+#include "sim/flow/flow_case.hpp"
+#include "sim/push/integrators.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace gyro {

@@ -17,7 +17,7 @@ constexpr double kStaleSeconds = 0.1;
 
 /// Whether going from one scene to the other changes the values of a table.
 bool changesTables(const Scene& before, const Scene& after) {
-    const bool bakes = before.field.table.isBaked();
+    const bool bakes = before.field.isBaked();
     return (bakes && before.seed != after.seed) ||
            differ(before, after, [bakes](const SceneTable& /*table*/, const Key& key) {
                return key.role == Role::Physics &&

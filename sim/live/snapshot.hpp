@@ -2,6 +2,7 @@
 
 #include "sim/compute/cpu_device.hpp"
 #include "sim/field/table/report.hpp"
+#include "sim/flow/flow.hpp"
 #include "sim/live/picture.hpp"
 #include "sim/push/scales.hpp"
 #include "sim/run/strategy_trial.hpp"
@@ -14,6 +15,14 @@ struct Sample {
     double parallel = 0, parallelError = 0, across = 0,
            acrossError = 0;             ///< Running diffusion coefficients, m²/s.
     double drift = 0, driftSpread = 0;  ///< Of kinetic energy, relative.
+};
+
+/// The figures of one source.
+struct SourceSnapshot {
+    IdRange ids;
+    double restEnergy = 0;
+    Moments moments;
+    std::vector<Sample> history;
 };
 
 /// What a field pass costs. A figure is absent until it has been measured.
@@ -43,8 +52,8 @@ struct Snapshot {
     double stepsPerSecond = 0;
     Scales scales;
     std::vector<std::string> warnings;
-    Moments moments;
-    std::vector<Sample> history;
+    Moments moments;  ///< Of all sources, pooled.
+    std::vector<SourceSnapshot> sources{1};
     std::shared_ptr<const ModeList> modes;
     std::shared_ptr<const FieldSlice> slice;
     std::vector<std::int64_t> followed;

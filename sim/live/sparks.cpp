@@ -7,7 +7,11 @@
 namespace gyro {
 
 Sparks::Sparks(Simulation& simulation, std::size_t max) : simulation_(simulation), max_(max) {
-    simulation.watchSecondaries([this](const RecordBatch& batch) { sample(batch); });
+    listener_ = watchSecondaries(simulation, [this](const RecordBatch& batch) { sample(batch); });
+}
+
+void Sparks::listen() {
+    if (Emission* emission = emissionOf(simulation_)) emission->addListener(listener_);
 }
 
 double Sparks::recordsPerSpark(double recordsPerStep) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/emission/emission.hpp"
 #include "sim/live/spark_loops.hpp"
 #include "sim/run/simulation.hpp"
 
@@ -12,13 +13,15 @@ public:
     Sparks(Simulation& simulation, std::size_t max);
     Sparks(const Sparks&) = delete;
     Sparks& operator=(const Sparks&) = delete;
-    ~Sparks() { simulation_.watchSecondaries({}); }
+    ~Sparks() = default;
 
+    /// Call after every edit, which may have given the scene its first region.
+    void listen();
     /// Call after every step.
     void endStep();
     void forget() { taken_ = 0; }
 
-    std::size_t count() const { return simulation_.emission() != nullptr ? std::min(taken_, max_) : 0; }
+    std::size_t count() const { return emissionOf(simulation_) != nullptr ? std::min(taken_, max_) : 0; }
     /// Writes count() vertices.
     void encode(const Encoding& encoding, Vertex* vertices) const;
 
@@ -28,6 +31,7 @@ private:
 
     Simulation& simulation_;
     std::size_t max_;
+    SecondaryListener listener_;
     Buffer<Spark> ring_;
     std::size_t taken_ = 0;
     std::uint32_t step_ = 0;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "sim/live/source_colour.hpp"
 #include "sim/particles/moments.hpp"
 
 namespace gyro {
 
 /// A point as the renderer reads it. It carries all three quantities that can colour it, each as a place on
 /// its colour scale, so the choice among them needs no new snapshot.
+/// A spark, and a particle that is coloured by its source, have red, green and blue in those bytes instead.
 struct alignas(16) Vertex {
     Vec3f position;
     std::uint8_t energy = 0, pitch = 0, field = 0;
@@ -60,6 +62,21 @@ struct Encoding {
         const double pitch = acosf(static_cast<float>(look.pitchCosine)) / kPi;
         return {vecCast<float>((look.x - origin) / unit), toByte(energy.placeOf(look.kinetic)), toByte(pitch),
                 toByte(field.placeOf(look.field)), toByte(look.flying != 0 ? opacity : 0)};
+    }
+};
+
+/// The same for the particles of one source.
+struct SourceEncoding {
+    Encoding common;
+    double restEnergy = 1;  ///< Relative to the first source's, in which the colour scale is given.
+    bool hasOwnColour = false;
+    Rgb colour;
+
+    GYRO_HOST_DEVICE Vertex encode(Appearance look, double opacity) const {
+        look.kinetic *= restEnergy;
+        const Vertex vertex = common.encode(look, opacity);
+        return hasOwnColour ? Vertex{vertex.position, colour.red, colour.green, colour.blue, vertex.opacity}
+                            : vertex;
     }
 };
 

@@ -31,12 +31,12 @@ struct Force {
     double chargeOverMass = 0;  ///< C/kg.
     Vec3d electric;             ///< qE/(mc), in 1/s.
 
-    const Vec3d* carried = nullptr;  ///< A further electric field at each particle, in V/m.
+    const Vec3d* local =
+        nullptr;  ///< The part of E that is not uniform, at each particle, in V/m. It may be null.
 
     GYRO_HOST_DEVICE Force at(std::size_t particle) const {
-        return {chargeOverMass, carried != nullptr
-                                    ? electric + carried[particle] * (chargeOverMass / kLightSpeed)
-                                    : electric};
+        return {chargeOverMass,
+                local != nullptr ? electric + local[particle] * (chargeOverMass / kLightSpeed) : electric};
     }
 
     /// du/dt = qE/(mc) + (q/m) (u/γ) × B.

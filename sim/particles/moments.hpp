@@ -18,6 +18,13 @@ struct Tally {
         max = other.max > max ? other.max : max;
     }
 
+    /// The tally of `value * factor + shift`, for a positive factor.
+    Tally transformed(double factor, double shift) const {
+        return {count, factor * sum + shift * count,
+                factor * (factor * squares + 2 * shift * sum) + shift * shift * count, min * factor + shift,
+                max * factor + shift};
+    }
+
     double mean() const { return count > 0 ? sum / count : 0; }
     double deviation() const {
         return count > 1 && min < max ? std::sqrt(std::fmax(0.0, squares - sum * mean()) / (count - 1)) : 0;
@@ -33,26 +40,42 @@ GYRO_HOST_DEVICE double pitchCosine(Vec3d u, Vec3d b) {
 }
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
-/// Sums over the flying particles; `drift` also counts those that have ended.
-struct Moments {
+/// Squared displacements of the flying particles over twice their age, in m²/s: the running diffusion
+/// coefficients.
+struct Displacements {
+    Tally diffusion[3];      ///< Along x, y and z.
+    Tally parallel, across;  ///< Along the mean field, and for one dimension across it.
+
+    /// `axis` is the mean field's direction.
+    GYRO_HOST_DEVICE void add(Vec3d moved, double age, Vec3d axis) {
+        const double overTwiceAge = 0.5 / age;
+        for (int a = 0; a < 3; ++a) diffusion[a].add(square(moved[a]) * overTwiceAge);
+        const Vec3d sideways = cross(moved, axis);
+        parallel.add(square(dot(moved, axis)) * overTwiceAge);
+        across.add(dot(sideways, sideways) / 2 * overTwiceAge);
+    }
+
+    GYRO_HOST_DEVICE void merge(const Displacements& other) {
+        for (int a = 0; a < 3; ++a) diffusion[a].merge(other.diffusion[a]);
+        parallel.merge(other.parallel);
+        across.merge(other.across);
+    }
+};
+
+/// Sums over the flying particles. `drift` also counts those that have ended.
+struct Moments : Displacements {
     static constexpr int kPitchBins = 20;
 
-    Tally offset[3];         ///< From the source's centre, m.
-    Tally diffusion[3];      ///< The squared displacement over twice the age, m²/s.
-    Tally parallel, across;  ///< The same along the mean field, and for one dimension across it.
-    Tally kinetic;           ///< In rest energies.
-    Tally drift;  ///< The relative change of kinetic energy that neither the electric field nor matter
-                  ///< explains.
-    Tally field;  ///< |B|, T.
+    Tally offset[3];  ///< From the source's centre, in metres.
+    Tally kinetic;    ///< In rest energies.
+    /// The relative change of kinetic energy that neither the electric field nor matter explains.
+    Tally drift;
+    Tally field;                           ///< |B|, in tesla.
     std::uint32_t pitch[kPitchBins] = {};  ///< Even in the cosine, from -1 to 1.
 
     GYRO_HOST_DEVICE void merge(const Moments& other) {
-        for (int axis = 0; axis < 3; ++axis) {
-            offset[axis].merge(other.offset[axis]);
-            diffusion[axis].merge(other.diffusion[axis]);
-        }
-        parallel.merge(other.parallel);
-        across.merge(other.across);
+        Displacements::merge(other);
+        for (int axis = 0; axis < 3; ++axis) offset[axis].merge(other.offset[axis]);
         kinetic.merge(other.kinetic);
         drift.merge(other.drift);
         field.merge(other.field);
@@ -69,7 +92,7 @@ struct AddToMoments {
     Vec3d center, axis;
     Vec3d pull;  ///< qE, in rest energies a metre.
     double time;
-    bool workIsKnown;  ///< A flow's electric field does work that is not.
+    bool workIsKnown;  ///< False where E is not uniform, so that the work depends on the path.
 
     GYRO_HOST_DEVICE void operator()(Moments& moments, std::size_t i) const {
         if (particles.status[i] == Status::Waiting) return;
@@ -82,7 +105,7 @@ struct AddToMoments {
         if (particles.status[i] != Status::Flying) return;
 
         for (int a = 0; a < 3; ++a) moments.offset[a].add(x[a] - center[a]);
-        if (time > birth.time) addDisplacement(moments, x - birth.x, 0.5 / (time - birth.time));
+        if (time > birth.time) moments.add(x - birth.x, time - birth.time, axis);
 
         moments.kinetic.add(kinetic);
         moments.field.add(length(particles.b[i]));
@@ -92,12 +115,18 @@ struct AddToMoments {
         const auto found = static_cast<int>(std::fmin(place, Moments::kPitchBins - 1.0));
         for (int bin = 0; bin < Moments::kPitchBins; ++bin) moments.pitch[bin] += bin == found ? 1 : 0;
     }
+};
 
-    GYRO_HOST_DEVICE void addDisplacement(Moments& moments, Vec3d moved, double overTwiceAge) const {
-        for (int a = 0; a < 3; ++a) moments.diffusion[a].add(square(moved[a]) * overTwiceAge);
-        const Vec3d sideways = cross(moved, axis);
-        moments.parallel.add(square(dot(moved, axis)) * overTwiceAge);
-        moments.across.add(dot(sideways, sideways) / 2 * overTwiceAge);
+/// A part of AddToMoments. It reads one byte of a particle that is not in flight.
+struct AddToDisplacements {
+    ParticleView particles;
+    Vec3d axis;
+    double time;
+
+    GYRO_HOST_DEVICE void operator()(Displacements& sums, std::size_t i) const {
+        if (particles.status[i] != Status::Flying) return;
+        const Birth& birth = particles.birth[i];
+        if (time > birth.time) sums.add(particles.x[i] - birth.x, time - birth.time, axis);
     }
 };
 

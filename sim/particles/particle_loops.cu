@@ -2,16 +2,16 @@
 #include "sim/compute/reduce.hpp"
 #include "sim/particles/life_cycle.hpp"
 #include "sim/particles/moments.hpp"
-#include "sim/push/integrators.hpp"
+#include "sim/particles/particle_store.hpp"
 
 namespace gyro {
 
 GYRO_RUN_ON_GPU(EmitParticle);
-GYRO_RUN_ON_GPU(AgeParticle);
-GYRO_RUN_ON_GPU(Rk4Stage);
-GYRO_RUN_ON_GPU(NystromStage);
-GYRO_RUN_ON_GPU(BorisStage);
+GYRO_RUN_ON_GPU(FlagActive);
+GYRO_RUN_ON_GPU(ListFlagged);
 GYRO_RUN_ON_GPU(FoldRun<Moments, AddToMoments>);
 GYRO_RUN_ON_GPU(FoldRun<Moments, AddPartial<Moments>>);
+GYRO_RUN_ON_GPU(FoldRun<Displacements, AddToDisplacements>);
+GYRO_RUN_ON_GPU(FoldRun<Displacements, AddPartial<Displacements>>);
 
 }  // namespace gyro

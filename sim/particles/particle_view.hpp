@@ -13,22 +13,39 @@ enum class Status : std::uint8_t {
     Stopped = 4,  ///< In matter, or in a body that absorbs.
 };
 
+GYRO_HOST_DEVICE bool hasEnded(Status status) {
+    return status != Status::Flying && status != Status::Waiting;
+}
+
 /// What a particle remembers of the start of its present life.
 struct Birth {
     Vec3d x;
     double time;
     double kinetic;      ///< In rest energies, less what matter has taken since.
     std::uint32_t life;  ///< How many times it has been recycled.
-    float lost = 0;      ///< What matter has taken. It only sets the scale of the drift.
+    float lost = 0;      ///< The energy that matter has taken, by which the energy drift is scaled.
 };
 
-/// The particles' arrays, in a device's memory. They are in the order of the ids.
+/// The columns that every particle has, in a device's memory and in the order of the ids.
 struct ParticleView {
     Vec3d* x;
     Vec3d* u;
     Vec3d* b;  ///< The field where it was last evaluated.
     Birth* birth;
     Status* status;
+    double* endTime;  ///< When a particle ended. It means nothing for one that has not.
+};
+
+/// The particles that a step works on: all that had not ended when the list was last compacted. A loop runs
+/// over its slots, and scratch arrays are indexed by slot.
+struct ActiveList {
+    const std::uint64_t* indices =
+        nullptr;  ///< In ascending order; null while the list holds every particle.
+    std::size_t count = 0;
+
+    GYRO_HOST_DEVICE std::size_t operator[](std::size_t slot) const {
+        return indices != nullptr ? indices[slot] : slot;
+    }
 };
 
 /// The stretch of time that a step covers.

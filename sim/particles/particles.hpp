@@ -1,61 +1,50 @@
 #pragma once
 
-#include <functional>
-
-#include "sim/compute/archive.hpp"
-#include "sim/compute/buffer.hpp"
-#include "sim/particles/life_cycle.hpp"
+#include "sim/particles/particle_store.hpp"
 #include "sim/particles/population.hpp"
-#include "sim/push/integrators.hpp"
-#include "sim/push/run_settings.hpp"
 
 namespace gyro {
 
-/// One row of particles.npy.
-struct ParticleRecord {
-    std::int64_t id;
-    Vec3d x, u;
-    std::int32_t status;
-    std::uint32_t life;
-
-    bool operator==(const ParticleRecord&) const = default;
-};
-
-/// Owns the particles' arrays, and moves them.
+/// One source's particles: how they start, and the store that holds this rank's share of them.
 class Particles {
 public:
-    /// Evaluates the field at one point for each particle.
-    using FieldPass = std::function<void(const Vec3d* points, Vec3d* field)>;
+    /// `store` must have room for the population's local particles. Nothing is written to it until emit().
+    Particles(Device& device, Population population, std::shared_ptr<ParticleStore> store);
 
-    static constexpr std::size_t kBytesEach = 7 * sizeof(Vec3d) + sizeof(Birth) + sizeof(Status);
+    /// Puts every particle at its first start. They set out evenly over the time `release`.
+    void emit(double release) const;
+    /// A new store with the particles from `first` on, as emit() would start them.
+    ParticleStore firstStarts(std::size_t first, std::size_t count, double release) const;
+    void serialize(Archive& archive) const;
 
-    Particles(Device& device, std::size_t count);
+    const Population& population() const { return population_; }
+    /// The population's source, with any listed starts in the device's memory.
+    const Source& source() const { return source_; }
+    ParticleStore& store() const { return *store_; }
+    const std::shared_ptr<ParticleStore>& sharedStore() const { return store_; }
 
-    /// Starts all particles anew. `population` must have this many ids.
-    void emit(const Population& population, double release);
-
-    /// If `pass` throws, no particle has changed.
-    void move(Integrator integrator, const FieldPass& pass, const Force& force, Interval step);
-    /// Ends a step: releases, ends and recycles particles.
-    void age(const LifeRules& rules, Interval step);
-
-    void serialize(Archive& archive);
-
-    std::size_t count() const { return x_.size(); }
-    ParticleView view() const { return {x_.data(), u_.data(), b_.data(), birth_.data(), status_.data()}; }
-    std::vector<ParticleRecord> read(std::size_t first, std::size_t count) const;
+    /// On this rank.
+    std::size_t count() const { return store_->count(); }
+    ParticleView view() const { return store_->view(); }
+    ActiveList active() const { return store_->active(); }
+    std::vector<ParticleRecord> read(std::size_t first, std::size_t count) const {
+        return store_->read(first, count, population_.localIds().first);
+    }
 
 private:
-    template <typename Stage>
-    void runStages(const StageContext& context, const FieldPass& pass, bool firstNeedsField);
-
-    Device* device_;
-    Buffer<Vec3d> x_, u_, b_;
-    Buffer<Birth> birth_;
-    Buffer<Status> status_;
-    Buffer<Vec3d> stageX_, stageU_, xSum_, uSum_;
+    Device& device_;
+    Population population_;
+    std::shared_ptr<ParticleStore> store_;
     Buffer<Start> listed_;
     Source source_;
 };
+
+/// A scene's sources, in order. There is always at least one, which may be empty.
+using Sources = std::vector<std::shared_ptr<const Particles>>;
+
+/// Starts a warning about one source, as "source.1: ". It is empty if there is no other source.
+inline std::string warningPrefix(const Sources& sources, std::size_t index) {
+    return sources.size() > 1 ? sources[index]->population().key + ": " : "";
+}
 
 }  // namespace gyro

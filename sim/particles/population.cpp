@@ -57,19 +57,34 @@ void describeDrawn(Population& population, const SourceSettings& settings) {
 
 }  // namespace
 
-Population populationOf(const Scene& scene, Partition partition) {
-    Population population;
-    if (!scene.particles.enabled) return population;
-    population.species = speciesOf(scene.particles);
-    if (scene.particles.file.empty()) {
-        describeDrawn(population, scene.particles);
-    } else {
-        describeListed(population, scene.particles.file);
+std::vector<Population> populationsOf(const std::vector<std::pair<std::string, SourceSettings>>& sources,
+                                      std::uint64_t seed, Partition partition) {
+    constexpr int kBitsOfCount = 50;
+    std::vector<Population> all;
+    for (const auto& [key, settings] : sources) {
+        Population population;
+        population.key = key;
+        population.settings = settings;
+        population.species = speciesOf(settings);
+        if (settings.file.empty()) {
+            describeDrawn(population, settings);
+        } else {
+            describeListed(population, settings.file);
+        }
+        population.index = all.size();
+        population.firstId = all.empty() ? 0 : all.back().firstId + all.back().count;
+        population.local = partition.idsOf(population.count);
+
+        // The first source of each species draws what it would draw alone. Further ones get streams of their
+        // own.
+        const auto alike =
+            static_cast<std::uint64_t>(std::ranges::count(all, population.species, &Population::species));
+        population.source.firstStream = (alike << kBitsOfCount) + population.local.first;
+        population.source.seed = seed;
+        all.push_back(std::move(population));
     }
-    population.ids = partition.idsOf(population.count);
-    population.source.firstId = population.ids.first;
-    population.source.seed = static_cast<std::uint64_t>(scene.seed);
-    return population;
+    if (all.empty()) all.emplace_back();
+    return all;
 }
 
 void writeStarts(const std::filesystem::path& file, std::span<const Start> starts) {

@@ -1,28 +1,41 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
-#include <vector>
 
 #include "sim/parallel/partition.hpp"
 #include "sim/particles/source.hpp"
 #include "sim/particles/species.hpp"
-#include "sim/scene/scene.hpp"
 
 namespace gyro {
 
-/// A scene's particles, as the host knows them before they are drawn.
+/// One source's particles, as the host knows them before they are drawn.
 struct Population {
+    std::string key;  ///< Where it stands in the scene: "particles", or such as "source.2".
+    SourceSettings settings;
     Species species;
-    Source source;              ///< Its `position` is the centre of listed starts, too.
+    Source source;              ///< For listed starts, its `position` is their centre.
     std::vector<Start> listed;  ///< From a file.
+
+    std::size_t index = 0;    ///< Among the scene's sources.
+    std::size_t firstId = 0;  ///< Ids run through the sources in order.
     std::size_t count = 0;
-    IdRange ids;                                   ///< Those that this simulation moves.
-    double extent = 0;                             ///< How far from the centre a start can be, m.
+    IdRange local;  ///< The particles that this rank moves, counted from the source's first.
+
+    double extent = 0;                             ///< How far from the centre a start can be, in metres.
     double slowest = 0, typical = 0, fastest = 0;  ///< |u|. A spectrum's rare extremes are left out.
+
+    /// The ids of the particles that this rank moves.
+    IdRange localIds() const { return {firstId + local.first, local.count}; }
+    /// The name of one of this source's sections in a checkpoint. The first source's have no prefix.
+    std::string sectionName(const std::string& name) const {
+        return index == 0 ? name : fmt::format("source.{}.{}", index, name);
+    }
 };
 
-Population populationOf(const Scene& scene, Partition partition = {});
+/// `sources` are pairs of a key and its settings. Without any, the result is one empty population of
+/// electrons.
+std::vector<Population> populationsOf(const std::vector<std::pair<std::string, SourceSettings>>& sources,
+                                      std::uint64_t seed, Partition partition);
 
 void writeStarts(const std::filesystem::path& file, std::span<const Start> starts);
 

@@ -51,12 +51,13 @@ struct Source {
     double width = 0, spread = 0, radius = 0;
     Spectrum spectrum = Spectrum::Single;
     double energy = 0, energyMax = 0, energyIndex = 0;
-    const Start* listed = nullptr;  ///< If set, the starts come from here.
-    std::size_t firstId = 0;        ///< Of the particles' arrays.
+    // These two belong to the first particle in this rank's arrays.
+    const Start* listed = nullptr;  ///< If it is set, the starts come from here.
+    std::uint64_t firstStream = 0;  ///< Numbers the particle's random streams.
 
-    GYRO_HOST_DEVICE Start draw(std::size_t id, std::uint32_t life) const {
-        if (listed != nullptr) return listed[id];
-        RandomStream random(seed, Purpose::Start, id, life);
+    GYRO_HOST_DEVICE Start draw(std::size_t i, std::uint32_t life) const {
+        if (listed != nullptr) return listed[i];
+        RandomStream random(seed, Purpose::Start, firstStream + i, life);
         const Vec3d heading =
             shape == SourceShape::Beam ? random.inCone(direction, spread) : random.onSphere();
         const Vec3d x = position + drawOffset(random);

@@ -5,12 +5,15 @@
 
 namespace gyro {
 
-enum class SpeciesName : std::uint8_t { Electron, Positron, Proton };
+enum class SpeciesName : std::uint8_t { Electron, Positron, Proton, Antiproton, Alpha, Muon };
+enum class SourceColour : std::uint8_t { Cyan, Orange, Green, Magenta, Yellow, Violet, Red, White };
 enum class SourceShape : std::uint8_t { Point, Beam, Ball, Box };
 enum class Spectrum : std::uint8_t { Single, PowerLaw, Thermal };
 
 /// Where and how one species of particles starts, and when its particles end.
 struct SourceSettings {
+    std::string name;
+    std::optional<SourceColour> colour;
     SpeciesName species = SpeciesName::Electron;
     std::optional<double> mass, charge;
     std::int64_t count = 10'000;

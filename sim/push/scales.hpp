@@ -1,35 +1,39 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "sim/field/field.hpp"
 #include "sim/particles/life_cycle.hpp"
-#include "sim/particles/population.hpp"
+#include "sim/particles/particles.hpp"
+#include "sim/push/run_settings.hpp"
 
 namespace gyro {
 
-/// A scene's natural scales, and what follows from them where a key is absent. SI units; a length or a time
-/// that the scene does not have is infinite.
-struct Scales {
+/// The natural scales of one source's particles, and when they start and end.
+struct SourceScales {
     double speed = 0;
-    double field = 0;  ///< The rms of all parts at the source.
+    double field = 0;  ///< The rms of the whole field at the source.
     double gyroRadius = INFINITY, gyroPeriod = INFINITY;
+    LifeRules life;
+};
+
+/// A scene's natural scales, and the values that follow from them where a key is absent. SI units; a length
+/// or a time that the scene does not have is infinite.
+struct Scales {
+    std::vector<SourceScales> sources{1};
     double correlationLength = INFINITY;
-    double regionReach = 0;  ///< From the source to the far side of the regions.
 
     double duration = 0;
     std::int64_t steps = 0;
     double openStep = 0;  ///< The step of a run with no end, as in the window.
-    LifeRules life;
+    Words warnings;
 
-    std::vector<std::string> warnings;
-
+    const SourceScales& first() const { return sources.front(); }
     /// A length that frames the first moments of the motion.
     double viewLength() const;
 };
 
-/// `flow` is null where the scene has none.
-Scales scalesOf(const Scene& scene, const Field& field, const Population& population, const FlowSetup* flow);
+/// All sources share the step, which suits the one that needs the shortest. `targets` are the solids that the
+/// particles are meant to reach.
+Scales scalesOf(const RunSettings& run, const Sources& sources, const Field& field,
+                std::span<const Solid> targets);
 
 }  // namespace gyro

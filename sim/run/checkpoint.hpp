@@ -3,39 +3,20 @@
 #include <filesystem>
 #include <memory>
 
+#include "sim/parallel/archives.hpp"
 #include "sim/parallel/communicator.hpp"
+#include "sim/run/auto_tuning.hpp"
 #include "sim/run/scene_bundle.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace gyro {
 
-/// Writes a simulation's whole state. All ranks take part, and the file does not tell how large it was.
-class CheckpointWriter final : private Archive {
+/// An archive that starts with a simulation's scene and its whole state. Diagnostics may add sections before
+/// commit().
+class CheckpointWriter final : public ArchiveWriter {
 public:
     CheckpointWriter(const std::filesystem::path& path, const SceneBundle& scene, Simulation& simulation,
                      Communicator& ranks = Communicator::alone());
-
-    /// A further section, of what every rank's `give` writes.
-    void add(const std::string& name, const std::function<void(const ByteSink&)>& give);
-
-    template <typename T>
-    void addList(const std::string& name, const std::vector<T>& values) {
-        add(name, [&](const ByteSink& write) { write(bytesOf(values)); });
-    }
-
-    /// The root's, for sections of its own.
-    SectionWriter& archive() { return *archive_; }
-
-    void commit();
-
-private:
-    bool isRestoring() const override { return false; }
-    void items(const std::string& name, Scope scope, std::size_t count, std::size_t bytesEach,
-               const Mover& move) override;
-    void counts(const std::string& name, std::vector<std::uint64_t>& values) override;
-
-    Communicator& ranks_;
-    std::unique_ptr<SectionWriter> archive_;
 };
 
 class Checkpoint {

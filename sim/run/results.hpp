@@ -1,25 +1,26 @@
 #pragma once
 
-#include <filesystem>
-
-#include "sim/run/journal.hpp"
+#include "sim/run/run_history.hpp"
 
 namespace gyro {
 
+/// The names of all files that writeResults may write. A # stands for any number.
+Words resultFiles();
+
 /// Makes `folder`, and proves that it can be written before any time is spent on a run.
 /// Unless `force` is set, it refuses a folder that holds any of `files`.
-void prepareFolder(const std::filesystem::path& folder, std::span<const std::string_view> files, bool force);
+void prepareFolder(const std::filesystem::path& folder, const Words& files, bool force);
 
-/// The names of all that writeResults may write.
-std::span<const std::string_view> resultFiles();
+/// Removes what killed runs left of the results that they were writing into `folder`.
+void removeAbandonedResults(const std::filesystem::path& folder);
 
 /// What a finished run tells its user.
 struct RunSummary {
     std::uint64_t secondaries = 0;
-    std::vector<std::string> warnings;
+    Words warnings;
 };
 
-/// summary.json goes last: a folder that has one is whole. All ranks take part.
-RunSummary writeResults(const std::filesystem::path& folder, RunHistory& history);
+/// All ranks take part. summary.json is written last, so a folder that has one is whole.
+RunSummary writeResults(const std::filesystem::path& folder, const RunHistory& history);
 
 }  // namespace gyro

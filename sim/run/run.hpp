@@ -1,39 +1,18 @@
 #pragma once
 
-#include <functional>
-
-#include "sim/parallel/communicator.hpp"
+#include "sim/diagnostics/diffusion_log.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace gyro {
 
-/// The mean squared displacement over 2t, in m²/s, at one time.
-struct DiffusionRow {
-    double time = 0;
-    Vec3d value, error;
-    double parallel = 0, across = 0;  ///< Along the mean field, and for one dimension across it.
-};
+/// Takes the scene's steps from wherever the stepper stands, and lets each diagnostic record them. Once
+/// nothing is left to move, it skips to the end. `afterStep` is given the share of the run that is done. If
+/// it throws, the diagnostics are up to date.
+void runSteps(Stepper& stepper, Communicator& ranks, std::span<Diagnostic* const> diagnostics,
+              const std::function<void(double)>& afterStep);
 
-/// Takes all of the scene's steps, and measures at up to 200 evenly spaced ones, the last among them.
-/// `afterStep` is given the share of the run that is done.
-std::vector<DiffusionRow> runToEnd(Simulation& simulation, const std::function<void(double)>& afterStep = {});
-
-/// The same for several ranks, from wherever the simulation stands. If it throws between steps, `rows` are
-/// whole.
-void runOn(Simulation& simulation, Communicator& ranks, std::vector<DiffusionRow>& rows,
-           const std::function<void(double)>& afterStep);
-
-/// The moments of all ranks' particles.
-Moments measureAll(Simulation& simulation, Communicator& ranks);
-
-/// Makes every rank's new simulation choose as the first one's has. Refuses ranks with different scenes.
-void agree(Simulation& simulation, Communicator& ranks);
-
-struct Diffusion {
-    double mean = 0, parallel = 0, across = 0;
-};
-
-/// Half the slope of the mean squared displacement over the run's second half, by least squares.
-Diffusion slopeOf(std::span<const DiffusionRow> rows);
+/// Runs to the end with no diagnostic but diffusion, and returns each source's rows.
+std::vector<std::vector<DiffusionRow>> runToEnd(Stepper& stepper, Communicator& ranks = Communicator::alone(),
+                                                const std::function<void(double)>& afterStep = {});
 
 }  // namespace gyro

@@ -2,6 +2,7 @@
 
 #include "sim/base/error.hpp"
 #include "sim/base/stopwatch.hpp"
+#include "sim/emission/emission.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace gyro {
@@ -19,7 +20,7 @@ StrategyTrial tryStrategy(Device& device, Scene scene, Strategy strategy, std::o
     simulation.field().waitUntilReady();
 
     std::optional<Stopwatch> emitting;
-    simulation.watchSecondaries([&](const RecordBatch& /*batch*/) {
+    const SecondaryListener listener = watchSecondaries(simulation, [&](const RecordBatch& /*batch*/) {
         if (!emitting) emitting.emplace();
         device.throwIfInterrupted();
     });
@@ -32,8 +33,8 @@ StrategyTrial tryStrategy(Device& device, Scene scene, Strategy strategy, std::o
         simulation.takeStep(simulation.stepsTaken() + 1);
         device.throwIfInterrupted();
     }
-    const EmissionTotals totals = simulation.emissionTotals(0);
-    return {strategy, simulation.stepsTaken(), simulation.emission()->cost(), totals.records,
+    const EmissionTotals totals = emissionTotalsOf(simulation, 0);
+    return {strategy, simulation.stepsTaken(), emissionOf(simulation)->cost(), totals.records,
             totals.checksum};
 }
 

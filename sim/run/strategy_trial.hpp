@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sim/emission/emission.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace gyro {

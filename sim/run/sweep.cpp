@@ -4,36 +4,44 @@
 
 #include <limits>
 
+#include "sim/run/auto_tuning.hpp"
+
 namespace gyro {
 namespace {
 
 /// After n mean free paths the slope is still short of its limit by about exp(-n/2).
 constexpr double kMinFreePaths = 6;
 
-/// What one realisation gave.
+/// What one realisation gave for one source.
 struct Realisation {
     Diffusion slope;
     double error = 0, speed = 0, duration = 0;
     bool hasLimits = false;
 };
 
-Realisation realise(Device& device, const Scene& scene, Communicator& ranks,
-                    std::vector<std::string>& warnings, const std::function<void(double)>& progress) {
+/// Returns one for each source.
+std::vector<Realisation> realise(Device& device, const Scene& scene, Communicator& ranks, Words& warnings,
+                                 const std::function<void(double)>& progress) {
     Simulation simulation(device, scene, 0, ranks.partition());
     agree(simulation, ranks);
-    std::vector<DiffusionRow> rows;
-    runOn(simulation, ranks, rows, progress);
-    const Diffusion slope = slopeOf(rows);
-    if (std::vector<std::string> found = simulation.warnings(measureAll(simulation, ranks));
-        found.size() > warnings.size())
-        warnings = std::move(found);
     const Scales& scales = simulation.scales();
-    // For a random walk, the slope over the second half scatters √3 times as much as the last row.
-    return {slope, length(rows.back().error) / std::numbers::sqrt3, scales.speed, scales.duration,
-            scales.life.apply()};
+    std::vector<Realisation> results;
+    for (const std::vector<DiffusionRow>& rows : runToEnd(simulation, ranks, progress)) {
+        const std::size_t source = results.size();
+        const Diffusion slope = scene.sourceCount() > 1
+                                    ? atPlace(scene.sourceKey(source), [&] { return slopeOf(rows); })
+                                    : slopeOf(rows);
+        // For a random walk, the slope over the second half scatters √3 times as much as the last row.
+        results.push_back({slope, length(rows.back().error) / std::numbers::sqrt3,
+                           scales.sources[source].speed, scales.duration,
+                           scales.sources[source].life.hasLimits()});
+    }
+    if (Words found = warningsOf(simulation, ranks); found.size() > warnings.size())
+        warnings = std::move(found);
+    return results;
 }
 
-/// In the order of their seeds, for the root.
+/// In the order of the seeds and then of the sources, for the root.
 std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t count, Communicator& ranks,
                                     std::vector<std::string>& warnings,
                                     const std::function<void(double)>& progress) {
@@ -45,12 +53,12 @@ std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t cou
         const std::size_t taken = isOneEach ? rankCount : 1;
         scene.seed = static_cast<std::int64_t>((firstSeed + first + (isOneEach ? rank : 0)) &
                                                std::numeric_limits<std::int64_t>::max());
-        std::vector own{
+        std::vector own =
             realise(device, scene, isOneEach ? Communicator::alone() : ranks, warnings, [&](double done) {
                 if (progress)
                     progress((static_cast<double>(first) + done * static_cast<double>(taken)) /
                              static_cast<double>(count));
-            })};
+            });
         if (isOneEach) own = ranks.gather(own);
         all.insert(all.end(), own.begin(), own.end());
         first += taken;
@@ -58,34 +66,18 @@ std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t cou
     return all;
 }
 
-}  // namespace
-
-SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations,
-                            const std::function<void(double)>& progress, Communicator& ranks) {
-    const bool oneField =
-        scene.field.turbulence.enabled && (realisations == 1 || !scene.field.turbulence.file.empty());
-    const bool drawsNothing = !scene.particles.file.empty() &&
-                              (!scene.field.turbulence.enabled || !scene.field.turbulence.file.empty());
-    if (drawsNothing) realisations = 1;
+SweepPoint pointOf(std::span<const Realisation> all, std::size_t source, std::size_t sources) {
     Tally mean;
     Tally parallel;
     Tally across;
-    SweepPoint point;
-    const std::vector<Realisation> all =
-        realiseAll(device, scene, static_cast<std::size_t>(realisations), ranks, point.warnings, progress);
-    if (!ranks.isRoot()) return {};
-    for (const Realisation& each : all) {
-        mean.add(each.slope.mean);
-        parallel.add(each.slope.parallel);
-        across.add(each.slope.across);
+    for (std::size_t i = source; i < all.size(); i += sources) {
+        mean.add(all[i].slope.mean);
+        parallel.add(all[i].slope.parallel);
+        across.add(all[i].slope.across);
     }
-    const Realisation& last = all.back();
-    point.diffusion = {mean.mean(), parallel.mean(), across.mean()};
-    point.error = realisations > 1 ? mean.error() : last.error;
-
-    if (oneField)
-        point.warnings.emplace_back(
-            "there is only one field, so d_error leaves out the scatter between fields.");
+    const Realisation& last = all[all.size() - sources + source];
+    SweepPoint point{
+        {mean.mean(), parallel.mean(), across.mean()}, mean.count > 1 ? mean.error() : last.error, {}};
     if (point.diffusion.mean <= 0)
         point.warnings.emplace_back(
             "the particles do not spread in the run's second half, so D means nothing.");
@@ -100,6 +92,30 @@ SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations
         point.warnings.emplace_back("particles start or end during the run, which biases D.");
     }
     return point;
+}
+
+}  // namespace
+
+std::vector<SweepPoint> measureDiffusion(Device& device, const Scene& scene, int realisations,
+                                         const std::function<void(double)>& progress, Communicator& ranks) {
+    const TurbulenceSettings& waves = scene.field.turbulence;
+    const bool hasOneField = waves.enabled && (realisations == 1 || !waves.file.empty());
+    bool drawsAnything = waves.enabled && waves.file.empty();
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
+        drawsAnything = drawsAnything || scene.source(i).file.empty();
+
+    Words warnings;
+    const std::vector<Realisation> all = realiseAll(
+        device, scene, drawsAnything ? static_cast<std::size_t>(realisations) : 1, ranks, warnings, progress);
+    if (!ranks.isRoot()) return {};
+    if (hasOneField)
+        warnings.emplace_back("there is only one field, so d_error leaves out the scatter between fields.");
+
+    std::vector<SweepPoint> points;
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
+        points.push_back(pointOf(all, i, scene.sourceCount()));
+    points.front().warnings.insert(points.front().warnings.begin(), warnings.begin(), warnings.end());
+    return points;
 }
 
 }  // namespace gyro

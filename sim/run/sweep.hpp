@@ -4,18 +4,19 @@
 
 namespace gyro {
 
-/// A diffusion coefficient over several realisations of one scene, in m²/s.
+/// One source's diffusion coefficient over several realisations of a scene, in m²/s.
 struct SweepPoint {
     Diffusion diffusion;
     double error = 0;  ///< The standard error of the mean across realisations; with one, from its particles.
     std::vector<std::string> warnings;
 };
 
-/// Runs `scene` with its own seed and the next `realisations` - 1. `progress` is given the share that is
-/// done. The ranks take whole realisations as long as there is one for each, and share the particles
-/// of the rest. The root gets the result.
-SweepPoint measureDiffusion(Device& device, const Scene& scene, int realisations,
-                            const std::function<void(double)>& progress = {},
-                            Communicator& ranks = Communicator::alone());
+/// Runs `scene` with its own seed and the next `realisations` - 1, and returns a point for each source. The
+/// first point also has the warnings of the run itself. `progress` is given the share that is done. The ranks
+/// take whole realisations as long as there is one for each, and share the particles of the rest. The root
+/// gets the result.
+std::vector<SweepPoint> measureDiffusion(Device& device, const Scene& scene, int realisations,
+                                         const std::function<void(double)>& progress = {},
+                                         Communicator& ranks = Communicator::alone());
 
 }  // namespace gyro

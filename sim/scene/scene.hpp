@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/diagnostics/diagnostic_settings.hpp"
 #include "sim/emission/emission_settings.hpp"
 #include "sim/field/field_settings.hpp"
 #include "sim/field/turbulence/mode_list.hpp"
@@ -27,6 +28,7 @@ struct Scene {
     std::int64_t seed = 1;
     RunSettings run;
     FirstSource particles;
+    std::vector<SourceSettings> sources;
     FieldSettings field;
     std::vector<RegionSettings> regions;
     EmissionSettings emission;
@@ -34,8 +36,26 @@ struct Scene {
     ObstacleSettings obstacle;
     LaunchSettings launch;
     ViewSettings view;
+    DiagnosticSettings diagnostics;
 
-    bool isFlowAlone() const { return flow.enabled && !particles.enabled; }
+    // The sources of a run are [particles], if it is present, and then those of [[source]].
+    std::size_t sourceCount() const { return (particles.enabled ? 1 : 0) + sources.size(); }
+    SourceSettings& source(std::size_t index) {
+        return !particles.enabled ? sources.at(index) : (index == 0 ? particles : sources.at(index - 1));
+    }
+    const SourceSettings& source(std::size_t index) const { return const_cast<Scene*>(this)->source(index); }
+    /// "particles", or such as "source.2".
+    std::string sourceKey(std::size_t index) const {
+        return particles.enabled && index == 0
+                   ? "particles"
+                   : fmt::format("source.{}", index - (particles.enabled ? 1 : 0));
+    }
+
+    bool hasParticles() const { return sourceCount() > 0; }
+    bool isFlowAlone() const { return flow.enabled && !hasParticles(); }
+    Colouring colouring() const {
+        return view.colour.value_or(sourceCount() > 1 ? Colouring::Source : Colouring::Field);
+    }
     FlowInputs flowInputs() const { return {flow, obstacle, launch, static_cast<std::uint64_t>(seed)}; }
 
     bool operator==(const Scene&) const = default;

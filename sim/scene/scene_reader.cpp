@@ -48,10 +48,10 @@ public:
         : source_(std::move(source)), folder_(std::move(folder)) {}
 
     void read(const toml::table& table, const std::string& prefix) {
-        for (const bool first : {true, false}) {
+        for (const int turn : {0, 1, 2}) {
             for (const auto& [name, node] : table) {
                 const std::string key = prefix + std::string(name.str());
-                if (isReadFirst(key) == first) read(key, node);
+                if (turnOf(key) == turn) read(key, node);
             }
         }
     }
@@ -92,12 +92,14 @@ public:
     }
 
 private:
-    static bool isReadFirst(const std::string& key) {
+    /// An item's type is read first, then any key that decides what others mean, and then the rest.
+    static int turnOf(const std::string& key) {
         const Address address = Address::of(key);
-        return std::ranges::any_of(address.table->sections, [&](const Section* section) {
+        for (const Section* section : address.table->sections) {
             const Key* found = section->find(address.name, nullptr);
-            return found != nullptr && found->readFirst;
-        });
+            if (found != nullptr && found->readFirst) return found->required ? 0 : 1;
+        }
+        return 2;
     }
 
     std::string placeOf(const std::string& key) const {

@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "sim/diagnostics/diagnostic.hpp"
+
 namespace gyro {
 namespace {
 
@@ -63,6 +65,31 @@ constexpr std::size_t kMaxListed = 1000, kMaxModeEdits = 10'000'000;
 // clang-format off
 #define GYRO_IN_SCENE(member) [](auto& scene) -> auto& { return scene.member; }
 
+/// A list whose items have types, each with keys of its own.
+SceneTable mountFieldParts() {
+    SceneTable list = mountList("field.part", "field part", kMaxListed, partKeys().front(), GYRO_IN_SCENE(field.parts));
+    list.sections.clear();
+    for (const Section& section : partKeys()) list.sections.push_back(&section);
+    list.bind = [](Scene& scene, std::size_t index) {
+        FieldPart& part = scene.field.parts.at(index);
+        return Binding{&partKeys()[part.settings.index()], &part};
+    };
+    return list;
+}
+
+/// The items of a diagnostic's list are in a map, so that Scene need not know their type.
+SceneTable mountDiagnostic(const DiagnosticList& declared) {
+    SceneTable list;
+    list.path = list.noun = declared.path;
+    list.sections = {declared.keys};
+    list.maxItems = kMaxListed;
+    list.bind = [declared](Scene& scene, std::size_t index) { return Binding{declared.keys, scene.diagnostics.address(declared.path, index)}; };
+    list.size = [declared](const Scene& scene) { return scene.diagnostics.size(declared.path); };
+    list.append = [declared](Scene& scene, std::optional<std::size_t> original) { scene.diagnostics.append(declared, original); };
+    list.erase = [declared](Scene& scene, std::size_t index) { scene.diagnostics.erase(declared.path, index); };
+    return list;
+}
+
 std::vector<SceneTable> mountTables() {
     const auto whole = [](Scene& scene) -> Scene& { return scene; };
     const auto hasWaves = [](const Scene& scene) { return scene.field.turbulence.enabled; };
@@ -72,18 +99,23 @@ std::vector<SceneTable> mountTables() {
         mountTable("", topKeys(), whole),
         mountTable("run", runKeys(), GYRO_IN_SCENE(run)),
         mountTable("particles", sourceKeys(), GYRO_IN_SCENE(particles)),
-        mountTable("field", uniformKeys(), GYRO_IN_SCENE(field.uniform)),
+        mountList("source", "source", kMaxListed, sourceKeys(), GYRO_IN_SCENE(sources)),
+        mountTable("field",  fieldKeys(), GYRO_IN_SCENE(field)),
         mountTable("field.turbulence", turbulenceKeys(), GYRO_IN_SCENE(field.turbulence)),
         mountList("field.turbulence.edit", "edit", kMaxModeEdits, modeEditKeys(), GYRO_IN_SCENE(field.turbulence.edits), hasWaves),
         mountTable("field.dipole", dipoleKeys(), GYRO_IN_SCENE(field.dipole)),
         mountTable("field.mirror", mirrorKeys(), GYRO_IN_SCENE(field.mirror)),
         mountTable("field.table", tableKeys(), GYRO_IN_SCENE(field.table)),
+        mountFieldParts(),
         mountList("region", "region", kMaxListed, regionKeys(), GYRO_IN_SCENE(regions)),
         mountTable("emission", emissionKeys(), GYRO_IN_SCENE(emission), hasRegions),
         mountTable("flow", flowKeys(), GYRO_IN_SCENE(flow)),
         mountTable("flow.obstacle", obstacleKeys(), GYRO_IN_SCENE(obstacle), hasFlow),
         mountTable("launch", launchKeys(), GYRO_IN_SCENE(launch)),
         mountTable("view", viewKeys(), whole)};
+    for (const DiagnosticType& type : diagnosticTypes()) {
+        if (type.list) tables.push_back(mountDiagnostic(*type.list));
+    }
     return tables;
 }
 

@@ -11,12 +11,15 @@ namespace {
 void checkSpeciesInMatter(const Scene& scene, const Checker& checker) {
     const auto region = std::ranges::find_if(
         scene.regions, [](const RegionSettings& each) { return !each.material.empty(); });
-    if (region == scene.regions.end() || !scene.particles.enabled) return;
-    const Species species = speciesOf(scene.particles);
-    const bool isLikeAnElectron = std::fabs(species.mass / kElectronMass - 1) < 1e-3 &&
-                                  std::fabs(std::fabs(species.charge) / kElementaryCharge - 1) < 1e-3;
+    if (region == scene.regions.end()) return;
+    bool areLikeElectrons = true;
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i) {
+        const Species species = speciesOf(scene.source(i));
+        areLikeElectrons = areLikeElectrons && std::fabs(species.mass / kElectronMass - 1) < 1e-3 &&
+                           std::fabs(std::fabs(species.charge) / kElementaryCharge - 1) < 1e-3;
+    }
     checker.require(
-        isLikeAnElectron, fmt::format("region.{}.material", region - scene.regions.begin()),
+        areLikeElectrons, fmt::format("region.{}.material", region - scene.regions.begin()),
         "the models of matter hold for electrons and positrons, and not for protons or other particles. "
         "Give the region a rate instead.");
 }

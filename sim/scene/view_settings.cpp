@@ -11,8 +11,9 @@ Keys<Scene> declareViewKeys() {
     using V = ViewSettings;
     const auto of = [](auto member) { return [member](auto& scene) -> auto& { return scene.view.*member; }; };
 
-    keys.add("colour", "Colour by", of(&V::colour)).oneOf({"energy", "pitch", "field"})
-        .help("Kinetic energy, pitch angle or field strength. A pixel shows the mean of its particles.");
+    keys.add("colour", "Colour by", of(&V::colour)).oneOf({"energy", "pitch", "field", "source"}).onEdit(Effect::Live)
+        .help("Kinetic energy, pitch angle, field strength, or the colour of each source. A pixel shows the mean of its "
+              "particles. Default: source where there are several, and otherwise field.");
     keys.add("exposure", "Exposure", of(&V::exposure)).within(-4, 4).help("Stops above or below the automatic exposure.");
     keys.add("bloom", "Glow", of(&V::bloom)).within(0, 1).help("How far bright places glow into their surroundings.");
     keys.add("trails", "Trails", of(&V::trails)).onEdit(Effect::Live).within(0, 1024).logSlider(1, 1024).help("How many particles leave a trail.");

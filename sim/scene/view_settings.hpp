@@ -1,15 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace gyro {
 
-enum class Colouring : std::uint8_t { Energy, Pitch, Field };
+enum class Colouring : std::uint8_t { Energy, Pitch, Field, Source };
 enum class FlowQuantity : std::uint8_t { Speed, Vorticity, Pressure, Current };
 enum class SliceAxis : std::uint8_t { None, X, Y, Z };
 
 struct ViewSettings {
-    Colouring colour = Colouring::Field;
+    std::optional<Colouring> colour;
     double exposure = 0;
     double bloom = 0.5;
     std::int64_t trails = 48;

@@ -33,6 +33,9 @@ TEST_P(Ranks, OneTwoAndThreeWriteTheFilesOfASingleProcess) {
     const std::vector<Words> runs{
         {"simulate", keptFile("scene.toml"), "--set", "particles.count=150", "--set", "run.steps=60",
          "--orbits", "149,0,70"},
+        {"simulate", writeSourcesScene(folder)},
+        {"sweep", writeSourcesScene(folder), "--vary", "field.part.0.strength=1mT,2mT", "--realisations",
+         "2"},
         {"simulate", "xray-foil", "--set", "particles.count=5000", "--set", "emission.strategy=balanced"},
         {"simulate", "turbulence", "--set", "particles.count=20", "--set",
          "run.steps=5"},  // Two ranks get no particle.

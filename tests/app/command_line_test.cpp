@@ -7,6 +7,7 @@
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/results.hpp"
 
 namespace gyro {
 namespace {
@@ -31,14 +32,8 @@ testing::AssertionResult isRefusal(const Outcome& outcome, std::initializer_list
 }
 
 std::vector<ParticleRecord> readParticles(const std::string& file) {
-    const std::string bytes = readFile(file);
-    const std::size_t start = bytes.find('\n', 10) + 1;
-    std::vector<ParticleRecord> records((bytes.size() - start) / sizeof(ParticleRecord));
-    std::memcpy(records.data(), &bytes[start], bytes.size() - start);
-    EXPECT_EQ(start % 64, 0U);
-    EXPECT_TRUE(
-        mentions(bytes.substr(0, start), {"NUMPY", "('ux', '<f8')", fmt::format("({},)", records.size())}));
-    return records;
+    const std::vector<ParticleRow> rows = rowsIn(file);
+    return {rows.begin(), rows.end()};
 }
 
 }  // namespace

@@ -117,11 +117,11 @@ TEST_P(Everyday, EveryPlotExportsItsFigures) {
     open("turbulence", fewParticles());
     pauseAfter(40);
     const NumberTable diffusion = exported("diffusion", {"t", "d_parallel"});
-    EXPECT_EQ(diffusion.row(5)[0], snapshot().history.at(5).time);
-    EXPECT_EQ(diffusion.row(5)[1], snapshot().history.at(5).parallel)
+    EXPECT_EQ(diffusion.row(5)[0], snapshot().sources.front().history.at(5).time);
+    EXPECT_EQ(diffusion.row(5)[1], snapshot().sources.front().history.at(5).parallel)
         << "In SI units, whatever the axis shows.";
     EXPECT_EQ(exported("pitch", {"cosine", "density"}).rows(), 20U);
-    EXPECT_EQ(exported("energy drift", {"drift"}).row(3)[0], snapshot().history.at(3).drift);
+    EXPECT_EQ(exported("energy drift", {"drift"}).row(3)[0], snapshot().sources.front().history.at(3).drift);
     click(window().ui().deviceTab());
     exported("pass time", {"seconds"});
     press(ImGuiKey_M);

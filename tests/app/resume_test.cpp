@@ -110,7 +110,7 @@ TEST_P(FormatOne, ItsSceneAndItsCheckpointOpenWhole) {
     checkpoint.restore(simulation);
     EXPECT_EQ(simulation.stepsTaken(), 139);
     EXPECT_EQ(particlesOf(simulation).back().x.x, -0.0928992553179779);
-    EXPECT_EQ(simulation.emissionTotals().secondaries(), 16U);
+    EXPECT_EQ(emissionTotalsOf(simulation).secondaries(), 16U);
 
     // Its flow goes on as one that ran from the start, on any device, and its records come first in the
     // results.

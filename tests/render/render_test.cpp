@@ -27,7 +27,7 @@ struct Drawing {
 Drawing drawStart(Device& device, const Scene& scene, bool allowInterop) {
     Simulation simulation(device, scene);
     Picture picture;
-    Painter(simulation).paint(simulation.measure(), picture);
+    Painter(simulation).paint(momentsOf(simulation), picture);
     const gl::Target target(kSize.x, kSize.y, GL_RGBA8);
     Renderer renderer(device.backend(), allowInterop, Renderer::Aim::Still);
     Camera camera;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/diagnostics/record_file.hpp"
+#include "sim/emission/record_reader.hpp"
 #include "sim/io/npy.hpp"
 #include "sim/run/run.hpp"
 #include "tests/support/support.hpp"
@@ -30,20 +30,21 @@ enum class Keep : std::uint8_t { Totals, Records };
 
 inline Emitted emit(Device& device, const Scene& scene, Keep keep = Keep::Totals, std::uint64_t origin = 0) {
     Simulation simulation(device, scene);
-    simulation.emission()->restart(origin);
+    emissionOf(simulation)->restartCountingFrom(origin);
     Emitted emitted;
     RecordReader reader(device);
     const auto append = [&](const std::vector<Secondary>& more) {
         emitted.records.insert(emitted.records.end(), more.begin(), more.end());
     };
-    if (keep == Keep::Records)
-        simulation.watchSecondaries([&](const RecordBatch& batch) { reader.read(batch, append); });
+    const SecondaryListener listener = watchSecondaries(simulation, [&](const RecordBatch& batch) {
+        if (keep == Keep::Records) reader.read(batch, append);
+    });
     for (std::int64_t step = 1; step <= simulation.scales().steps; ++step) simulation.takeStep(step);
     std::ranges::sort(emitted.records, {},
                       [](const Secondary& record) { return std::pair(record.primary, record.index); });
-    emitted.totals = simulation.emissionTotals();
+    emitted.totals = emissionTotalsOf(simulation);
     emitted.particles = particlesOf(simulation);
-    emitted.map = simulation.emission()->tallies().map();
+    emitted.map = emissionOf(simulation)->tallies().map();
     return emitted;
 }
 

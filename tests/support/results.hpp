@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "sim/base/text.hpp"
@@ -52,6 +53,29 @@ inline testing::AssertionResult haveSameResults(const std::filesystem::path& a,
     return testing::AssertionSuccess();
 }
 
+/// One row of particles.npy or initial.npy.
+struct ParticleRow : ParticleRecord {
+    std::int32_t source = 0;
+    double time = 0;
+};
+
+inline std::vector<ParticleRow> rowsIn(const std::string& file) {
+    const std::string bytes = readFile(file);
+    EXPECT_TRUE(mentions(bytes.substr(0, 256), {"('life', '<u4'), ('source', '<i4'), ('t', '<f8')]"}));
+    const std::size_t start = bytes.find('\n', 10) + 1;
+    EXPECT_EQ(start % 64, 0U);
+    std::vector<ParticleRow> rows;
+    for (std::size_t at = start; at < bytes.size(); at += 76) {
+        ParticleRow& row = rows.emplace_back();
+        std::memcpy(static_cast<void*>(static_cast<ParticleRecord*>(&row)), &bytes[at], 64);
+        std::memcpy(&row.source, &bytes[at + 64], 4);
+        std::memcpy(&row.time, &bytes[at + 68], 8);
+    }
+    EXPECT_TRUE(
+        mentions(bytes.substr(0, start), {"NUMPY", "('ux', '<f8')", fmt::format("({},)", rows.size())}));
+    return rows;
+}
+
 /// Waits until a file has been written anew.
 inline testing::AssertionResult isRewritten(const std::filesystem::path& file) {
     std::error_code ignored;
@@ -67,6 +91,21 @@ inline Words operator+(Words words, const Words& more) {
 inline testing::AssertionResult succeeds(const Outcome& outcome) {
     if (outcome.status == 0) return testing::AssertionSuccess();
     return testing::AssertionFailure() << "status " << outcome.status << ": " << outcome.out << outcome.err;
+}
+
+/// Three sources, of which one is read from a file and two end on their way, in two parts of a field and a
+/// region.
+inline std::string writeSourcesScene(const TemporaryFolder& folder) {
+    folder.write("listed.csv", "x,y,z,ux,uy,uz\n0,0,0,1,0,0\n0,1,0,0,0.5,0\n0,0,1,0,0,0.1\n");
+    return folder.write("sources.toml", R"(
+        run = { integrator = "boris", duration = "60 ns", steps = 400 }
+        particles = { count = 1500, bounds = 4, release = "10 ns" }
+        source = [{ file = "listed.csv", species = "positron", bounds = 6 }, { species = "proton", count = 700, name = "ions" }]
+        field.part = [{ type = "dipole", radius = 0.5, strength = "2 mT", center = [2, 0, 0], absorbs = true },
+                      { type = "uniform", b = [0, 0, "1 mT"] }]
+        region = [{ shape = "sphere", radius = 2, rate = 0.5 }]
+        emission = { records = true, strategy = "balanced" }
+        orbit = [{ id = 1501 }, { id = 2202 }])");
 }
 
 /// The scene of format 1. It has particles, regions with records, and a flow with frames.

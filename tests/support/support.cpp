@@ -23,7 +23,10 @@ std::string setting(std::string_view key, double value) {
 }
 
 std::vector<ParticleRecord> particlesOf(const Simulation& simulation) {
-    return simulation.particles().read(0, simulation.particles().count());
+    std::vector<ParticleRecord> all;
+    for (const std::shared_ptr<const Particles>& source : simulation.sources())
+        std::ranges::copy(source->read(0, source->count()), std::back_inserter(all));
+    return all;
 }
 
 std::vector<ParticleRecord> runScene(Device& device, const Scene& scene) {

@@ -9,6 +9,10 @@
 #include <string>
 
 #include "sim/base/error.hpp"
+#include "sim/diagnostics/measurement.hpp"
+#include "sim/emission/emission.hpp"
+#include "sim/flow/flow_action.hpp"
+#include "sim/run/assemble.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/scene/scene_reader.hpp"
 

@@ -34,7 +34,7 @@ inline Scene tableScene(const std::string& file, const std::vector<std::string>&
     return sceneWith(all);
 }
 
-inline double worstError(Field& field, const std::vector<Vec3d>& points, const FieldFormula& formula) {
+inline double worstError(const Field& field, const std::vector<Vec3d>& points, const FieldFormula& formula) {
     const std::vector<Vec3d> found = field.probe(points);
     double worst = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {

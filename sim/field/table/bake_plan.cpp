@@ -9,6 +9,7 @@
 #include "sim/base/constants.hpp"
 #include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
+#include "sim/field/analytic/closed_form_field.hpp"
 #include "sim/field/table/store.hpp"
 
 namespace gyro {
@@ -178,28 +179,36 @@ void planNestedGrids(BakePlan& plan, const TableSettings& settings, std::span<co
     plan.shape.grids = static_cast<int>(plan.bands.size());
 }
 
-/// Where the scene does not place the box, it covers the dipole or the mirror, or else the source's
-/// surroundings.
-void planBox(BakePlan& plan, const Scene& scene, std::span<const Mode> modes, const Background& background,
-             std::size_t room) {
+/// A cube around the first localised field, grown to hold any other whose centre it would miss. With no such
+/// field, it is around the particles' start.
+std::pair<Vec3d, double> cubeAround(std::span<const FieldShape> shapes, Vec3d start, double longestWave) {
+    if (shapes.empty()) return {start, longestWave > 0 ? longestWave : 100};
+    Vec3d center = shapes.front().center;
+    double side = shapes.front().side;
+    for (const FieldShape& shape : shapes) {
+        const Vec3d offset = shape.center - center;
+        if (std::max({std::fabs(offset.x), std::fabs(offset.y), std::fabs(offset.z)}) <= side / 2) continue;
+        Bounds both;
+        both.include(center, Vec3d{1, 1, 1} * (side / 2));
+        both.include(shape.center, Vec3d{1, 1, 1} * (shape.side / 2));
+        const Vec3d size = both.high - both.low;
+        center = (both.low + both.high) / 2;
+        side = std::max({size.x, size.y, size.z});
+    }
+    return {center, side};
+}
+
+void planBox(BakePlan& plan, const TableSettings& settings, const BakeInputs& inputs, std::size_t room) {
+    const std::span<const Mode> modes = inputs.modes;
     const ModeStatistics waves = statisticsOf(modes);
-    Vec3d center = scene.particles.position;
-    double side = waves.longest > 0 ? waves.longest : 100;
-    if (scene.field.mirror.enabled) {
-        center = scene.field.mirror.center;
-        side = 1.5 * scene.field.mirror.length;
-    }
-    if (scene.field.dipole.enabled) {
-        center = scene.field.dipole.center;
-        side = 3 * std::max(2 * scene.field.dipole.radius, length(scene.particles.position - center));
-    }
-    plan.shape.nodes = sidesFor(scene.field.table, 1, room);
+    const std::vector<FieldShape> shapes = shapesOf(inputs.closedForms, inputs.start);
+    const auto [center, side] = cubeAround(shapes, inputs.start, waves.longest);
+    plan.shape.nodes = sidesFor(settings, 1, room);
     const Vec3d cells = vecCast<double>(plan.shape.nodes) - Vec3d{1, 1, 1};
-    const Vec3d spacing = scene.field.table.spacing.value_or(
-        Vec3d{1, 1, 1} * (side / std::max({1.0, cells.x, cells.y, cells.z})));
-    plan.origin = scene.field.table.origin.value_or(center - scaled(cells, spacing) / 2);
-    plan.background = background;
-    plan.background->uniform = {};
+    const Vec3d spacing =
+        settings.spacing.value_or(Vec3d{1, 1, 1} * (side / std::max({1.0, cells.x, cells.y, cells.z})));
+    plan.origin = settings.origin.value_or(center - scaled(cells, spacing) / 2);
+    plan.closedForms = inputs.closedForms;
     plan.bands = {{spacing,
                    rangeAlongWaves(spacing, modes).second,
                    waves.shortest,
@@ -208,9 +217,8 @@ void planBox(BakePlan& plan, const Scene& scene, std::span<const Mode> modes, co
                    {modes.begin(), modes.end()},
                    plan.origin,
                    spacing}};
-    const double strongest =
-        std::max({waves.rms, scene.field.dipole.enabled ? scene.field.dipole.strength : 0,
-                  scene.field.mirror.enabled ? scene.field.mirror.strength : 0});
+    double strongest = waves.rms;
+    for (const FieldShape& shape : shapes) strongest = std::max(strongest, shape.strength);
     plan.tesla = strongest > 0 ? strongest : 1;
 }
 
@@ -226,12 +234,12 @@ void warnOfCoarseGrids(BakePlan& plan, std::span<const Mode> modes) {
                         "which needs {} samples and has "
                         "{:.2g}. Raise field.table.cells{}, or lower field.table.spacing.",
                         metres(coarsest.widestSpacing), metres(coarsest.shortest), kMinSamplesPerWave,
-                        samplesOf(coarsest), plan.background ? "" : " or field.table.bands"));
+                        samplesOf(coarsest), plan.closedForms ? "" : " or field.table.bands"));
     }
     const BakeBand& first = plan.bands.front();
     const double period =
         rangeAlongWaves(scaled(vecCast<double>(plan.shape.nodes), first.spacing), modes).first;
-    if (!plan.background && period < 2 * first.longest) {
+    if (!plan.closedForms && period < 2 * first.longest) {
         plan.warnings.push_back(fmt::format(
             "field.table: the grid repeats after {}, which distorts or drops the longest wave, {}. "
             "Raise field.table.cells or field.table.bands.",
@@ -252,17 +260,17 @@ std::vector<Mode> BakePlan::bakedModes() const {
     return modes;
 }
 
-BakePlan planBake(const Scene& scene, std::span<const Mode> modes, const Background& background,
-                  std::size_t room) {
+BakePlan planBake(const TableSettings& settings, const BakeInputs& inputs, std::size_t room) {
+    const std::span<const Mode> modes = inputs.modes;
     const ModeStatistics waves = statisticsOf(modes);
     const bool hasWaves = waves.rms > 0 && waves.longest > 0;
     BakePlan plan;
-    plan.storage = scene.field.table.storage;
-    plan.outside = scene.field.table.outside.value_or(hasWaves ? Outside::Periodic : Outside::Zero);
+    plan.storage = settings.storage;
+    plan.outside = settings.outside.value_or(hasWaves ? Outside::Periodic : Outside::Zero);
     if (hasWaves && plan.outside == Outside::Periodic) {
-        planNestedGrids(plan, scene.field.table, modes, room);
+        planNestedGrids(plan, settings, modes, room);
     } else {
-        planBox(plan, scene, modes, background, room);
+        planBox(plan, settings, inputs, room);
     }
     warnOfCoarseGrids(plan, modes);
     return plan;

@@ -3,12 +3,18 @@
 #include <optional>
 #include <span>
 
-#include "sim/field/background.hpp"
+#include "sim/field/analytic/closed_form.hpp"
 #include "sim/field/table/table_view.hpp"
 #include "sim/field/turbulence/mode.hpp"
-#include "sim/scene/scene.hpp"
 
 namespace gyro {
+
+/// The field that a bake samples.
+struct BakeInputs {
+    std::span<const Mode> modes;
+    std::vector<ClosedForm> closedForms;  ///< Those that can be baked.
+    Vec3d start;                          ///< The centre of the first source of particles.
+};
 
 /// One grid of a bake, and the waves on it.
 struct BakeBand {
@@ -36,8 +42,8 @@ struct BakePlan {
     Outside outside = Outside::Periodic;
     std::vector<BakeBand> bands;  ///< From the longest waves to the shortest.
     int bandsPlanned = 1;         ///< With those that no wave fell into.
-    std::optional<Background>
-        background;    ///< One box holds the dipole and the mirror too; nested grids do not.
+    /// One box holds these too. It is absent for nested grids, which hold only waves.
+    std::optional<std::vector<ClosedForm>> closedForms;
     double tesla = 1;  ///< The unit of the stored values.
     std::vector<std::string> warnings;
 
@@ -50,7 +56,6 @@ struct BakePlan {
 /// Waves alone go onto nested periodic grids, a band each, and every wave vector moves to the nearest that
 /// fits its grid's period. With no waves, or a table that is not periodic, one box samples the field as it
 /// is. The uniform part is never baked. `room` bounds a table that is sized by field.table.gigabytes.
-BakePlan planBake(const Scene& scene, std::span<const Mode> modes, const Background& background,
-                  std::size_t room);
+BakePlan planBake(const TableSettings& settings, const BakeInputs& inputs, std::size_t room);
 
 }  // namespace gyro

@@ -45,17 +45,15 @@ TableStore loadTable(Device& device, GridFile& file, TableStorage storage) {
 }
 
 BandField::BandField(Device& device, const BakePlan& plan, const BakeBand& band)
-    : device_(device),
-      background_(plan.background),
+    : closedForms_(device, plan.closedForms.value_or(std::vector<ClosedForm>()), false),
       sum_(band.waves.empty()
                ? nullptr
                : makeModeSum(device, band.waves, {.placement = Placement::Shared, .launch = {}})) {}
 
 void BandField::evaluate(const Vec3d* points, Vec3d* field, std::size_t count) {
     if (sum_) sum_->evaluate(points, field, count);
-    if (background_ || !sum_)
-        forEach(device_, count,
-                WriteBackground{background_.value_or(Background{}), points, field, sum_ != nullptr});
+    if (closedForms_.traits().magnetic || !sum_)
+        closedForms_.evaluate({points, count, 0, field, nullptr, sum_ != nullptr});
 }
 
 TableStore bakeTable(Device& device, const BakePlan& plan) {

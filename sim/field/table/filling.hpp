@@ -2,6 +2,7 @@
 
 // The two ways that a table gets its values. Both report their progress to the device, which may cancel them.
 
+#include "sim/field/analytic/closed_form_field.hpp"
 #include "sim/field/table/bake_plan.hpp"
 #include "sim/field/table/grid_file.hpp"
 #include "sim/field/table/store.hpp"
@@ -24,8 +25,7 @@ public:
     void evaluate(const Vec3d* points, Vec3d* field, std::size_t count);
 
 private:
-    Device& device_;
-    std::optional<Background> background_;
+    ClosedFormField closedForms_;
     std::unique_ptr<ModeSum> sum_;
 };
 

@@ -122,13 +122,16 @@ std::string headerLine(std::istream& file) {
     return line;
 }
 
-std::size_t chooseArray(const std::vector<std::string>& names, const std::string& wanted) {
+std::size_t chooseArray(const std::vector<std::string>& names, const TableSettings& settings) {
+    const std::string& wanted = settings.array;
     if (names.empty()) throw InputError("it has no array of three components.");
     if (wanted.empty() && names.size() == 1) return 0;
+    const Words usualNames = settings.quantity == TableQuantity::Electric
+                                 ? Words{"e", "efield", "electric", "electricfield"}
+                                 : Words{"b", "bcc", "bfield", "cellcenteredb", "magnetic", "magneticfield"};
     const auto isMeant = [&](const std::string& name) {
-        constexpr std::array kUsualNames{"b", "bcc", "bfield", "cellcenteredb", "magnetic", "magneticfield"};
         if (!wanted.empty()) return name == wanted;
-        return std::ranges::count(kUsualNames, replaceAll(replaceAll(lowerCase(name), "_", ""), " ", "")) > 0;
+        return std::ranges::count(usualNames, replaceAll(replaceAll(lowerCase(name), "_", ""), " ", "")) > 0;
     };
     if (const auto count = std::ranges::count_if(names, isMeant);
         count == 1 || (count > 1 && !wanted.empty()))

@@ -58,8 +58,8 @@ std::string headerLine(std::istream& file);
 /// For a VTK image of so many `points`, whose values lie at those or in the cells between them.
 GridHeader vtkHeader(Vec3d points, Vec3d origin, Vec3d spacing, bool ofCells);
 
-/// Among a VTK file's arrays of three components: the one that is `wanted`, or else the only one, or else
-/// the one whose name says that it is magnetic.
-std::size_t chooseArray(const std::vector<std::string>& names, const std::string& wanted);
+/// Among a VTK file's arrays of three components: the one that the settings name, or else the only one, or
+/// else the one whose name says that it is the field that is wanted.
+std::size_t chooseArray(const std::vector<std::string>& names, const TableSettings& settings);
 
 }  // namespace gyro

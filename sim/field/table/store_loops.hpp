@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/compute/reduce.hpp"
+#include "sim/field/field_source.hpp"
 #include "sim/field/table/chunk.hpp"
 
 namespace gyro {
@@ -71,6 +72,27 @@ struct KeyByCell {
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
         const auto cell = static_cast<std::uint64_t>(table.shape.indexOf(0, table.locate(0, points[i]).cell));
         keys[i] = cell >> droppedBits << 32 | i;
+    }
+};
+
+/// Brings the points of a pass into a table's own frame.
+struct PointsToLocal {
+    Pose pose;
+    const Vec3d* points;
+    Vec3d* local;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const { local[i] = pose.toLocal(points[i]); }
+};
+
+/// Turns a table's values from its own axes to the world's.
+struct ValuesToWorld {
+    Rotation rotation;
+    const Vec3d* local;
+    Vec3d* values;
+    bool adds;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        values[i] = adds ? values[i] + rotation.toWorld(local[i]) : rotation.toWorld(local[i]);
     }
 };
 

@@ -18,13 +18,13 @@ constexpr int kPassesBetweenSorts = 32;
 
 }  // namespace
 
-Table::Table(Device& device, const Scene& scene, std::span<const Mode> modes, const Background& background,
-             const Table* earlier)
-    : device_(device), launch_(scene.launch), content_(earlier != nullptr ? earlier->content_ : nullptr) {
+Table::Table(Device& device, const TableSettings& given, const LaunchSettings& launch,
+             const BakeInputs& inputs, const Table* earlier)
+    : device_(device), launch_(launch), content_(earlier != nullptr ? earlier->content_ : nullptr) {
     TableReport report;
-    TableSettings& settings = report.settings = scene.field.table;
+    TableSettings& settings = report.settings = given;
     if (settings.file.empty()) {
-        atPlace("field.table", [&] { takeBaked(scene, modes, background, report); });
+        atPlace("field.table", [&] { takeBaked(inputs, report); });
     } else {
         atPlace(settings.file, [&] { takeFile(report); });
     }
@@ -52,11 +52,10 @@ Table::Table(Device& device, const Scene& scene, std::span<const Mode> modes, co
     report_ = std::make_shared<TableReport>(std::move(report));
 }
 
-void Table::takeBaked(const Scene& scene, std::span<const Mode> modes, const Background& background,
-                      TableReport& report) {
+void Table::takeBaked(const BakeInputs& inputs, TableReport& report) {
     // The old table lives until the new one is whole, so a size that is left to us leaves room for two.
     const std::size_t room = (device_.availableBytes() + (content_ ? store().bytes() : 0)) / 100 * 45;
-    BakePlan plan = planBake(scene, modes, background, room);
+    BakePlan plan = planBake(report.settings, inputs, room);
     if (!content_ || content_->plan != plan)
         content_ = std::make_shared<Content>(Content{bakeTable(device_, plan), plan, {}, {}});
     TableSettings& settings = report.settings;
@@ -64,15 +63,16 @@ void Table::takeBaked(const Scene& scene, std::span<const Mode> modes, const Bac
     settings.outside = plan.outside;
     settings.bands = plan.bandsPlanned;
     settings.gigabytes.reset();
-    if (plan.background) settings.spacing = plan.bands.front().spacing;
+    if (plan.closedForms) settings.spacing = plan.bands.front().spacing;
     report.warnings = std::move(plan.warnings);
 }
 
 void Table::takeFile(TableReport& report) {
     TableSettings& settings = report.settings;
     std::error_code ignored;
-    const FileIdentity identity{settings.file, settings.array, settings.cells, settings.storage,
-                                std::filesystem::last_write_time(settings.file, ignored)};
+    const FileIdentity identity{settings.file,     settings.array,
+                                settings.quantity, settings.cells,
+                                settings.storage,  std::filesystem::last_write_time(settings.file, ignored)};
     if (!content_ || content_->identity != identity) {
         GridFile file = openGrid(settings);
         content_ = std::make_shared<Content>(

@@ -5,12 +5,12 @@
 
 namespace gyro {
 
-/// The part of a field that is interpolated in a table: one from a file, or one baked from the other parts.
+/// A grid of vectors and the means to interpolate in it. It is read from a file, or baked from other sources.
 class Table {
 public:
     /// It shares the values of `earlier`, which may be null, if they would come out the same.
-    Table(Device& device, const Scene& scene, std::span<const Mode> modes, const Background& background,
-          const Table* earlier = nullptr);
+    Table(Device& device, const TableSettings& given, const LaunchSettings& launch, const BakeInputs& inputs,
+          const Table* earlier);
 
     /// The arrays are in the device's memory. With `adds`, the table's field is added to what is there.
     void evaluate(const Vec3d* points, Vec3d* field, std::size_t count, bool adds);
@@ -37,6 +37,7 @@ public:
 private:
     struct FileIdentity {
         std::string file, array;
+        TableQuantity quantity = TableQuantity::Magnetic;
         std::optional<Vec3d> cells;
         TableStorage storage = TableStorage::Fp32;
         std::filesystem::file_time_type written;
@@ -52,8 +53,7 @@ private:
         GridHeader header;
     };
 
-    void takeBaked(const Scene& scene, std::span<const Mode> modes, const Background& background,
-                   TableReport& report);
+    void takeBaked(const BakeInputs& inputs, TableReport& report);
     void takeFile(TableReport& report);
     void layOut(const TableSettings& settings);
     void survey(TableReport& report) const;

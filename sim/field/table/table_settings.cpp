@@ -5,6 +5,8 @@ namespace {
 
 void checkTable(const TableSettings& table, const Checker& checker) {
     if (!table.isInUse()) return;
+    checker.require(!table.isBaked() || table.quantity == TableQuantity::Magnetic, "bake",
+                    "only a magnetic field can be baked.");
     const bool chunked = isChunked(table.storage);
     const bool filtered = table.read == ReadPath::Texture3d;
     checker.require(
@@ -29,13 +31,14 @@ Keys<TableSettings> declareTableKeys() {
     const auto loaded = [](const T& table) { return !table.file.empty(); };
 
     keys.add("file", "File", &T::file).file(kGridExtensions)
-        .help("A grid of B: a .npy array of shape (nx, ny, nz, 3), a CRPropa grid in binary or text, or a VTK image.");
+        .help("A grid of the field: a .npy array of shape (nx, ny, nz, 3), a CRPropa grid in binary or text, or a VTK image.");
     keys.add("bake", "Bake", &T::bake).replacedBy("file")
         .help("Samples the scene's own field into the table, which then stands in for it. Waves go onto nested periodic "
-              "grids, a band each. With no waves, or another choice outside, one box holds the waves, the dipole and the mirror.");
+              "grids, a band each. With no waves, or another choice outside, one box holds the waves, the dipoles and the mirrors.");
     keys.add("array", "Array", &T::array).onlyIf(loaded)
-        .help("The name of a VTK file's array. Default: its only vectors, or those called B or magnetic.");
-    keys.add("unit", "Unit", &T::unit).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider().onlyIf(loaded)
+        .help("The name of a VTK file's array. Default: its only vectors, or those called B or magnetic (for E: E or electric).");
+    keys.add("unit", "Unit", &T::unit).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider()
+        .onlyIf([=](const T& table) { return loaded(table) && table.quantity == TableQuantity::Magnetic; })
         .help("The field that a 1 in the file stands for.");
     keys.add("cells", "Samples", &T::cells).whole().within(1, kMaxTableSide).onlyIf(any)
         .help("Samples along x, y and z, or one number for all three: of each baked grid (default: 128), or of a file with no header.");

@@ -4,6 +4,7 @@
 
 namespace gyro {
 
+enum class TableQuantity : std::uint8_t { Magnetic, Electric };
 enum class Outside : std::uint8_t { Periodic, Zero, Mirrored };
 enum class Interpolation : std::uint8_t { Trilinear, Tricubic };
 enum class TableStorage : std::uint8_t { Fp32, Fp16, ChunkFp16, ChunkBytes };
@@ -30,6 +31,7 @@ inline constexpr const char* kGridExtensions = ".npy .vti .vtk .raw .bin .txt";
 
 struct TableSettings {
     bool enabled = false;
+    TableQuantity quantity = TableQuantity::Magnetic;
     std::string file, array;
     bool bake = false;
     double unit = 1;

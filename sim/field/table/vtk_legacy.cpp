@@ -99,7 +99,7 @@ private:
 
 void openVtkLegacy(GridFile& grid, const TableSettings& settings) {
     const LegacyScanner scanned(*grid.stream);
-    const LegacyScanner::Array array = scanned.vectors[chooseArray(scanned.names, settings.array)];
+    const LegacyScanner::Array array = scanned.vectors[chooseArray(scanned.names, settings)];
     grid.header = vtkHeader(scanned.points, scanned.origin + scaled(scanned.first, scanned.spacing),
                             scanned.spacing, array.ofCells);
     if (array.tuples != static_cast<double>(volumeOf(grid.header.nodes)))

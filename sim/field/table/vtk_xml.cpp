@@ -164,7 +164,7 @@ void openVtkXml(GridFile& grid, const TableSettings& settings) {
                          inQuotes(document.root("type")));
     if (!document.isWhole) throw InputError("truncated: its ImageData tag is never closed.");
     if (document.pieces != 1) throw InputError("it has {} pieces. Save it as one.", document.pieces);
-    const std::size_t chosen = chooseArray(document.names, settings.array);
+    const std::size_t chosen = chooseArray(document.names, settings);
     const XmlTag& array = document.vectors[chosen];
     grid.header = headerOf(document.image, document.ofCells[chosen]);
 

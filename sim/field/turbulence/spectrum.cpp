@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/base/constants.hpp"
 #include "sim/field/turbulence/turbulence.hpp"
 
 namespace gyro {

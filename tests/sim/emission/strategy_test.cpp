@@ -168,11 +168,12 @@ TEST_P(Strategies, MoreThan2To25HitsInOneBinCountExactly) {
     scene.emission.mapCells = 1;
     Simulation simulation(device(), scene);
     std::uint64_t hits = 0;
-    simulation.watchSecondaries([&](const RecordBatch& batch) { hits += batch.count; });
+    const SecondaryListener listener =
+        watchSecondaries(simulation, [&](const RecordBatch& batch) { hits += batch.count; });
     runToEnd(simulation);
     EXPECT_GT(hits, 1U << 25);
-    EXPECT_EQ(simulation.emissionTotals().spectrum.at(channelOf(kElectronVoltMetres / 557.7e-9)), hits);
-    EXPECT_EQ(simulation.emission()->tallies().map().at(0), hits);
+    EXPECT_EQ(emissionTotalsOf(simulation).spectrum.at(channelOf(kElectronVoltMetres / 557.7e-9)), hits);
+    EXPECT_EQ(emissionOf(simulation)->tallies().map().at(0), hits);
 }
 
 TEST_P(Strategies, SwitchInFlightAndKeepTheTallies) {
@@ -185,11 +186,11 @@ TEST_P(Strategies, SwitchInFlightAndKeepTheTallies) {
         EXPECT_FALSE(simulation.apply(scene));
         simulation.takeStep(step);
     }
-    EXPECT_TRUE(simulation.emissionTotals() == emit(device(), scene).totals);
+    EXPECT_TRUE(emissionTotalsOf(simulation) == emit(device(), scene).totals);
 
     scene.regions[1].rate = 1;
     EXPECT_FALSE(simulation.apply(scene));
-    EXPECT_EQ(simulation.emissionTotals().records, 0U) << "Tallies of other regions must not be mixed in.";
+    EXPECT_EQ(emissionTotalsOf(simulation).records, 0U) << "Tallies of other regions must not be mixed in.";
 }
 
 TEST_P(Strategies, AStepThatWouldTakeHoursGivesWayAndLeavesThePrimariesWhole) {
@@ -197,11 +198,11 @@ TEST_P(Strategies, AStepThatWouldTakeHoursGivesWayAndLeavesThePrimariesWhole) {
     scene.emission.buffer = 1000;
     scene.emission.strategy = Strategy::Count;
     Simulation simulation(device(), scene);
-    simulation.watchSecondaries(
-        [&](const RecordBatch& /*batch*/) { device().setInterrupt([] { return true; }); });
+    const SecondaryListener listener = watchSecondaries(
+        simulation, [&](const RecordBatch& /*batch*/) { device().setInterrupt([] { return true; }); });
     simulation.takeStep(1);
     device().setInterrupt({});
-    EXPECT_EQ(simulation.emissionTotals().records, 0U);
+    EXPECT_EQ(emissionTotalsOf(simulation).records, 0U);
     EXPECT_EQ(particlesOf(simulation), emit(device(), slabOfRate(40, 1)).particles);
 }
 

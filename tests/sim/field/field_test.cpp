@@ -5,7 +5,7 @@ namespace gyro {
 namespace {
 
 /// The rms of the divergence over the rms of its three terms, by central differences of `step`.
-double relativeDivergence(Field& field, const std::vector<Vec3d>& points, double step) {
+double relativeDivergence(const Field& field, const std::vector<Vec3d>& points, double step) {
     std::vector<double> divergence(points.size());
     double terms = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -30,7 +30,7 @@ double relativeDivergence(Field& field, const std::vector<Vec3d>& points, double
 GYRO_SUITE_ON_EACH_BACKEND(MagneticField);
 
 TEST_P(MagneticField, HasItsRmsEquallyInEveryDirection) {
-    Field field(device(), sceneWith({"field.turbulence.rms=2 mT"}));
+    const Field field = fieldOf(device(), sceneWith({"field.turbulence.rms=2 mT"}));
     std::array<Tally, 3> components;
     Tally mixed;
     for (const Vec3d b : field.probe(pointsWithin(1e5, 20'000))) {
@@ -47,7 +47,8 @@ TEST_P(MagneticField, HasItsRmsEquallyInEveryDirection) {
 }
 
 TEST_P(MagneticField, ItsIncrementsGrowAsKolmogorovsTwoThirdsLaw) {
-    Field field(device(), sceneWith({"field.turbulence.modes=4096", "field.turbulence.longest=1e4",
+    const Field field =
+        fieldOf(device(), sceneWith({"field.turbulence.modes=4096", "field.turbulence.longest=1e4",
                                      "field.turbulence.shortest=1e-6"}));
     const std::vector<Vec3d> points = pointsWithin(1e6, 8000);
     const std::vector<Vec3d> here = field.probe(points);
@@ -62,18 +63,19 @@ TEST_P(MagneticField, ItsIncrementsGrowAsKolmogorovsTwoThirdsLaw) {
 }
 
 TEST_P(MagneticField, HasNoDivergence) {
-    Field waves(device(), sceneWith({"field.turbulence.modes=500", "field.turbulence.shortest=1"}));
+    const Field waves =
+        fieldOf(device(), sceneWith({"field.turbulence.modes=500", "field.turbulence.shortest=1"}));
     EXPECT_LT(relativeDivergence(waves, pointsWithin(1e4, 300), 0.005), 1e-3);
-    Field dipole(device(), sceneWith({"field.dipole.radius=0.01", "field.dipole.axis=[1,2,3]",
-                                      "field.dipole.center=[2,0,0]"}));
+    const Field dipole = fieldOf(device(), sceneWith({"field.dipole.radius=0.01", "field.dipole.axis=[1,2,3]",
+                                                      "field.dipole.center=[2,0,0]"}));
     EXPECT_LT(relativeDivergence(dipole, pointsWithin(1, 300), 1e-5), 1e-8);
-    Field mirror(device(), sceneWith({"field.mirror.axis=[1,2,3]"}));
+    const Field mirror = fieldOf(device(), sceneWith({"field.mirror.axis=[1,2,3]"}));
     EXPECT_LT(relativeDivergence(mirror, pointsWithin(1.5, 300), 1e-5), 1e-8);
 }
 
 TEST_P(MagneticField, ItsPartsHaveTheirStatedStrengthsAndAddUp) {
     const auto at = [&](const std::vector<std::string>& settings, Vec3d x) {
-        return Field(device(), sceneWith(settings)).probe({&x, 1}).front();
+        return fieldOf(device(), sceneWith(settings)).probe({&x, 1}).front();
     };
     EXPECT_EQ(at({}, {1, 2, 3}), Vec3d{});
     EXPECT_EQ(at({"field.turbulence.rms=0"}, {1, 2, 3}), Vec3d{});
@@ -86,9 +88,9 @@ TEST_P(MagneticField, ItsPartsHaveTheirStatedStrengthsAndAddUp) {
 }
 
 TEST_P(MagneticField, ADipolesLineKeepsItsShell) {
-    Field field(device(), sceneWith({"field.dipole.radius=0.1"}));
+    const Field field = fieldOf(device(), sceneWith({"field.dipole.radius=0.1"}));
     FieldLines lines;
-    lines.trace(device(), field, std::vector<Vec3d>{{4, 0, 0}}, 4);
+    lines.trace(device(), field, 0, std::vector<Vec3d>{{4, 0, 0}}, 4);
     const std::vector<Vec3d> vertices = lines.vertices().read();
     for (const Vec3d x : vertices)
         ASSERT_NEAR(std::pow(length(x), 3) / square(x.x), 4, 0.01);  // r = L cos²(latitude)

@@ -200,10 +200,10 @@ TEST_P(Flows, OneThatBlowsUpSaysWhatToChangeAndAnEditStartsItAgain) {
                              "flow.obstacle.size=0.3", "flow.reynolds=1e5"});
     Simulation simulation(device(), scene);
     runToEnd(simulation);
-    EXPECT_TRUE(refuses([&] { simulation.flow()->observe(); }, {"blew up", "flow.cells", "flow.courant"}));
+    EXPECT_TRUE(refuses([&] { flowOf(simulation)->observe(); }, {"blew up", "flow.cells", "flow.courant"}));
     scene.flow.force = {};
     EXPECT_TRUE(simulation.apply(scene));
-    EXPECT_EQ(simulation.flow()->observe().energy(), 0);
+    EXPECT_EQ(flowOf(simulation)->observe().energy(), 0);
 }
 
 TEST_P(Flows, EveryPresetMovesOnACoarseGrid) {
@@ -267,8 +267,8 @@ TEST_P(Flows, ElectronsDriftWithAConductingFluidAndItsFieldIsInTesla) {
         EXPECT_EQ(field[1].z, 0);
         runToEnd(simulation);
         EXPECT_NEAR((particlesOf(simulation)[0].x.x - 6) / simulation.time(), 3e4, 30) << integrator;
-        EXPECT_NEAR(simulation.flow()->time(), simulation.time() * 3e4 / 2,
-                    simulation.flow()->setup().stepTime);
+        EXPECT_NEAR(flowOf(simulation)->time(), simulation.time() * 3e4 / 2,
+                    flowOf(simulation)->setup().stepTime);
     }
 }
 

@@ -87,7 +87,7 @@ TEST_P(LiveThread, PausesStepsAndResets) {
     watcher.thread.send(command::Reset{});
     ASSERT_TRUE(watcher.sees([](const Snapshot& snapshot) { return snapshot.run == 2; }));
     EXPECT_EQ(watcher.latest->time, 0);
-    EXPECT_TRUE(watcher.latest->history.empty());
+    EXPECT_TRUE(watcher.latest->sources.front().history.empty());
 }
 
 TEST_P(LiveThread, ASnapshotHoldsTheParticlesOfItsStep) {

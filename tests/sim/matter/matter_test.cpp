@@ -183,8 +183,8 @@ TEST_P(InMatter, AnElectronSpiralsInWithTheFieldInAGasAndItsDriftIsNotBlamedOnTh
                                                   "region.0.size=[9,9,9]", "emission.scattering=false"}));
         runToEnd(simulation);
         ends.push_back(particlesOf(simulation)[0].x);
-        EXPECT_LT(simulation.measure().kinetic.mean(), 0.5 * 200e3 / kElectronRestEv);
-        EXPECT_NEAR(simulation.measure().drift.mean(), 0, 1e-5);
+        EXPECT_LT(momentsOf(simulation).kinetic.mean(), 0.5 * 200e3 / kElectronRestEv);
+        EXPECT_NEAR(momentsOf(simulation).drift.mean(), 0, 1e-5);
     }
     EXPECT_LT(length(ends[0] - ends[1]), 0.02 * 0.08) << "The first gyro-radius is 8 cm.";
 }

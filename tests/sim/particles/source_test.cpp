@@ -25,9 +25,9 @@ double kineticEnergy(const ParticleRecord& particle) {
 
 }  // namespace
 
-GYRO_SUITE_ON_EACH_BACKEND(Sources);
+GYRO_SUITE_ON_EACH_BACKEND(Starts);
 
-TEST_P(Sources, APointShinesEquallyEverywhere) {
+TEST_P(Starts, APointShinesEquallyEverywhere) {
     for (int axis = 0; axis < 3; ++axis) {
         EXPECT_TRUE(hasMean(atStart(device(), {}, [&](const auto& p) { return unit(p.u)[axis]; }), 0));
         EXPECT_TRUE(
@@ -39,7 +39,7 @@ TEST_P(Sources, APointShinesEquallyEverywhere) {
               0);
 }
 
-TEST_P(Sources, ABallAndABoxAreFilledEvenly) {
+TEST_P(Starts, ABallAndABoxAreFilledEvenly) {
     const Tally ball = atStart(device(), {"particles.source=ball", "particles.radius=2"},
                                [](const auto& p) { return dot(p.x, p.x); });
     EXPECT_TRUE(hasMean(ball, 4 * 0.6));
@@ -52,7 +52,7 @@ TEST_P(Sources, ABallAndABoxAreFilledEvenly) {
     }
 }
 
-TEST_P(Sources, ABeamHasOnlyTheWidthAndSpreadThatItIsGiven) {
+TEST_P(Starts, ABeamHasOnlyTheWidthAndSpreadThatItIsGiven) {
     std::vector<std::string> beam{"particles.source=beam", "particles.direction=[0,3,4]"};
     const Vec3d axis{0, 0.6, 0.8};
     EXPECT_LT(
@@ -64,7 +64,7 @@ TEST_P(Sources, ABeamHasOnlyTheWidthAndSpreadThatItIsGiven) {
     EXPECT_LT(atStart(device(), beam, [&](const auto& p) { return std::fabs(dot(p.x, axis)); }).max, 1e-15);
 }
 
-TEST_P(Sources, APowerLawHasItsMeanEnergy) {
+TEST_P(Starts, APowerLawHasItsMeanEnergy) {
     const double rest = Species{}.restEnergy();
     for (const auto& [index, mean] :
          {std::pair{2.0, std::log(100) / 0.99}, {1.0, 99 / std::log(100)}, {0.0, 50.5}}) {
@@ -79,7 +79,7 @@ TEST_P(Sources, APowerLawHasItsMeanEnergy) {
     }
 }
 
-TEST_P(Sources, AThermalSourceIsMaxwellJuttner) {
+TEST_P(Starts, AThermalSourceIsMaxwellJuttner) {
     // The mean of γ - 1 is K1(1/θ)/K2(1/θ) + 3θ - 1, which runs from 3θ/2 to 3θ.
     for (const auto& [theta, mean] : {std::pair{1e-7, 1.5e-7},
                                       {1.0, std::cyl_bessel_k(1, 1) / std::cyl_bessel_k(2, 1) + 2},
@@ -93,14 +93,14 @@ TEST_P(Sources, AThermalSourceIsMaxwellJuttner) {
     }
 }
 
-TEST_P(Sources, AFileGivesItsStartsInOrder) {
+TEST_P(Starts, AFileGivesItsStartsInOrder) {
     const TemporaryFolder folder;
     const std::string file = folder.write("start.csv", "x,y,z,ux,uy,uz\n1,2,3,4,5,6\n-1,0,0.5,0,0,0\n");
     EXPECT_EQ(particlesOf(Simulation(device(), sceneWith({"particles.file=" + file}))),
               (std::vector<ParticleRecord>{{0, {1, 2, 3}, {4, 5, 6}, 0, 0}, {1, {-1, 0, 0.5}, {}, 0, 0}}));
 }
 
-TEST_P(Sources, ARecycledBeamKeepsShiningEvenly) {
+TEST_P(Starts, ARecycledBeamKeepsShiningEvenly) {
     const Scene scene = sceneWith({"particles.count=20000", "particles.source=beam", "particles.recycle=true",
                                    "particles.bounds=10", "run.duration=300 ns", "run.steps=500"});
     std::array<int, 10> metres{};
@@ -113,7 +113,7 @@ TEST_P(Sources, ARecycledBeamKeepsShiningEvenly) {
     for (const int count : metres) EXPECT_NEAR(count, 2000, 200);
 }
 
-TEST_P(Sources, WithoutRecyclingAParticleStaysWhereItEnded) {
+TEST_P(Starts, WithoutRecyclingAParticleStaysWhereItEnded) {
     for (const auto& [limit, status] : {std::pair{"particles.bounds=10", Status::Escaped},
                                         {"particles.lifetime=35.5 ns", Status::Expired}}) {
         for (const ParticleRecord& particle : runScene(

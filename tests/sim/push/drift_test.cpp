@@ -10,7 +10,7 @@ constexpr double kKeV = 1000 * kElectronVolt;
 /// For an electron.
 Vec3d guidingCentre(Simulation& simulation) {
     const ParticleRecord particle = particlesOf(simulation).front();
-    const Vec3d b = simulation.field().background().at(particle.x);
+    const Vec3d b = simulation.field().meanAt(particle.x);
     return particle.x - cross(particle.u, b) * (kElectronMass * kLightSpeed / kElementaryCharge / dot(b, b));
 }
 
@@ -69,14 +69,15 @@ TEST_P(GuidingCentre, DriftsAcrossAGradientOfB) {
     scene.particles.energy = 1000 * kKeV;
     Simulation simulation(device(), scene);
     // v = p v |∇B| / (2 e B²), where |∇B|/B = 3/r. Electrons go east.
-    const double expected = 1.5 * simulation.scales().gyroRadius * simulation.scales().speed / 25'484e3;
+    const double expected =
+        1.5 * simulation.scales().first().gyroRadius * simulation.scales().first().speed / 25'484e3;
     EXPECT_NEAR(meanDrift(simulation).y / expected, 1, 1e-3);
 }
 
 TEST_P(GuidingCentre, BouncesInADipoleWithTheTheoreticalPeriod) {
     for (const double pitch : {0.6, 1.2}) {
         Simulation simulation(device(), beltElectron(pitch));
-        const double expected = 25'484e3 / simulation.scales().speed * bounceIntegral(pitch);
+        const double expected = 25'484e3 / simulation.scales().first().speed * bounceIntegral(pitch);
         double height = 0;
         double previous = 0;
         while (previous >= 0 || height < 0) {

@@ -56,8 +56,8 @@ TEST_P(Integrators, GyrateWithTheRightRadiusPeriodAndSenseFrom1KeVTo1PeV) {
                     ASSERT_LT(length(particlesOf(simulation)[0].x - expected), tolerance)
                         << integrator << ' ' << species << ' ' << energy;
                 }
-                EXPECT_NEAR(simulation.scales().gyroRadius / exact.radius, 1, 1e-12);
-                EXPECT_NEAR(simulation.scales().gyroPeriod / exact.period, 1, 1e-12);
+                EXPECT_NEAR(simulation.scales().first().gyroRadius / exact.radius, 1, 1e-12);
+                EXPECT_NEAR(simulation.scales().first().gyroPeriod / exact.period, 1, 1e-12);
             }
         }
     }
@@ -112,7 +112,7 @@ TEST_P(Integrators, AccelerateHyperbolicallyInAnElectricField) {
 TEST_P(Integrators, RunWithZeroParticles) {
     for (const char* particles : {"particles.count=0", "seed=1"}) {
         Simulation simulation(device(), sceneWith({particles, "field.turbulence.modes=5", "run.steps=3"}));
-        EXPECT_TRUE(runToEnd(simulation).empty());
+        EXPECT_TRUE(runToEnd(simulation).front().empty());
         EXPECT_EQ(simulation.stepsTaken(), 3);
     }
 }

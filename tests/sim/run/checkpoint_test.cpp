@@ -31,7 +31,7 @@ std::vector<Scene> scenesOfEveryKind() {
 void runUntil(Simulation& simulation, std::int64_t last) {
     for (std::int64_t step = simulation.stepsOfRunDone() + 1; step <= last; ++step) {
         simulation.takeStep(step);
-        if (simulation.flow() != nullptr && step % 2 == 0) simulation.flow()->observe();
+        if (flowOf(simulation) != nullptr && step % 2 == 0) flowOf(simulation)->observe();
     }
 }
 
@@ -50,13 +50,13 @@ std::unique_ptr<Simulation> resumed(Device& device, const std::string& file) {
 
 /// What a user can see of it. It does not go through serialize(), so it would show what that forgets.
 auto visibleStateOf(Simulation& simulation) {
-    Flow* flow = simulation.flow();
+    Flow* flow = flowOf(simulation);
     const FlowSample sample = flow != nullptr ? flow->observe() : FlowSample{};
     return std::tuple(simulation.time(), simulation.stepsTaken(), particlesOf(simulation),
-                      simulation.emissionTotals(),
-                      simulation.emission() != nullptr ? simulation.emission()->tallies().map()
-                                                       : std::vector<std::uint64_t>(),
-                      simulation.measure().field.sum, sample.time, sample.energy(), sample.drag,
+                      emissionTotalsOf(simulation),
+                      emissionOf(simulation) != nullptr ? emissionOf(simulation)->tallies().map()
+                                                        : std::vector<std::uint64_t>(),
+                      momentsOf(simulation).field.sum, sample.time, sample.energy(), sample.drag,
                       sample.maxVorticity, flow != nullptr ? flow->tracers().read() : std::vector<Vec3d>());
 }
 
@@ -111,14 +111,14 @@ TEST_P(Checkpoints, KeepAFlowThatWasEditedAndStirred) {
     const TemporaryFolder folder;
     Scene scene = presetWith("cylinder", {"flow.cells=[110,21,1]", "flow.reynolds=2"});
     Simulation first(device(), scene);
-    first.flow()->advanceTo(31);
+    flowOf(first)->advanceTo(31);
     scene.flow.reynolds = 1;
     scene.obstacle.center = Vec3d{5, 2, 0};
     ASSERT_FALSE(first.apply(scene));
-    ASSERT_NE(first.flow()->setup().speed, FlowSetup::of(scene.flowInputs()).speed);
-    first.flow()->stir({8, 2, 0}, {0, 1, 0});
+    ASSERT_NE(flowOf(first)->setup().speed, FlowSetup::of(scene.flowInputs()).speed);
+    flowOf(first)->stir({8, 2, 0}, {0, 1, 0});
     const auto second = resumed(device(), saved(first, scene, folder.path("edited.gyro")));
-    for (Simulation* simulation : {&first, second.get()}) simulation->flow()->advanceTo(90);
+    for (Simulation* simulation : {&first, second.get()}) flowOf(*simulation)->advanceTo(90);
     EXPECT_TRUE(visibleStateOf(*second) == visibleStateOf(first));
 }
 
@@ -134,15 +134,15 @@ TEST_P(GpuCheckpoints, OpenOnTheOtherBackEnd) {
                 runUntil(first, pause);
                 const auto second = resumed(*to, saved(first, scene, folder.path("half.gyro")));
                 EXPECT_EQ(particlesOf(*second), particlesOf(first));
-                EXPECT_TRUE(second->emissionTotals() == first.emissionTotals());
+                EXPECT_TRUE(emissionTotalsOf(*second) == emissionTotalsOf(first));
 
                 for (Simulation* simulation : {&first, second.get()}) runUntil(*simulation, pause + 3);
                 EXPECT_EQ(second->time(), first.time());
                 if (scene.particles.enabled) {
-                    EXPECT_NEAR(second->measure().kinetic.mean() / first.measure().kinetic.mean(), 1, 1e-3);
+                    EXPECT_NEAR(momentsOf(*second).kinetic.mean() / momentsOf(first).kinetic.mean(), 1, 1e-3);
                 }
                 if (scene.flow.enabled) {
-                    EXPECT_NEAR(second->flow()->observe().energy() / first.flow()->observe().energy(), 1,
+                    EXPECT_NEAR(flowOf(*second)->observe().energy() / flowOf(first)->observe().energy(), 1,
                                 1e-4);
                 }
             }
@@ -197,15 +197,20 @@ TEST(Shares, CoverTheIdsOnceAndGiveTheSameMomentsToTheBit) {
         runUntil(whole, 2);
         for (const std::size_t parts : {2U, 3U, 7U}) {
             std::vector<ParticleRecord> particles;
-            std::vector<Moments> branches;
+            std::vector<Displacements> branches;
             for (std::size_t index = 0; index < parts; ++index) {
                 Simulation part(*device, scene, 0, {index, parts});
                 runUntil(part, 2);
                 std::ranges::copy(particlesOf(part), std::back_inserter(particles));
-                std::ranges::copy(part.measureBranches(), std::back_inserter(branches));
+                const Particles& source = *part.sources().front();
+                const AddToDisplacements add{source.view(), {0, 0, 1}, part.time()};
+                std::ranges::copy(Reduction<Displacements>().branches(*device, source.count(), add,
+                                                                      part.partition().blockOf(count)),
+                                  std::back_inserter(branches));
             }
             EXPECT_TRUE(particles == particlesOf(whole)) << count << " in " << parts;
-            EXPECT_EQ(momentsOf(branches).across.squares, whole.measure().across.squares)
+            EXPECT_EQ(Reduction<Displacements>::merged(branches).across.squares,
+                      momentsOf(whole).across.squares)
                 << count << " in " << parts;
         }
     }

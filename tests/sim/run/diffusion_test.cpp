@@ -20,26 +20,26 @@ GYRO_SUITE_ON_EACH_BACKEND(Spreading);
 TEST_P(Spreading, FreeFlightHasTheBallisticCoefficientAndItsStandardError) {
     Simulation simulation(device(), sceneWith({"particles.count=100003", "particles.source=ball",
                                                "run.duration=1 us", "run.steps=4"}));
-    const std::vector<DiffusionRow> rows = runToEnd(simulation);
+    const std::vector<DiffusionRow> rows = runToEnd(simulation).front();
     ASSERT_EQ(rows.size(), 4U);
     for (const DiffusionRow& row : rows) {
         // The squared cosine of an isotropic direction has the mean 1/3 and the variance 4/45.
-        const double scale = square(simulation.scales().speed) * row.time / 2;
+        const double scale = square(simulation.scales().first().speed) * row.time / 2;
         EXPECT_NEAR((row.value.x + row.value.y + row.value.z) / scale, 1, 1e-12);
         EXPECT_NEAR(row.value.y, scale / 3, 4 * row.error.y);
         EXPECT_NEAR(row.error.y / (scale * std::sqrt(4.0 / 45 / 100'003)), 1, 0.01);
     }
-    for (const std::uint32_t count : simulation.measure().pitch) EXPECT_TRUE(count == 0 || count == 100'003);
+    for (const std::uint32_t count : momentsOf(simulation).pitch) EXPECT_TRUE(count == 0 || count == 100'003);
 }
 
 TEST_P(Spreading, InAUniformFieldParticlesMoveAlongItAndNotAcross) {
     const Scene scene = sceneWith({"particles.count=20000", "field.uniform=[1 mT,1 mT,0]",
                                    "run.integrator=boris", "run.steps_per_orbit=16"});
-    const SweepPoint point = measureDiffusion(device(), scene, 1);
+    const SweepPoint point = measureDiffusion(device(), scene, 1).front();
     EXPECT_LT(std::fabs(point.diffusion.across), 1e-3 * point.diffusion.parallel);
     EXPECT_TRUE(mentions(point.warnings.at(0), {"mean free paths"}));
-    for (const std::uint32_t count : Simulation(device(), scene).measure().pitch)
-        EXPECT_NEAR(count, 1000, 130);
+    Simulation atStart(device(), scene);
+    for (const std::uint32_t count : momentsOf(atStart).pitch) EXPECT_NEAR(count, 1000, 130);
 }
 
 TEST_P(Spreading, InOneImportedFieldSaysWhatItsErrorLeavesOut) {
@@ -47,7 +47,7 @@ TEST_P(Spreading, InOneImportedFieldSaysWhatItsErrorLeavesOut) {
     const Scene scene =
         sceneWith({"field.turbulence.file=" + folder.write("modes.csv", "0,0,0.01,1e-3,0,0,0\n"),
                    "particles.file=" + folder.write("starts.csv", "0,0,0,1,1,0\n0,0,0,3,0,1\n")});
-    const SweepPoint point = measureDiffusion(device(), scene, 4);
+    const SweepPoint point = measureDiffusion(device(), scene, 4).front();
     EXPECT_GT(point.error, 0);
     EXPECT_TRUE(mentions(point.warnings.at(0), {"only one field"}));
 }
@@ -65,7 +65,7 @@ TEST_P(Spreading, InTurbulenceMatchesCrpropa) {
                                rigidity * kCorrelationLength * kElementaryCharge * 1e-7 * kLightSpeed),
                        "run.integrator=boris", setting("run.duration", 50 * kCorrelationLength / kLightSpeed),
                        "run.steps=1500"});
-        const SweepPoint point = measureDiffusion(device(), scene, 8);
+        const SweepPoint point = measureDiffusion(device(), scene, 8).front();
         EXPECT_NEAR(point.diffusion.mean / (kLightSpeed * kCorrelationLength * expected), 1, 0.1) << rigidity;
         EXPECT_GT(point.error, 0.002 * point.diffusion.mean);
         EXPECT_LT(point.error, 0.05 * point.diffusion.mean);

@@ -19,7 +19,7 @@ TEST(OneSeed, GivesOneResultWithAnyThreadCount) {
         Scene scene = smallStorm();
         scene.seed = seed;
         Simulation simulation(cpu, scene);
-        const double diffusion = runToEnd(simulation).back().value.x;
+        const double diffusion = runToEnd(simulation).front().back().value.x;
         return std::pair(particlesOf(simulation), diffusion);
     };
     const auto expected = resultWith(1, 1);
@@ -41,12 +41,12 @@ TEST_P(Running, AFieldEditLetsTheParticlesFlyOnAndASourceEditRestartsThem) {
     Simulation simulation(device(), scene);
     simulation.takeStep(1);
     const std::vector<ParticleRecord> before = particlesOf(simulation);
-    const double strength = simulation.measure().field.mean();
+    const double strength = momentsOf(simulation).field.mean();
 
     scene.field.turbulence.rms *= 3;
     EXPECT_FALSE(simulation.apply(scene));
     EXPECT_TRUE(particlesOf(simulation) == before);
-    EXPECT_NEAR(simulation.measure().field.mean() / strength, 3, 0.05);
+    EXPECT_NEAR(momentsOf(simulation).field.mean() / strength, 3, 0.05);
 
     scene.particles.count = 77;
     EXPECT_TRUE(simulation.apply(scene));
@@ -82,7 +82,7 @@ TEST_P(Running, TheResolvedSceneRepeatsTheRun) {
     Simulation simulation(
         device(), sceneWith({"particles.count=50", "particles.recycle=true", "field.turbulence.modes=200"}));
     runToEnd(simulation);
-    EXPECT_EQ(runScene(device(), simulation.resolvedScene()), particlesOf(simulation));
+    EXPECT_EQ(runScene(device(), resolvedSceneOf(simulation)), particlesOf(simulation));
 }
 
 TEST_P(Running, AStepTooLongForTheOrbitGetsAWarning) {
@@ -106,13 +106,13 @@ TEST_P(Running, TheAutomaticStepKeepsEnergyAndACoarseOneIsReported) {
             Simulation simulation(device(), sceneWith({integrator, energy, "particles.count=64",
                                                        "field.turbulence.modes=256"}));
             runToEnd(simulation);
-            EXPECT_NEAR(simulation.measure().drift.mean(), 0, 0.01) << integrator << ' ' << energy;
+            EXPECT_NEAR(momentsOf(simulation).drift.mean(), 0, 0.01) << integrator << ' ' << energy;
         }
     }
     Simulation coarse(
         device(), sceneWith({"run.steps_per_orbit=32", "particles.count=64", "field.turbulence.modes=256"}));
     runToEnd(coarse);
-    EXPECT_TRUE(mentions(coarse.warnings(coarse.measure()).at(0), {"energy has drifted", "boris"}));
+    EXPECT_TRUE(mentions(warningsOf(coarse).at(0), {"energy has drifted", "boris"}));
 }
 
 TEST_P(Running, TheStepSuitsTheStrongestFieldThatParticlesReach) {
@@ -133,7 +133,7 @@ TEST_P(Running, DriftIsSeenInEndedParticlesAndApartFromElectricWork) {
         Simulation simulation(device(), sceneWith({"particles.count=9", "field.uniform=[0,0,1 mT]",
                                                    "field.electric=[20 kV/m,0,5 kV/m]", steps, more}));
         runToEnd(simulation);
-        return std::pair(simulation.measure().drift.mean(), simulation.warnings(simulation.measure()).size());
+        return std::pair(momentsOf(simulation).drift.mean(), warningsOf(simulation).size());
     };
     EXPECT_NEAR(driftOf("run.steps_per_orbit=128", "seed=1").first, 0, 1e-6);
     EXPECT_EQ(driftOf("run.steps_per_orbit=8", "particles.lifetime=1.5 us").second, 1U);
@@ -155,8 +155,8 @@ TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
         if (scene.field.table.gigabytes) scene.field.table.gigabytes = 0.2;
         Simulation simulation(device(), scene);
         EXPECT_TRUE(simulation.scales().warnings.empty()) << preset.name;
-        EXPECT_FALSE(runToEnd(simulation).empty()) << preset.name;
-        EXPECT_NEAR(simulation.measure().drift.mean(), 0, 2e-3) << preset.name;
+        EXPECT_FALSE(runToEnd(simulation).front().empty()) << preset.name;
+        EXPECT_NEAR(momentsOf(simulation).drift.mean(), 0, 2e-3) << preset.name;
     }
 }
 

@@ -9,6 +9,8 @@ GYRO_RUN_ON_GPU(RescaleHalves);
 GYRO_RUN_ON_GPU(PackChunk);
 GYRO_RUN_ON_GPU(PlaceNodes);
 GYRO_RUN_ON_GPU(KeyByCell);
+GYRO_RUN_ON_GPU(PointsToLocal);
+GYRO_RUN_ON_GPU(ValuesToWorld);
 GYRO_RUN_ON_GPU(FoldRun<Peak, AddToPeak>);
 GYRO_RUN_ON_GPU(FoldRun<Peak, AddPartial<Peak>>);
 

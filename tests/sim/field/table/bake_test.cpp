@@ -17,7 +17,8 @@ Scene bakedScene(std::vector<std::string> settings) {
 GYRO_SUITE_ON_EACH_BACKEND(Baking);
 
 TEST_P(Baking, NestedGridsHoldTheirWavesEverywhereWithThePowerThatInterpolationKeeps) {
-    Field field(device(), bakedScene({"field.uniform=[0,0,2 mT]", "field.table.origin=[3,4,5]"}));
+    const Field field =
+        fieldOf(device(), bakedScene({"field.uniform=[0,0,2 mT]", "field.table.origin=[3,4,5]"}));
     const TableReport& report = *field.table()->report();
     const BakePlan& plan = *field.table()->bake();
     EXPECT_EQ(report.bands.size(), 5U);
@@ -47,10 +48,9 @@ TEST_P(Baking, NestedGridsHoldTheirWavesEverywhereWithThePowerThatInterpolationK
     const auto exact = [&](Vec3d x) { return referenceSum(baked, x) + Vec3d{0, 0, 2e-3}; };
     EXPECT_LT(worstError(field, {{3, 4, 5}}, exact), 1e-7);
     EXPECT_LT(worstError(field, pointsWithin(1e7, 300), exact), 1e-4);
-    Field cubic(device(),
-                bakedScene({"field.uniform=[0,0,2 mT]", "field.table.origin=[3,4,5]",
-                            "field.table.interpolation=tricubic"}),
-                &field);
+    const Scene tricubic = bakedScene(
+        {"field.uniform=[0,0,2 mT]", "field.table.origin=[3,4,5]", "field.table.interpolation=tricubic"});
+    const Field cubic(device(), {tricubic.field, tricubic.launch, 1, {}}, &field);
     EXPECT_LT(worstError(cubic, pointsWithin(1e7, 300), exact), 1e-5);
     EXPECT_LT(cubic.table()->report()->bands[0].divergence, report.bands[0].divergence / 5);
 }
@@ -58,10 +58,10 @@ TEST_P(Baking, NestedGridsHoldTheirWavesEverywhereWithThePowerThatInterpolationK
 TEST_P(Baking, ABoxStandsInForAllButTheUniformPartAndIsZeroOutside) {
     const std::vector<std::string> parts{"field.mirror.ratio=3", "field.uniform=[10 mT,0,0]",
                                          "field.turbulence.modes=20", "field.turbulence.shortest=1"};
-    Field exact(device(), sceneWith(parts));
+    const Field exact = fieldOf(device(), sceneWith(parts));
     Scene scene = sceneWith(parts);
     scene.field.table = sceneWith({"field.table.bake=true", "field.table.outside=zero"}).field.table;
-    Field baked(device(), scene);
+    const Field baked = fieldOf(device(), scene);
     EXPECT_LT(
         worstError(baked, pointsWithin(1.4, 50), [&](Vec3d x) { return exact.probe(std::vector{x})[0]; }),
         3e-4);
@@ -69,7 +69,7 @@ TEST_P(Baking, ABoxStandsInForAllButTheUniformPartAndIsZeroOutside) {
     scene.particles =
         sceneWith({"particles.count=9", "particles.source=ball", "particles.radius=9"}).particles;
     Simulation simulation(device(), scene);
-    EXPECT_TRUE(mentions(simulation.warnings(simulation.measure()).back(), {"left the baked box"}));
+    EXPECT_TRUE(mentions(warningsOf(simulation).back(), {"left the baked box"}));
     EXPECT_LT(baked.table()->report()->bands.at(0).error, 1e-3);
 }
 
@@ -77,25 +77,27 @@ TEST_P(Baking, WarnsOfAGridThatCannotResolveTheShortestWaveAndCountsWhatItLost) 
     const Simulation simulation(device(), bakedScene({"field.table.bands=1", "field.table.spacing=5"}));
     EXPECT_TRUE(
         mentions(simulation.scales().warnings.at(0), {"cannot resolve its shortest wave, 1 m", "5 m"}));
-    const Field field(device(), simulation.scene());
+    const Field field = fieldOf(device(), simulation.scene());
     EXPECT_LT(field.table()->report()->bands.at(0).powerKept, 0.8);
 
-    const Field nested(device(), bakedScene({"field.table.spacing=20 cm"}));
+    const Field nested = fieldOf(device(), bakedScene({"field.table.spacing=20 cm"}));
     EXPECT_EQ(nested.table()->report()->bands.back().spacing, 0.2);
     EXPECT_TRUE(nested.table()->report()->warnings.empty());
 }
 
 TEST_P(Baking, NeedsNoSamplesAlongAnAxisOnWhichNoWaveVariesAndKeepsAnObliqueWaveAsGiven) {
     for (const auto& [geometry, cells] : {std::pair{"slab", "[1,1,4096]"}, {"2d", "[200,200,1]"}}) {
-        const Field field(device(), bakedScene({std::string("field.turbulence.geometry=") + geometry,
-                                                std::string("field.table.cells=") + cells}));
+        const Field field =
+            fieldOf(device(), bakedScene({std::string("field.turbulence.geometry=") + geometry,
+                                          std::string("field.table.cells=") + cells}));
         EXPECT_TRUE(field.table()->report()->warnings.empty()) << geometry;
         for (const BandReport& band : field.table()->report()->bands)
             EXPECT_NEAR(band.powerKept, 0.97, 0.03) << geometry;
     }
     const TemporaryFolder folder;
-    Field oblique(device(), sceneWith({"field.table.bake=true",
-                                       "field.turbulence.file=" + folder.write("m.csv", "1,0,0,1,1,1,0\n")}));
+    const Field oblique =
+        fieldOf(device(), sceneWith({"field.table.bake=true",
+                                     "field.turbulence.file=" + folder.write("m.csv", "1,0,0,1,1,1,0\n")}));
     EXPECT_LT(length(oblique.probe(std::vector<Vec3d>(1))[0] - Vec3d{1, 1, 1}), 1.8e-5 * std::sqrt(3))
         << "The worst of a CPU's cosine.";
 }
@@ -122,7 +124,7 @@ TEST_P(Baking, TheResolvedSceneRepeatsTheRun) {
                                                    "field.turbulence.modes=20", "field.turbulence.shortest=5",
                                                    "field.table.bake=true", choice}));
         runToEnd(simulation);
-        const LoadedScene again = parseScene(toToml(simulation.resolvedScene(), "."), "again", ".");
+        const LoadedScene again = parseScene(toToml(resolvedSceneOf(simulation), "."), "again", ".");
         EXPECT_EQ(again.warnings, std::vector<std::string>()) << choice;
         EXPECT_EQ(runScene(device(), again.scene), particlesOf(simulation)) << choice;
     }
@@ -133,9 +135,9 @@ TEST_P(Baking, DiffusionAgreesWithTheModeSumsWithinATenth) {
         sceneWith({"field.turbulence.modes=256", "field.turbulence.shortest=1", "field.turbulence.rms=0.4 mT",
                    "particles.count=1200", "particles.source=ball", "particles.radius=1e5",
                    "run.integrator=boris", "run.duration=4 us", "run.steps=1200"});
-    const SweepPoint summed = measureDiffusion(device(), scene, 6);
+    const SweepPoint summed = measureDiffusion(device(), scene, 6).front();
     scene.field.table = bakedScene({}).field.table;
-    const SweepPoint baked = measureDiffusion(device(), scene, 6);
+    const SweepPoint baked = measureDiffusion(device(), scene, 6).front();
     EXPECT_NEAR(baked.diffusion.mean / summed.diffusion.mean, 1, 0.1);
 }
 

@@ -135,7 +135,7 @@ std::map<std::string, std::string> placedFiles() {
             {"binary.vtk", legacyImage("BINARY", binary<float>(density, true), binary<float>(values, true))}};
 }
 
-std::vector<double> bxAt(Field field, const std::vector<Vec3d>& points) {
+std::vector<double> bxAt(const Field& field, const std::vector<Vec3d>& points) {
     std::vector<double> values;
     for (const Vec3d b : field.probe(points)) values.push_back(b.x);
     return values;
@@ -152,7 +152,7 @@ TEST_P(GridFiles, EveryFormatHasItsAxesAndComponentsInOrder) {
                            std::vector<std::string> settings) {
         for (const char* storage : {"storage=fp32", "storage=chunk-fp16"}) {
             settings.emplace_back(storage);
-            Field field(device(), tableScene(folder.write(name, content), settings));
+            const Field field = fieldOf(device(), tableScene(folder.write(name, content), settings));
             EXPECT_EQ(field.probe(samplesOf(kGridNodes, place)), samplesOf(kGridNodes, numbered))
                 << name << storage;
             EXPECT_LT(
@@ -169,15 +169,15 @@ TEST_P(GridFiles, EveryFormatHasItsAxesAndComponentsInOrder) {
 // The values are those of CRPropa 3 (commit db97df14) for this grid.
 TEST_P(GridFiles, InterpolateAsCrpropaDoes) {
     const TemporaryFolder folder;
-    const auto fieldOf = [&](const std::string& flags) {
-        return Field(device(), tableScene(folder.write("grid.txt", crpropaText(flags))));
+    const auto withFlags = [&](const std::string& flags) {
+        return fieldOf(device(), tableScene(folder.write("grid.txt", crpropaText(flags))));
     };
-    EXPECT_EQ(bxAt(fieldOf("reflective: 0"),
+    EXPECT_EQ(bxAt(withFlags("reflective: 0"),
                    {{10.5, 21, 32}, {11, 22, 34}, {11.5, 25, 44}, {10, 20, 30}, {12.5, 27, 48}}),
               (std::vector<double>{0, 55.5, 123, 61.5, 0}));
-    EXPECT_EQ(bxAt(fieldOf("reflective: 1"), {{10, 20, 30}, {9.5, 21, 32}, {12.5, 21, 32}}),
+    EXPECT_EQ(bxAt(withFlags("reflective: 1"), {{10, 20, 30}, {9.5, 21, 32}, {12.5, 21, 32}}),
               (std::vector<double>{0, 0, 100}));
-    EXPECT_EQ(bxAt(fieldOf("reflective: 0\tclipVolume: 1"), {{10, 20, 30}, {9.99, 22, 34}, {11, 22, 34}}),
+    EXPECT_EQ(bxAt(withFlags("reflective: 0\tclipVolume: 1"), {{10, 20, 30}, {9.99, 22, 34}, {11, 22, 34}}),
               (std::vector<double>{61.5, 0, 55.5}));
 }
 
@@ -189,11 +189,11 @@ TEST_P(GridFiles, EveryFormatIsRefusedWhereverItIsCutShort) {
         // Closing tags may follow the last number.
         for (std::size_t size = 0; size + 40 < content.size(); size += 7) {
             const std::string file = folder.write(name, content.substr(0, size));
-            ASSERT_TRUE(refuses([&] { Field(device(), tableScene(file, {"cells=[2,3,4]"})); }, {name}))
+            ASSERT_TRUE(refuses([&] { fieldOf(device(), tableScene(file, {"cells=[2,3,4]"})); }, {name}))
                 << name << size;
         }
         const std::string file = folder.write(name, content.substr(0, content.size() - 50));
-        EXPECT_TRUE(refuses([&] { Field(device(), tableScene(file, {"cells=[2,3,4]"})); }, {"truncated"}))
+        EXPECT_TRUE(refuses([&] { fieldOf(device(), tableScene(file, {"cells=[2,3,4]"})); }, {"truncated"}))
             << name;
     }
 }
@@ -202,7 +202,7 @@ TEST_P(GridFiles, NoDamageToCompressedDataChangesAValueUnnoticed) {
     const TemporaryFolder folder;
     const std::string whole = zlibImage();
     const auto valuesOf = [&](const std::string& content) {
-        return Field(device(), tableScene(folder.write("a.vti", content), {"origin=[0,0,0]", "spacing=1"}))
+        return fieldOf(device(), tableScene(folder.write("a.vti", content), {"origin=[0,0,0]", "spacing=1"}))
             .probe(samplesOf(kGridNodes, [](Vec3d x) { return x; }));
     };
     for (std::size_t i = whole.find("_AAAA") + 5; whole[i] != '<'; ++i) {
@@ -219,7 +219,8 @@ TEST_P(GridFiles, AreRefusedWithTheCause) {
     const TemporaryFolder folder;
     const auto load = [&](const char* name, const std::string& content,
                           const std::vector<std::string>& settings = {}) {
-        return [this, scene = tableScene(folder.write(name, content), settings)] { Field(device(), scene); };
+        return
+            [this, scene = tableScene(folder.write(name, content), settings)] { fieldOf(device(), scene); };
     };
     const auto spoilt = [](double value) {
         return [value](Vec3d node) { return Vec3d{0, node == Vec3d{1, 0, 2} ? value : 1, 0}; };
@@ -234,8 +235,8 @@ TEST_P(GridFiles, AreRefusedWithTheCause) {
     EXPECT_TRUE(refuses(load("a.npy", npyOf(kGridNodes, numbered), {"cells=4"}), {"2 × 3 × 4", "4 × 4 × 4"}));
     EXPECT_TRUE(refuses(load("a.raw", raw), {"no header", "field.table.cells"}));
     EXPECT_TRUE(refuses(load("a.raw", raw, {"cells=2"}), {"another shape", "96 bytes", "288"}));
-    const Field unended(device(),
-                        tableScene(folder.write("b.txt", crpropaText().substr(0, crpropaText().size() - 1))));
+    const Field unended = fieldOf(
+        device(), tableScene(folder.write("b.txt", crpropaText().substr(0, crpropaText().size() - 1))));
     EXPECT_TRUE(mentions(unended.table()->report()->warnings.at(0), {"no line end", "truncated"}));
     EXPECT_TRUE(refuses(load("a.txt", crpropaText() + "1 2 3\n"), {"another shape"}));
     EXPECT_TRUE(refuses(load("a.txt", replaceAll(crpropaText(), "1.25", "1,25")), {"line 3", "1,25"}));
@@ -263,7 +264,7 @@ TEST_P(GridFiles, OneTooLargeIsRefusedBeforeItIsReadWithWhatWouldFit) {
     const std::string header = npyHeader("'<f4'", {side, side, side, 3});
     std::filesystem::resize_file(folder.write("big.npy", header), header.size() + 12 * side * side * side);
     device().setProgressSink([](std::string_view task, double) { throw Error("{} has begun", task); });
-    EXPECT_TRUE(refuses([&] { Field(device(), tableScene(folder.path("big.npy"))); },
+    EXPECT_TRUE(refuses([&] { fieldOf(device(), tableScene(folder.path("big.npy"))); },
                         {"big.npy", fmt::format("{0} × {0} × {0} needs", side), "³ would fit",
                          "all of it with storage = \"fp16\""}));
 }
@@ -275,7 +276,7 @@ TEST(Fuzzing, Grids) {
             const Words settings =
                 name.ends_with(".raw") || name.ends_with(".dat") ? Words{"cells=[2,3,4]"} : Words{};
             EXPECT_TRUE(survivesMutations(name, bytes, [&](const std::string& file) {
-                Field(*device, tableScene(file, settings)).probe(pointsAmong(kGridNodes, 3));
+                fieldOf(*device, tableScene(file, settings)).probe(pointsAmong(kGridNodes, 3));
             }));
         }
     }

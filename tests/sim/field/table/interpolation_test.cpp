@@ -27,8 +27,8 @@ TEST_P(Interpolating, ReproducesALinearFieldToTheRoundingOfEachStorage) {
                                         {"storage=fp16", 40 * 0x1p-11},
                                         {"storage=chunk-fp16", 8 * 0x1p-11},
                                         {"storage=chunk-bytes", 8 / 254.0 * 1.2}}) {
-        Field field(device(), tableScene(file, {choice, "origin=[-3,100,0.5]", "spacing=[10 cm,2,0.3]",
-                                                "outside=zero"}));
+        const Field field = fieldOf(device(), tableScene(file, {choice, "origin=[-3,100,0.5]",
+                                                                "spacing=[10 cm,2,0.3]", "outside=zero"}));
         EXPECT_LT(worstError(field, points,
                              [&](Vec3d x) { return sloping(scaled(x - origin, reciprocal(spacing))); }),
                   bound)
@@ -48,7 +48,8 @@ TEST_P(Interpolating, ConvergesAtSecondAndFourthOrderUpToTheFaces) {
             const int side = outside == "zero" ? cells + 1 : cells;
             const std::string file = folder.write(
                 "b.npy", npyOf({side, side, side}, [&](Vec3d node) { return smooth(node / cells); }));
-            Field field(device(), tableScene(file, {setting("spacing", 1.0 / cells), "outside=" + outside,
+            const Field field =
+                fieldOf(device(), tableScene(file, {setting("spacing", 1.0 / cells), "outside=" + outside,
                                                     "interpolation=" + interpolation}));
             const Vec3d periods = outside == "zero" ? Vec3d{} : Vec3d{-7, 50, 1};
             const auto middleOf = [&](Vec3d cell) { return (cell + Vec3d{0.5, 0.5, 0.5}) / cells + periods; };
@@ -63,7 +64,8 @@ TEST_P(Interpolating, IsZeroPastTheOuterSamplesAndUniformAlongASideOfOne) {
     const TemporaryFolder folder;
     const std::string file = folder.write("b.npy", npyOf({3, 2, 1}, sloping));
     for (const char* choice : {"storage=fp32", "storage=chunk-bytes", "interpolation=tricubic"}) {
-        Field field(device(), tableScene(file, {choice, "spacing=1", "outside=zero", "unit=1 uT"}));
+        const Field field =
+            fieldOf(device(), tableScene(file, {choice, "spacing=1", "outside=zero", "unit=1 uT"}));
         EXPECT_EQ(field.probe(std::vector<Vec3d>{{-0.01, 0, 0}, {2.01, 0, 0}, {1, 1.01, 0}}),
                   std::vector<Vec3d>(3))
             << choice;
@@ -80,8 +82,8 @@ TEST_P(Interpolating, HalvesKeepThreeDigitsOfAFieldThatGrowsThroughItsFile) {
     const auto growing = [](Vec3d x) {
         return Vec3d{1, -2, 3} * (1e-15 * std::pow(10, std::round(x.x) / 20));
     };
-    Field field(device(),
-                tableScene(folder.write("b.npy", npyOf(nodes, growing)), {"storage=fp16", "spacing=1"}));
+    const Field field = fieldOf(
+        device(), tableScene(folder.write("b.npy", npyOf(nodes, growing)), {"storage=fp16", "spacing=1"}));
     for (int x = 0; x < nodes.x; ++x) {
         const Vec3d point{static_cast<double>(x), 7, 49};
         ASSERT_LT(worstError(field, {point}, growing), 0x1p-11 * length(growing(point))) << x;
@@ -92,8 +94,8 @@ TEST_P(Interpolating, AddsToTheOtherPartsAndGivesTheRunItsScales) {
     const TemporaryFolder folder;
     const std::string file = folder.write("b.npy", npyOf({2, 2, 2}, [](Vec3d) { return Vec3d{0, 0, 1e-3}; }));
     const std::vector<std::string> parts{"field.turbulence.modes=8", "field.uniform=[1 mT,0,0]"};
-    Field others(device(), sceneWith(parts));
-    Field all(device(), sceneWith({parts[0], parts[1], "field.table.file=" + file}));
+    const Field others = fieldOf(device(), sceneWith(parts));
+    const Field all = fieldOf(device(), sceneWith({parts[0], parts[1], "field.table.file=" + file}));
     EXPECT_LT(worstError(all, pointsWithin(9, 20),
                          [&](Vec3d x) { return others.probe(std::vector{x})[0] + Vec3d{0, 0, 1e-3}; }),
               1e-10);
@@ -102,7 +104,7 @@ TEST_P(Interpolating, AddsToTheOtherPartsAndGivesTheRunItsScales) {
     Simulation simulation(
         device(), sceneWith({"field.table.file=" + file, "particles.count=1", "particles.source=beam"}));
     runToEnd(simulation);
-    EXPECT_NEAR(simulation.scales().gyroRadius, 4.743, 1e-3);
+    EXPECT_NEAR(simulation.scales().first().gyroRadius, 4.743, 1e-3);
     EXPECT_LT(length(particlesOf(simulation)[0].x), 1e-3 * 4.743);
     EXPECT_TRUE(mentions(simulation.scales().warnings.at(0), {"spacing", "1 m apart"}));
 }
@@ -115,8 +117,8 @@ TEST_P(Interpolating, TheAutomaticStepResolvesAStrongSpotInAWeakField) {
         sceneWith({"particles.count=1", "particles.position=[20,20,20]", "particles.source=beam"}).particles;
     Simulation simulation(device(), scene);
     runToEnd(simulation);
-    EXPECT_NEAR(simulation.scales().field, 1, 1e-6);
-    EXPECT_NEAR(simulation.measure().drift.mean(), 0, 1e-4);
+    EXPECT_NEAR(simulation.scales().first().field, 1, 1e-6);
+    EXPECT_NEAR(momentsOf(simulation).drift.mean(), 0, 1e-4);
 }
 
 TEST(Half, ConvertsEveryValueAsTheCompilerDoes) {

@@ -40,7 +40,8 @@ TEST_P(ReadPaths, GiveIdenticalFiniteValuesInEveryCellAndAtAnyPosition) {
     for (const std::string outside : {"periodic", "zero", "mirrored"}) {
         for (const char* choice : {"storage=chunk-fp16", "storage=chunk-bytes", "storage=fp32",
                                    "storage=fp16", "interpolation=tricubic"}) {
-            const Field field(device(), tableScene(file, {choice, "spacing=1", "outside=" + outside}));
+            const Field field =
+                fieldOf(device(), tableScene(file, {choice, "spacing=1", "outside=" + outside}));
             const std::vector<Vec3d> expected = field.table()->probe(points);
             ASSERT_TRUE(std::ranges::all_of(expected, [](Vec3d b) { return length(b) < 4; }))
                 << choice << outside;
@@ -93,9 +94,10 @@ GYRO_SUITE_ON(LargeTable, Backend::Cuda);
 TEST_P(LargeTable, IsRightAtBothEndsAcrossEverySeamAndPast4GiB) {
     if (device().availableBytes() < std::size_t{7} << 30) GTEST_SKIP() << "It needs 7 GiB.";
     for (const auto& [storage, side] : {std::pair{"chunk-fp16", 400}, {"chunk-fp16", 450}, {"fp32", 750}}) {
-        const Field field(device(), tableBenchScene(storage, 1e9, 0,
-                                                    std::vector{setting("field.table.cells", side),
-                                                                std::string("field.table.gigabytes=")}));
+        const Field field =
+            fieldOf(device(), tableBenchScene(storage, 1e9, 0,
+                                              std::vector{setting("field.table.cells", side),
+                                                          std::string("field.table.gigabytes=")}));
         const Table& table = *field.table();
         const std::int64_t count = table.view().shape.count();
 

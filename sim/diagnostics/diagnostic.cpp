@@ -1,0 +1,15 @@
+#include "sim/diagnostics/diagnostic.hpp"
+
+namespace gyro {
+
+// Each is defined in the file of its name.
+DiagnosticType particleFiles(), diffusionLog(), orbitLog(), emissionFiles(), recordFile(), flowLog(),
+    fieldFiles();
+
+std::span<const DiagnosticType> diagnosticTypes() {
+    static const std::array types{particleFiles(), diffusionLog(), orbitLog(),  emissionFiles(),
+                                  recordFile(),    flowLog(),      fieldFiles()};
+    return types;
+}
+
+}  // namespace gyro

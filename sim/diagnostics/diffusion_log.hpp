@@ -1,0 +1,43 @@
+#pragma once
+
+#include "sim/diagnostics/diagnostic.hpp"
+#include "sim/diagnostics/measurement.hpp"
+
+namespace gyro {
+
+/// The mean squared displacement over 2t, in m²/s, at one time.
+struct DiffusionRow {
+    double time = 0;
+    Vec3d value, error;
+    double parallel = 0, across = 0;  ///< Along the mean field, and for one dimension across it.
+};
+
+/// Measures each source's running diffusion coefficients at up to 200 evenly spaced steps, the last among
+/// them.
+class DiffusionLog final : public Diagnostic {
+public:
+    explicit DiffusionLog(const RunContext& context);
+
+    void record(RunStep step) override;
+    void save(ArchiveWriter& checkpoint) override;
+    void write() override;
+
+    /// There is no row for a time at which none of the source's particles was in flight.
+    const std::vector<DiffusionRow>& rows(std::size_t source) const { return rows_.at(source); }
+
+private:
+    Stepper& stepper_;
+    Communicator& ranks_;
+    std::filesystem::path folder_;
+    std::vector<std::vector<DiffusionRow>> rows_;
+    std::vector<Reduction<Displacements>> reductions_;
+};
+
+struct Diffusion {
+    double mean = 0, parallel = 0, across = 0;
+};
+
+/// Half the slope of the mean squared displacement over the run's second half, by least squares.
+Diffusion slopeOf(std::span<const DiffusionRow> rows);
+
+}  // namespace gyro

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/field/analytic/closed_form.hpp"
+
+namespace gyro {
+
+/// One of several closed forms and a tag that says which. A GPU can read it, unlike a std::variant.
+template <typename... Forms>
+class Tagged {
+public:
+    explicit Tagged(const std::variant<Forms...>& form) : tag_(form.index()) {
+        static_assert((std::is_trivially_copyable_v<Forms> && ...),
+                      "A closed form holds plain numbers only.");
+        std::visit([this](const auto& held) { std::memcpy(bytes_, &held, sizeof held); }, form);
+    }
+
+    GYRO_HOST_DEVICE void addAt(Vec3d x, double time, Vec3d& magnetic, Vec3d& electric) const {
+        std::size_t tag = 0;
+        ((tag++ == tag_ ? addAs<Forms>(x, time, magnetic, electric) : void()), ...);
+    }
+
+private:
+    template <typename Form>
+    GYRO_HOST_DEVICE void addAs(Vec3d x, double time, Vec3d& magnetic, Vec3d& electric) const {
+        const Form& form = *reinterpret_cast<const Form*>(bytes_);
+        if constexpr (HasMagnetic<Form>) magnetic += form.magneticAt(x, time);
+        if constexpr (HasElectric<Form>) electric += form.electricAt(x, time);
+    }
+
+    std::size_t tag_;
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array has no device functions.
+    alignas(Forms...) unsigned char bytes_[std::max({sizeof(Forms)...})] = {};
+};
+
+using TaggedForm = ClosedFormTypes::Into<Tagged>;
+
+/// Sums all closed forms at each point, in the order of the scene.
+struct SumClosedForms {
+    Vec3d uniform;
+    const TaggedForm* forms;
+    std::size_t count;
+    FieldPass pass;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        Vec3d magnetic = uniform;
+        Vec3d electric;
+        for (std::size_t form = 0; form < count; ++form)
+            forms[form].addAt(pass.points[i], pass.time, magnetic, electric);
+        pass.putMagnetic(i, magnetic);
+        if (pass.electric != nullptr) pass.putElectric(i, electric);
+    }
+};
+
+}  // namespace gyro

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/compute/device.hpp"
+#include "sim/compute/launch_settings.hpp"
+#include "sim/geometry/solid.hpp"
+
+namespace gyro {
+
+/// One evaluation of the field at many points. The arrays are in the device's memory.
+struct FieldPass {
+    const Vec3d* points = nullptr;
+    std::size_t count = 0;
+    double time = 0;
+    Vec3d* magnetic = nullptr;  ///< In tesla.
+    Vec3d* electric = nullptr;  ///< In V/m. It is null where the caller wants only B.
+    /// Whether an earlier source has written the array. The first source overwrites it, which saves a read.
+    bool addsMagnetic = false, addsElectric = false;
+
+    GYRO_HOST_DEVICE void putMagnetic(std::size_t i, Vec3d b) const {
+        magnetic[i] = addsMagnetic ? magnetic[i] + b : b;
+    }
+    GYRO_HOST_DEVICE void putElectric(std::size_t i, Vec3d e) const {
+        electric[i] = addsElectric ? electric[i] + e : e;
+    }
+};
+
+/// Which arrays of a pass a source writes, and whether its values change with time.
+struct FieldTraits {
+    bool magnetic = false, electric = false, variesInTime = false;
+};
+
+/// Where the particles of one source start.
+struct StartPoints {
+    Vec3d center;
+    std::vector<Vec3d> listed;  ///< Every start, if they come from a file.
+};
+
+/// What step control needs to know of a field, as seen from where particles start. SI units.
+struct FieldScales {
+    double rms = 0;                   ///< The part of B at the start that FieldSource::meanAt() leaves out.
+    double rise = 0;                  ///< How much stronger than at the start B can get along a field line.
+    double peak = 0;                  ///< The strongest B, where that is known and far above the rms.
+    double electric = 0;              ///< The strongest E that is not uniform.
+    double length = kInfinity;        ///< The shortest structure that a step has to resolve.
+    double period = kInfinity;        ///< The shortest time over which the field changes.
+    double shortestWave = kInfinity;  ///< A short run resolves this too.
+    double correlationLength = kInfinity;
+    double correlatedRms = 0;  ///< Of the fluctuations that have this correlation length.
+
+    /// Takes in the scales of a field that is added to this one.
+    void merge(const FieldScales& other) {
+        rms = std::hypot(rms, other.rms);
+        rise += other.rise;
+        peak = std::max(peak, other.peak);
+        electric = std::max(electric, other.electric);
+        length = std::min(length, other.length);
+        period = std::min(period, other.period);
+        shortestWave = std::min(shortestWave, other.shortestWave);
+        if (other.correlatedRms <= correlatedRms) return;
+        correlationLength = other.correlationLength;
+        correlatedRms = other.correlatedRms;
+    }
+};
+
+/// A solid ball in the field, such as a planet.
+struct FieldBody {
+    Vec3d center, axis;
+    double radius = 0;
+    bool absorbs = false;
+};
+
+/// Where a localised field is, for the camera and for a bake.
+struct FieldShape {
+    Bounds frame;  ///< What the camera keeps in view.
+    Vec3d center;
+    double side = 0;      ///< Of a cube around the centre that holds the field's structure.
+    double strength = 0;  ///< A typical B, in tesla.
+    std::optional<FieldBody> body;
+};
+
+/// One contribution to a scene's field. Its functions are called once per launch, and never once per
+/// particle.
+class FieldSource {
+public:
+    FieldSource() = default;
+    FieldSource(const FieldSource&) = delete;
+    FieldSource& operator=(const FieldSource&) = delete;
+    virtual ~FieldSource() = default;
+
+    virtual FieldTraits traits() const = 0;
+    /// Puts B, E or both at the pass's points and time, as traits() says.
+    virtual void evaluate(const FieldPass& pass) = 0;
+    virtual FieldScales scalesAt(const StartPoints& starts) const = 0;
+
+    /// The smooth part of B, where the host can compute it. It gives the pitch angles of the starts.
+    virtual Vec3d meanAt(Vec3d /*x*/) const { return {}; }
+    /// A constant E that evaluate() leaves out. Pushers add it themselves, so that it needs no array.
+    virtual Vec3d uniformElectric() const { return {}; }
+    /// The mean of B² in waves shorter than `wavelength`.
+    virtual double powerBelow(double /*wavelength*/) const { return 0; }
+    /// `start` is the centre of the first source of particles.
+    virtual std::vector<FieldShape> shapes(Vec3d /*start*/) const { return {}; }
+
+    /// What is known before the first step.
+    virtual Words warnings() const { return {}; }
+    /// What follows from particles in flight that fill the box `cloud`.
+    virtual Words warningsFor(const Bounds& /*cloud*/) const { return {}; }
+    /// Waits for any work in the background, such as a compilation.
+    virtual void waitUntilReady() {}
+};
+
+/// Where a part of the field is, and how it is turned.
+struct Pose {
+    Vec3d center;
+    Rotation rotation;
+
+    GYRO_HOST_DEVICE Vec3d toLocal(Vec3d x) const { return rotation.toBody(x - center); }
+};
+
+struct BakeInputs;
+
+/// What a part of the field that is not a closed form is built from, besides its own settings.
+struct PartContext {
+    Device& device;
+    const LaunchSettings& launch;
+    std::string key;  ///< Where it stands in the scene, such as "field.part.2".
+    Pose pose;
+    /// The sources before an edit. A part may share their data, and must not change them.
+    std::span<const std::shared_ptr<FieldSource>> earlier;
+    const BakeInputs& bake;
+};
+
+}  // namespace gyro

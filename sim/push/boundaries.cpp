@@ -1,0 +1,29 @@
+#include "sim/push/boundaries.hpp"
+
+#include "sim/compute/for_each.hpp"
+
+namespace gyro {
+
+Boundaries::Boundaries(Device& device, const Field& field) {
+    std::vector<FieldBody> bodies = field.bodies();
+    std::erase_if(bodies, [](const FieldBody& body) { return !body.absorbs; });
+    absorbers_ = Buffer<FieldBody>(device, bodies);
+}
+
+void Boundaries::apply(Stepper& stepper, Interval step) {
+    for (std::size_t i = 0; i < stepper.sources().size(); ++i) {
+        const Particles& source = *stepper.sources()[i];
+        const LifeRules& rules = stepper.scales().sources[i].life;
+        if (!rules.hasLimits()) continue;
+        forEach(stepper.device(), source.active().count,
+                AgeParticle{source.view(), source.active(), source.source(), rules, absorbers_.data(),
+                            absorbers_.size(), step});
+    }
+}
+
+bool Boundaries::endsParticles(const Stepper& stepper) const {
+    return std::ranges::any_of(stepper.scales().sources,
+                               [](const SourceScales& source) { return source.life.hasLimits(); });
+}
+
+}  // namespace gyro

@@ -1,0 +1,166 @@
+#include "sim/push/stepper.hpp"
+
+#include "sim/base/stopwatch.hpp"
+#include "sim/compute/for_each.hpp"
+
+namespace gyro {
+namespace {
+
+/// Counting the ended particles makes the host wait for a GPU, so it is not done in every step.
+constexpr std::int64_t kStepsBetweenCompactions = 8;
+
+}  // namespace
+
+void Stepper::adopt(Assembly next) {
+    std::vector<Samples> samples(next.sources.size());
+    for (std::size_t i = 0; i < samples.size() && next.field.traits().electric; ++i)
+        samples[i].electric = next.sources[i]->store().column<Vec3d>("particles.e");
+
+    if (steps_ > 0 && next.field.uniformElectric() != field().uniformElectric())
+        wasElectricFieldEdited_ = true;
+    if (steps_ > 0 && next.field.traits().electric != field().traits().electric)
+        wasElectricFieldEdited_ = true;
+    if (next.isNewField) {
+        isFieldAtParticlesKnown_ = false;
+        passSeconds_ = 0;
+    }
+    std::ranges::stable_sort(next.actions, {}, &StepAction::phase);
+    parts_ = std::move(next);
+    samples_ = std::move(samples);
+    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->commit();
+    if (parts_.restarts) restart(scales());
+}
+
+void Stepper::restart(Scales scales) {
+    parts_.scales = std::move(scales);
+    for (std::size_t i = 0; i < sources().size(); ++i)
+        sources()[i]->emit(parts_.scales.sources[i].life.release);
+    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->restart();
+    time_ = 0;
+    steps_ = 0;
+    isFieldAtParticlesKnown_ = wasElectricFieldEdited_ = false;
+}
+
+void Stepper::advanceTo(double time) {
+    const Interval step{time, time - time_};
+    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->beginStep(*this);
+    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->apply(*this, step);
+    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->endStep();
+    time_ = time;
+    if (steps_++ % kStepsBetweenCompactions == 0) compactActiveLists();
+}
+
+void Stepper::compactActiveLists() {
+    if (std::ranges::none_of(parts_.actions,
+                             [this](const auto& action) { return action->endsParticles(*this); }))
+        return;
+    for (std::size_t i = 0; i < sources().size(); ++i) {
+        if (!scales().sources[i].life.recycle) sources()[i]->store().compact();
+    }
+}
+
+double Stepper::timeOfStep(std::int64_t index) const {
+    return scales().duration * (static_cast<double>(index) / static_cast<double>(scales().steps));
+}
+
+std::int64_t Stepper::stepsOfRunDone() const {
+    const double share = scales().duration > 0 ? std::min(time_ / scales().duration, 1.0) : 0;
+    return static_cast<std::int64_t>(std::floor(share * static_cast<double>(scales().steps) + 1e-3));
+}
+
+bool Stepper::isIdle() const {
+    return std::ranges::all_of(sources(), [](const auto& source) { return source->active().count == 0; }) &&
+           std::ranges::none_of(parts_.actions, &StepAction::runsWithoutParticles);
+}
+
+void Stepper::skipTo(std::int64_t index) {
+    steps_ += index - stepsOfRunDone();
+    time_ = timeOfStep(index);
+}
+
+void Stepper::serialize(Archive& archive) {
+    // An action may bring its columns up to date here, so the actions go first.
+    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->serialize(archive);
+    archive.value("time", time_);
+    archive.value("steps", steps_);
+    archive.value("run.duration", parts_.scales.duration);
+    archive.value("run.steps", parts_.scales.steps);
+    archive.flag("particles.b_known", isFieldAtParticlesKnown_);
+    archive.flag("field.electric_edited", wasElectricFieldEdited_);
+    for (std::size_t i = 0; i < sources().size(); ++i) {
+        const Population& population = sources()[i]->population();
+        archive.value(population.sectionName("particles.bounds"), parts_.scales.sources[i].life.bounds);
+        archive.value(population.sectionName("particles.release"), parts_.scales.sources[i].life.release);
+        sources()[i]->serialize(archive);
+    }
+}
+
+Words Stepper::warnings(std::span<const Moments> moments) const {
+    Words all = scales().warnings;
+    Bounds cloud;
+    for (std::size_t i = 0; i < moments.size(); ++i) {
+        if (moments[i].flying() == 0) continue;
+        const auto& [x, y, z] = moments[i].offset;
+        cloud.include(sources()[i]->source().position + Vec3d{x.min, y.min, z.min});
+        cloud.include(sources()[i]->source().position + Vec3d{x.max, y.max, z.max});
+    }
+    if (!cloud.isEmpty()) std::ranges::move(field().warningsFor(cloud), std::back_inserter(all));
+    for (const std::unique_ptr<StepAction>& action : parts_.actions)
+        std::ranges::move(action->warnings(*this, moments), std::back_inserter(all));
+    return all;
+}
+
+void Stepper::sampleFieldFor(std::size_t source, double time, const Vec3d* points) {
+    const ParticleView particles = sources()[source]->view();
+    const ActiveList active = sources()[source]->active();
+    Samples& samples = samples_[source];
+    Vec3d* electric = samples.electric.data();
+    if (active.indices == nullptr)
+        return field().evaluate(
+            {points != nullptr ? points : particles.x, active.count, time, particles.b, electric});
+
+    if (points == nullptr) {
+        samples.slotPoints.reserve(device_, active.count);
+        forEach(device_, active.count, GatherPoints{active, particles.x, samples.slotPoints.data()});
+        points = samples.slotPoints.data();
+    }
+    samples.slotMagnetic.reserve(device_, active.count);
+    samples.slotElectric.reserve(device_, electric != nullptr ? active.count : 0);
+    const FieldPass pass{points, active.count, time, samples.slotMagnetic.data(),
+                         samples.slotElectric.data()};
+    field().evaluate(pass);
+    forEach(device_, active.count, ScatterField{active, pass, particles.b, electric});
+}
+
+void Stepper::sampleField(double time, std::span<const Vec3d* const> points) {
+    isFieldAtParticlesKnown_ = false;
+    const bool isTimed = std::exchange(timesNextPass_, false);
+    if (isTimed) device_.finish();
+    const Stopwatch watch;
+    for (std::size_t i = 0; i < sources().size(); ++i)
+        sampleFieldFor(i, time, points.empty() ? nullptr : points[i]);
+    if (isTimed) {
+        device_.finish();
+        passSeconds_ = watch.seconds();
+    }
+    isFieldAtParticlesKnown_ = true;
+}
+
+void Stepper::ensureFieldAtParticles() {
+    // A step's last pass is within half a step of the particles, which serves for pitch angles and colours.
+    if (!isFieldAtParticlesKnown_) sampleField(time_);
+}
+
+Force Stepper::forceOn(std::size_t source) const {
+    const Species& species = sources()[source]->population().species;
+    const double chargeOverMass = species.charge / species.mass;
+    return {chargeOverMass, field().uniformElectric() * (chargeOverMass / kLightSpeed),
+            samples_[source].electric.data()};
+}
+
+std::size_t Stepper::particleCount() const {
+    const Population& last = sources().back()->population();
+    return last.firstId + last.count;
+}
+
+}  // namespace gyro

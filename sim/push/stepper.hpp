@@ -1,0 +1,134 @@
+#pragma once
+
+#include "sim/field/field.hpp"
+#include "sim/particles/particles.hpp"
+#include "sim/push/scales.hpp"
+#include "sim/push/step_action.hpp"
+
+namespace gyro {
+
+/// All that takes part in a step. sim/run/assemble.cpp builds one from a scene.
+struct Assembly {
+    Sources sources;
+    Field field;
+    Scales scales;
+    std::vector<std::unique_ptr<StepAction>> actions;
+    bool isNewField = false;  ///< Whether it differs from the field of the assembly that it replaces.
+    bool restarts = false;
+};
+
+/// Advances sources of particles through a field by a list of actions, and keeps the clock.
+/// It knows no particular field, process or output.
+class Stepper {
+public:
+    /// What it allocates for each particle, at most, to sample the field.
+    static constexpr std::size_t kBytesEach = 2 * sizeof(Vec3d);
+
+    Stepper(const Stepper&) = delete;
+    Stepper& operator=(const Stepper&) = delete;
+
+    /// One step, to `time`. If the device interrupts it, no particle has changed.
+    void advanceTo(double time);
+    /// Step `index`, from 1, of the scene's own run.
+    void takeStep(std::int64_t index) { advanceTo(timeOfStep(index)); }
+    double timeOfStep(std::int64_t index) const;
+    /// How many of those steps end by the present time.
+    std::int64_t stepsOfRunDone() const;
+
+    /// Whether further steps would change nothing on this rank but the clock. It becomes true a few steps
+    /// late.
+    bool isIdle() const;
+    /// Sets the clock to the end of step `index`, as if the steps up to there had been taken. It must be
+    /// idle.
+    void skipTo(std::int64_t index);
+
+    /// Saves all that the scene does not tell, or restores it into a stepper that has taken no step.
+    void serialize(Archive& archive);
+    /// Those that were known at the start, and then those that follow from each source's present `moments`.
+    Words warnings(std::span<const Moments> moments) const;
+
+    /// Evaluates the field for every active particle, into the column `b` and into forceOn().local. `points`
+    /// holds an array for each source, indexed by slot. If it is empty, the particles' own positions are
+    /// used.
+    void sampleField(double time, std::span<const Vec3d* const> points = {});
+    /// Makes the column `b` valid, which it is not after a start or an edit of the field.
+    void ensureFieldAtParticles();
+    Force forceOn(std::size_t source) const;
+    /// Whether E changed while the particles flew, so that its work on them is not known.
+    bool wasElectricFieldEdited() const { return wasElectricFieldEdited_; }
+
+    /// Makes the next sampleField() time itself, for passSeconds().
+    void timeNextPass() { timesNextPass_ = true; }
+    double passSeconds() const { return passSeconds_; }
+
+    Device& device() const { return device_; }
+    Partition partition() const { return partition_; }
+    const Sources& sources() const { return parts_.sources; }
+    const Field& field() const { return parts_.field; }
+    const Scales& scales() const { return parts_.scales; }
+    double time() const { return time_; }
+    std::int64_t stepsTaken() const { return steps_; }
+    /// Of all sources, on all ranks.
+    std::size_t particleCount() const;
+
+    /// The first action of this type; null if there is none.
+    template <typename Action>
+    Action* find() const {
+        for (const std::unique_ptr<StepAction>& action : parts_.actions) {
+            if (auto* found = dynamic_cast<Action*>(action.get())) return found;
+        }
+        return nullptr;
+    }
+
+protected:
+    Stepper(Device& device, Partition partition) : device_(device), partition_(partition) {}
+    ~Stepper() = default;
+
+    /// Replaces the assembly. If there is no memory for that, it throws and nothing has changed.
+    void adopt(Assembly next);
+    /// Goes back to time zero.
+    void restart(Scales scales);
+
+private:
+    /// One source's arrays for sampleField().
+    struct Samples {
+        Column<Vec3d> electric;
+        Buffer<Vec3d> slotPoints, slotMagnetic, slotElectric;  ///< Needed once the active list is compacted.
+    };
+
+    void sampleFieldFor(std::size_t source, double time, const Vec3d* points);
+    void compactActiveLists();
+
+    Device& device_;
+    Partition partition_;
+    Assembly parts_;
+    std::vector<Samples> samples_;
+
+    double time_ = 0;
+    std::int64_t steps_ = 0;
+    bool isFieldAtParticlesKnown_ = false, wasElectricFieldEdited_ = false;
+    bool timesNextPass_ = false;
+    double passSeconds_ = 0;
+};
+
+struct GatherPoints {
+    ActiveList active;
+    const Vec3d* x;
+    Vec3d* points;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const { points[slot] = x[active[slot]]; }
+};
+
+/// Moves the results of a pass over the slots to the particles' columns.
+struct ScatterField {
+    ActiveList active;
+    FieldPass pass;
+    Vec3d *magnetic, *electric;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
+        magnetic[active[slot]] = pass.magnetic[slot];
+        if (electric != nullptr) electric[active[slot]] = pass.electric[slot];
+    }
+};
+
+}  // namespace gyro

@@ -1,0 +1,170 @@
+#include "sim/run/assemble.hpp"
+
+#include "sim/emission/emission.hpp"
+#include "sim/flow/flow_action.hpp"
+#include "sim/push/boundaries.hpp"
+#include "sim/push/pusher.hpp"
+#include "sim/scene/compare.hpp"
+
+namespace gyro {
+namespace {
+
+void requireMemory(const Device& device, std::span<const Population> populations, std::size_t count,
+                   std::size_t bytesEach) {
+    const std::size_t available = device.availableBytes();
+    const std::size_t limit = available / 100 * 95 / bytesEach;
+    if (count <= limit) return;
+    const auto fits = static_cast<std::int64_t>(
+        parseNumber(fmt::format("{:.1e}", 0.9 * static_cast<double>(limit))).value_or(0));
+    throw InputError("{}.count: {} need {} of memory, and this {} has {} free. Try {} or fewer{}.",
+                     std::ranges::max_element(populations, {}, &Population::count)->key,
+                     formatCount(static_cast<std::int64_t>(count), "particle"),
+                     formatBytes(static_cast<std::size_t>(
+                         std::min(1e19, static_cast<double>(count) * static_cast<double>(bytesEach)))),
+                     device.backend() == Backend::Cuda ? "GPU" : "machine", formatBytes(available),
+                     formatCount(fits), populations.size() > 1 ? " in all" : "");
+}
+
+/// A source whose count has not changed keeps its store.
+Sources sourcesOf(const Scene& scene, const Stepper& running, std::size_t extraBytesEach) {
+    std::vector<std::pair<std::string, SourceSettings>> settings;
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
+        settings.emplace_back(scene.sourceKey(i), scene.source(i));
+    std::vector<Population> populations =
+        populationsOf(settings, static_cast<std::uint64_t>(scene.seed), running.partition());
+
+    std::vector<std::shared_ptr<ParticleStore>> stores(populations.size());
+    std::size_t added = 0;
+    for (std::size_t i = 0; i < stores.size(); ++i) {
+        const std::size_t count = populations[i].local.count;
+        if (i < running.sources().size() && running.sources()[i]->count() == count)
+            stores[i] = running.sources()[i]->sharedStore();
+        added += stores[i] ? 0 : count;
+    }
+    requireMemory(running.device(), populations, added,
+                  ParticleStore::kBytesEach + Stepper::kBytesEach + Pusher::kBytesEach +
+                      sizeof(Moments) / (kReductionFanIn - 1) + extraBytesEach +
+                      (scene.regions.empty() ? 0 : Emission::kBytesEach));
+
+    Sources sources;
+    for (Population& population : populations) {
+        std::shared_ptr<ParticleStore>& store = stores[population.index];
+        if (!store)
+            store = atPlace(population.key + ".count", [&] {
+                return std::make_shared<ParticleStore>(running.device(), population.local.count);
+            });
+        sources.push_back(std::make_shared<Particles>(running.device(), std::move(population), store));
+    }
+    return sources;
+}
+
+Field ownFieldOf(Device& device, const Scene& scene, const Field* earlier) {
+    const Vec3d start = scene.hasParticles() ? scene.source(0).position : Vec3d{};
+    return {device, {scene.field, scene.launch, static_cast<std::uint64_t>(scene.seed), start}, earlier};
+}
+
+/// `flow` may be null.
+Field withFlow(const Field& field, const FlowAction* flow) {
+    std::vector<std::shared_ptr<FieldSource>> carried{flow != nullptr ? flow->fieldSource() : nullptr};
+    std::erase(carried, nullptr);
+    return field.with(carried);
+}
+
+Scales scalesOfScene(const Scene& scene, const Sources& sources, const Field& field, const FlowAction* flow) {
+    std::vector<Solid> targets;
+    for (const RegionSettings& region : scene.regions) targets.push_back(solidOf(region));
+    Scales scales = scalesOf(scene.run, sources, field, targets);
+    if (flow != nullptr) flow->fitScales(scales, scene.hasParticles());
+    return scales;
+}
+
+/// Particles in flight keep the limits that were chosen when they set out, unless the regions have moved.
+void keepLifeRules(Scales& scales, const Scene& scene, const Simulation& running) {
+    for (std::size_t i = 0; i < scales.sources.size(); ++i) {
+        const LifeRules& before = running.scales().sources[i].life;
+        if (scene.regions == running.scene().regions) scales.sources[i].life.bounds = before.bounds;
+        scales.sources[i].life.release = before.release;
+    }
+}
+
+}  // namespace
+
+Assembly assemble(const Scene& scene, const Simulation& running, bool restart, std::size_t extraBytesEach) {
+    Device& device = running.device();
+    const Scene& before = running.scene();
+    Assembly next;
+    next.restarts = restart || hasEffect(before, scene, {Effect::Restart});
+    next.isNewField =
+        restart || scene.seed != before.seed || hasEffect(before, scene, {Effect::Rebuild, Effect::Reload});
+
+    std::unique_ptr<FlowAction> flow;
+    if (scene.flow.enabled) {
+        flow = std::make_unique<FlowAction>(device, scene.flowInputs(), running.find<FlowAction>(),
+                                            next.restarts);
+        next.restarts = flow->restarts();
+    }
+    next.sources = next.restarts ? sourcesOf(scene, running, extraBytesEach) : running.sources();
+    // The pusher's columns are allocated before a table sizes itself by the free memory.
+    auto pusher = std::make_unique<Pusher>(scene.run.integrator, next.sources);
+    const Field* earlierField = running.sources().empty() ? nullptr : &running.field();
+    next.field =
+        withFlow(next.isNewField ? ownFieldOf(device, scene, earlierField) : running.field(), flow.get());
+    next.scales = scalesOfScene(scene, next.sources, next.field, flow.get());
+    if (!next.restarts) keepLifeRules(next.scales, scene, running);
+
+    // The actions. Within a phase, they run in this order.
+    if (flow) next.actions.push_back(std::move(flow));
+    next.actions.push_back(std::move(pusher));
+    if (!scene.regions.empty()) {
+        EmissionInputs inputs{scene.regions, scene.emission, scene.launch,
+                              static_cast<std::uint64_t>(scene.seed)};
+        next.actions.push_back(std::make_unique<Emission>(
+            device, std::move(inputs), next.sources, next.scales.openStep, emissionOf(running), restart));
+    }
+    next.actions.push_back(std::make_unique<Boundaries>(device, next.field));
+    return next;
+}
+
+Scales scalesAtStart(const Simulation& simulation) {
+    return scalesOfScene(simulation.scene(), simulation.sources(), simulation.field(),
+                         simulation.find<FlowAction>());
+}
+
+Field fieldOf(Device& device, const Scene& scene) {
+    const auto flow = scene.flow.enabled
+                          ? std::make_unique<FlowAction>(device, scene.flowInputs(), nullptr, true)
+                          : nullptr;
+    return withFlow(ownFieldOf(device, scene, nullptr), flow.get());
+}
+
+Scene resolvedSceneOf(const Simulation& simulation) {
+    Scene scene = simulation.scene();
+    const Scales& scales = simulation.scales();
+    if (!scene.isFlowAlone()) {
+        scene.run.duration = scales.duration;
+        scene.run.steps = scales.steps;
+    }
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i) {
+        const LifeRules& life = scales.sources[i].life;
+        scene.source(i).release = life.release;
+        if (std::isfinite(life.bounds)) scene.source(i).bounds = life.bounds;
+    }
+    if (const Emission* emission = emissionOf(simulation)) emission->fillIn(scene.regions, scene.emission);
+    if (const Flow* flow = flowOf(simulation)) flow->fillIn(scene.flow, scene.obstacle);
+    const std::vector<const TableField*> tables = simulation.field().tables();
+    for (std::size_t i = 0; TableSettings* table : scene.field.tables())
+        *table = tables[i++]->table()->report()->settings;
+
+    const KernelReport kernel = simulation.field().report();
+    const bool onGpu = kernel.threads > 0;  // Otherwise no placement is at work, and any stands for `auto`.
+    Placement& placement = scene.field.turbulence.placement;
+    if (placement == Placement::Auto) placement = onGpu ? kernel.placement : Placement::Shared;
+    if (onGpu) {
+        scene.launch.threads = kernel.threads;
+        if (kernel.placement != Placement::Literal && kernel.placement != Placement::Tensor)
+            scene.launch.points = kernel.pointsPerThread;
+    }
+    return scene;
+}
+
+}  // namespace gyro

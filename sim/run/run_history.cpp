@@ -1,0 +1,38 @@
+#include "sim/run/run_history.hpp"
+
+namespace gyro {
+
+RunHistory::RunHistory(Simulation& simulation, Communicator& ranks, const std::filesystem::path& folder,
+                       std::vector<std::int64_t> orbitIds, Checkpoint* resumed)
+    : simulation_(simulation), ranks_(ranks) {
+    RunContext context{simulation, ranks, folder, simulation.scene().diagnostics, std::move(orbitIds)};
+    // A checkpoint that was saved from the window has no history.
+    if (resumed != nullptr && resumed->archive().has("journal.seconds")) {
+        context.resumed = &resumed->archive();
+        for (const double seconds : context.resumed->list<double>("journal.seconds"))
+            earlierSeconds_ += seconds;
+    } else if (resumed != nullptr) {
+        warnings_.emplace_back(simulation.stepsOfRunDone() >= simulation.scales().steps
+                                   ? "the window had passed run.duration when it saved this checkpoint, so "
+                                     "no step was left. The results are its state."
+                                   : "this run began in the window. Its tables start at the checkpoint, and "
+                                     "scene.toml does not repeat edits that were made in flight.");
+    }
+    for (const DiagnosticType& type : diagnosticTypes()) {
+        if (std::unique_ptr<Diagnostic> diagnostic = type.make(context))
+            diagnostics_.push_back(std::move(diagnostic));
+    }
+}
+
+std::vector<Diagnostic*> RunHistory::diagnostics() const {
+    std::vector<Diagnostic*> all;
+    for (const std::unique_ptr<Diagnostic>& diagnostic : diagnostics_) all.push_back(diagnostic.get());
+    return all;
+}
+
+void RunHistory::save(ArchiveWriter& checkpoint) const {
+    checkpoint.addRootList("journal.seconds", std::vector{wallSeconds()});
+    for (const std::unique_ptr<Diagnostic>& diagnostic : diagnostics_) diagnostic->save(checkpoint);
+}
+
+}  // namespace gyro

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "sim/base/stopwatch.hpp"
+#include "sim/diagnostics/diagnostic.hpp"
+#include "sim/run/checkpoint.hpp"
+
+namespace gyro {
+
+/// All that a run of `simulate` gathers on its way, besides the simulation's own state: its diagnostics and
+/// its time.
+class RunHistory {
+public:
+    /// It goes on from the history in `resumed`, which may be null. `orbitIds` are those of --orbits.
+    RunHistory(Simulation& simulation, Communicator& ranks, const std::filesystem::path& folder,
+               std::vector<std::int64_t> orbitIds, Checkpoint* resumed);
+
+    void save(ArchiveWriter& checkpoint) const;
+
+    Simulation& simulation() const { return simulation_; }
+    Communicator& ranks() const { return ranks_; }
+    std::vector<Diagnostic*> diagnostics() const;
+    const Words& warnings() const { return warnings_; }
+    double wallSeconds() const { return earlierSeconds_ + watch_.seconds(); }
+
+private:
+    Simulation& simulation_;
+    Communicator& ranks_;
+    std::vector<std::unique_ptr<Diagnostic>> diagnostics_;
+    Words warnings_;
+    double earlierSeconds_ = 0;
+    Stopwatch watch_;
+};
+
+}  // namespace gyro
