@@ -3,6 +3,7 @@
 gyro_sources(sources)
 list(REMOVE_ITEM sources main.cpp)
 add_library(gyro_app STATIC ${sources})
+gyro_embed(gyro_app assetFiles PATTERNS assets/lessons/*.toml assets/recordings/*.json assets/*/*.png NAMED font.ttf ${GYRO_FONT})
 target_compile_definitions(gyro_app PUBLIC GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS)
 target_compile_options(gyro_app PRIVATE $<$<CONFIG:Release>:-O1>) # Nothing here is hot, and it halves the build.
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "sim/base/embedded.hpp"
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
 
@@ -21,8 +20,8 @@ void attach(GLuint program, std::string_view file, std::string_view define) {
     for (const std::string_view macro : split(define, ' ')) {
         if (!macro.empty()) source += fmt::format("#define {}\n", macro);
     }
-    source += fmt::format("{}\n#line 1\n{}", embedded("shaders/common.glsl"),
-                          embedded(fmt::format("shaders/{}", file)));
+    source += fmt::format("{}\n#line 1\n{}", contentOf(shaderFiles(), "shaders/common.glsl"),
+                          contentOf(shaderFiles(), fmt::format("shaders/{}", file)));
     const char* text = source.c_str();
     const GLuint shader = glCreateShader(stageOf(file));
     glShaderSource(shader, 1, &text, nullptr);

@@ -10,6 +10,15 @@
 #include <string_view>
 #include <utility>
 
+#include "sim/base/embedded.hpp"
+
+namespace gyro {
+
+/// The files of shaders/.
+EmbeddedFiles shaderFiles();
+
+}  // namespace gyro
+
 namespace gyro::gl {
 
 /// Loads OpenGL for the current context, and refuses one older than 4.3.

@@ -1,20 +1,20 @@
-# The physics, its files and its thread. No OpenGL and no ImGui.
-
-file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders/*
-     ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/recordings/*.json ${PROJECT_SOURCE_DIR}/assets/*/*.png)
-foreach(name IN LISTS resources ITEMS sim/field/turbulence/phase.hpp)
-    list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
-endforeach()
-gyro_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${embedded} font.ttf ${GYRO_FONT})
-
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Three libraries, with no OpenGL and no ImGui: the physics and its files, the benchmarks, and the simulation thread.
 
 gyro_sources(sources)
 list(REMOVE_ITEM sources parallel/mpi/module.cpp)
-add_library(gyro_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+foreach(folder bench live)
+    set(own ${sources})
+    list(FILTER own INCLUDE REGEX "^${folder}/")
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+    add_library(gyro_${folder} STATIC ${own})
+endforeach()
+add_library(gyro_sim STATIC ${sources})
+gyro_embed(gyro_sim simFiles PATTERNS assets/presets/*.toml sim/field/turbulence/phase.hpp)
 target_link_libraries(gyro_sim
     PUBLIC gyro_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(gyro_bench PUBLIC gyro_sim)
+target_link_libraries(gyro_live PUBLIC gyro_bench)
 
 # The vector kernel keeps vectors in structures, which rules out those of unknown length and single lanes.
 # Variants of AVX-512 after Ice Lake's add nothing that it uses.

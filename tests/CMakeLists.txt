@@ -24,10 +24,10 @@ macro(gyro_tests name pattern)
                          PROPERTIES LABELS ${name} TIMEOUT ${patience} ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endmacro()
 
-gyro_tests(thread_tests "^sim/live/") # Apart, so that ThreadSanitizer's build is small.
-gyro_tests(sim_tests "^sim/" rapidcheck ZLIB::ZLIB gyro_gmp)
+gyro_tests(thread_tests "^sim/live/" gyro_live) # Apart, so that ThreadSanitizer's build is small.
+gyro_tests(sim_tests "^sim/" gyro_bench rapidcheck ZLIB::ZLIB gyro_gmp)
 gyro_tests(render_tests "^render/" gyro_render)
-gyro_tests(app_tests "^app/" gyro_app nlohmann_json::nlohmann_json)
+gyro_tests(app_tests "^app/" gyro_app)
 target_compile_definitions(app_tests PRIVATE GYRO_CPACK="${CMAKE_CPACK_COMMAND}")
 add_dependencies(sim_tests gyrolume)
 add_dependencies(app_tests gyrolume)

@@ -5,8 +5,8 @@
 namespace gyro {
 
 void Capture::startVideo(const std::filesystem::path& file, glm::ivec2 size) {
-    session_.attempt([&] {
-        renderer_ = std::make_unique<OffscreenRenderer>(session_.backend(), allowsInterop_, size);
+    session_.messages().attempt([&] {
+        renderer_ = std::make_unique<OffscreenRenderer>(session_.playback().backend(), allowsInterop_, size);
         video_ = std::make_unique<VideoFile>(file, size, kFramesPerSecond);
         framesDue_ = 1;
         sinceFrame_.lap();
@@ -16,7 +16,7 @@ void Capture::startVideo(const std::filesystem::path& file, glm::ivec2 size) {
 void Capture::stopVideo() {
     renderer_.reset();
     if (const std::unique_ptr<VideoFile> video = std::move(video_))
-        session_.attempt([&] { session_.tell(video->finish()); });
+        session_.messages().attempt([&] { session_.messages().tell(video->finish()); });
 }
 
 std::optional<double> Capture::videoSeconds() const {
@@ -28,8 +28,9 @@ void Capture::film(const Camera& camera) {
     constexpr double kMaxRepeats = 3;
     framesDue_ = std::min(framesDue_ + sinceFrame_.lap() * kFramesPerSecond, kMaxRepeats);
     if (framesDue_ < 1) return;
-    const Image frame = renderer_->take(session_.scene(), session_.snapshot().picture, camera,
-                                        video_->frames() == 0 ? INFINITY : framesDue_ / kFramesPerSecond);
+    const Image frame =
+        renderer_->take(session_.editor().scene(), session_.playback().snapshot().picture, camera,
+                        video_->frames() == 0 ? INFINITY : framesDue_ / kFramesPerSecond);
     while (framesDue_ >= 1) {
         video_->add(frame);
         --framesDue_;
@@ -37,18 +38,19 @@ void Capture::film(const Camera& camera) {
 }
 
 void Capture::update(const Camera& camera) {
-    if (session_.snapshot().run == 0) return;
-    if (video_ && !session_.attempt([&] { film(camera); })) {
-        const std::optional<Message> cause = session_.message();
+    if (session_.playback().snapshot().run == 0) return;
+    if (video_ && !session_.messages().attempt([&] { film(camera); })) {
+        const std::optional<Message> cause = session_.messages().current();
         stopVideo();
-        session_.show(cause);
+        session_.messages().show(cause);
     }
     if (const auto order = std::exchange(screenshot_, std::nullopt)) {
-        session_.attempt([&] {
-            OffscreenRenderer renderer(session_.backend(), allowsInterop_, order->second);
-            writeFile(order->first, encodePng(renderer.take(session_.scene(), session_.snapshot().picture,
-                                                            camera, INFINITY)));
-            session_.tell(fmt::format("Wrote {}.", order->first.string()));
+        session_.messages().attempt([&] {
+            OffscreenRenderer renderer(session_.playback().backend(), allowsInterop_, order->second);
+            writeFile(order->first,
+                      encodePng(renderer.take(session_.editor().scene(),
+                                              session_.playback().snapshot().picture, camera, INFINITY)));
+            session_.messages().tell(fmt::format("Wrote {}.", order->first.string()));
         });
     }
 }

@@ -69,11 +69,13 @@ void benchOffscreen(Device& device, Scene scene, const Options& options, const R
 /// From an edit of the field to the end of the first frame that shows it.
 void benchEdits(Device& device, Window& window, const RowSink& sink) {
     Session& session = window.session();
-    if (!session.scene().field.turbulence.enabled || !session.scene().field.turbulence.file.empty()) return;
+    if (!session.editor().scene().field.turbulence.enabled ||
+        !session.editor().scene().field.turbulence.file.empty())
+        return;
     const auto edit = [&] {
         const Stopwatch watch;
-        session.edit([](Scene& scene) { scene.field.turbulence.rms *= 0.999; });
-        while (window.isOpen() && !session.isUpToDate()) window.frame();
+        session.editor().edit([](Scene& scene) { scene.field.turbulence.rms *= 0.999; });
+        while (window.isOpen() && !session.playback().isUpToDate()) window.frame();
         return watch.seconds();
     };
     // The simulation's thread has the device, so the timing must not ask that one whether to go on.
@@ -97,13 +99,13 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
     sized.size = options.size.value_or(glm::ivec2(1280, 720));
     const Stopwatch sinceOpening;
     Window window(device, loadScene(options.scene, options.settings), sized);
-    const Session& session = window.session();
-    while (window.isOpen() && session.snapshot().run == 0) window.frame();
+    Session& session = window.session();
+    while (window.isOpen() && session.playback().snapshot().run == 0) window.frame();
     const double firstFrame = sinceOpening.seconds();
     for (const Stopwatch warmUp; window.isOpen() && warmUp.seconds() < (options.quick ? 0.5 : 4);)
         window.frame();
 
-    const std::int64_t firstStep = session.snapshot().steps;
+    const std::int64_t firstStep = session.playback().snapshot().steps;
     const Stopwatch watch;
     double frames = 0;
     double slowest = 0;
@@ -112,7 +114,8 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
         slowest = std::max(slowest, frame.lap());
     }
     const double seconds = watch.seconds();
-    const auto steps = static_cast<double>(std::max<std::int64_t>(0, session.snapshot().steps - firstStep));
+    const auto steps =
+        static_cast<double>(std::max<std::int64_t>(0, session.playback().snapshot().steps - firstStep));
     sink({"frame",
           "window frames",
           gl::rendererName(),
@@ -135,8 +138,8 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
           {},
           {},
           {},
-          fmt::format("{}, {}, {} in use", formatCount(session.scene().particles.count, "particle"),
-                      formatCount(session.scene().field.turbulence.modes, "mode"),
+          fmt::format("{}, {}, {} in use", formatCount(session.editor().scene().particles.count, "particle"),
+                      formatCount(session.editor().scene().field.turbulence.modes, "mode"),
                       formatBytes(device.usedBytes()))});
     benchEdits(device, window, sink);
 }

@@ -36,14 +36,15 @@ void walkLesson(Device& device, const Lesson& lesson, const Options& options) {
         for (; isBusy(); std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
             session.update(INFINITY);
             player.update();
-            if (const std::optional<Message>& message = session.message(); message && message->isError)
+            if (const std::optional<Message>& message = session.messages().current();
+                message && message->isError)
                 throw InputError("step {}: {}", player.index() + 1, message->text);
         }
     };
     fmt::print("{}\n", lesson.title);
     std::string mistakes;
     for (const LessonStep& step : lesson.steps) {
-        waitWhile([&] { return !session.isUpToDate(); });
+        waitWhile([&] { return !session.playback().isUpToDate(); });
         fmt::print("\n{}. {}\n", player.index() + 1, step.title);
         printPhrases(player.fillIn(step.say));
         printPhrases(player.fillIn(step.ask));
@@ -54,11 +55,12 @@ void walkLesson(Device& device, const Lesson& lesson, const Options& options) {
         printPhrases(player.explanation());
         for (const std::string& mistake : player.mistakes())
             mistakes += (mistakes.empty() ? "" : "\n") + mistake;
-        for (const std::string& warning : session.snapshot().warnings) fmt::print("Warning: {}\n", warning);
+        for (const std::string& warning : session.playback().snapshot().warnings)
+            fmt::print("Warning: {}\n", warning);
         std::fflush(stdout);
         player.forward();
     }
-    for (const BenchRow& row : session.measurements().live()) {
+    for (const BenchRow& row : session.bench().measurements().live()) {
         if (!row.correct.value_or(true))
             throw Error("bench {} gave a wrong result for {}.", row.bench, row.variant);
     }

@@ -1,24 +1,20 @@
 #pragma once
 
-#include <glm/vec2.hpp>
-
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "app/window/window_options.hpp"
 #include "sim/compute/device.hpp"
 #include "sim/parallel/communicator.hpp"
-#include "sim/scene/presets.hpp"
 
 namespace gyro {
 
 /// The command line, as parsed. Each command reads what applies to it.
-struct Options {
-    std::string scene{kDefaultPreset};
+struct Options : WindowOptions {
     bool namesScene = false;
-    std::vector<std::string> settings;
+
     Backend backend = Backend::Auto;
-    int threads = 0;
 
     std::string out;
     bool force = false;
@@ -31,15 +27,10 @@ struct Options {
     std::string vary;
     int realisations = 1;
 
-    std::optional<glm::ivec2> size;
     std::int64_t frames = 300;
     int framesPerSecond = 30;
-    bool remembers = false;  ///< Whether the window keeps settings and unsaved scenes.
-    bool interop = true;
-    bool fullSize = false;
 
-    std::string lesson, recording;
-    bool walks = false, presents = false;
+    bool walks = false;
 
     std::string bench;
     std::vector<std::string> only;

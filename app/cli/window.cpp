@@ -20,8 +20,8 @@ void openWindow(const Options& options) {
     platform::catchStopSignals();
     Window window(*device, loaded, remembering);
     if (resumed) {
-        window.session().resume(std::move(resumed));
-        window.session().forgetHistory();
+        window.session().editor().resume(std::move(resumed));
+        window.session().editor().forgetHistory();
     }
     while (window.isOpen() && !platform::isStopRequested()) window.frame();
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/base/embedded.hpp"
+#include "app/model/assets.hpp"
 #include "sim/base/error.hpp"
 #include "sim/base/platform.hpp"
 #include "sim/base/text.hpp"
@@ -26,7 +26,7 @@ struct LessonFile {
     }
 
     Lesson load() const {
-        if (isBuiltIn) return parseLesson(embedded(path.string()), path.string(), ".");
+        if (isBuiltIn) return parseLesson(asset(path.string()), path.string(), ".");
         return parseLesson(readTextFile(path), path.string(), path.parent_path());
     }
 };
@@ -35,7 +35,7 @@ std::vector<LessonFile> lessonFiles() {
     namespace fs = std::filesystem;
     std::map<std::string, LessonFile> byName;
     const auto add = [&](const LessonFile& file) { byName[file.name()] = file; };
-    for (const EmbeddedFile& file : embeddedFiles()) {
+    for (const EmbeddedFile& file : assetFiles()) {
         if (file.name.starts_with("assets/lessons/")) add({file.name, true});
     }
     // A checkout builds the program in build/PRESET, and an installation has it in bin.

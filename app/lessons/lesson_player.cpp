@@ -12,14 +12,17 @@ constexpr std::string_view kNotMeasured = "(not measured)";
 }  // namespace
 
 LessonPlayer::LessonPlayer(Session& session, Lesson lesson, std::size_t firstStep, bool hurries)
-    : session_(session), lesson_(std::move(lesson)), hurries_(hurries), usualSpeed_(session.speed()) {
+    : session_(session),
+      lesson_(std::move(lesson)),
+      hurries_(hurries),
+      usualSpeed_(session.playback().speed()) {
     goTo(firstStep);
 }
 
 LessonPlayer::~LessonPlayer() {
-    session_.stopMeasuring();
-    session_.setSpeed(usualSpeed_);
-    session_.setPaused(false);
+    session_.bench().stop();
+    session_.playback().setSpeed(usualSpeed_);
+    session_.playback().setPaused(false);
 }
 
 void LessonPlayer::goTo(std::size_t step) {
@@ -28,29 +31,30 @@ void LessonPlayer::goTo(std::size_t step) {
     prediction_.reset();
     results_.erase(index_);
     stage_ = now.runs || now.bench || !now.ask.empty() ? Stage::Asking : Stage::Explaining;
-    session_.stopMeasuring();
-    session_.openForLesson(now.scene, now.settings);
-    session_.setSpeed(usualSpeed_);
-    session_.setPaused(now.exhibit != Exhibit::Scene);
+    session_.bench().stop();
+    session_.editor().openForLesson(now.scene, now.settings);
+    session_.playback().setSpeed(usualSpeed_);
+    session_.playback().setPaused(now.exhibit != Exhibit::Scene);
 }
 
 void LessonPlayer::start() {
     stage_ = step().runs || step().bench ? Stage::Running : Stage::Explaining;
-    if (const std::optional<BenchOrder>& order = step().bench) return session_.measure(*order);
+    if (const std::optional<BenchOrder>& order = step().bench) return session_.bench().measure(*order);
     if (!step().runs) return;
-    session_.setSpeed(hurries_ ? INFINITY : step().speed.value_or(usualSpeed_));
-    if (!session_.runToEnd(step().change)) stage_ = Stage::Asking;
+    session_.playback().setSpeed(hurries_ ? INFINITY : step().speed.value_or(usualSpeed_));
+    if (!session_.editor().runToEnd(step().change)) stage_ = Stage::Asking;
 }
 
 void LessonPlayer::update() {
     if (stage_ != Stage::Running) return;
     if (step().bench) {
-        const Measurements& measurements = session_.measurements();
+        const Measurements& measurements = session_.bench().measurements();
         if (!measurements.running()) stage_ = measurements.wasCompleted() ? Stage::Explaining : Stage::Asking;
-    } else if (!session_.isRunningToEnd()) {
-        const bool isRefused = session_.message().value_or(Message{}).isError;
-        const bool hasEnded = !isRefused && session_.isUpToDate() && session_.snapshot().hasEnded;
-        if (hasEnded) results_[index_] = figuresOf(session_.snapshot());
+    } else if (!session_.playback().isRunningToEnd()) {
+        const bool isRefused = session_.messages().current().value_or(Message{}).isError;
+        const bool hasEnded =
+            !isRefused && session_.playback().isUpToDate() && session_.playback().snapshot().hasEnded;
+        if (hasEnded) results_[index_] = figuresOf(session_.playback().snapshot());
         stage_ = hasEnded ? Stage::Explaining : Stage::Asking;
     }
 }
@@ -70,8 +74,8 @@ void LessonPlayer::predict(std::size_t choice) {
 }
 
 double LessonPlayer::progress() const {
-    const Snapshot& snapshot = session_.snapshot();
-    return session_.isUpToDate() ? std::min(1.0, snapshot.time / snapshot.scales.duration) : 0;
+    const Snapshot& snapshot = session_.playback().snapshot();
+    return session_.playback().isUpToDate() ? std::min(1.0, snapshot.time / snapshot.scales.duration) : 0;
 }
 
 Figure LessonPlayer::figureFor(const Term& term, std::span<const BenchRow> rows) const {
@@ -88,13 +92,14 @@ Figure LessonPlayer::figureFor(const Term& term, std::span<const BenchRow> rows)
                                  const BenchRow& row) { return row.bench == name; });
         return figureOf(ofBench, term);
     }
-    if (term.name == "gpu") return {NAN, session_.measurements().gpuLabel()};
+    if (term.name == "gpu") return {NAN, session_.bench().measurements().gpuLabel()};
     const auto named = std::ranges::find(lesson_.steps, term.step, &LessonStep::name);
     const std::size_t index =
         term.step.empty() ? index_ : static_cast<std::size_t>(named - lesson_.steps.begin());
     if (results_.contains(index)) return results_.at(index).at(term.name);
-    return term.step.empty() && session_.isUpToDate() ? figuresOf(session_.snapshot()).at(term.name)
-                                                      : Figure{};
+    return term.step.empty() && session_.playback().isUpToDate()
+               ? figuresOf(session_.playback().snapshot()).at(term.name)
+               : Figure{};
 }
 
 std::vector<Phrase> LessonPlayer::fillIn(const std::string& text, std::span<const BenchRow> rows) const {
@@ -110,7 +115,7 @@ std::vector<Phrase> LessonPlayer::fillIn(const std::string& text, std::span<cons
 }
 
 std::vector<std::string> LessonPlayer::mistakes() const {
-    const Measurements& measurements = session_.measurements();
+    const Measurements& measurements = session_.bench().measurements();
     std::vector<std::string> found;
     const auto check = [&](const std::string& text, std::span<const BenchRow> rows) {
         for (const Phrase& phrase : phrasesOf(text)) {
@@ -121,7 +126,8 @@ std::vector<std::string> LessonPlayer::mistakes() const {
     };
     for (const std::string& text : {step().say, step().ask, step().explain})
         check(text, measurements.ofGpu());
-    if (session_.backend() == Backend::Cuda) return found;  // Rows that only a CPU has are not known here.
+    if (session_.playback().backend() == Backend::Cuda)
+        return found;  // Rows that only a CPU has are not known here.
     check(step().explainCpu, measurements.live());
     const BenchOrder ordered = step().bench.value_or(BenchOrder{});
     for (const std::string& words : ordered.only) {
@@ -137,8 +143,8 @@ std::vector<std::string> LessonPlayer::mistakes() const {
 
 std::vector<Phrase> LessonPlayer::explanation() const {
     std::vector<Phrase> phrases = fillIn(step().explain);
-    if (session_.backend() == Backend::Cuda || step().explainCpu.empty()) return phrases;
-    std::ranges::move(fillIn("\n" + step().explainCpu, session_.measurements().live()),
+    if (session_.playback().backend() == Backend::Cuda || step().explainCpu.empty()) return phrases;
+    std::ranges::move(fillIn("\n" + step().explainCpu, session_.bench().measurements().live()),
                       std::back_inserter(phrases));
     return phrases;
 }

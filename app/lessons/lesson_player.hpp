@@ -41,7 +41,7 @@ public:
 
     /// `text` with its figures filled in. Rows are the GPU's, live or recorded.
     std::vector<Phrase> fillIn(const std::string& text) const {
-        return fillIn(text, session_.measurements().ofGpu());
+        return fillIn(text, session_.bench().measurements().ofGpu());
     }
 
     /// The step's explanation, and after it what is said of the CPU where that is the back end.

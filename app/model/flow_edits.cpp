@@ -28,7 +28,7 @@ void switchCase(Scene& scene, FlowCase kind) {
     flow.origin = old.origin;
     flow.timeScale = old.timeScale;
     scene.obstacle = model.obstacle;
-    if (!scene.particles.enabled) scene.view = model.view;
+    if (!scene.hasParticles()) scene.view = model.view;
 }
 
 void addFlow(Scene& scene, Vec3d center, double radius, double step) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/base/embedded.hpp"
+#include "app/model/assets.hpp"
 #include "sim/base/error.hpp"
 #include "sim/io/files.hpp"
 
@@ -10,7 +10,7 @@ namespace gyro {
 
 Measurements::Measurements(const Device& device)
     : isOnGpu_(device.backend() == Backend::Cuda), deviceName_(device.name()) {
-    setRecording(embedded("assets/recordings/h100.json"));
+    setRecording(asset("assets/recordings/h100.json"));
 }
 
 std::uint64_t Measurements::begin(const BenchOrder& order) {

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
+#include "app/model/list_edits.hpp"
 #include "sim/base/error.hpp"
 #include "sim/base/units.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace gyro {
 namespace {
-
-double tidied(double value, Unit unit, int digits) {
-    return parseQuantity(formatQuantity(value, unit, digits), unit);
-}
 
 /// A few secondaries for a primary that crosses it.
 double modestRate(const RegionSettings& region) {
@@ -36,14 +33,6 @@ RegionSettings copyBeside(RegionSettings region) {
     const Vec3d reach = solidOf(region).reach();
     region.center += Vec3d{1, 1, 0} * (0.5 * std::max({reach.x, reach.y, reach.z}));
     return region;
-}
-
-void appendRegion(Scene& scene, RegionSettings region) {
-    const std::string stem = region.name;
-    for (int copy = 2;
-         !stem.empty() && std::ranges::count(scene.regions, region.name, &RegionSettings::name) > 0; ++copy)
-        region.name = fmt::format("{} {}", stem, copy);
-    scene.regions.push_back(std::move(region));
 }
 
 void setMaterial(RegionSettings& region, const std::string& material) {

@@ -10,9 +10,6 @@ namespace gyro {
 /// A box that suits a view of `radius` metres around `center`, and that glows.
 RegionSettings newRegion(Vec3d center, double radius);
 RegionSettings copyBeside(RegionSettings region);
-/// Gives it a name that no other has.
-void appendRegion(Scene& scene, RegionSettings region);
-
 /// Drops the keys that belonged to what it was made of. An empty name makes it a plain rate.
 void setMaterial(RegionSettings& region, const std::string& material);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/lessons/figures.hpp"
+#include "app/panels/lab.hpp"
 #include "app/widgets/plotting.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
@@ -86,19 +87,19 @@ void drawDetails(const BenchRow* live, const BenchRow* recorded) {
 
 }  // namespace
 
-void drawBenchTable(Ui& ui) {
-    const Measurements& measurements = ui.session.measurements();
-    const BenchOrder order = ui.lab.order;
-    drawMeasureBar(ui, order);
+void drawBenchTable(Lab& lab) {
+    const Measurements& measurements = lab.bench.measurements();
+    const BenchOrder order = lab.order;
+    drawMeasureBar(lab, order);
 
     // A class predicts first, so nothing shows until its step has been run.
-    const bool hides = ui.lesson && ui.lesson->stage() == LessonPlayer::Stage::Asking;
+    const bool hides = lab.hidesResults;
     const auto rowIn = [&](std::span<const BenchRow> rows, const BenchRow* variant) {
         return hides ? nullptr : findRow(rows, order.name, variant->variant);
     };
     const std::vector<const BenchRow*> variants = variantsOf(measurements, order);
     ImGui::SameLine();
-    exportButton(ui, "benchmark", [&] {
+    exportButton(lab.form.ui, "benchmark", [&] {
         std::vector<BenchRow> rows;
         for (const std::span<const BenchRow> all : {measurements.live(), measurements.recorded()})
             std::ranges::copy_if(all, std::back_inserter(rows), [&](const BenchRow& row) {
@@ -125,7 +126,7 @@ void drawBenchTable(Ui& ui) {
     ImGui::TableSetupScrollFreeze(0, 1);
     tableCell("");
     ImGui::TableNextColumn();
-    remark("Live on " + ui.session.deviceName(), theme::kAccent);
+    remark("Live on " + lab.playback.deviceName(), theme::kAccent);
     ImGui::TableNextColumn();
     remark("Recorded on " + measurements.recordedDevice(), theme::kSecond);
 
@@ -143,7 +144,7 @@ void drawBenchTable(Ui& ui) {
         const BenchRow* recorded = rowIn(measurements.recorded(), variant);
         ImGui::TableNextRow(0, em(1.3F));
         tableCell(variant->variant);
-        if (live != nullptr) ui.mark("row " + variant->variant);
+        if (live != nullptr) lab.form.ui.mark("row " + variant->variant);
         drawBar(live, scales, theme::kAccent);
         drawBar(recorded, scales, theme::kSecond);
         if (hasDetails) drawDetails(live, recorded);

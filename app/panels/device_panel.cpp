@@ -24,7 +24,7 @@ std::string nameOf(Placement placement) {
 }
 
 /// A control for one of the three choices that vary one at a time: using it puts the other two back.
-void kernelControl(Ui& ui, std::string_view key) {
+void kernelControl(const Form& form, std::string_view key) {
     Parameter parameter = parameterFor(key);
     parameter.help += " Placement, trigonometry and points a thread vary one at a time.";
     parameter.set = [set = parameter.set](Scene& scene, const Value& value) {
@@ -34,43 +34,43 @@ void kernelControl(Ui& ui, std::string_view key) {
         scene.launch.points.reset();
         set(scene, value);
     };
-    if (parameter.kind == Kind::Choice) return control(ui, parameter);
+    if (parameter.kind == Kind::Choice) return control(form, parameter);
 
     const std::vector<std::string> choices{"auto", "1", "2", "4", "8"};
     rowLabel(parameter.label, parameter.help);
     if (const auto picked =
-            dropDown(ui, parameter.key, choices, formatValue(parameter, parameter.get(ui.session.scene())))) {
-        ui.session.edit([&](Scene& scene) {
+            dropDown(form.ui, parameter.key, choices, formatValue(parameter, parameter.get(form.scene())))) {
+        form.edit([&](Scene& scene) {
             parameter.set(scene, *picked > 0 ? parseValue(parameter, choices[*picked]) : Value());
         });
     }
 }
 
-void drawGpuControls(Ui& ui) {
-    kernelControl(ui, "field.turbulence.placement");
-    kernelControl(ui, "launch.points");
-    controls(ui, {"launch.threads", "launch.blocks"});
+void drawGpuControls(const Form& form) {
+    kernelControl(form, "field.turbulence.placement");
+    kernelControl(form, "launch.points");
+    controls(form, {"launch.threads", "launch.blocks"});
 }
 
-void drawCpuControls(Ui& ui) {
-    CpuOptions options = ui.session.snapshot().cpu;
+void drawCpuControls(const Form& form, Playback& playback) {
+    CpuOptions options = form.snapshot().cpu;
     rowLabel("Threads", "Threads of the CPU back end. They change the time and no result.");
     ImGui::SetNextItemWidth(-em(2.5F));
     if (ImGui::SliderInt(fmt::format("{}###threads", options.threads).c_str(), &options.threads, 1,
                          std::max(options.threads, platform::usableCores()), "", ImGuiSliderFlags_NoInput)) {
-        ui.session.send(options);
+        playback.send(options);
     }
-    ui.mark("threads");
+    form.ui.mark("threads");
 
     const auto nameOfWidth = [](int lanes) { return fmt::format("{} floats", lanes); };
     std::vector<std::string> widths;
     for (int lanes = 4; lanes <= simdLanes(); lanes *= 2) widths.push_back(nameOfWidth(lanes));
     rowLabel("Vector width",
              fmt::format("Points that one instruction works on. This processor has {}.", simdName()));
-    if (const auto picked =
-            dropDown(ui, "lanes", widths, nameOfWidth(options.lanes > 0 ? options.lanes : simdLanes()))) {
+    if (const auto picked = dropDown(form.ui, "lanes", widths,
+                                     nameOfWidth(options.lanes > 0 ? options.lanes : simdLanes()))) {
         options.lanes = 4 << *picked;
-        ui.session.send(options);
+        playback.send(options);
     }
 }
 
@@ -111,9 +111,7 @@ void drawCost(const Snapshot& snapshot) {
 }
 
 /// The settings that bear on the time of a pass, each as the chart would label it.
-std::vector<std::string> setupOf(const Session& session) {
-    const Snapshot& snapshot = session.snapshot();
-    const Scene& scene = session.scene();
+std::vector<std::string> setupOf(const Scene& scene, const Snapshot& snapshot) {
     const Parameter& trigonometry = parameterFor("field.turbulence.trigonometry");
     return {formatValue(trigonometry, trigonometry.get(scene)),
             nameOf(snapshot.kernel.placement),
@@ -127,10 +125,10 @@ std::vector<std::string> setupOf(const Session& session) {
 
 }  // namespace
 
-void DevicePanel::record(const Session& session) {
-    const std::optional<double> seconds = session.snapshot().cost.seconds;
-    if (!seconds || !session.isUpToDate()) return;
-    std::vector<std::string> setup = setupOf(session);
+void DevicePanel::record(const Scene& scene, const Playback& playback) {
+    const std::optional<double> seconds = playback.snapshot().cost.seconds;
+    if (!seconds || !playback.isUpToDate()) return;
+    std::vector<std::string> setup = setupOf(scene, playback.snapshot());
     const auto [before, after] = std::ranges::mismatch(setup_, setup);
     const std::string change = before != setup_.end() ? *after : "";
     setup_ = std::move(setup);
@@ -168,27 +166,27 @@ void DevicePanel::drawChart(Ui& ui) const {
     endPlot(ui, "pass time", [&] { return CsvColumns{{"clock", curve.x}, {"seconds", curve.y}}; });
 }
 
-void DevicePanel::draw(Ui& ui) {
-    const bool onGpu = ui.session.backend() == Backend::Cuda;
-    const TableSettings& table = ui.session.scene().field.table;
-    const bool hasWaves = ui.session.scene().field.turbulence.enabled && !table.isBaked();
-    if (table.isInUse() && section(ui, "Reading the table", true)) drawReadPaths(ui);
-    if (section(ui, "The mode sum", true)) {
+void DevicePanel::draw(const Form& form, Playback& playback) {
+    const bool onGpu = form.playback.backend() == Backend::Cuda;
+    const TableSettings& table = form.scene().field.table;
+    const bool hasWaves = form.scene().field.turbulence.enabled && !form.scene().field.isBaked();
+    if (table.isInUse() && section(form.ui, "Reading the table", true)) drawReadPaths(form, playback);
+    if (section(form.ui, "The mode sum", true)) {
         if (!hasWaves) remark("This scene has no waves to sum.");
-        if (!onGpu) drawCpuControls(ui);
-        if (onGpu && hasWaves) drawGpuControls(ui);
-        if (onGpu && !hasWaves) controls(ui, {"launch.threads", "launch.blocks"});
-        kernelControl(ui, "field.turbulence.trigonometry");
+        if (!onGpu) drawCpuControls(form, playback);
+        if (onGpu && hasWaves) drawGpuControls(form);
+        if (onGpu && !hasWaves) controls(form, {"launch.threads", "launch.blocks"});
+        kernelControl(form, "field.turbulence.trigonometry");
     }
-    if (hasWaves && section(ui, "Its cost", true)) {
-        drawCost(ui.session.snapshot());
-        drawChart(ui);
+    if (hasWaves && section(form.ui, "Its cost", true)) {
+        drawCost(form.snapshot());
+        drawChart(form.ui);
     }
-    if (onGpu || !section(ui, "On a GPU", true)) return;
+    if (onGpu || !section(form.ui, "On a GPU", true)) return;
     static const std::string reason = whyNoCuda();
     remark(fmt::format("These are off: {}.", reason.empty() ? "--backend cpu was given" : reason));
     ImGui::BeginDisabled();
-    drawGpuControls(ui);
+    drawGpuControls(form);
     ImGui::EndDisabled();
 }
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "app/widgets/ui.hpp"
+#include "app/widgets/form.hpp"
 
 namespace gyro {
 
@@ -10,9 +10,9 @@ namespace gyro {
 class DevicePanel {
 public:
     /// Call with each new snapshot, so that the chart runs while the panel is hidden.
-    void record(const Session& session);
+    void record(const Scene& scene, const Playback& playback);
 
-    void draw(Ui& ui);
+    void draw(const Form& form, Playback& playback);
 
 private:
     struct Reading {

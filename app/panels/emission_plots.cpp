@@ -107,7 +107,7 @@ void labelLines(const Bars& bars, std::vector<LineTotal> lines, double floor) {
     }
 }
 
-void drawBars(Ui& ui, const Bars& bars, float height) {
+void drawBars(Ui& ui, const Bars& bars, const EmissionTotals& totals, float height) {
     plotHeading(
         bars.isLight ? "Light" : "X-rays, in false colour",
         "All that has been emitted since the regions last changed. No photon is absorbed on its way out.");
@@ -127,7 +127,7 @@ void drawBars(Ui& ui, const Bars& bars, float height) {
                                                  ImGui::GetColorU32({colour.x, colour.y, colour.z, 0.9F}));
     }
     ImGui::PushFont(nullptr, ImGui::GetStyle().FontSizeBase * 0.85F);
-    labelLines(bars, ui.session.snapshot().emission.lines, bars.isLight ? top / 20 : 3 * bottom);
+    labelLines(bars, totals.lines, bars.isLight ? top / 20 : 3 * bottom);
     ImGui::PopFont();
     ImPlot::PopPlotClipRect();
     endPlot(ui, bars.isLight ? "light spectrum" : "X-ray spectrum", [&] {
@@ -173,8 +173,7 @@ void drawYields(Ui& ui, const EmissionTotals& totals, float height) {
 
 }  // namespace
 
-void drawEmissionPlots(Ui& ui) {
-    const EmissionTotals& totals = ui.session.snapshot().emission;
+void drawEmissionPlots(Ui& ui, const EmissionTotals& totals) {
     RegionTotals all;
     for (const RegionTotals& region : totals.regions) {
         all.deposited += region.deposited;
@@ -192,8 +191,8 @@ void drawEmissionPlots(Ui& ui) {
     const std::optional<Bars> rays = barsOf(totals, 1);
     const float height = std::clamp(
         ImGui::GetContentRegionAvail().y / (light && rays ? 3.0F : 2.0F) - em(2.3F), em(7), em(14));
-    if (light) drawBars(ui, *light, height);
-    if (rays) drawBars(ui, *rays, height);
+    if (light) drawBars(ui, *light, totals, height);
+    if (rays) drawBars(ui, *rays, totals, height);
     drawYields(ui, totals, std::min(height, em(10)));
 }
 

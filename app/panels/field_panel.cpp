@@ -1,4 +1,6 @@
+#include "app/model/list_edits.hpp"
 #include "app/panels/panels.hpp"
+#include "app/widgets/list_widgets.hpp"
 #include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/field/turbulence/turbulence.hpp"
@@ -17,52 +19,62 @@ const Parameter& meanFieldStrength() {
         parameter.logarithmic = true;
         parameter.get = [](const Scene& scene) { return length(scene.field.uniform.magnetic); };
         parameter.set = [](Scene& scene, const Value& value) {
-            scene.field.uniform.magnetic = scene.field.meanAxis() * std::get<double>(value);
+            scene.field.uniform.magnetic =
+                unit(scene.field.uniform.magnetic, {0, 0, 1}) * std::get<double>(value);
         };
         return parameter;
     }();
     return strength;
 }
 
-void drawTurbulence(Ui& ui) {
-    if (!tableSwitch(ui, "field.turbulence", "Plane waves")) return;
+void drawTurbulence(const Form& form, bool& showsModeEditor) {
+    if (!tableSwitch(form, "field.turbulence", "Plane waves")) return;
     ImGui::SameLine(em(7.4F));
-    if (toggle(ui, "Edit modes", ui.showsModeEditor, "Show every mode in a table, with the spectrum (M)."))
-        ui.showsModeEditor = !ui.showsModeEditor;
-    controls(ui, {"field.turbulence.rms", "field.turbulence.modes", "field.turbulence.index",
-                  "field.turbulence.longest", "field.turbulence.shortest", "field.turbulence.bend_over",
-                  "field.turbulence.geometry", "field.turbulence.slab_share"});
-    if (!ui.session.scene().field.turbulence.file.empty()) controls(ui, {"field.turbulence.file"});
-    controls(ui, {"seed"});
+    if (toggle(form.ui, "Edit modes", showsModeEditor, "Show every mode in a table, with the spectrum (M)."))
+        showsModeEditor = !showsModeEditor;
+    controls(form, {"field.turbulence.rms", "field.turbulence.modes", "field.turbulence.index",
+                    "field.turbulence.longest", "field.turbulence.shortest", "field.turbulence.bend_over",
+                    "field.turbulence.geometry", "field.turbulence.slab_share"});
+    if (!form.scene().field.turbulence.file.empty()) controls(form, {"field.turbulence.file"});
+    controls(form, {"seed"});
+}
+
+void drawParts(const Form& form, Selection& selection) {
+    const auto suitView = [&](Scene& scene, std::size_t index) {
+        const Snapshot& snapshot = form.snapshot();
+        const double field = snapshot.scales.first().field;
+        fitToView(scene, fmt::format("field.part.{}", index), snapshot.picture.encoding.origin,
+                  snapshot.picture.encoding.unit, field > 0 ? field : 1e-3);
+    };
+    listEditor(form, selection, "field.part", {suitView, {}});
+    if (form.scene().field.parts.empty())
+        remark("Add any number of parts, of any type. Their fields add up.");
 }
 
 }  // namespace
 
-void drawFieldPanel(Ui& ui) {
-    const Scene& scene = ui.session.scene();
+void drawFieldPanel(const Form& form, Selection& selection, bool& showsModeEditor) {
+    const Scene& scene = form.scene();
     // Each scene opens with the parts that it has unfolded.
-    ImGui::PushID(static_cast<int>(ui.session.opening()));
+    ImGui::PushID(static_cast<int>(form.editor.opening()));
     // A scene's own table comes first, and the offer of one last.
     const bool hasTable = scene.field.table.isInUse();
-    if (hasTable && section(ui, "Table", true)) drawTablePanel(ui);
-    if (section(ui, "Turbulence", scene.field.turbulence.enabled)) drawTurbulence(ui);
-    if (section(ui, "Uniform field", true)) {
+    if (hasTable && section(form.ui, "Table", true)) drawTablePanel(form);
+    if (section(form.ui, "Parts", !scene.field.parts.empty())) drawParts(form, selection);
+    if (section(form.ui, "Turbulence", scene.field.turbulence.enabled)) drawTurbulence(form, showsModeEditor);
+    if (section(form.ui, "Uniform field", true)) {
         ImGui::PushID("strength");
-        control(ui, meanFieldStrength());
+        control(form, meanFieldStrength());
         ImGui::PopID();
-        controls(ui, {"field.uniform", "field.electric"});
+        controls(form, {"field.uniform", "field.electric"});
     }
-    if (section(ui, "Dipole", scene.field.dipole.enabled) &&
-        tableSwitch(ui, "field.dipole", "A magnetised sphere")) {
-        controls(ui, {"field.dipole.strength", "field.dipole.radius", "field.dipole.absorbs",
-                      "field.dipole.center", "field.dipole.axis"});
-    }
-    if (section(ui, "Mirror", scene.field.mirror.enabled) &&
-        tableSwitch(ui, "field.mirror", "A magnetic bottle")) {
-        controls(ui, {"field.mirror.strength", "field.mirror.ratio", "field.mirror.length",
-                      "field.mirror.center", "field.mirror.axis"});
-    }
-    if (!hasTable && section(ui, "Add a table", false)) drawTablePanel(ui);
+    if (section(form.ui, "Dipole", scene.field.dipole.enabled) &&
+        tableSwitch(form, "field.dipole", "A magnetised sphere"))
+        allControls(form, "field.dipole");
+    if (section(form.ui, "Mirror", scene.field.mirror.enabled) &&
+        tableSwitch(form, "field.mirror", "A magnetic bottle"))
+        allControls(form, "field.mirror");
+    if (!hasTable && section(form.ui, "Add a table", false)) drawTablePanel(form);
     ImGui::PopID();
 }
 

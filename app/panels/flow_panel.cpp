@@ -16,60 +16,60 @@ Scene withCaseValues(Scene scene) {
     return scene;
 }
 
-void flowControls(Ui& ui, std::initializer_list<std::string_view> keys) {
+void flowControls(const Form& form, std::initializer_list<std::string_view> keys) {
     for (const std::string_view key : keys) {
         Parameter parameter = parameterFor(key);
         const bool isOfObstacle = key.starts_with("flow.obstacle.");
-        if (!parameter.isInUse(withCaseValues(ui.session.scene()))) continue;
+        if (!parameter.isInUse(withCaseValues(form.scene()))) continue;
         parameter.get = [get = parameter.get](const Scene& scene) { return get(withCaseValues(scene)); };
         parameter.set = [set = parameter.set, isOfObstacle](Scene& scene, const Value& value) {
             scene.obstacle.enabled = scene.obstacle.enabled || isOfObstacle;
             set(scene, value);
         };
-        usedControl(ui, parameter);
+        usedControl(form, parameter);
     }
 }
 
-void drawCase(Ui& ui) {
+void drawCase(const Form& form, bool& stirs) {
     Parameter kind = parameterFor("flow.case");
     kind.set = [](Scene& scene, const Value& value) {
         switchCase(scene, static_cast<FlowCase>(std::get<std::int64_t>(value)));
     };
-    control(ui, kind);
-    flowControls(ui,
+    control(form, kind);
+    flowControls(form,
                  {"flow.reynolds", "flow.magnetic_reynolds", "flow.hartmann", "flow.cells", "flow.subgrid"});
-    if (toggle(ui, "Stir", ui.stirs,
+    if (toggle(form.ui, "Stir", stirs,
                "While this is on, dragging in the scene stirs the fluid. So does Ctrl-drag."))
-        ui.stirs = !ui.stirs;
+        stirs = !stirs;
     ImGui::SameLine(em(7.4F));
     ImGui::AlignTextToFramePadding();
-    text(ui.stirs ? "Drag in the scene." : "Or hold Ctrl and drag.", theme::kQuiet);
+    text(stirs ? "Drag in the scene." : "Or hold Ctrl and drag.", theme::kQuiet);
 }
 
-void drawPicture(Ui& ui) {
-    controls(ui, {"view.flow"});
-    if (!ui.session.snapshot().picture.flow.isFlat())
-        controls(ui, {"view.slice", "view.slice_place", "view.volume", "view.vortices"});
-    controls(ui, {"flow.tracers"});
+void drawPicture(const Form& form) {
+    controls(form, {"view.flow"});
+    if (!form.snapshot().picture.flow.isFlat())
+        controls(form, {"view.slice", "view.slice_place", "view.volume", "view.vortices"});
+    controls(form, {"flow.tracers"});
 }
 
-void drawObstacle(Ui& ui) {
-    const Scene& scene = ui.session.scene();
+void drawObstacle(const Form& form) {
+    const Scene& scene = form.scene();
     const bool isBuiltIn = filledIn(ObstacleSettings{}, scene.flow).enabled;
-    if (!isBuiltIn && !tableSwitch(ui, "flow.obstacle", "An obstacle")) return;
-    flowControls(ui, {"flow.obstacle.shape", "flow.obstacle.center", "flow.obstacle.size"});
+    if (!isBuiltIn && !tableSwitch(form, "flow.obstacle", "An obstacle")) return;
+    flowControls(form, {"flow.obstacle.shape", "flow.obstacle.center", "flow.obstacle.size"});
     const bool isSphere =
         scene.obstacle.file.empty() && withCaseValues(scene).obstacle.shape == Shape::Sphere;
-    if (!isSphere) flowControls(ui, {"flow.obstacle.proportions", "flow.obstacle.rotation"});
-    flowControls(ui, {"flow.obstacle.file"});
+    if (!isSphere) flowControls(form, {"flow.obstacle.proportions", "flow.obstacle.rotation"});
+    flowControls(form, {"flow.obstacle.file"});
     remark(
         "Click it in the scene to drag it. An STL or OBJ file that is dropped on the window goes into the "
         "tunnel.");
 }
 
-void drawSolver(Ui& ui) {
-    flowControls(ui, {"flow.storage", "flow.ghost", "flow.courant", "flow.force", "flow.boundaries"});
-    const Snapshot& snapshot = ui.session.snapshot();
+void drawSolver(const Form& form) {
+    flowControls(form, {"flow.storage", "flow.ghost", "flow.courant", "flow.force", "flow.boundaries"});
+    const Snapshot& snapshot = form.snapshot();
     const Launch3D launch = snapshot.flowLaunch;
     for (const auto& [key, running] :
          {std::pair("flow.threads", launch.threads), {"flow.blocks", launch.blocks}}) {
@@ -77,11 +77,11 @@ void drawSolver(Ui& ui) {
         parameter.get = [get = parameter.get, shape = running](const Scene& scene) {
             return isAbsent(get(scene)) ? Value(vecCast<double>(shape)) : get(scene);
         };
-        control(ui, parameter);
+        control(form, parameter);
     }
-    const FlowSettings& flow = ui.session.scene().flow;
-    if ((flow.threads || flow.blocks) && button(ui, "Choose the launch for me"))
-        ui.session.edit([](Scene& scene) { scene.flow.threads = scene.flow.blocks = std::nullopt; });
+    const FlowSettings& flow = form.scene().flow;
+    if ((flow.threads || flow.blocks) && button(form.ui, "Choose the launch for me"))
+        form.edit([](Scene& scene) { scene.flow.threads = scene.flow.blocks = std::nullopt; });
     if (snapshot.cellUpdatesPerSecond > 0)
         figure("Cell updates a second",
                formatCount(std::llround(snapshot.cellUpdatesPerSecond / 1e6)) + " million",
@@ -90,27 +90,27 @@ void drawSolver(Ui& ui) {
 
 }  // namespace
 
-void drawFlowPanel(Ui& ui) {
-    const Snapshot& snapshot = ui.session.snapshot();
-    bool present = ui.session.scene().flow.enabled;
+void drawFlowPanel(const Form& form, bool& stirs) {
+    const Snapshot& snapshot = form.snapshot();
+    bool present = form.scene().flow.enabled;
     if (ImGui::Checkbox("A fluid in motion", &present)) {
-        ui.session.edit([&](Scene& scene) {
+        form.edit([&](Scene& scene) {
             if (present && scene.flow == FlowSettings{})
                 addFlow(scene, snapshot.picture.encoding.origin, snapshot.picture.encoding.unit,
                         snapshot.scales.openStep);
             scene.flow.enabled = present;
         });
     }
-    ui.mark("flow");
-    if (!ui.session.scene().flow.enabled)
+    form.ui.mark("flow");
+    if (!form.scene().flow.enabled)
         return remark(
             "A conducting flow carries its field, and the particles ride that. The presets have more.");
-    drawCase(ui);
-    if (section(ui, "Picture of the flow", true)) drawPicture(ui);
-    if (section(ui, "Obstacle", true)) drawObstacle(ui);
-    if (section(ui, "Solver", false)) drawSolver(ui);
-    if (section(ui, "In the particles' world", false))
-        controls(ui, {"flow.length", "flow.speed", "flow.field", "flow.origin", "flow.time_scale"});
+    drawCase(form, stirs);
+    if (section(form.ui, "Picture of the flow", true)) drawPicture(form);
+    if (section(form.ui, "Obstacle", true)) drawObstacle(form);
+    if (section(form.ui, "Solver", false)) drawSolver(form);
+    if (section(form.ui, "In the particles' world", false))
+        controls(form, {"flow.length", "flow.speed", "flow.field", "flow.origin", "flow.time_scale"});
 }
 
 }  // namespace gyro

@@ -15,9 +15,8 @@ struct FlowCurve {
 };
 
 /// The range leaves out the first `skipped` samples, where an abrupt start would flatten all the rest.
-void drawCurves(Ui& ui, const std::string& title, const char* help, std::vector<FlowCurve> curves,
-                float height, std::size_t skipped = 0) {
-    const std::vector<FlowSample>& history = ui.session.snapshot().flowHistory;
+void drawCurves(Ui& ui, const std::vector<FlowSample>& history, const std::string& title, const char* help,
+                std::vector<FlowCurve> curves, float height, std::size_t skipped = 0) {
     plotHeading(title, help);
     if (history.empty() || !beginPlot(title.c_str(), height,
                                       ImPlotFlags_NoInputs | (curves.size() == 1 ? ImPlotFlags_NoLegend : 0)))
@@ -47,11 +46,10 @@ void drawCurves(Ui& ui, const std::string& title, const char* help, std::vector<
 
 }  // namespace
 
-void drawFlowPlots(Ui& ui) {
-    const Snapshot& snapshot = ui.session.snapshot();
+void drawFlowPlots(Ui& ui, const Snapshot& snapshot, bool isAlone) {
     const FlowSample& now = snapshot.flow;
     const bool hasObstacle = snapshot.picture.flow.obstacle.has_value();
-    const bool isAlone = !ui.session.scene().particles.enabled;
+
     figure("Flow's time", fmt::format("{:.2f} L/U", now.time), "The flow's plots run over this time.");
     figure("Greatest speed", fmt::format("{:.2f} U", now.maxSpeed), "");
     if (hasObstacle)
@@ -63,16 +61,18 @@ void drawFlowPlots(Ui& ui) {
                              em(13))
                 : em(8);
     if (hasObstacle) {
-        drawCurves(ui, "Drag and lift coefficients",
+        drawCurves(ui, snapshot.flowHistory, "Drag and lift coefficients",
                    "The force on the obstacle, over ρU²/2 and its frontal area.",
                    {{"drag", &FlowSample::drag}, {"lift", &FlowSample::lift}}, height,
                    snapshot.flowHistory.size() / 4);
     }
     std::vector<FlowCurve> energies{{"kinetic", &FlowSample::kinetic}};
     if (now.magnetic > 0) energies.push_back({"magnetic", &FlowSample::magnetic});
-    drawCurves(ui, "Energy, U²", "The mean of u²/2, and of B²/2, over the box.", energies, height);
+    drawCurves(ui, snapshot.flowHistory, "Energy, U²", "The mean of u²/2, and of B²/2, over the box.",
+               energies, height);
     if (isAlone) {
-        drawCurves(ui, "Dissipation, U³/L", "What viscosity and resistivity turn into heat.",
+        drawCurves(ui, snapshot.flowHistory, "Dissipation, U³/L",
+                   "What viscosity and resistivity turn into heat.",
                    {{"dissipation", &FlowSample::dissipation}}, height,
                    hasObstacle ? snapshot.flowHistory.size() / 4 : 0);
     }

@@ -1,15 +1,15 @@
 #include "app/panels/gallery.hpp"
 
+#include "app/model/assets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "render/image.hpp"
-#include "sim/base/embedded.hpp"
 #include "sim/scene/presets.hpp"
 
 namespace gyro {
 
 void Gallery::loadPictures() {
     for (const Preset& preset : presets()) {
-        const std::string_view png = embedded("assets/gallery/" + preset.name + ".png");
+        const std::string_view png = asset("assets/gallery/" + preset.name + ".png");
         const Image image = png.empty() ? Image{{1, 1}, {7, 8, 13}} : decodePng(png);
         gl::bindTexture(0, GL_TEXTURE_2D, pictures_.emplace_back());
         glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
@@ -19,14 +19,16 @@ void Gallery::loadPictures() {
     }
 }
 
-void Gallery::draw(Ui& ui) {
+std::optional<std::string> Gallery::draw(Ui& ui) {
     constexpr const char* kTitle = "Presets";
     if (std::exchange(isDue_, false)) ImGui::OpenPopup(kTitle);
     const ImVec2 room = ImGui::GetMainViewport()->Size;
     ImGui::SetNextWindowPos(room * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({std::min(0.96F * room.x, em(72)), std::min(0.96F * room.y, em(45))});
     bool stays = true;
-    if (!ImGui::BeginPopupModal(kTitle, &stays, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return;
+    if (!ImGui::BeginPopupModal(kTitle, &stays, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+        return std::nullopt;
+    std::optional<std::string> chosen;
     if (pictures_.empty()) loadPictures();
 
     const Preset* hovered = nullptr;
@@ -40,7 +42,7 @@ void Gallery::draw(Ui& ui) {
         const Preset& preset = presets()[i];
         if (i % columns != 0) ImGui::SameLine();
         if (ImGui::InvisibleButton(preset.name.c_str(), {width, width * 9 / 16 + em(1.4F)})) {
-            ui.open(preset.name);
+            chosen = preset.name;
             stays = false;
         }
         ui.mark("gallery " + preset.name);
@@ -58,6 +60,7 @@ void Gallery::draw(Ui& ui) {
            hovered != nullptr ? theme::kText : theme::kQuiet);
     if (!stays || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
+    return chosen;
 }
 
 }  // namespace gyro

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "render/gl.hpp"
@@ -12,7 +14,8 @@ struct Ui;
 class Gallery {
 public:
     void open() { isDue_ = true; }
-    void draw(Ui& ui);
+    /// Returns the name of the preset that the user has chosen, if any.
+    std::optional<std::string> draw(Ui& ui);
 
 private:
     void loadPictures();

@@ -7,24 +7,22 @@
 
 namespace gyro {
 
-void IsotropyPlot::draw(Ui& ui) {
-    const Session& session = ui.session;
+void IsotropyPlot::draw(const Form& form) {
     using namespace std::chrono_literals;
     if (pending_.valid() && pending_.wait_for(0s) == std::future_status::ready) curve_ = pending_.get();
 
     // Only the spectrum's shape bears on the curve.
-    const TurbulenceSettings& waves = session.scene().field.turbulence;
+    const TurbulenceSettings& waves = form.scene().field.turbulence;
     TurbulenceSettings shape;
     std::tie(shape.shortest, shape.longest, shape.index, shape.bendOver, shape.geometry, shape.slabShare) =
         std::tie(waves.shortest, waves.longest, waves.index, waves.bendOver, waves.geometry, waves.slabShare);
     if (!pending_.valid() && (shape != settings_ || curve_.x.empty())) {
         settings_ = shape;
-        pending_ =
-            std::async(std::launch::async, anisotropyAgainstModes, shape,
-                       static_cast<std::uint64_t>(session.scene().seed), session.scene().field.meanAxis());
+        pending_ = std::async(std::launch::async, anisotropyAgainstModes, shape,
+                              static_cast<std::uint64_t>(form.scene().seed), form.scene().field.meanAxis());
     }
-    if (modes_ != session.snapshot().modes) {
-        modes_ = session.snapshot().modes;
+    if (modes_ != form.snapshot().modes) {
+        modes_ = form.snapshot().modes;
         present_ = anisotropyOf(modes_->used);
     }
 
@@ -45,7 +43,7 @@ void IsotropyPlot::draw(Ui& ui) {
         ImPlot::Annotation(count, present_, {0, 0, 0, 0}, {em(0.5F), -em(0.5F)}, true, "%s",
                            fmt::format("this field: {:.1f}%", 100 * present_).c_str());
     }
-    endPlot(ui, "isotropy", [&] {
+    endPlot(form.ui, "isotropy", [&] {
         return waves.file.empty() ? CsvColumns{{"modes", curve_.x}, {"anisotropy", curve_.y}}
                                   : CsvColumns{{"modes", {static_cast<double>(modes_->used.size())}},
                                                {"anisotropy", {present_}}};

@@ -6,64 +6,65 @@
 namespace gyro {
 namespace {
 
-void drawLabHeading(Ui& ui) {
+void drawLabHeading(Lab& lab) {
     for (const auto& [title, exhibit] : kLabPages) {
-        if (toggle(ui, title, ui.lab.exhibit == exhibit, "")) ui.lab.exhibit = exhibit;
+        if (toggle(lab.form.ui, title, lab.exhibit == exhibit, "")) lab.exhibit = exhibit;
         ImGui::SameLine();
     }
     alignRight(em(9));
-    if (button(ui, "Back to the scene", "", em(9))) ui.lab.exhibit = Exhibit::Scene;
+    if (button(lab.form.ui, "Back to the scene", "", em(9))) lab.exhibit = Exhibit::Scene;
     ImGui::Separator();
-    if (ui.lab.exhibit != Exhibit::Bench) return;
+    if (lab.exhibit != Exhibit::Bench) return;
     for (const Benchmark& benchmark : benchmarks()) {
         if (benchmark.run == benchLaunch) continue;
-        if (toggle(ui, benchmark.name, ui.lab.order.name == benchmark.name, benchmark.summary))
-            ui.lab.order = {benchmark.name, {}, {}, true};
+        if (toggle(lab.form.ui, benchmark.name, lab.order.name == benchmark.name, benchmark.summary))
+            lab.order = {benchmark.name, {}, {}, true};
         ImGui::SameLine();
     }
     ImGui::NewLine();
-    remark(benchmarkCalled(ui.lab.order.name).summary);
+    remark(benchmarkCalled(lab.order.name).summary);
 }
 
 }  // namespace
 
-void drawMeasureBar(Ui& ui, const BenchOrder& order) {
-    Session& session = ui.session;
-    if (session.measurements().running()) {
-        if (button(ui, "Stop", "Stop measuring. The rows so far are kept.", em(5.5F)))
-            session.stopMeasuring();
+void drawMeasureBar(Lab& lab, const BenchOrder& order) {
+    if (lab.bench.measurements().running()) {
+        if (button(lab.form.ui, "Stop", "Stop measuring. The rows so far are kept.", em(5.5F)))
+            lab.bench.stop();
         ImGui::SameLine();
         ImGui::ProgressBar(static_cast<float>(-ImGui::GetTime()), {em(9), 0}, "Measuring");
-    } else if (button(ui, "Measure", "On this machine, now. The simulation waits meanwhile.", em(5.5F))) {
-        session.measure(order);
+    } else if (button(lab.form.ui, "Measure", "On this machine, now. The simulation waits meanwhile.",
+                      em(5.5F))) {
+        lab.bench.measure(order);
     }
     ImGui::SameLine();
-    if (button(ui, "Compare with...",
+    if (button(lab.form.ui, "Compare with...",
                "Load a recording from any machine: the output of \"gyrolume bench --json\".")) {
-        ui.filePrompt.toOpen("Load a recording", ".json",
-                             [&session](const std::filesystem::path& file) { session.loadRecording(file); });
+        lab.form.ui.filePrompt.toOpen("Load a recording", ".json", [&lab](const std::filesystem::path& file) {
+            lab.bench.loadRecording(file);
+        });
     }
-    if (session.measurements().live().empty()) return;
+    if (lab.bench.measurements().live().empty()) return;
     ImGui::SameLine();
-    if (!button(ui, "Save...",
+    if (!button(lab.form.ui, "Save...",
                 "Write all that was measured here, as a recording or, with a name that ends in .csv, as a "
                 "table."))
         return;
-    ui.filePrompt.toSave(
-        "Save the measurements", "bench.json", [&session](const std::filesystem::path& file) {
-            const std::span<const BenchRow> rows = session.measurements().live();
-            if (session.attempt(
+    lab.form.ui.filePrompt.toSave(
+        "Save the measurements", "bench.json", [&lab](const std::filesystem::path& file) {
+            const std::span<const BenchRow> rows = lab.bench.measurements().live();
+            if (lab.form.ui.messages.attempt(
                     [&] { writeFile(file, file.extension() == ".csv" ? toCsv(rows) : toJson(rows)); }))
-                session.tell("Saved " + file.string() + ".");
+                lab.form.ui.messages.tell("Saved " + file.string() + ".");
         });
 }
 
-void drawLab(Ui& ui, Area area) {
+void drawLab(Lab& lab, Area area) {
     beginPanel("lab", area);
-    if (!ui.lesson) drawLabHeading(ui);
-    if (ui.lab.exhibit == Exhibit::Bench) drawBenchTable(ui);
-    if (ui.lab.exhibit == Exhibit::Launch) drawLaunchExplorer(ui);
-    if (ui.lab.exhibit == Exhibit::Threads) drawThreadPicture(ui);
+    if (!lab.isInLesson) drawLabHeading(lab);
+    if (lab.exhibit == Exhibit::Bench) drawBenchTable(lab);
+    if (lab.exhibit == Exhibit::Launch) drawLaunchExplorer(lab);
+    if (lab.exhibit == Exhibit::Threads) drawThreadPicture(lab);
     ImGui::End();
 }
 

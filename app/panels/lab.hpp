@@ -3,15 +3,24 @@
 #include <array>
 
 #include "app/lessons/lesson.hpp"
+#include "app/model/bench_runner.hpp"
+#include "app/widgets/form.hpp"
 #include "app/widgets/theme.hpp"
 #include "sim/compute/grid.hpp"
 
 namespace gyro {
 
-struct Ui;
-
-/// The state of the exhibits that stand in for the scene: benchmarks, launches and the picture of threads.
+/// The exhibits that stand in for the scene: benchmarks, launches and the picture of threads.
 struct Lab {
+    Lab(const Form& widgets, Playback& running, BenchRunner& runner)
+        : form(widgets), playback(running), bench(runner) {}
+
+    const Form& form;
+    Playback& playback;
+    BenchRunner& bench;
+    bool isInLesson = false;
+    bool hidesResults = false;  ///< While a lesson asks for a prediction.
+
     Exhibit exhibit = Exhibit::Scene;
     BenchOrder order{"modmul", {}, {}, true};
 
@@ -29,12 +38,12 @@ inline constexpr std::array<std::pair<const char*, Exhibit>, 3> kLabPages{
      {"Launch explorer", Exhibit::Launch},
      {"Threads on a grid", Exhibit::Threads}}};
 
-void drawLab(Ui& ui, Area area);
-void drawBenchTable(Ui& ui);
-void drawLaunchExplorer(Ui& ui);
-void drawThreadPicture(Ui& ui);
+void drawLab(Lab& lab, Area area);
+void drawBenchTable(Lab& lab);
+void drawLaunchExplorer(Lab& lab);
+void drawThreadPicture(Lab& lab);
 
 /// Measure or cancel, with the buttons that load a recording and save one.
-void drawMeasureBar(Ui& ui, const BenchOrder& order);
+void drawMeasureBar(Lab& lab, const BenchOrder& order);
 
 }  // namespace gyro

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/lessons/figures.hpp"
+#include "app/panels/lab.hpp"
 #include "app/widgets/plotting.hpp"
 #include "app/widgets/widgets.hpp"
 #include "render/colour_map.hpp"
@@ -53,26 +54,24 @@ struct LaunchMap {
     bool isOfCpu() const { return threads == std::set{1}; }
 };
 
-void applyToScene(Ui& ui, const LaunchMap& map, const BenchRow& row) {
-    Session& session = ui.session;
+void applyToScene(Lab& lab, const LaunchMap& map, const BenchRow& row) {
     if (!map.isLive) return;
     if (map.isOfCpu()) {
-        session.send(CpuOptions{ui.lab.blocks, session.snapshot().cpu.lanes});
-        return session.tell(
-            fmt::format("The simulation now runs on {}.", formatCount(ui.lab.blocks, "thread")));
+        lab.playback.send(CpuOptions{lab.blocks, lab.playback.snapshot().cpu.lanes});
+        return lab.form.ui.messages.tell(
+            fmt::format("The simulation now runs on {}.", formatCount(lab.blocks, "thread")));
     }
-    if (!runsKernel(session.scene(), ui.lab.kernel)) return;
-    session.edit(
-        [&](Scene& scene) { applyLaunch(scene, ui.lab.kernel, ui.lab.blocks, ui.lab.threads, row.rate); });
+    if (!runsKernel(lab.form.scene(), lab.kernel)) return;
+    lab.form.edit([&](Scene& scene) { applyLaunch(scene, lab.kernel, lab.blocks, lab.threads, row.rate); });
 }
 
-void drawCell(Ui& ui, const LaunchMap& map, const BenchRow& row, ImVec2 size) {
+void drawCell(Lab& lab, const LaunchMap& map, const BenchRow& row, ImVec2 size) {
     const std::pair shape(wholeOf(row, "blocks"), wholeOf(row, "threads"));
     if (ImGui::InvisibleButton(row.variant.c_str(), size)) {
-        std::tie(ui.lab.blocks, ui.lab.threads) = shape;
-        applyToScene(ui, map, row);
+        std::tie(lab.blocks, lab.threads) = shape;
+        applyToScene(lab, map, row);
     }
-    ui.mark(row.variant);
+    lab.form.ui.mark(row.variant);
     tooltip(fmt::format("{}\n{} {}, in {}", row.variant, formatPlainly(row.rate), row.unit,
                         formatQuantity(row.seconds, Unit::Second)));
 
@@ -84,17 +83,17 @@ void drawCell(Ui& ui, const LaunchMap& map, const BenchRow& row, ImVec2 size) {
     const std::string label = row.correct.value_or(true) ? fmt::format("{:.0f}", 100 * share) : "wrong";
     canvas.AddText(box.center() - ImGui::CalcTextSize(label.c_str()) * 0.5F,
                    colour.g > 0.6F ? IM_COL32_BLACK : IM_COL32_WHITE, label.c_str());
-    if (shape == std::pair(ui.lab.blocks, ui.lab.threads))
+    if (shape == std::pair(lab.blocks, lab.threads))
         canvas.AddRect(box.low, box.high, ImGui::GetColorU32(theme::kSecond), 0, 0, em(0.17F));
 }
 
-void drawHeatMap(Ui& ui, const LaunchMap& map) {
+void drawHeatMap(Lab& lab, const LaunchMap& map) {
     plotHeading(map.isOfCpu() ? "Speed in % of the best, by threads"
                               : "Speed in % of the best: blocks across, threads a block down",
                 "Every thread has the same work, so a larger launch does more. A click applies a launch of "
                 "this machine to the simulation.");
     ImGui::SameLine();
-    exportButton(ui, "launches", [&] {
+    exportButton(lab.form.ui, "launches", [&] {
         std::vector<BenchRow> rows;
         rows.reserve(map.rows.size());
         for (const auto& [shape, row] : map.rows) rows.push_back(*row);
@@ -115,13 +114,13 @@ void drawHeatMap(Ui& ui, const LaunchMap& map) {
             const ImVec2 place = corner + ImVec2(column++, line) * size;
             if (map.at(blocks, threads) == nullptr) continue;
             ImGui::SetCursorPos(place);
-            drawCell(ui, map, *map.at(blocks, threads), size);
+            drawCell(lab, map, *map.at(blocks, threads), size);
         }
         ++line;
     }
 }
 
-void drawStaircase(Ui& ui, const LaunchMap& map, int threads, float height) {
+void drawStaircase(Lab& lab, const LaunchMap& map, int threads, float height) {
     Curve curve;
     for (const int blocks : map.blocks) {
         if (map.at(blocks, threads) == nullptr) continue;
@@ -139,7 +138,7 @@ void drawStaircase(Ui& ui, const LaunchMap& map, int threads, float height) {
     ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.15F));
     ImPlot::PlotStairs("time", curve.x.data(), curve.y.data(), static_cast<int>(curve.x.size()),
                        ImPlotStairsFlags_PreStep);
-    endPlot(ui, "staircase", [&] { return CsvColumns{{"threads", curve.x}, {"seconds", curve.y}}; });
+    endPlot(lab.form.ui, "staircase", [&] { return CsvColumns{{"threads", curve.x}, {"seconds", curve.y}}; });
 }
 
 void drawFacts(const BenchRow& row) {
@@ -176,33 +175,32 @@ void drawKnee(const LaunchMap& map) {
 
 }  // namespace
 
-void drawLaunchExplorer(Ui& ui) {
-    Lab& lab = ui.lab;
-    const Measurements& measurements = ui.session.measurements();
+void drawLaunchExplorer(Lab& lab) {
+    const Measurements& measurements = lab.bench.measurements();
     for (const char* kernel : kLaunchKernels) {
-        if (toggle(ui, kernel, lab.kernel == kernel, "")) lab.kernel = kernel;
+        if (toggle(lab.form.ui, kernel, lab.kernel == kernel, "")) lab.kernel = kernel;
         ImGui::SameLine();
     }
     ImGui::NewLine();
-    drawMeasureBar(ui, {"launch", {lab.kernel}, {}, true});
-    if (ui.lesson && ui.lesson->stage() == LessonPlayer::Stage::Asking) return;
+    drawMeasureBar(lab, {"launch", {lab.kernel}, {}, true});
+    if (lab.hidesResults) return;
 
     const LaunchMap live(measurements.live(), lab.kernel, true);
     const bool showsRecorded =
-        lab.showsRecordedLaunches.value_or(live.rows.empty() || (ui.lesson && live.isOfCpu()));
-    if (toggle(ui, "Live", !showsRecorded, "")) lab.showsRecordedLaunches = false;
+        lab.showsRecordedLaunches.value_or(live.rows.empty() || (lab.isInLesson && live.isOfCpu()));
+    if (toggle(lab.form.ui, "Live", !showsRecorded, "")) lab.showsRecordedLaunches = false;
     ImGui::SameLine();
-    if (toggle(ui, "Recorded", showsRecorded, "")) lab.showsRecordedLaunches = true;
+    if (toggle(lab.form.ui, "Recorded", showsRecorded, "")) lab.showsRecordedLaunches = true;
     ImGui::SameLine();
-    text(
-        showsRecorded ? "Recorded on " + measurements.recordedDevice() : "Live on " + ui.session.deviceName(),
-        showsRecorded ? theme::kSecond : theme::kAccent);
+    text(showsRecorded ? "Recorded on " + measurements.recordedDevice()
+                       : "Live on " + lab.playback.deviceName(),
+         showsRecorded ? theme::kSecond : theme::kAccent);
     const LaunchMap map = showsRecorded ? LaunchMap(measurements.recorded(), lab.kernel, false) : live;
     if (map.rows.empty())
         return remark(showsRecorded ? "The recording has no launches of this kernel."
                                     : "Nothing has been measured yet.");
 
-    drawHeatMap(ui, map);
+    drawHeatMap(lab, map);
     const BenchRow* selected = map.at(lab.blocks, lab.threads);
     if (selected == nullptr)
         selected = map.knee != nullptr ? map.at(wholeOf(*map.knee, "blocks"), wholeOf(*map.knee, "threads"))
@@ -212,7 +210,7 @@ void drawLaunchExplorer(Ui& ui) {
         ImGui::TableSetupColumn("plot", ImGuiTableColumnFlags_WidthStretch);
         ImGui::TableSetupColumn("facts", ImGuiTableColumnFlags_WidthFixed, em(13.5F));
         ImGui::TableNextColumn();
-        drawStaircase(ui, map, wholeOf(*selected, "threads"),
+        drawStaircase(lab, map, wholeOf(*selected, "threads"),
                       std::clamp(ImGui::GetContentRegionAvail().y - em(11), em(9), em(18)));
         ImGui::TableNextColumn();
         drawFacts(*selected);
@@ -220,9 +218,9 @@ void drawLaunchExplorer(Ui& ui) {
     }
     drawKnee(map);
     if (showsRecorded) drawKnee(live);
-    if (map.isLive && !map.isOfCpu() && !runsKernel(ui.session.scene(), lab.kernel))
+    if (map.isLive && !map.isOfCpu() && !runsKernel(lab.form.scene(), lab.kernel))
         remark("The present scene does not run this kernel, so a click only selects.", theme::kWarning);
-    if (!ui.lesson) remark(kWhyFlat);
+    if (!lab.isInLesson) remark(kWhyFlat);
 }
 
 }  // namespace gyro

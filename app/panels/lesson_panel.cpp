@@ -1,6 +1,7 @@
+#include "app/panels/lesson_panel.hpp"
+
 #include <fmt/format.h>
 
-#include "app/panels/panels.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
 
@@ -78,80 +79,61 @@ void drawStep(Ui& ui, LessonPlayer& player) {
     for (const std::string& mistake : player.mistakes()) remark(mistake);
 }
 
-void drawStepButtons(Ui& ui, LessonPlayer& player) {
+/// Tells whether the user has finished the lesson.
+bool drawStepButtons(Ui& ui, LessonPlayer& player) {
     if (button(ui, "Back", "Left arrow", em(4.5F))) player.back();
     ImGui::SameLine();
     const LessonStep& step = player.step();
     if (player.stage() == Stage::Running) {
         ImGui::ProgressBar(static_cast<float>(step.bench ? -ImGui::GetTime() : player.progress()),
                            {-FLT_MIN, 0}, step.bench ? "Measuring" : nullptr);
-        return;
+        return false;
     }
     const char* action = step.runs || step.bench ? "Run" : "Answer";
     const char* label = player.stage() == Stage::Asking ? action : (player.isAtEnd() ? "Finish" : "Next");
     ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
     const bool pressed = button(ui, label, "Right arrow", -FLT_MIN);
     ImGui::PopStyleColor();
-    if (pressed && player.isAtEnd()) return ui.closeLesson();
+    if (pressed && player.isAtEnd()) return true;
     if (pressed) player.forward();
+    return false;
 }
 
 }  // namespace
 
-void handleLessonKeys(Ui& ui) {
-    if (!ui.lesson || ImGui::GetIO().WantTextInput || ui.filePrompt.isOpen()) return;
+void handleLessonKeys(const Ui& ui, LessonPlayer& player) {
+    if (ImGui::GetIO().WantTextInput || ui.filePrompt.isOpen()) return;
     const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };
-    if (pressed(ImGuiKey_RightArrow) || pressed(ImGuiKey_PageDown)) ui.lesson->forward();
-    if (pressed(ImGuiKey_LeftArrow) || pressed(ImGuiKey_PageUp)) ui.lesson->back();
+    if (pressed(ImGuiKey_RightArrow) || pressed(ImGuiKey_PageDown)) player.forward();
+    if (pressed(ImGuiKey_LeftArrow) || pressed(ImGuiKey_PageUp)) player.back();
     for (int choice = 0; choice < 9; ++choice) {
         if (pressed(static_cast<ImGuiKey>(ImGuiKey_1 + choice)))
-            ui.lesson->predict(static_cast<std::size_t>(choice));
+            player.predict(static_cast<std::size_t>(choice));
     }
 }
 
-void drawLessonPanel(Ui& ui, Area area) {
+LessonRequest drawLessonPanel(Ui& ui, LessonPlayer& player, bool& presents, Area area) {
     beginPanel("lesson", area, ImGuiWindowFlags_NoScrollbar);
-    const std::size_t index = ui.lesson->index();
+    const std::size_t index = player.index();
     ImGui::AlignTextToFramePadding();
-    text(fmt::format("Step {} of {}", index + 1, ui.lesson->lesson().steps.size()), theme::kQuiet);
-    tooltip(ui.lesson->lesson().title);
+    text(fmt::format("Step {} of {}", index + 1, player.lesson().steps.size()), theme::kQuiet);
+    tooltip(player.lesson().title);
     ImGui::SameLine();
     alignRight(em(12.6F));
-    if (toggle(ui, "Present", ui.presents, "Full screen and large type (F5).")) ui.presents = !ui.presents;
+    if (toggle(ui, "Present", presents, "Full screen and large type (F5).")) presents = !presents;
     ImGui::SameLine();
-    if (button(ui, "Reload", "Read the lesson's file again."))
-        ui.openLesson(std::string(ui.lessonSource), index);
+    LessonRequest request =
+        button(ui, "Reload", "Read the lesson's file again.") ? LessonRequest::Reload : LessonRequest::None;
     ImGui::SameLine();
-    const bool closes = button(ui, "Close");
+    if (button(ui, "Close")) request = LessonRequest::Close;
 
-    ImGui::BeginChild(fmt::format("step {} {}", index, static_cast<int>(ui.lesson->stage())).c_str(),
+    ImGui::BeginChild(fmt::format("step {} {}", index, static_cast<int>(player.stage())).c_str(),
                       {0, -ImGui::GetFrameHeightWithSpacing()});
-    drawStep(ui, *ui.lesson);
+    drawStep(ui, player);
     ImGui::EndChild();
-    drawStepButtons(ui, *ui.lesson);
-    if (closes) ui.closeLesson();
+    if (drawStepButtons(ui, player)) request = LessonRequest::Close;
     ImGui::End();
-}
-
-void drawLessonMenu(Ui& ui) {
-    if (ImGui::IsWindowAppearing()) ui.lessons = listLessons();
-    std::string topic;
-    for (const LessonEntry& entry : ui.lessons) {
-        if (std::exchange(topic, entry.topic) != entry.topic) ImGui::SeparatorText(topic.c_str());
-        if (ImGui::MenuItem((asLabel(entry.title) + "##" + entry.name).c_str())) ui.openLesson(entry.name);
-        ui.mark("lesson " + entry.name);
-        tooltip(entry.summary + entry.problem);
-    }
-    ImGui::Separator();
-    if (menuItem(ui, "Open a lesson..."))
-        ui.filePrompt.toOpen("Open a lesson", ".toml",
-                             [&ui](const std::filesystem::path& file) { ui.openLesson(file.string()); });
-    ImGui::SeparatorText("Measure this machine");
-    for (const auto& [title, exhibit] : kLabPages) {
-        if (!menuItem(ui, title)) continue;
-        ui.closeLesson();
-        ui.lab.exhibit = exhibit;
-    }
+    return request;
 }
 
 }  // namespace gyro

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "app/panels/mode_plots.hpp"
+#include "app/widgets/form.hpp"
 
 namespace gyro {
 
 /// The drawer under the scene: every mode in a table, and plots of what they add up to.
 class ModeEditor {
 public:
-    void draw(Ui& ui, Area area);
+    void draw(const Form& form, Playback& playback, bool& isShown, Area area);
 
     /// Call in each frame in which it is not drawn.
-    void rest(Session& session) { slice_.rest(session); }
+    void rest(Playback& playback) { slice_.rest(playback); }
 
 private:
     SpectrumPlot spectrum_;
@@ -18,6 +19,6 @@ private:
     SlicePlot slice_;
 };
 
-void drawModeTable(Ui& ui);
+void drawModeTable(const Form& form);
 
 }  // namespace gyro

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "app/widgets/ui.hpp"
+#include "app/widgets/form.hpp"
 #include "render/gl.hpp"
 #include "sim/field/turbulence/spectrum.hpp"
 
@@ -11,10 +11,10 @@ namespace gyro {
 /// The modes' energy spectrum, with handles on its ends and its slope.
 class SpectrumPlot {
 public:
-    void draw(Ui& ui);
+    void draw(const Form& form);
 
 private:
-    void drawHandles(Ui& ui);
+    void drawHandles(const Form& form);
 
     std::shared_ptr<const ModeList> modes_;
     Curve measured_;
@@ -27,7 +27,7 @@ private:
 /// background.
 class IsotropyPlot {
 public:
-    void draw(Ui& ui);
+    void draw(const Form& form);
 
 private:
     TurbulenceSettings settings_;
@@ -40,13 +40,13 @@ private:
 /// The field's strength on a plane through the source.
 class SlicePlot {
 public:
-    void draw(Ui& ui);
+    void draw(Ui& ui, Playback& playback);
 
     /// Stops the simulation from taking slices that nobody sees.
-    void rest(Session& session) { request(session, {normalAxis_, 0}); }
+    void rest(Playback& playback) { request(playback, {normalAxis_, 0}); }
 
 private:
-    void request(Session& session, SliceRequest wanted);
+    void request(Playback& playback, SliceRequest wanted);
     void upload(const FieldSlice& slice);
 
     int normalAxis_ = 2;

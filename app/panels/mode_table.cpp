@@ -15,8 +15,8 @@ namespace {
 /// used.
 class RowEditor {
 public:
-    RowEditor(Ui& ui, const ModeList::Row& row)
-        : ui_(ui),
+    RowEditor(const Form& form, const ModeList::Row& row)
+        : form_(form),
           row_(row),
           name_(row.number < 0 ? fmt::format("+{}", -row.number) : std::to_string(row.number)) {}
 
@@ -49,27 +49,27 @@ public:
 
 private:
     void change(const std::function<void(ModeEdit&)>& how) {
-        ui_.session.edit([&](Scene& scene) { changeMode(scene.field.turbulence.edits, row_.number, how); });
+        form_.edit([&](Scene& scene) { changeMode(scene.field.turbulence.edits, row_.number, how); });
     }
 
     void stateButton(const char* label, ModeState state, const char* help) {
         const bool on = row_.state == state;
-        if (toggle(ui_, label, on, help))
+        if (toggle(form_.ui, label, on, help))
             change([&](ModeEdit& edit) { edit.state = on ? ModeState::On : state; });
-        ui_.mark(fmt::format("mode {} {}", name_, label));
+        form_.ui.mark(fmt::format("mode {} {}", name_, label));
     }
 
     void cell(const std::string& column, double value, Unit unit,
               const std::function<void(ModeEdit&, double)>& apply) {
         ImGui::TableNextColumn();
         if (const auto typed =
-                textField(ui_, ("##" + column).c_str(), formatQuantity(value, unit, 4), -FLT_MIN)) {
+                textField(form_.ui, ("##" + column).c_str(), formatQuantity(value, unit, 4), -FLT_MIN)) {
             change([&](ModeEdit& edit) {
                 atPlace(fmt::format("mode {}, {}", name_, column),
                         [&] { apply(edit, parseQuantity(*typed, unit)); });
             });
         }
-        ui_.mark(fmt::format("mode {} {}", name_, column));
+        form_.ui.mark(fmt::format("mode {} {}", name_, column));
     }
 
     void components(const char* name, Vec3d vector, Unit unit, std::optional<Vec3d> ModeEdit::* member) {
@@ -82,14 +82,14 @@ private:
         }
     }
 
-    Ui& ui_;
+    const Form& form_;
     const ModeList::Row& row_;
     std::string name_;
 };
 
 }  // namespace
 
-void drawModeTable(Ui& ui) {
+void drawModeTable(const Form& form) {
     constexpr std::array kValues{"Wavelength", "kx, rad/m", "ky", "kz",   "Amplitude",
                                  "bx",         "by",        "bz", "Phase"};
     if (!ImGui::BeginTable(
@@ -104,7 +104,7 @@ void drawModeTable(Ui& ui) {
     ImGui::TableHeadersRow();
 
     // Only the rows in sight are built, so their number does not matter.
-    const std::vector<ModeList::Row>& rows = ui.session.snapshot().modes->rows;
+    const std::vector<ModeList::Row>& rows = form.snapshot().modes->rows;
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.27F), em(0.14F)});
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(rows.size()));
@@ -112,7 +112,7 @@ void drawModeTable(Ui& ui) {
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
             const ModeList::Row& row = rows[static_cast<std::size_t>(i)];
             ImGui::PushID(static_cast<int>(row.number));
-            RowEditor(ui, row).draw();
+            RowEditor(form, row).draw();
             ImGui::PopID();
         }
     }

@@ -1,8 +1,10 @@
+#include "app/panels/notices.hpp"
+
 #include <fmt/format.h>
 
-#include "app/panels/panels.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
+#include "sim/flow/flow_case.hpp"
 
 namespace gyro {
 namespace {
@@ -59,8 +61,8 @@ private:
     int count_ = 0;
 };
 
-void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
-    const Scene& scene = ui.session.scene();
+void offerOtherSize(const Form& form, Cards& cards, const Scene& other) {
+    const Scene& scene = form.scene();
     const bool isSmaller = scene.particles.count < other.particles.count ||
                            scene.field.turbulence.modes < other.field.turbulence.modes ||
                            scene.flow.tracers < other.flow.tracers ||
@@ -69,43 +71,42 @@ void offerOtherSize(Ui& ui, Cards& cards, const Scene& other) {
     const std::string words = isSmaller ? fmt::format("Scaled down to {} to move smoothly.", sizeOf(scene))
                                         : "At full size, each step is slow on this machine.";
     cards.add(words, theme::kQuiet, em(7.2F), [&] {
-        if (button(ui, isSmaller ? "Full size" : "Scale down", fmt::format("Run {}.", sizeOf(other))))
-            ui.session.switchSize();
+        if (button(form.ui, isSmaller ? "Full size" : "Scale down", fmt::format("Run {}.", sizeOf(other))))
+            form.editor.switchSize();
         ImGui::SameLine();
-        if (button(ui, "×", "Keep this size.")) ui.session.keepSize();
+        if (button(form.ui, "×", "Keep this size.")) form.editor.keepSize();
     });
 }
 
-void offerUnsavedScene(Ui& ui, Cards& cards) {
-    Recovery& recovery = ui.recovery;
+void offerUnsavedScene(const Form& form, Recovery& recovery, Cards& cards) {
     if (recovery.offered().empty()) return;
     const auto others = static_cast<std::int64_t>(recovery.offers()) - 1;
     const std::string words =
         fmt::format("An earlier window left {} with unsaved edits{}.", recovery.offered(),
                     others > 0 ? ", and " + formatCount(others, "other scene") : "");
     cards.add(words, theme::kText, others > 0 ? em(16) : em(10), [&] {
-        if (button(ui, "Restore")) ui.session.attempt([&] { ui.session.openDocument(recovery.accept()); });
+        if (button(form.ui, "Restore"))
+            form.ui.messages.attempt([&] { form.editor.openDocument(recovery.accept()); });
         ImGui::SameLine();
-        if (button(ui, "Discard")) recovery.decline();
+        if (button(form.ui, "Discard")) recovery.decline();
         if (others == 0) return;
         ImGui::SameLine();
-        if (!button(ui, "Discard all")) return;
+        if (!button(form.ui, "Discard all")) return;
         while (recovery.offers() > 0) recovery.decline();
     });
 }
 
-void showMessage(Ui& ui, Cards& cards) {
-    Session& session = ui.session;
-    const std::optional<Message>& message = session.message();
-    if (message && !message->isError && message->age.seconds() > kNewsSeconds) session.dismissMessage();
+void showMessage(Ui& ui, Cards& cards, bool& wantsCpu) {
+    const std::optional<Message>& message = ui.messages.current();
+    if (message && !message->isError && message->age.seconds() > kNewsSeconds) ui.messages.dismiss();
     if (!message) return;
     const auto buttons = [&] {
         if (message->offersCpu) {
-            ui.wantsCpu = button(ui, "Go on with the CPU",
-                                 "The scene and its edits are kept, and the run starts again.");
+            wantsCpu = button(ui, "Go on with the CPU",
+                              "The scene and its edits are kept, and the run starts again.");
             ImGui::SameLine();
         }
-        if (button(ui, "OK")) session.dismissMessage();
+        if (button(ui, "OK")) ui.messages.dismiss();
     };
     cards.add(std::string(message->text), message->isError ? theme::kError : theme::kText,
               message->offersCpu ? em(13) : em(3), buttons);
@@ -113,29 +114,28 @@ void showMessage(Ui& ui, Cards& cards) {
 
 }  // namespace
 
-void drawNotices(Ui& ui, Area scene, bool onlyMessages) {
-    Session& session = ui.session;
+void Notices::draw(Area scene, bool onlyMessages) {
     Cards cards(scene);
-    if (const std::optional<Progress> progress = session.progress()) {
+    if (const std::optional<Progress> progress = playback_.progress()) {
         cards.add(progress->task, theme::kText, em(17), [&] {
             ImGui::ProgressBar(static_cast<float>(progress->done), {em(12), 0});
             ImGui::SameLine();
-            if (button(ui, "Cancel")) session.cancel();
+            if (button(form_.ui, "Cancel")) playback_.cancel();
         });
     }
-    if (const std::optional<Scene> other = session.otherSize(); other && !onlyMessages)
-        offerOtherSize(ui, cards, *other);
-    offerUnsavedScene(ui, cards);
-    if (const std::optional<double> seconds = ui.capture.videoSeconds()) {
+    if (const std::optional<Scene> other = form_.editor.otherSize(); other && !onlyMessages)
+        offerOtherSize(form_, cards, *other);
+    offerUnsavedScene(form_, recovery_, cards);
+    if (const std::optional<double> seconds = capture_.videoSeconds()) {
         cards.add(fmt::format("Recording, {:.0f} s", *seconds), theme::kError, em(9), [&] {
-            if (button(ui, "Stop recording", "F9")) ui.capture.stopVideo();
+            if (button(form_.ui, "Stop recording", "F9")) capture_.stopVideo();
         });
     }
-    showMessage(ui, cards);
+    showMessage(form_.ui, cards, wantsCpu_);
     if (onlyMessages) return;
-    for (const std::string& warning : session.snapshot().warnings)
+    for (const std::string& warning : playback_.snapshot().warnings)
         cards.add("Warning: " + warning, theme::kWarning);
-    if (const std::string& problem = session.snapshot().kernel.problem; !problem.empty())
+    if (const std::string& problem = playback_.snapshot().kernel.problem; !problem.empty())
         cards.add(problem, theme::kError);
 }
 

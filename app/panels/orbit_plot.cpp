@@ -11,26 +11,26 @@ namespace {
 
 constexpr std::size_t kPlottedPoints = 1500;
 
-void exportOrbits(Ui& ui) {
+void exportOrbits(Ui& ui, const Playback& playback) {
     std::vector<OrbitPoint> points;
-    for (const std::int64_t id : ui.session.snapshot().followed) {
-        const std::span<const OrbitPoint> orbit = ui.session.orbitOf(id);
+    for (const std::int64_t id : playback.snapshot().followed) {
+        const std::span<const OrbitPoint> orbit = playback.orbitOf(id);
         points.insert(points.end(), orbit.begin(), orbit.end());
     }
     ui.filePrompt.toSave("Export the followed orbits", "orbits.csv",
                          [&ui, points](const std::filesystem::path& file) {
-                             if (ui.session.attempt([&] { writeOrbits(file, points); }))
-                                 ui.session.tell(fmt::format("Wrote {}.", file.string()));
+                             if (ui.messages.attempt([&] { writeOrbits(file, points); }))
+                                 ui.messages.tell(fmt::format("Wrote {}.", file.string()));
                          });
 }
 
 /// The recent part of each orbit, as seen along the third axis, to one scale on both.
-void plot(const Session& session, int across, int up) {
+void plot(const Playback& playback, int across, int up) {
     std::vector<Curve> curves;
     Box box;
-    for (const std::int64_t id : session.snapshot().followed) {
+    for (const std::int64_t id : playback.snapshot().followed) {
         Curve& curve = curves.emplace_back();
-        const std::span<const OrbitPoint> orbit = session.orbitOf(id);
+        const std::span<const OrbitPoint> orbit = playback.orbitOf(id);
         for (const OrbitPoint& point : orbit.last(std::min(orbit.size(), kPlottedPoints))) {
             if (point.particle.life != orbit.back().particle.life) continue;
             box.add({curve.x.emplace_back(point.particle.x[across]),
@@ -40,7 +40,7 @@ void plot(const Session& session, int across, int up) {
     const float height = em(11);
     const double aspect = (ImGui::GetContentRegionAvail().x - em(3.5F)) / (height - em(1.6F));
     const double half = 0.55 * std::max({(box.x.max - box.x.min) / aspect, box.y.max - box.y.min,
-                                         session.snapshot().scales.viewLength()});
+                                         playback.snapshot().scales.viewLength()});
     if (!beginPlot("orbit", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
     setAxis(ImAxis_X1, (box.x.min + box.x.max) / 2 - half * aspect,
             (box.x.min + box.x.max) / 2 + half * aspect, Unit::Metre);
@@ -50,11 +50,18 @@ void plot(const Session& session, int across, int up) {
     ImPlot::EndPlot();
 }
 
+double restEnergyOf(const Snapshot& snapshot, std::int64_t id) {
+    const auto owns = [id](const SourceSnapshot& source) {
+        return source.ids.contains(static_cast<std::size_t>(id));
+    };
+    const auto source = std::ranges::find_if(snapshot.sources, owns);
+    return source != snapshot.sources.end() ? source->restEnergy : 0;
+}
+
 }  // namespace
 
-void drawOrbitPlot(Ui& ui) {
-    const Session& session = ui.session;
-    if (session.snapshot().followed.empty()) return remark("Click a particle to follow its orbit.");
+void drawOrbitPlot(Ui& ui, Playback& playback) {
+    if (playback.snapshot().followed.empty()) return remark("Click a particle to follow its orbit.");
 
     int& plane = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("plane"), 0);
     constexpr std::array kPlanes{"x-y", "x-z", "y-z"};
@@ -66,19 +73,19 @@ void drawOrbitPlot(Ui& ui) {
     }
     ImGui::SameLine();
     if (button(ui, "Export orbits...", "Write every step of the followed particles to a CSV file.", -FLT_MIN))
-        exportOrbits(ui);
-    plot(session, plane == 2 ? 1 : 0, plane == 0 ? 1 : 2);
+        exportOrbits(ui, playback);
+    plot(playback, plane == 2 ? 1 : 0, plane == 0 ? 1 : 2);
 
-    for (std::size_t index = 0; const std::int64_t id : session.snapshot().followed) {
+    for (std::size_t index = 0; const std::int64_t id : playback.snapshot().followed) {
         ImGui::PushID(static_cast<int>(index));
-        if (ImGui::SmallButton("×")) ui.session.send(command::Unfollow{id});
+        if (ImGui::SmallButton("×")) playback.send(command::Unfollow{id});
         ui.mark("unfollow");
         tooltip("Stop following it.");
         ImGui::PopID();
         ImGui::SameLine();
-        const std::span<const OrbitPoint> orbit = session.orbitOf(id);
+        const std::span<const OrbitPoint> orbit = playback.orbitOf(id);
         const double energy =
-            orbit.empty() ? 0 : kineticOf(orbit.back().particle.u) * session.snapshot().picture.restEnergy;
+            orbit.empty() ? 0 : kineticOf(orbit.back().particle.u) * restEnergyOf(playback.snapshot(), id);
         text(fmt::format("Particle {}, {}", id, formatQuantity(energy, Unit::Joule)),
              theme::orbitColour(index++));
     }

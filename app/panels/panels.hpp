@@ -1,34 +1,36 @@
 #pragma once
 
-#include "app/widgets/ui.hpp"
-
-// The panels that keep no state of their own. Each has its own file.
+#include "app/model/selection.hpp"
+#include "app/widgets/form.hpp"
+#include "render/camera.hpp"
 
 namespace gyro {
 
+// The panels that keep no state of their own. Each has its own file, and is handed only what it reads or
+// changes.
+
 class VertexUpload;
 
-void drawTopBar(Ui& ui, Area area);
-void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, Area area);
-void drawNotices(Ui& ui, Area scene, bool onlyMessages = false);
-void drawFieldPanel(Ui& ui);
-void drawTablePanel(Ui& ui);
-void drawReadPaths(Ui& ui);
-void drawParticlesPanel(Ui& ui);
-void drawRegionsPanel(Ui& ui);
-void drawStrategies(Ui& ui);
-void drawComparison(Ui& ui, Area scene);
-void drawEmissionPlots(Ui& ui);
-void drawFlowPanel(Ui& ui);
-void drawFlowPlots(Ui& ui);
-void drawViewPanel(Ui& ui);
-void drawPlotsPanel(Ui& ui, Area area);
-void drawOrbitPlot(Ui& ui);
-void drawLessonMenu(Ui& ui);
-void drawLessonPanel(Ui& ui, Area area);
-void handleLessonKeys(Ui& ui);
+void drawFieldPanel(const Form& form, Selection& selection, bool& showsModeEditor);
+void drawTablePanel(const Form& form);
+void drawReadPaths(const Form& form, Playback& playback);
+void drawParticlesPanel(const Form& form, Selection& selection);
+void drawRegionsPanel(const Form& form, Selection& selection);
+/// Tells whether the user has asked to compare the strategies.
+bool drawStrategies(const Form& form);
+void drawComparison(const Form& form, bool& isShown, Area scene);
+void drawFlowPanel(const Form& form, bool& stirs);
+void drawViewPanel(const Form& form, Camera& camera);
+
+void drawPlotsPanel(Ui& ui, const Scene& scene, Playback& playback, Selection& selection, Area area);
+void drawOrbitPlot(Ui& ui, Playback& playback);
+void drawEmissionPlots(Ui& ui, const EmissionTotals& totals);
+void drawFlowPlots(Ui& ui, const Snapshot& snapshot, bool isAlone);
+
+void drawStatusBar(const Scene& scene, const Playback& playback, bool isMeasuring, const VertexUpload& upload,
+                   double framesPerSecond, Area area);
 
 /// Brings the whole cloud back into view.
-void fitView(Ui& ui);
+void fitView(ViewSettings& view, Camera& camera);
 
 }  // namespace gyro

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/panels/panels.hpp"
+#include "app/widgets/guides.hpp"
 #include "app/widgets/plotting.hpp"
 #include "app/widgets/widgets.hpp"
 
@@ -20,25 +21,26 @@ bool hasWaves(const Snapshot& snapshot) {
     return std::isfinite(snapshot.scales.correlationLength);
 }
 
-void drawScales(const Snapshot& snapshot, bool hasMeanField) {
-    const Scales& scales = snapshot.scales;
+void drawScales(const Snapshot& snapshot, std::size_t index, bool hasMeanField) {
+    const SourceScales& scales = snapshot.scales.sources[index];
+    const SourceSnapshot& source = snapshot.sources[index];
     const auto show = [](const char* label, double value, Unit unit, const char* definition) {
         if (std::isfinite(value)) figure(label, formatQuantity(value, unit), definition);
     };
-    show("Gyro-radius  p/qB", scales.first().gyroRadius, Unit::Metre,
+    show("Gyro-radius  p/qB", scales.gyroRadius, Unit::Metre,
          "The radius of a circle at a right angle to the field: momentum over charge times B, where B is the "
          "rms of all parts of the field at the source. A power law counts by its lowest energy.");
-    show("Gyro-period  2πγm/qB", scales.first().gyroPeriod, Unit::Second,
+    show("Gyro-period  2πγm/qB", scales.gyroPeriod, Unit::Second,
          "The time of one turn, in the rms field at the source.");
     if (!hasWaves(snapshot)) return;
-    show("Correlation length", scales.correlationLength, Unit::Metre,
+    show("Correlation length", snapshot.scales.correlationLength, Unit::Metre,
          "π Σ(b²/k) / Σb² over the modes: the integral of the field's correlation along a whole line, both "
          "ways.");
-    const double along = snapshot.moments.parallel.mean();
+    const double along = source.moments.parallel.mean();
     const double freePath =
-        (hasMeanField ? 3 * along : along + 2 * snapshot.moments.across.mean()) / scales.first().speed;
+        (hasMeanField ? 3 * along : along + 2 * source.moments.across.mean()) / scales.speed;
     const auto total = [](const Sample& sample) { return sample.parallel + 2 * sample.across; };
-    const std::vector<Sample>& history = snapshot.sources.front().history;
+    const std::vector<Sample>& history = source.history;
     const bool settled =
         !history.empty() && total(history.back()) < 1.15 * total(history[history.size() / 2]);
     figure(
@@ -50,8 +52,9 @@ void drawScales(const Snapshot& snapshot, bool hasMeanField) {
         "a lower bound while D is still rising.");
 }
 
-void drawDiffusion(Ui& ui, const Snapshot& snapshot, bool hasMeanField, float height) {
-    const std::vector<Sample>& history = snapshot.sources.front().history;
+void drawDiffusion(Ui& ui, const Snapshot& snapshot, const SourceSnapshot& source, bool hasMeanField,
+                   float height) {
+    const std::vector<Sample>& history = source.history;
     double highest = 0;
     for (const Sample& sample : history)
         highest =
@@ -105,7 +108,7 @@ void drawPitch(Ui& ui, const Moments& moments, float height) {
     });
 }
 
-void drawDrift(Ui& ui, const Snapshot& snapshot, float height) {
+void drawDrift(Ui& ui, const Snapshot& snapshot, const SourceSnapshot& source, float height) {
     plotHeading(
         "Energy drift, relative",
         "The mean relative change of kinetic energy, less the electric field's work and what matter took, in "
@@ -114,40 +117,59 @@ void drawDrift(Ui& ui, const Snapshot& snapshot, float height) {
     if (!beginPlot("drift", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
     double low = -1e-6;
     double high = 1e-6;
-    for (const Sample& sample : snapshot.sources.front().history) {
+    for (const Sample& sample : source.history) {
         low = std::min(low, sample.drift - sample.driftSpread);
         high = std::max(high, sample.drift + sample.driftSpread);
     }
     setAxis(ImAxis_X1, 0, std::max(snapshot.time, 10 * snapshot.scales.openStep), Unit::Second);
     setAxis(ImAxis_Y1, low - 0.1 * (high - low), high + 0.1 * (high - low), Unit::None);
-    plotBand("drift", column(snapshot.sources.front().history, &Sample::time),
-             column(snapshot.sources.front().history, &Sample::drift),
-             column(snapshot.sources.front().history, &Sample::driftSpread), theme::kSecond);
+    plotBand("drift", column(source.history, &Sample::time), column(source.history, &Sample::drift),
+             column(source.history, &Sample::driftSpread), theme::kSecond);
     endPlot(ui, "energy drift", [&] {
-        return CsvColumns{{"t", column(snapshot.sources.front().history, &Sample::time)},
-                          {"drift", column(snapshot.sources.front().history, &Sample::drift)},
-                          {"deviation", column(snapshot.sources.front().history, &Sample::driftSpread)}};
+        return CsvColumns{{"t", column(source.history, &Sample::time)},
+                          {"drift", column(source.history, &Sample::drift)},
+                          {"deviation", column(source.history, &Sample::driftSpread)}};
     });
+}
+
+/// Lets the user choose the source that the figures and plots describe.
+void drawSourceChoice(Ui& ui, const Scene& scene, Selection& selection) {
+    Words names;
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
+        names.push_back(fmt::format("{}: {}", i, asLabel(sourceNameOf(scene.source(i)))));
+    const std::size_t shown = selection.sourceIn(scene);
+    ImGui::AlignTextToFramePadding();
+    text("Source", screenColourOf(scene, shown));
+    ImGui::SameLine();
+    if (const auto picked = dropDown(ui, "plotted source", names, names[shown]))
+        selection.select(scene.sourceKey(*picked));
 }
 
 }  // namespace
 
-void drawPlotsPanel(Ui& ui, Area area) {
-    const Snapshot& snapshot = ui.session.snapshot();
+void drawPlotsPanel(Ui& ui, const Scene& scene, Playback& playback, Selection& selection, Area area) {
+    const Snapshot& snapshot = playback.snapshot();
     beginPanel("plots", area);
-    const bool hasMeanField = ui.session.scene().field.uniform.magnetic != Vec3d{};
-    const Scene& scene = ui.session.scene();
-    if (scene.flow.enabled) drawFlowPlots(ui);
+    if (scene.flow.enabled) drawFlowPlots(ui, snapshot, scene.isFlowAlone());
     if (scene.isFlowAlone()) return ImGui::End();
-    drawScales(snapshot, hasMeanField);
-    drawOrbitPlot(ui);
-    if (!ui.session.scene().regions.empty()) drawEmissionPlots(ui);
+
+    if (scene.sourceCount() > 1) drawSourceChoice(ui, scene, selection);
+    const std::size_t index =
+        std::min(selection.sourceIn(scene), snapshot.sources.size() - 1);  // The snapshot may lag.
+    const SourceSnapshot& source = snapshot.sources[index];
+    const bool hasMeanField = scene.field.uniformSum().magnetic != Vec3d{};
+    drawScales(snapshot, index, hasMeanField);
+    drawOrbitPlot(ui, playback);
+    if (!scene.regions.empty()) drawEmissionPlots(ui, snapshot.emission);
+
     const float plots = hasWaves(snapshot) ? 3 : 2;
     const float height = std::clamp(ImGui::GetContentRegionAvail().y / plots - em(2.3F), em(6), em(13));
-    if (hasWaves(snapshot)) drawDiffusion(ui, snapshot, hasMeanField, height);
-    if (ui.session.scene().regions.empty() || snapshot.scales.first().field > 0) {
-        drawPitch(ui, snapshot.moments, height);
-        if (snapshot.flow.magnetic == 0) drawDrift(ui, snapshot, height);
+    if (hasWaves(snapshot)) drawDiffusion(ui, snapshot, source, hasMeanField, height);
+    if (scene.regions.empty() || snapshot.scales.sources[index].field > 0) {
+        drawPitch(ui, source.moments, height);
+        // The drift is not measured where the work of the electric field is not known.
+        if (source.moments.drift.count > 0 || source.moments.flying() == 0)
+            drawDrift(ui, snapshot, source, height);
     }
     ImGui::End();
 }

@@ -10,8 +10,8 @@
 
 namespace gyro {
 
-void SlicePlot::request(Session& session, SliceRequest wanted) {
-    if (std::exchange(requested_, wanted) != wanted) session.send(wanted);
+void SlicePlot::request(Playback& playback, SliceRequest wanted) {
+    if (std::exchange(requested_, wanted) != wanted) playback.send(wanted);
 }
 
 void SlicePlot::upload(const FieldSlice& slice) {
@@ -32,11 +32,11 @@ void SlicePlot::upload(const FieldSlice& slice) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-void SlicePlot::draw(Ui& ui) {
-    const Snapshot& snapshot = ui.session.snapshot();
+void SlicePlot::draw(Ui& ui, Playback& playback) {
+    const Snapshot& snapshot = playback.snapshot();
     const double longest = snapshot.modes->statistics.longest;
     const double cloud = std::exp2(std::round(std::log2(snapshot.picture.encoding.unit)));
-    request(ui.session, {normalAxis_, longest > 0 ? longest / 2 : 2 * cloud});
+    request(playback, {normalAxis_, longest > 0 ? longest / 2 : 2 * cloud});
     if (snapshot.slice && snapshot.slice != slice_) upload(*(slice_ = snapshot.slice));
     if (!slice_) return;
 

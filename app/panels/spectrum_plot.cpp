@@ -26,8 +26,8 @@ double tidy(double metres) {
 
 }  // namespace
 
-void SpectrumPlot::drawHandles(Ui& ui) {
-    const TurbulenceSettings waves = ui.session.scene().field.turbulence;
+void SpectrumPlot::drawHandles(const Form& form) {
+    const TurbulenceSettings waves = form.scene().field.turbulence;
     const std::array ends{waves.longest, waves.shortest};
     const std::array heights{powerLawAt(waves, waves.longest), powerLawAt(waves, waves.shortest)};
     plotLine("law", ends, heights, theme::faded(theme::kSecond, 0.7F));
@@ -37,19 +37,17 @@ void SpectrumPlot::drawHandles(Ui& ui) {
         bool heldNow = false;
         const bool moved = ImPlot::DragPoint(static_cast<int>(ImGui::GetID(name)), &wavelength, &height,
                                              theme::kSecond, em(0.4F), 0, nullptr, nullptr, &heldNow);
-        ui.landmarks[name] = {ImPlot::PlotToPixels(wavelength, height),
-                              ImPlot::PlotToPixels(wavelength, height)};
+        form.ui.landmarks[name] = {ImPlot::PlotToPixels(wavelength, height),
+                                   ImPlot::PlotToPixels(wavelength, height)};
         held = held || heldNow;
         wavelength = std::clamp(wavelength, shortest_, longest_);
         return moved;
     };
     if (double x = ends[0], y = heights[0]; handle("longest handle", x, y)) {
-        ui.session.edit(
-            [&](Scene& scene) { scene.field.turbulence.longest = std::max(tidy(x), waves.shortest); });
+        form.edit([&](Scene& scene) { scene.field.turbulence.longest = std::max(tidy(x), waves.shortest); });
     }
     if (double x = ends[1], y = heights[1]; handle("shortest handle", x, y)) {
-        ui.session.edit(
-            [&](Scene& scene) { scene.field.turbulence.shortest = std::min(tidy(x), waves.longest); });
+        form.edit([&](Scene& scene) { scene.field.turbulence.shortest = std::min(tidy(x), waves.longest); });
     }
     const double middle = waves.longest * std::pow(waves.shortest / waves.longest, kHandlePlace);
     ImPlot::Annotation(middle, powerLawAt(waves, middle), {0, 0, 0, 0}, {em(0.6F), -em(0.6F)}, true, "%s",
@@ -57,18 +55,18 @@ void SpectrumPlot::drawHandles(Ui& ui) {
     if (double x = middle, y = powerLawAt(waves, middle);
         waves.shortest < waves.longest && handle("slope handle", x, y)) {
         const double index = std::log(y / heights[0]) / std::log(middle / waves.longest);
-        ui.session.edit([&](Scene& scene) {
+        form.edit([&](Scene& scene) {
             scene.field.turbulence.index = std::clamp(std::round(index * 50) / 50, -4.0, 8.0);
         });
     }
     dragging_ = held;
 }
 
-void SpectrumPlot::draw(Ui& ui) {
-    const TurbulenceSettings& waves = ui.session.scene().field.turbulence;
+void SpectrumPlot::draw(const Form& form) {
+    const TurbulenceSettings& waves = form.scene().field.turbulence;
     const bool drawn = waves.enabled && waves.file.empty();
-    if (modes_ != ui.session.snapshot().modes) {
-        modes_ = ui.session.snapshot().modes;
+    if (modes_ != form.snapshot().modes) {
+        modes_ = form.snapshot().modes;
         const ModeStatistics& statistics = modes_->statistics;
         measured_ = energySpectrum(modes_->used, std::clamp<std::size_t>(modes_->used.size() / 4, 1, 48));
         const double unitOfEnergy = drawn && waves.rms > 0 ? square(waves.rms) * waves.longest
@@ -98,8 +96,8 @@ void SpectrumPlot::draw(Ui& ui) {
     ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.14F), theme::kAccent, 0);
     ImPlot::PlotScatter("modes", measured_.x.data(), measured_.y.data(),
                         static_cast<int>(measured_.x.size()));
-    if (drawn) drawHandles(ui);
-    endPlot(ui, "mode spectrum",
+    if (drawn) drawHandles(form);
+    endPlot(form.ui, "mode spectrum",
             [&] { return CsvColumns{{"wavelength", measured_.x}, {"relative_energy", measured_.y}}; });
 }
 

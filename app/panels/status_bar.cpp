@@ -16,40 +16,38 @@ void item(const std::string& words, ImVec4 colour = theme::kQuiet) {
     text(words, colour);
 }
 
-std::string describeParticles(const Session& session) {
-    const Parameter& species = parameterFor("particles.species");
-    const auto count = static_cast<std::int64_t>(session.snapshot().picture.particles);
-    const auto flying = static_cast<std::int64_t>(session.snapshot().moments.flying());
-    const std::string all = formatCount(count, species.isInUse(session.scene())
-                                                   ? formatValue(species, species.get(session.scene()))
-                                                   : "particle");
-    return flying < count && !session.scene().particles.recycle
-               ? fmt::format("{} of {} in flight", formatCount(flying), all)
-               : all;
+std::string describeParticles(const Scene& scene, const Snapshot& snapshot) {
+    const auto count = static_cast<std::int64_t>(snapshot.picture.particles);
+    const auto flying = static_cast<std::int64_t>(snapshot.moments.flying());
+    const std::string all =
+        formatCount(count, scene.sourceCount() == 1 ? speciesNameOf(scene.source(0)) : "particle");
+    const bool recycles = std::ranges::all_of(snapshot.scales.sources,
+                                              [](const SourceScales& source) { return source.life.recycle; });
+    return flying < count && !recycles ? fmt::format("{} of {} in flight", formatCount(flying), all) : all;
 }
 
 }  // namespace
 
-void drawStatusBar(Ui& ui, const VertexUpload& upload, double framesPerSecond, Area area) {
-    const Session& session = ui.session;
-    const Snapshot& snapshot = session.snapshot();
+void drawStatusBar(const Scene& scene, const Playback& playback, bool isMeasuring, const VertexUpload& upload,
+                   double framesPerSecond, Area area) {
+    const Snapshot& snapshot = playback.snapshot();
     beginPanel("status", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::SetCursorPosY((area.size().y - em(1)) / 2);
-    text(session.deviceName(), theme::kQuiet);
+    text(playback.deviceName(), theme::kQuiet);
     item(std::string(upload.route()), theme::kAccent);
     tooltip(upload.explanation());
-    const Scene& scene = session.scene();
+
     const bool isFlowAlone = scene.isFlowAlone();
-    if (!isFlowAlone) item(describeParticles(session));
+    if (!isFlowAlone) item(describeParticles(scene, snapshot));
     if (scene.flow.enabled) item(formatCount(volumeOf(FlowBox::of(scene.flow, {}).cells), "cell"));
     if (snapshot.modes && !snapshot.modes->rows.empty())
         item(formatCount(std::ssize(snapshot.modes->used), "mode"));
     const double rate = snapshot.stepsPerSecond;
-    if (session.measurements().running()) {
+    if (isMeasuring) {
         item("measuring", theme::kWarning);
-    } else if (session.isBehind()) {
+    } else if (playback.isBehind()) {
         item("working on the last change", theme::kWarning);
-    } else if (session.isPaused()) {
+    } else if (playback.isPaused()) {
         item("paused", theme::kWarning);
     } else if (isFlowAlone) {
         item(fmt::format("{:.0f} updates/s", rate));

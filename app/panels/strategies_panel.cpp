@@ -23,13 +23,13 @@ const char* ideaOf(Strategy strategy) {
     }
 }
 
-void drawTrial(Ui& ui, const StrategyTrial& trial, bool isFastest, bool agrees) {
+void drawTrial(const Form& form, const StrategyTrial& trial, bool isFastest, bool agrees) {
     const std::string name = nameOf(trial.strategy);
     ImGui::TableNextColumn();
-    if (ImGui::Selectable(name.c_str(), ui.session.scene().emission.strategy == trial.strategy,
+    if (ImGui::Selectable(name.c_str(), form.scene().emission.strategy == trial.strategy,
                           ImGuiSelectableFlags_SpanAllColumns))
-        ui.session.edit([&](Scene& scene) { scene.emission.strategy = trial.strategy; });
-    ui.mark("trial " + name);
+        form.edit([&](Scene& scene) { scene.emission.strategy = trial.strategy; });
+    form.ui.mark("trial " + name);
     tooltip(fmt::format("{} Click to use it.", ideaOf(trial.strategy)));
     tableCell(formatQuantity(trial.cost.seconds, Unit::Second), isFastest ? theme::kAccent : theme::kText);
     tableCell(formatCount(static_cast<std::int64_t>(trial.cost.launches)));
@@ -39,27 +39,26 @@ void drawTrial(Ui& ui, const StrategyTrial& trial, bool isFastest, bool agrees) 
 
 }  // namespace
 
-void drawStrategies(Ui& ui) {
-    const Strategy strategy = ui.session.scene().emission.strategy;
-    controls(ui, {"emission.strategy"});
+bool drawStrategies(const Form& form) {
+    if (form.scene().regions.empty() || !section(form.ui, "Writing the records", true)) return false;
+    const Strategy strategy = form.scene().emission.strategy;
+    controls(form, {"emission.strategy"});
     remark(strategy == Strategy::Auto ? "Atomic while bursts are small, and balanced when they are large."
                                       : ideaOf(strategy));
-    if (strategy == Strategy::Tapes) controls(ui, {"emission.tapes"});
-    controls(ui, {"emission.buffer"});
-    figure("Time a step", formatQuantity(ui.session.snapshot().emissionSeconds, Unit::Second, 2),
+    if (strategy == Strategy::Tapes) controls(form, {"emission.tapes"});
+    controls(form, {"emission.buffer"});
+    figure("Time a step", formatQuantity(form.snapshot().emissionSeconds, Unit::Second, 2),
            "Walking the regions, writing the records and tallying them.");
-    if (button(ui, "Compare all six", "Runs the start of this scene once with each strategy.", -FLT_MIN)) {
-        ui.session.send(command::Compare{});
-        ui.showsComparison = true;
-    }
+    return button(form.ui, "Compare all six", "Runs the start of this scene once with each strategy.",
+                  -FLT_MIN);
 }
 
-void drawComparison(Ui& ui, Area scene) {
-    const Snapshot& snapshot = ui.session.snapshot();
+void drawComparison(const Form& form, bool& isShown, Area scene) {
+    const Snapshot& snapshot = form.snapshot();
     const std::vector<StrategyTrial>& trials = snapshot.trials;
-    if (!ui.showsComparison || (trials.empty() && !snapshot.isComparing)) return;
+    if (!isShown || (trials.empty() && !snapshot.isComparing)) return;
     ImGui::SetNextWindowPos({scene.center().x, scene.high.y - em(5)}, ImGuiCond_Always, {0.5F, 1});
-    ImGui::Begin("The six strategies", &ui.showsComparison,
+    ImGui::Begin("The six strategies", &isShown,
                  ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoMove);
     if (!trials.empty() &&
         ImGui::BeginTable("trials", 5, ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_PadOuterX)) {
@@ -71,7 +70,7 @@ void drawComparison(Ui& ui, Area scene) {
         const auto fastest = std::ranges::min_element(
             trials, {}, [](const StrategyTrial& trial) { return trial.cost.seconds; });
         for (const StrategyTrial& trial : trials)
-            drawTrial(ui, trial, &trial == &*fastest, trial.checksum == trials.back().checksum);
+            drawTrial(form, trial, &trial == &*fastest, trial.checksum == trials.back().checksum);
         ImGui::EndTable();
         text(fmt::format("{} in the scene's first {}, tallies included.",
                          formatCount(static_cast<std::int64_t>(trials.back().records), "record"),

@@ -30,14 +30,14 @@ const char* ideaOf(ReadPath path) {
 
 /// Where the scene leaves a key open, its control shows what the running table has. A choice that the others
 /// do not allow puts them back to their defaults.
-void tableControls(Ui& ui, std::initializer_list<std::string_view> names) {
+void tableControls(const Form& form, std::initializer_list<std::string_view> names) {
     Scene running;
-    if (const auto& table = ui.session.snapshot().table) running.field.table = table->settings;
+    if (const auto& table = form.snapshot().table) running.field.table = table->settings;
     for (const std::string_view name : names) {
         Parameter parameter = parameterFor(fmt::format("field.table.{}", name));
         const Value found = parameter.get(running);
         const bool needsValue = parameter.kind == Kind::Vector || parameter.kind == Kind::Choice;
-        if (needsValue && isAbsent(found) && isAbsent(parameter.get(ui.session.scene()))) continue;
+        if (needsValue && isAbsent(found) && isAbsent(parameter.get(form.scene()))) continue;
         parameter.get = [get = parameter.get, found, needsValue](const Scene& scene) {
             return needsValue && isAbsent(get(scene)) ? found : get(scene);
         };
@@ -52,7 +52,7 @@ void tableControls(Ui& ui, std::initializer_list<std::string_view> names) {
             }
             if (table.interpolation == Interpolation::Tricubic) table.read = ReadPath::Auto;
         };
-        control(ui, parameter);
+        control(form, parameter);
     }
 }
 
@@ -85,15 +85,15 @@ void drawBands(const TableReport& table) {
     ImGui::EndTable();
 }
 
-void drawPath(Ui& ui, const PathSpeed& speed, bool isRunning) {
+void drawPath(const Form& form, const PathSpeed& speed, bool isRunning) {
     const std::string name = speed.path == ReadPath::Auto ? "loads" : nameOf(speed.path);
     ImGui::TableNextColumn();
     if (ImGui::Selectable(name.c_str(), isRunning, ImGuiSelectableFlags_SpanAllColumns))
-        ui.session.edit([&](Scene& scene) { scene.field.table.read = speed.path; });
-    ui.mark("path " + name);
+        form.edit([&](Scene& scene) { scene.field.table.read = speed.path; });
+    form.ui.mark("path " + name);
     tooltip(speed.refusal.empty() ? fmt::format("{} Click to use it.", ideaOf(speed.path))
                                   : "Refused: " + speed.refusal);
-    const double ceiling = ui.session.snapshot().copyBandwidth;
+    const double ceiling = form.snapshot().copyBandwidth;
     for (const double rate : {speed.inOrder, speed.atRandom}) {
         const bool isRefused = !speed.refusal.empty();
         tableCell(isRefused ? "refused" : fmt::format("{:.{}f}", rate / 1e9, rate < 1e11 ? 1 : 0),
@@ -104,25 +104,25 @@ void drawPath(Ui& ui, const PathSpeed& speed, bool isRunning) {
 
 }  // namespace
 
-void drawTablePanel(Ui& ui) {
-    const TableSettings settings = ui.session.scene().field.table;
+void drawTablePanel(const Form& form) {
+    const TableSettings settings = form.scene().field.table;
     if (!settings.isInUse()) {
         remark("A grid of B from another program, or this scene's own field baked into one.");
-        const auto start = [&ui](const std::string& file) {
-            ui.session.edit([&](Scene& scene) { startTable(scene, file); });
+        const auto start = [&form](const std::string& file) {
+            form.edit([&](Scene& scene) { startTable(scene, file); });
         };
-        if (button(ui, "Bake this field", parameterFor("field.table.bake").help)) start("");
+        if (button(form.ui, "Bake this field", parameterFor("field.table.bake").help)) start("");
         ImGui::SameLine();
-        if (button(ui, "Load a grid...", parameterFor("field.table.file").help))
-            ui.filePrompt.toOpen("Read a grid", kGridExtensions, start);
+        if (button(form.ui, "Load a grid...", parameterFor("field.table.file").help))
+            form.ui.filePrompt.toOpen("Read a grid", kGridExtensions, start);
         return;
     }
-    if (button(ui, "Remove the table")) ui.session.edit([](Scene& scene) { scene.field.table = {}; });
+    if (button(form.ui, "Remove the table")) form.edit([](Scene& scene) { scene.field.table = {}; });
     ImGui::SameLine();
     text(settings.file.empty() ? "Baked" : std::filesystem::path(settings.file).filename().string(),
          theme::kQuiet);
 
-    const std::shared_ptr<const TableReport> table = ui.session.snapshot().table;
+    const std::shared_ptr<const TableReport> table = form.snapshot().table;
     if (table)
         figure(describe(table->shape), formatBytes(table->bytes), "The table's samples, and their memory.");
     if (table && !table->bands.empty()) drawBands(*table);
@@ -133,19 +133,19 @@ void drawTablePanel(Ui& ui) {
                "The rms divergence, over the rms of the whole gradient.");
     }
     if (settings.file.empty())
-        tableControls(ui, {settings.gigabytes && !settings.cells ? "gigabytes" : "cells", "bands"});
-    tableControls(ui, {"unit", "storage"});
-    if (!isChunked(settings.storage)) tableControls(ui, {"interpolation"});
-    tableControls(ui, {"outside", "origin", "spacing"});
+        tableControls(form, {settings.gigabytes && !settings.cells ? "gigabytes" : "cells", "bands"});
+    tableControls(form, {"unit", "storage"});
+    if (!isChunked(settings.storage)) tableControls(form, {"interpolation"});
+    tableControls(form, {"outside", "origin", "spacing"});
 }
 
-void drawReadPaths(Ui& ui) {
-    const Snapshot& snapshot = ui.session.snapshot();
+void drawReadPaths(const Form& form, Playback& playback) {
+    const Snapshot& snapshot = form.snapshot();
     if (!snapshot.table) return;
-    if (!snapshot.timesPaths) ui.session.send(command::TimePaths{});
+    if (!snapshot.timesPaths) playback.send(command::TimePaths{});
     const TableSettings& table = snapshot.table->settings;
     const bool isListed = std::ranges::count(snapshot.paths, table.read, &PathSpeed::path) > 0;
-    const ReadPath running = isListed ? table.read : usualPathFor(table.storage, ui.session.backend());
+    const ReadPath running = isListed ? table.read : usualPathFor(table.storage, form.playback.backend());
     if (ImGui::BeginTable("paths", 5, ImGuiTableFlags_SizingStretchProp)) {
         const char* share =
             "Of the bandwidth of a plain copy, as measured on this device. A table that fits a cache can "
@@ -156,17 +156,17 @@ void drawReadPaths(Ui& ui) {
              {"share", share},
              {"At random", "As scattered particles read them."},
              {"share", share}});
-        for (const PathSpeed& speed : snapshot.paths) drawPath(ui, speed, speed.path == running);
+        for (const PathSpeed& speed : snapshot.paths) drawPath(form, speed, speed.path == running);
         ImGui::EndTable();
     }
-    ui.mark("field.table.read");
+    form.ui.mark("field.table.read");
     for (const PathSpeed& speed : snapshot.paths) {
         if (speed.error)
             figure("Error of " + nameOf(speed.path), fmt::format("{:.1e}", *speed.error),
                    "The rms difference from plain loads, over the field's rms.");
     }
     if (!isChunked(table.storage)) remark("A table stored as chunks has more ways to be read.");
-    tableControls(ui, {"sort"});
+    tableControls(form, {"sort"});
     if (snapshot.cost.seconds)
         figure("Time a pass", formatQuantity(*snapshot.cost.seconds, Unit::Second),
                "The whole field at every particle, once.");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/panels/lab.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
 
@@ -13,13 +14,13 @@ struct Visit {
     int turn = -1;
 };
 
-void pairOfSliders(Ui& ui, const char* label, const char* help, Int3& value, int min, Int3 max) {
+void pairOfSliders(Lab& lab, const char* label, const char* help, Int3& value, int min, Int3 max) {
     rowLabel(label, help);
     ImGui::PushStyleColor(ImGuiCol_SliderGrab, theme::faded(theme::kAccent, 0.35F));
     ImGui::SetNextItemWidth(std::min(ImGui::GetContentRegionAvail().x, em(24)) / 2 - em(0.3F));
     ImGui::SliderInt(fmt::format("##{} x", label).c_str(), &value.x, min, max.x, "%d in x",
                      ImGuiSliderFlags_NoInput);
-    ui.mark(label);
+    lab.form.ui.mark(label);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(ImGui::GetItemRectSize().x);
     ImGui::SliderInt(fmt::format("##{} y", label).c_str(), &value.y, min, max.y, "%d in y",
@@ -47,8 +48,7 @@ ImU32 colourOf(Int3 thread, const Launch3D& launch) {
 }
 
 /// Rows of memory from the bottom up, each from its low ghosts on, and so one pitch long.
-void drawRows(Ui& ui, const GridLayout& layout, const std::map<std::int64_t, Visit>& visits) {
-    Lab& lab = ui.lab;
+void drawRows(Lab& lab, const GridLayout& layout, const std::map<std::int64_t, Visit>& visits) {
     const auto columns = static_cast<int>(layout.pitch);
     const int rows = layout.cells.y + 2 * layout.ghost.y;
     const ImVec2 room = ImGui::GetContentRegionAvail();
@@ -57,7 +57,7 @@ void drawRows(Ui& ui, const GridLayout& layout, const std::map<std::int64_t, Vis
         width, std::clamp((room.y - em(8)) / static_cast<float>(rows), em(0.3F), std::max(width, em(1.1F))));
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::InvisibleButton("grid", size * ImVec2(static_cast<float>(columns), static_cast<float>(rows)));
-    ui.mark("grid");
+    lab.form.ui.mark("grid");
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     traverse({columns, rows, 1}, {}, {1, 1, 1}, [&](Int3 place) {
         const Int3 cell = place - layout.ghost;
@@ -80,21 +80,20 @@ void drawRows(Ui& ui, const GridLayout& layout, const std::map<std::int64_t, Vis
 
 }  // namespace
 
-void drawThreadPicture(Ui& ui) {
-    Lab& lab = ui.lab;
-    pairOfSliders(ui, "Cells", "The interior of the grid.", lab.cells, 1, {70, 24, 1});
-    pairOfSliders(ui, "Ghosts",
+void drawThreadPicture(Lab& lab) {
+    pairOfSliders(lab, "Cells", "The interior of the grid.", lab.cells, 1, {70, 24, 1});
+    pairOfSliders(lab, "Ghosts",
                   "Layers around the interior, so that no cell has to ask whether it has a neighbour.",
                   lab.ghost, 0, {3, 3, 0});
-    pairOfSliders(ui, "Threads a block", "blockDim", lab.launch.threads, 1, {32, 8, 1});
-    pairOfSliders(ui, "Blocks", "gridDim", lab.launch.blocks, 1, {6, 6, 1});
+    pairOfSliders(lab, "Threads per block", "blockDim", lab.launch.threads, 1, {32, 8, 1});
+    pairOfSliders(lab, "Blocks", "gridDim", lab.launch.blocks, 1, {6, 6, 1});
     ImGui::Spacing();
 
     const GridLayout layout = GridLayout::of(lab.cells, lab.ghost);
     const Int3 width = scaled(lab.launch.threads, lab.launch.blocks);
     const std::map<std::int64_t, Visit> visits = visitsOf(layout, width);
     lab.thread = {std::min(lab.thread.x, width.x - 1), std::min(lab.thread.y, width.y - 1), 0};
-    drawRows(ui, layout, visits);
+    drawRows(lab, layout, visits);
 
     const auto ownCells =
         std::ranges::count_if(visits, [&](const auto& visit) { return visit.second.thread == lab.thread; });

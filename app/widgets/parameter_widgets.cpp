@@ -18,12 +18,12 @@ std::string helpOf(const Parameter& parameter) {
                        parameter.unit != Unit::None ? "\n\n" + unitsOf(parameter.unit) : "", parameter.key);
 }
 
-void assign(Ui& ui, const Parameter& parameter, const Value& value) {
-    ui.session.edit([&](Scene& scene) { parameter.set(scene, value); });
+void assign(const Form& form, const Parameter& parameter, const Value& value) {
+    form.edit([&](Scene& scene) { parameter.set(scene, value); });
 }
 
-void assignText(Ui& ui, const Parameter& parameter, std::string typed) {
-    ui.sliderCenters.erase(parameter.key);
+void assignText(const Form& form, const Parameter& parameter, std::string typed) {
+    form.ui.sliderCenters.erase(parameter.key);
     // A count is shown with its digits grouped, and may be typed so.
     if (parameter.kind == Kind::Integer) {
         std::string digits = replaceAll(typed, ",", "");
@@ -33,7 +33,7 @@ void assignText(Ui& ui, const Parameter& parameter, std::string typed) {
             typed = std::move(digits);
         }
     }
-    ui.session.edit([&](Scene& scene) {
+    form.edit([&](Scene& scene) {
         const bool removes = parameter.optional && (trim(typed).empty() || trim(typed) == "auto");
         parameter.set(scene, removes ? Value() : atPlace(parameter.label, [&] {
                           return parseValue(parameter, typed);
@@ -42,10 +42,10 @@ void assignText(Ui& ui, const Parameter& parameter, std::string typed) {
 }
 
 /// Something of this unit's kind in the running scene, for a slider whose value gives no clue.
-double naturalSize(const Session& session, Unit unit) {
-    const Scales& scales = session.snapshot().scales;
+double naturalSize(const Snapshot& snapshot, Unit unit) {
+    const Scales& scales = snapshot.scales;
     double size = 1;
-    if (unit == Unit::Metre) size = session.snapshot().picture.encoding.unit;
+    if (unit == Unit::Metre) size = snapshot.picture.encoding.unit;
     if (unit == Unit::Second) size = 100 * scales.openStep;
     if (unit == Unit::Tesla) size = scales.first().field > 0 ? scales.first().field : 1e-3;
     if (unit == Unit::Density) size = 1000;
@@ -54,20 +54,20 @@ double naturalSize(const Session& session, Unit unit) {
 }
 
 /// Maps a slider's travel, from 0 to 1, to a value.
-Range sliderRange(Ui& ui, const Parameter& parameter, double value) {
+Range sliderRange(const Form& form, const Parameter& parameter, double value) {
     if (parameter.sliderHigh > parameter.sliderLow) return {parameter.sliderLow, parameter.sliderHigh, true};
     if (!parameter.logarithmic) return {parameter.min, parameter.max, false};
-    if (ui.session.snapshot().run == 0 && value == 0) return {1, 2, true};
+    if (form.snapshot().run == 0 && value == 0) return {1, 2, true};
     const double center =
-        ui.sliderCenters
-            .try_emplace(parameter.key, value > 0 ? value : naturalSize(ui.session, parameter.unit))
+        form.ui.sliderCenters
+            .try_emplace(parameter.key, value > 0 ? value : naturalSize(form.snapshot(), parameter.unit))
             .first->second;
     return {std::max(center / kSliderReach, parameter.min), std::min(center * kSliderReach, parameter.max),
             true};
 }
 
-void slider(Ui& ui, const Parameter& parameter, double value, float width) {
-    const Range range = sliderRange(ui, parameter, value);
+void slider(const Form& form, const Parameter& parameter, double value, float width) {
+    const Range range = sliderRange(form, parameter, value);
     auto travel =
         static_cast<float>(range.logarithmic && value <= 0 ? 0 : std::clamp(range.placeOf(value), 0.0, 1.0));
     ImGui::SetNextItemWidth(width);
@@ -79,31 +79,31 @@ void slider(Ui& ui, const Parameter& parameter, double value, float width) {
                                 ? parseQuantity(formatQuantity(raw, parameter.unit, 2), parameter.unit)
                                 : std::round(raw * 100) / 100;
         const double chosen = std::clamp(tidy, parameter.min, parameter.max);
-        assign(ui, parameter,
+        assign(form, parameter,
                parameter.kind == Kind::Integer ? Value(std::int64_t{std::llround(chosen)}) : Value(chosen));
     }
     // Let go at an end, it takes that as its new centre, so that any scale is a few drags away.
     if (ImGui::IsItemDeactivated() && (travel < 0.01F || travel > 0.99F) && value > 0)
-        ui.sliderCenters.erase(parameter.key);
-    ui.mark(parameter.key + " slider");
+        form.ui.sliderCenters.erase(parameter.key);
+    form.ui.mark(parameter.key + " slider");
     tooltip(helpOf(parameter));
     ImGui::SameLine(0, em(0.3F));
 }
 
-void numberControl(Ui& ui, const Parameter& parameter, const Value& value) {
+void numberControl(const Form& form, const Parameter& parameter, const Value& value) {
     double number = 0;
     if (const auto* whole = std::get_if<std::int64_t>(&value)) number = static_cast<double>(*whole);
     if (const auto* real = std::get_if<double>(&value)) number = *real;
     if (parameter.logarithmic || parameter.max - parameter.min < 100)
-        slider(ui, parameter, number, ImGui::GetContentRegionAvail().x - em(5.9F));
+        slider(form, parameter, number, ImGui::GetContentRegionAvail().x - em(5.9F));
     const std::string shown = isAbsent(value) ? "" : formatValue(parameter, value, 4);
-    if (const auto typed = textField(ui, "##text", shown, -FLT_MIN, "auto"))
-        assignText(ui, parameter, *typed);
-    ui.mark(parameter.key);
+    if (const auto typed = textField(form.ui, "##text", shown, -FLT_MIN, "auto"))
+        assignText(form, parameter, *typed);
+    form.ui.mark(parameter.key);
     tooltip(helpOf(parameter));
 }
 
-void vectorControl(Ui& ui, const Parameter& parameter, Vec3d value) {
+void vectorControl(const Form& form, const Parameter& parameter, Vec3d value) {
     const float gap = em(0.2F);
     const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
     ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(0.25F));
@@ -111,14 +111,14 @@ void vectorControl(Ui& ui, const Parameter& parameter, Vec3d value) {
         const std::string name(1, static_cast<char>('x' + axis));
         if (axis > 0) ImGui::SameLine(0, gap);
         if (const auto typed =
-                textField(ui, ("##" + name).c_str(),
+                textField(form.ui, ("##" + name).c_str(),
                           formatQuantity(value[axis], parameter.unit, parameter.whole ? 7 : 3), width)) {
-            ui.session.edit([&](Scene& scene) {
+            form.edit([&](Scene& scene) {
                 value[axis] = atPlace(parameter.label, [&] { return parseQuantity(*typed, parameter.unit); });
                 parameter.set(scene, value);
             });
         }
-        ui.mark(parameter.key + " " + name);
+        form.ui.mark(parameter.key + " " + name);
         ImGui::GetWindowDrawList()->AddText(
             nullptr, em(0.7F), {ImGui::GetItemRectMax().x - em(0.45F), ImGui::GetItemRectMin().y - em(0.1F)},
             ImGui::GetColorU32(theme::kAxes.at(static_cast<std::size_t>(axis))), name.c_str());
@@ -127,25 +127,35 @@ void vectorControl(Ui& ui, const Parameter& parameter, Vec3d value) {
     ImGui::PopStyleVar();
 }
 
-void textControl(Ui& ui, const Parameter& parameter, const Value& value) {
-    if (const auto typed = textField(ui, "##text", isAbsent(value) ? "" : formatValue(parameter, value),
+/// An optional choice has a last entry, "auto", that removes the key.
+void choiceControl(const Form& form, const Parameter& parameter, const Value& value) {
+    Words choices = parameter.choices;
+    if (parameter.optional) choices.emplace_back("auto");
+    if (const auto picked = dropDown(form.ui, parameter.key, choices, formatValue(parameter, value)))
+        assign(form, parameter,
+               *picked < parameter.choices.size() ? Value(static_cast<std::int64_t>(*picked)) : Value());
+}
+
+void textControl(const Form& form, const Parameter& parameter, const Value& value) {
+    if (const auto typed = textField(form.ui, "##text", isAbsent(value) ? "" : formatValue(parameter, value),
                                      -FLT_MIN, "auto", false))
-        assignText(ui, parameter, *typed);
-    ui.mark(parameter.key);
+        assignText(form, parameter, *typed);
+    form.ui.mark(parameter.key);
     tooltip(helpOf(parameter));
 }
 
-void pathControl(Ui& ui, const Parameter& parameter, const Value& value) {
+void pathControl(const Form& form, const Parameter& parameter, const Value& value) {
     if (isAbsent(value)) {
-        if (button(ui, "Choose...", helpOf(parameter), -FLT_MIN)) {
-            ui.filePrompt.toOpen("Choose a file", parameter.extensions,
-                                 [&ui, parameter](const std::filesystem::path& file) {
-                                     assign(ui, parameter, file.string());
-                                 });
+        if (button(form.ui, "Choose...", helpOf(parameter), -FLT_MIN)) {
+            form.ui.filePrompt.toOpen("Choose a file", parameter.extensions,
+                                      [&form, parameter](const std::filesystem::path& file) {
+                                          assign(form, parameter, file.string());
+                                      });
         }
+        form.ui.mark(parameter.key);
         return;
     }
-    if (button(ui, "Remove", "Stop using this file.")) assign(ui, parameter, {});
+    if (button(form.ui, "Remove", "Stop using this file.")) assign(form, parameter, {});
     ImGui::SameLine();
     text(std::filesystem::path(std::get<std::string>(value)).filename().string());
     tooltip(std::get<std::string>(value));
@@ -153,45 +163,58 @@ void pathControl(Ui& ui, const Parameter& parameter, const Value& value) {
 
 }  // namespace
 
-void control(Ui& ui, const Parameter& parameter) {
-    if (parameter.isInUse(ui.session.scene())) usedControl(ui, parameter);
+void control(const Form& form, const Parameter& parameter) {
+    if (parameter.isInUse(form.scene())) usedControl(form, parameter);
 }
 
-void usedControl(Ui& ui, const Parameter& parameter) {
-    const Value value = parameter.get(ui.session.scene());
+void usedControl(const Form& form, const Parameter& parameter) {
+    const Value value = parameter.get(form.scene());
     ImGui::PushID(parameter.key.c_str());
     rowLabel(parameter.label, helpOf(parameter));
     switch (parameter.kind) {
         case Kind::Flag:
-            if (bool on = std::get<bool>(value); ImGui::Checkbox("##flag", &on)) assign(ui, parameter, on);
-            ui.mark(parameter.key);
+            if (bool on = std::get<bool>(value); ImGui::Checkbox("##flag", &on)) assign(form, parameter, on);
+            form.ui.mark(parameter.key);
             tooltip(helpOf(parameter));
             break;
-        case Kind::Choice:
-            if (const auto picked =
-                    dropDown(ui, parameter.key, parameter.choices, formatValue(parameter, value))) {
-                assign(ui, parameter, static_cast<std::int64_t>(*picked));
-            }
+        case Kind::Choice: choiceControl(form, parameter, value); break;
+        case Kind::Vector:
+            if (!isAbsent(value)) vectorControl(form, parameter, std::get<Vec3d>(value));
+            if (isAbsent(value)) textControl(form, parameter, value);
             break;
-        case Kind::Vector: vectorControl(ui, parameter, std::get<Vec3d>(value)); break;
         case Kind::Text:
-        case Kind::List: textControl(ui, parameter, value); break;
-        case Kind::Path: pathControl(ui, parameter, value); break;
-        default: numberControl(ui, parameter, value); break;
+        case Kind::List: textControl(form, parameter, value); break;
+        case Kind::Path: pathControl(form, parameter, value); break;
+        default: numberControl(form, parameter, value); break;
     }
     ImGui::PopID();
 }
 
-void controls(Ui& ui, std::initializer_list<std::string_view> keys) {
-    for (const std::string_view key : keys) control(ui, parameterFor(key));
+void controls(const Form& form, std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) control(form, parameterFor(key, form.scene()));
 }
 
-bool tableSwitch(Ui& ui, std::string_view table, const char* label) {
+void controls(const Form& form, const std::string& path, std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) controls(form, {fmt::format("{}.{}", path, name)});
+}
+
+void allControls(const Form& form, const std::string& path) {
+    // An edit replaces the scene, so the keys are listed before any control is drawn.
+    const Address address = Address::of(path);
+    const TableRef table(form.scene(), *address.table, address.index.value_or(0));
+    std::vector<Parameter> parameters;
+    for (const Key& key : table.section().keys) {
+        if (table.uses(key)) parameters.push_back(parameterOf(table, key));
+    }
+    for (const Parameter& parameter : parameters) control(form, parameter);
+}
+
+bool tableSwitch(const Form& form, std::string_view table, const char* label) {
     const SceneTable& switched = *findTable(table);
-    bool present = TableRef(ui.session.scene(), switched).isPresent();
+    bool present = TableRef(form.scene(), switched).isPresent();
     if (ImGui::Checkbox(label, &present))
-        ui.session.edit([&](Scene& scene) { *switched.switchIn(scene) = present; });
-    ui.mark(std::string(table));
+        form.edit([&](Scene& scene) { *switched.switchIn(scene) = present; });
+    form.ui.mark(std::string(table));
     return present;
 }
 

@@ -1,19 +1,24 @@
 #pragma once
 
-#include "app/widgets/ui.hpp"
+#include "app/widgets/form.hpp"
 #include "sim/scene/parameter.hpp"
 
 namespace gyro {
 
 /// One row that edits a scene key, built from its descriptor; nothing where the scene does not use the key.
 /// A number has a slider and a field that takes units. Emptying the field of an optional key removes it.
-void control(Ui& ui, const Parameter& parameter);
+void control(const Form& form, const Parameter& parameter);
 
 /// The same, whatever the scene uses.
-void usedControl(Ui& ui, const Parameter& parameter);
-void controls(Ui& ui, std::initializer_list<std::string_view> keys);
+void usedControl(const Form& form, const Parameter& parameter);
+void controls(const Form& form, std::initializer_list<std::string_view> keys);
+
+/// The same for keys of the table or item at `path`.
+void controls(const Form& form, const std::string& path, std::initializer_list<std::string_view> names);
+/// A control for every key of the table or item at `path`, in the order of their declaration.
+void allControls(const Form& form, const std::string& path);
 
 /// A checkbox for whether a table is present. Tells whether it is.
-bool tableSwitch(Ui& ui, std::string_view table, const char* label);
+bool tableSwitch(const Form& form, std::string_view table, const char* label);
 
 }  // namespace gyro

@@ -7,6 +7,7 @@
 
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 
 namespace gyro {
 namespace {
@@ -60,8 +61,8 @@ void exportButton(Ui& ui, const std::string& name, const std::function<std::stri
     if (!pressed) return;
     ui.filePrompt.toSave("Export the plot", replaceAll(lowerCase(name), " ", "-") + ".csv",
                          [&ui, table = csv()](const std::filesystem::path& file) {
-                             if (ui.session.attempt([&] { writeFile(file, table); }))
-                                 ui.session.tell(fmt::format("Wrote {}.", file.string()));
+                             if (ui.messages.attempt([&] { writeFile(file, table); }))
+                                 ui.messages.tell(fmt::format("Wrote {}.", file.string()));
                          });
 }
 

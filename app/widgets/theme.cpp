@@ -5,13 +5,13 @@
 #include <array>
 #include <initializer_list>
 
-#include "sim/base/embedded.hpp"
+#include "app/model/assets.hpp"
 
 namespace gyro::theme {
 namespace {
 
 void setFont() {
-    const std::string_view font = embedded("font.ttf");
+    const std::string_view font = asset("font.ttf");
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "app/widgets/ui.hpp"
 #include "sim/base/units.hpp"
 

@@ -7,64 +7,71 @@ namespace {
 
 using Path = const std::filesystem::path&;
 
-std::string nameEndingIn(const Ui& ui, std::string_view extension) {
-    return std::filesystem::path(ui.session.name()).stem().string().append(extension);
+std::string nameEndingIn(Workspace& workspace, std::string_view extension) {
+    return std::filesystem::path(workspace.editor().name()).stem().string().append(extension);
 }
 
-void askToOpen(Ui& ui) {
-    ui.filePrompt.toOpen("Open a scene or a checkpoint", ".toml .gyro",
-                         [&ui](Path file) { ui.open(file.string()); });
+void askToOpen(Workspace& workspace) {
+    workspace.ui().filePrompt.toOpen("Open a scene or a checkpoint", ".toml .gyro",
+                                     [&workspace](Path file) { workspace.open(file.string()); });
 }
 
-void askToSave(Ui& ui) {
-    ui.filePrompt.toSave("Save the scene", nameEndingIn(ui, ".toml"), [&ui](Path file) {
-        if (ui.session.save(file)) ui.preferences.noteRecent(file);
-    });
+void askToSave(Workspace& workspace) {
+    workspace.ui().filePrompt.toSave("Save the scene", nameEndingIn(workspace, ".toml"),
+                                     [&workspace](Path file) {
+                                         if (workspace.editor().save(file))
+                                             workspace.preferences().noteRecent(file);
+                                     });
 }
 
-void save(Ui& ui) {
-    if (ui.session.file().empty()) return askToSave(ui);
-    ui.session.save(std::filesystem::path(ui.session.file()));
+void save(Workspace& workspace) {
+    if (workspace.editor().file().empty()) return askToSave(workspace);
+    workspace.editor().save(std::filesystem::path(workspace.editor().file()));
 }
 
-void askToSaveCheckpoint(Ui& ui) {
-    ui.filePrompt.toSave("Save the scene and its present state", nameEndingIn(ui, kCheckpointExtension),
-                         [&ui](Path file) {
-                             ui.session.send(command::SaveCheckpoint{file, ui.session.view()});
-                             ui.preferences.noteRecent(file);
-                         });
+void askToSaveCheckpoint(Workspace& workspace) {
+    workspace.ui().filePrompt.toSave(
+        "Save the scene and its present state", nameEndingIn(workspace, kCheckpointExtension),
+        [&workspace](Path file) {
+            workspace.playback().send(command::SaveCheckpoint{file, workspace.editor().view()});
+            workspace.preferences().noteRecent(file);
+        });
 }
 
-void askForScreenshot(Ui& ui) {
-    ui.filePrompt.toSave("Save a screenshot of the scene", nameEndingIn(ui, ".png"),
-                         [&ui](Path file) { ui.capture.orderScreenshot(file, ui.preferences.captureSize); });
-    ui.filePrompt.askForSize(ui.preferences.captureSize);
+void askForScreenshot(Workspace& workspace) {
+    workspace.ui().filePrompt.toSave(
+        "Save a screenshot of the scene", nameEndingIn(workspace, ".png"), [&workspace](Path file) {
+            workspace.capture().orderScreenshot(file, workspace.preferences().captureSize);
+        });
+    workspace.ui().filePrompt.askForSize(workspace.preferences().captureSize);
 }
 
-void toggleVideo(Ui& ui) {
-    if (ui.capture.videoSeconds()) return ui.capture.stopVideo();
-    ui.filePrompt.toSave("Record a video of the scene", nameEndingIn(ui, ".mp4"),
-                         [&ui](Path file) { ui.capture.startVideo(file, ui.preferences.captureSize); });
-    ui.filePrompt.askForSize(ui.preferences.captureSize);
+void toggleVideo(Workspace& workspace) {
+    if (workspace.capture().videoSeconds()) return workspace.capture().stopVideo();
+    workspace.ui().filePrompt.toSave(
+        "Record a video of the scene", nameEndingIn(workspace, ".mp4"), [&workspace](Path file) {
+            workspace.capture().startVideo(file, workspace.preferences().captureSize);
+        });
+    workspace.ui().filePrompt.askForSize(workspace.preferences().captureSize);
 }
 
-void copyCommandLine(Ui& ui) {
-    ui.session.attempt([&] {
-        const std::string line = ui.session.document().commandLine();
+void copyCommandLine(Workspace& workspace) {
+    workspace.session().messages().attempt([&] {
+        const std::string line = workspace.editor().document().commandLine();
         ImGui::SetClipboardText(line.c_str());
-        ui.session.tell("Copied: " + (line.size() < 400 ? line : "a long command line."));
+        workspace.session().messages().tell("Copied: " + (line.size() < 400 ? line : "a long command line."));
     });
 }
 
-template <bool Ui::* Flag>
+template <bool Layout::* Flag>
 Action toggleOf(const char* label, ImGuiKeyChord keys, const char* keysName) {
     return {"Panels",
             label,
             keys,
             keysName,
-            [](Ui& ui) { ui.*Flag = !(ui.*Flag); },
+            [](Workspace& workspace) { workspace.layout().*Flag = !(workspace.layout().*Flag); },
             nullptr,
-            [](const Ui& ui) { return ui.*Flag; }};
+            [](Workspace& workspace) { return workspace.layout().*Flag; }};
 }
 
 /// At a low frame rate, a quick Ctrl or Shift is up again by the frame that sees the other key.
@@ -86,49 +93,58 @@ bool isPressed(ImGuiKeyChord keys) {
 std::span<const Action> actions() {
     constexpr int kCtrl = ImGuiMod_Ctrl;
     constexpr int kCtrlShift = ImGuiMod_Ctrl | ImGuiMod_Shift;
-    const auto redo = [](Ui& ui) { ui.session.redo(); };
-    const auto canRedo = [](const Ui& ui) { return ui.session.history().canRedo(); };
+    const auto redo = [](Workspace& workspace) { workspace.editor().redo(); };
+    const auto canRedo = [](Workspace& workspace) { return workspace.editor().history().canRedo(); };
     static const std::vector<Action> all{
-        {"File", "Gallery of presets...", ImGuiKey_G, "G", [](Ui& ui) { ui.gallery.open(); }},
+        {"File", "Gallery of presets...", ImGuiKey_G, "G",
+         [](Workspace& workspace) { workspace.gallery().open(); }},
         {"File", "Open...", kCtrl | ImGuiKey_O, "Ctrl+O", askToOpen, nullptr, nullptr, true},
         {"File", "Save", kCtrl | ImGuiKey_S, "Ctrl+S", save},
         {"File", "Save as...", kCtrlShift | ImGuiKey_S, "Ctrl+Shift+S", askToSave},
         {"File", "Save a checkpoint...", 0, "", askToSaveCheckpoint, nullptr, nullptr, true},
         {"File", "Screenshot...", ImGuiKey_F12, "F12", askForScreenshot},
         {"File", "Record a video...", ImGuiKey_F9, "F9", toggleVideo, nullptr,
-         [](const Ui& ui) { return ui.capture.videoSeconds().has_value(); }, true},
-        {"File", "Quit", kCtrl | ImGuiKey_Q, "Ctrl+Q", [](Ui& ui) { ui.wantsToQuit = true; }},
-        {"Edit", "Undo", kCtrl | ImGuiKey_Z, "Ctrl+Z", [](Ui& ui) { ui.session.undo(); },
-         [](const Ui& ui) { return ui.session.history().canUndo(); }},
+         [](Workspace& workspace) { return workspace.capture().videoSeconds().has_value(); }, true},
+        {"File", "Quit", kCtrl | ImGuiKey_Q, "Ctrl+Q",
+         [](Workspace& workspace) { workspace.layout().wantsToQuit = true; }},
+        {"Edit", "Undo", kCtrl | ImGuiKey_Z, "Ctrl+Z",
+         [](Workspace& workspace) { workspace.editor().undo(); },
+         [](Workspace& workspace) { return workspace.editor().history().canUndo(); }},
         {"Edit", "Redo", kCtrlShift | ImGuiKey_Z, "Ctrl+Shift+Z", redo, canRedo, nullptr, true},
         {"", "Redo", kCtrl | ImGuiKey_Y, "Ctrl+Y", redo, canRedo},
         {"Edit", "Copy as command line", kCtrlShift | ImGuiKey_C, "Ctrl+Shift+C", copyCommandLine},
-        toggleOf<&Ui::showsControls>("Controls", 0, ""),
-        toggleOf<&Ui::showsPlots>("Plots", 0, ""),
-        toggleOf<&Ui::showsModeEditor>("Mode editor", ImGuiKey_M, "M"),
-        toggleOf<&Ui::presents>("Presentation mode", ImGuiKey_F5, "F5"),
+        toggleOf<&Layout::showsControls>("Controls", 0, ""),
+        toggleOf<&Layout::showsPlots>("Plots", 0, ""),
+        toggleOf<&Layout::showsModeEditor>("Mode editor", ImGuiKey_M, "M"),
+        toggleOf<&Layout::presents>("Presentation mode", ImGuiKey_F5, "F5"),
         {"", "Hide or show the side panels", ImGuiKey_H, "H",
-         [](Ui& ui) { ui.showsPlots = ui.showsControls = !ui.showsControls; }},
+         [](Workspace& workspace) {
+             workspace.layout().showsPlots = workspace.layout().showsControls =
+                 !workspace.layout().showsControls;
+         }},
         {"", "Pause or resume", ImGuiKey_Space, "Space",
-         [](Ui& ui) { ui.session.setPaused(!ui.session.isPaused()); }},
-        {"", "One step", ImGuiKey_RightArrow, "Right arrow", [](Ui& ui) { ui.session.step(); },
-         [](const Ui& ui) { return !ui.lesson; }},
-        {"", "Start again", ImGuiKey_R, "R", [](Ui& ui) { ui.session.send(command::Reset{}); }},
-        {"", "Fit the cloud", ImGuiKey_F, "F", fitView},
-        {"", "This sheet", ImGuiKey_F1, "F1", [](Ui& /*ui*/) { ImGui::OpenPopup("Help"); }},
+         [](Workspace& workspace) { workspace.playback().setPaused(!workspace.playback().isPaused()); }},
+        {"", "One step", ImGuiKey_RightArrow, "Right arrow",
+         [](Workspace& workspace) { workspace.playback().step(); },
+         [](Workspace& workspace) { return workspace.lesson() == nullptr; }},
+        {"", "Start again", ImGuiKey_R, "R",
+         [](Workspace& workspace) { workspace.playback().send(command::Reset{}); }},
+        {"", "Fit the cloud", ImGuiKey_F, "F",
+         [](Workspace& workspace) { fitView(workspace.editor().view(), workspace.camera()); }},
+        {"", "This sheet", ImGuiKey_F1, "F1", [](Workspace& /*workspace*/) { ImGui::OpenPopup("Help"); }},
     };
     return all;
 }
 
-void handleShortcuts(Ui& ui) {
-    const bool isBusy = ImGui::GetIO().WantTextInput || ui.filePrompt.isOpen();
+void handleShortcuts(Workspace& workspace) {
+    const bool isBusy = ImGui::GetIO().WantTextInput || workspace.ui().filePrompt.isOpen();
     for (const Action& action : actions()) {
         const bool isAllowed = (!isBusy || action.keys == (ImGuiMod_Ctrl | ImGuiKey_Q)) &&
-                               (action.isPossible == nullptr || action.isPossible(ui));
-        if (isAllowed && isPressed(action.keys)) action.run(ui);
+                               (action.isPossible == nullptr || action.isPossible(workspace));
+        if (isAllowed && isPressed(action.keys)) action.run(workspace);
     }
     if (!isBusy && isPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
-        ui.presents = false;
+        workspace.layout().presents = false;
 }
 
 }  // namespace gyro

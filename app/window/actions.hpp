@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "app/widgets/ui.hpp"
+#include "app/window/workspace.hpp"
 
 namespace gyro {
 
@@ -13,15 +13,15 @@ struct Action {
     const char* label;
     ImGuiKeyChord keys;
     const char* keysName;
-    void (*run)(Ui&);
-    bool (*isPossible)(const Ui&) = nullptr;
-    bool (*isOn)(const Ui&) = nullptr;
+    void (*run)(Workspace&);
+    bool (*isPossible)(Workspace&) = nullptr;
+    bool (*isOn)(Workspace&) = nullptr;
     bool endsGroup = false;
 };
 
 std::span<const Action> actions();
 
 /// Runs those whose keys were pressed in this frame.
-void handleShortcuts(Ui& ui);
+void handleShortcuts(Workspace& workspace);
 
 }  // namespace gyro

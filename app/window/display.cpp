@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <thread>
 
+#include "app/model/assets.hpp"
 #include "render/gl.hpp"
 #include "render/image.hpp"
-#include "sim/base/embedded.hpp"
 #include "sim/base/error.hpp"
 #include "sim/base/platform.hpp"
 
@@ -54,7 +54,7 @@ std::optional<glm::ivec4> onMonitor(glm::ivec4 place) {
 }
 
 void setIcon(GLFWwindow* window) {
-    const Image icon = decodePng(embedded("assets/desktop/gyrolume.png"));
+    const Image icon = decodePng(asset("assets/desktop/gyrolume.png"));
     const auto width = static_cast<std::size_t>(icon.size.x);
     std::vector<unsigned char> pixels;
     for (std::size_t end = icon.pixels.size(); end > 0; end -= 3 * width) {

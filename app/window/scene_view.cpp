@@ -4,7 +4,6 @@
 
 #include "app/model/flow_edits.hpp"
 #include "app/model/region_edits.hpp"
-#include "app/panels/panels.hpp"
 #include "app/widgets/guides.hpp"
 
 namespace gyro {
@@ -18,35 +17,36 @@ glm::vec2 toGlm(ImVec2 point) {
 
 }  // namespace
 
-void SceneView::editRegion(Ui& ui, const Lens& lens) {
-    const std::optional<Solid>& obstacle = ui.session.snapshot().picture.flow.obstacle;
-    if (!ui.selectedRegion && ui.isObstacleSelected && obstacle && ui.session.scene().flow.enabled)
-        return editObstacle(ui, lens, *obstacle);
-    if (!ui.selectedRegion) return handles_.release();
-    const std::size_t index = *ui.selectedRegion;
+void SceneView::editRegion(const SceneTargets& targets, const Lens& lens) {
+    const std::optional<Solid>& obstacle = targets.form.snapshot().picture.flow.obstacle;
+    const std::optional<std::size_t> selected = targets.selection.indexIn("region");
+    if (targets.selection.path() == "flow.obstacle" && obstacle && targets.form.scene().flow.enabled)
+        return editObstacle(targets, lens, *obstacle);
+    if (!selected) return handles_.release();
+    const std::size_t index = *selected;
     const Overlay overlay{*ImGui::GetWindowDrawList(), area_, lens};
-    const Solid solid = solidOf(ui.session.scene().regions.at(index));
+    const Solid solid = solidOf(targets.form.scene().regions.at(index));
     overlay.outline(solid, ImGui::GetColorU32(theme::faded(theme::kAccent, 0.8F)), em(0.09F));
-    if (const std::optional<Solid> moved = handles_.interact(ui, overlay, solid))
-        ui.session.edit([&](Scene& scene) { setSolid(scene.regions[index], *moved); });
+    if (const std::optional<Solid> moved = handles_.interact(targets.form.ui, overlay, solid))
+        targets.form.edit([&](Scene& scene) { setSolid(scene.regions[index], *moved); });
 }
 
-void SceneView::editObstacle(Ui& ui, const Lens& lens, const Solid& shown) {
+void SceneView::editObstacle(const SceneTargets& targets, const Lens& lens, const Solid& shown) {
     // Its place comes from the scene, which the picture may lag behind.
-    const Scene& scene = ui.session.scene();
+    const Scene& scene = targets.form.scene();
     Solid solid = solidOf(scene.flowInputs());
     solid.center = FlowBox::of(scene.flow, scene.obstacle).toWorld(solid.center);
     solid.half = shown.half;
     if (const std::optional<Solid> moved =
-            handles_.interact(ui, {*ImGui::GetWindowDrawList(), area_, lens}, solid, false))
-        ui.session.edit([&](Scene& changed) { moveObstacle(changed, solid, *moved); });
+            handles_.interact(targets.form.ui, {*ImGui::GetWindowDrawList(), area_, lens}, solid, false))
+        targets.form.edit([&](Scene& changed) { moveObstacle(changed, solid, *moved); });
 }
 
 /// The mouse stirs on the slice, or where there is none, on a plane through the middle that faces the camera.
-void SceneView::stir(Ui& ui, const Lens& lens) const {
+void SceneView::stir(const SceneTargets& targets, const Lens& lens) const {
     const ImGuiIO& io = ImGui::GetIO();
-    const FlowPicture& flow = ui.session.snapshot().picture.flow;
-    const ViewSettings& view = ui.session.view();
+    const FlowPicture& flow = targets.form.snapshot().picture.flow;
+    const ViewSettings& view = targets.form.editor.view();
     Vec3d anchor = flow.box.center;
     Vec3d normal = flow.isFlat() ? Vec3d{0, 0, 1} : unit(lens.eye() - anchor);
     if (const int axis = static_cast<int>(view.slice) - 1; axis >= 0 && !flow.isFlat()) {
@@ -62,58 +62,59 @@ void SceneView::stir(Ui& ui, const Lens& lens) const {
     const double speed =
         std::hypot(io.MouseDelta.x, io.MouseDelta.y) / std::max(io.DeltaTime, 1e-3F) / em(10);
     if (speed > 0 && isFinite(point) && isFinite(heading))
-        ui.session.send(command::Stir{point, heading * speed});
+        targets.playback.send(command::Stir{point, heading * speed});
     ImGui::GetWindowDrawList()->AddCircle(io.MousePos, em(1.6F),
                                           ImGui::GetColorU32(theme::faded(theme::kText, 0.6F)), 0, em(0.1F));
 }
 
 /// A click selects a region, and one beside all lets go of it. Any other goes to the particles.
-void SceneView::pick(Ui& ui, const Lens& lens) const {
+void SceneView::pick(const SceneTargets& targets, const Lens& lens) const {
     const Vec3d ray = lens.rayThrough(toGlm(ImGui::GetIO().MousePos - area_.low));
-    const std::optional<std::size_t> region = regionOnRay(ui.session.scene(), lens.eye(), ray);
-    const std::optional<Solid>& obstacle = ui.session.snapshot().picture.flow.obstacle;
-    ui.isObstacleSelected = obstacle && !obstacle->crossing(lens.eye(), ray).isEmpty();
-    if (ui.isObstacleSelected) {
-        ui.selectedRegion.reset();
-        ui.wantedTab = "Flow";
-    } else if (region && region != ui.selectedRegion) {
-        ui.selectedRegion = region;
-        ui.wantedTab = "Regions";
-    } else if (!std::exchange(ui.selectedRegion, region) || region) {
-        ui.session.send(command::Pick{lens.eye(), ray, em(1.2F) * lens.radiansPerPixel()});
+    const std::optional<std::size_t> region = regionOnRay(targets.form.scene(), lens.eye(), ray);
+    const std::optional<Solid>& obstacle = targets.form.snapshot().picture.flow.obstacle;
+    Selection& selection = targets.selection;
+    const std::optional<std::size_t> before = selection.indexIn("region");
+    if (obstacle && !obstacle->crossing(lens.eye(), ray).isEmpty()) {
+        selection.select("flow.obstacle");
+        targets.form.ui.wantedTab = "Flow";
+        return;
     }
+    if (region && region != before) targets.form.ui.wantedTab = "Regions";
+    if (region || before || selection.path() == "flow.obstacle")
+        selection.select(region ? fmt::format("region.{}", *region) : "");
+    if (region == before)
+        targets.playback.send(command::Pick{lens.eye(), ray, em(1.2F) * lens.radiansPerPixel()});
 }
 
-void SceneView::handleMouse(Ui& ui, const Lens& lens) {
-    Session& session = ui.session;
+void SceneView::handleMouse(const SceneTargets& targets, const Lens& lens) {
     const ImGuiIO& io = ImGui::GetIO();
     const bool dragged = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > square(io.MouseDragThreshold);
     if (ImGui::IsItemActive()) {
         if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !io.KeyShift) {
-            const bool stirs = (ui.stirs || io.KeyCtrl) && session.scene().flow.enabled;
-            if (dragged && stirs) stir(ui, lens);
-            if (dragged && !stirs) Camera::orbit(session.view(), toGlm(io.MouseDelta));
+            const bool stirs = (targets.stirs || io.KeyCtrl) && targets.form.scene().flow.enabled;
+            if (dragged && stirs) stir(targets, lens);
+            if (dragged && !stirs) Camera::orbit(targets.form.editor.view(), toGlm(io.MouseDelta));
         } else {
             camera_.pan(lens, toGlm(io.MouseDelta));
         }
     }
-    if (ImGui::IsItemHovered() && io.MouseWheel != 0) Camera::zoom(session.view(), io.MouseWheel);
+    if (ImGui::IsItemHovered() && io.MouseWheel != 0) Camera::zoom(targets.form.editor.view(), io.MouseWheel);
     if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged)
-        pick(ui, lens);
+        pick(targets, lens);
 }
 
-void SceneView::drawOrbits(const Session& session, const Lens& lens) const {
+void SceneView::drawOrbits(const Playback& playback, const Lens& lens) const {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    for (std::size_t index = 0; const std::int64_t id : session.snapshot().followed) {
+    for (std::size_t index = 0; const std::int64_t id : playback.snapshot().followed) {
         const ImVec4 colour = theme::orbitColour(index++);
-        const std::span<const OrbitPoint> orbit = session.orbitOf(id);
+        const std::span<const OrbitPoint> orbit = playback.orbitOf(id);
         const auto stroke = [&] {
             canvas.PathStroke(ImGui::GetColorU32(theme::faded(colour, 0.8F)), 0, em(0.1F));
         };
         std::optional<glm::vec2> pixel;
         std::uint32_t life = 0;
         for (const OrbitPoint& point : orbit.last(std::min(orbit.size(), kDrawnOrbitPoints))) {
-            if (point.time > session.snapshot().time) break;
+            if (point.time > playback.snapshot().time) break;
             pixel = lens.pixelOf(point.particle.x);
             if (!pixel || point.particle.life != life) stroke();
             if (pixel) canvas.PathLineTo(area_.low + ImVec2(pixel->x, pixel->y));
@@ -126,9 +127,8 @@ void SceneView::drawOrbits(const Session& session, const Lens& lens) const {
     }
 }
 
-void SceneView::interact(Ui& ui, Area area) {
-    Session& session = ui.session;
-    const Snapshot& snapshot = session.snapshot();
+void SceneView::interact(const SceneTargets& targets, Area area) {
+    const Snapshot& snapshot = targets.form.snapshot();
     area_ = area;
     if (snapshot.run != run_ && camera_.isFollowing()) camera_.jump();
     run_ = snapshot.run;
@@ -142,21 +142,20 @@ void SceneView::interact(Ui& ui, Area area) {
     ImGui::InvisibleButton("view", area.size(),
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
-    ui.mark("scene");
+    targets.form.ui.mark("scene");
 
-    const Lens lens = lens_ = lensFor(session.view());
+    const Lens lens = lens_ = lensFor(targets.form.editor.view());
     if (const std::optional<Solid>& obstacle = snapshot.picture.flow.obstacle) {
         const ImVec2 place =
             Overlay{*ImGui::GetWindowDrawList(), area, lens}.placeOf(obstacle->center).value_or(ImVec2());
-        ui.landmarks["obstacle"] = {place, place};
+        targets.form.ui.landmarks["obstacle"] = {place, place};
     }
-    drawOrbits(session, lens);
-    if (session.view().guides && snapshot.run > 0)
-        drawGuides(*ImGui::GetWindowDrawList(), area, lens, session.scene(), snapshot.picture);
-    editRegion(ui, lens);
-    if (!handles_.isHeld()) handleMouse(ui, lens);
+    drawOrbits(targets.playback, lens);
+    if (targets.form.editor.view().guides && snapshot.run > 0)
+        drawGuides(*ImGui::GetWindowDrawList(), area, lens, targets.form.scene(), snapshot.picture);
+    editRegion(targets, lens);
+    if (!handles_.isHeld()) handleMouse(targets, lens);
     ImGui::End();
-    drawNotices(ui, area);
 }
 
 void SceneView::draw(const ViewSettings& view) {

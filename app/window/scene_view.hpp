@@ -1,10 +1,19 @@
 #pragma once
 
+#include "app/model/selection.hpp"
+#include "app/widgets/form.hpp"
 #include "app/widgets/handles.hpp"
-#include "app/widgets/ui.hpp"
 #include "render/renderer.hpp"
 
 namespace gyro {
+
+/// What the mouse in the scene acts on.
+struct SceneTargets {
+    const Form& form;
+    Playback& playback;
+    Selection& selection;
+    bool stirs;  ///< Whether a plain drag stirs the flow.
+};
 
 /// The scene in the middle of the window: the picture, the camera under the mouse, and what is drawn over
 /// them.
@@ -13,7 +22,7 @@ public:
     SceneView(Backend backend, bool allowInterop) : renderer_(backend, allowInterop, Renderer::Aim::Motion) {}
 
     /// The part that belongs in an ImGui frame.
-    void interact(Ui& ui, Area area);
+    void interact(const SceneTargets& targets, Area area);
 
     /// The OpenGL part, for the area last given.
     void draw(const ViewSettings& view);
@@ -22,12 +31,12 @@ public:
     Camera& camera() { return camera_; }
 
 private:
-    void editRegion(Ui& ui, const Lens& lens);
-    void editObstacle(Ui& ui, const Lens& lens, const Solid& shown);
-    void stir(Ui& ui, const Lens& lens) const;
-    void handleMouse(Ui& ui, const Lens& lens);
-    void pick(Ui& ui, const Lens& lens) const;
-    void drawOrbits(const Session& session, const Lens& lens) const;
+    void editRegion(const SceneTargets& targets, const Lens& lens);
+    void editObstacle(const SceneTargets& targets, const Lens& lens, const Solid& shown);
+    void stir(const SceneTargets& targets, const Lens& lens) const;
+    void handleMouse(const SceneTargets& targets, const Lens& lens);
+    void pick(const SceneTargets& targets, const Lens& lens) const;
+    void drawOrbits(const Playback& playback, const Lens& lens) const;
     Lens lensFor(const ViewSettings& view) const {
         return camera_.lens(view, {area_.size().x, area_.size().y});
     }

@@ -1,8 +1,9 @@
+#include "app/window/top_bar.hpp"
+
 #include <fmt/format.h>
 
 #include <array>
 
-#include "app/panels/panels.hpp"
 #include "app/widgets/widgets.hpp"
 #include "app/window/actions.hpp"
 #include "sim/base/text.hpp"
@@ -14,9 +15,9 @@ namespace {
 constexpr float kTopSpeed = 1000;
 
 /// A button that opens a menu under itself. If it returns true, close the menu with ImGui::EndPopup().
-bool beginMenu(Ui& ui, const char* title) {
+bool beginMenu(Workspace& workspace, const char* title) {
     ImGui::PushStyleColor(ImGuiCol_Button, {0, 0, 0, 0});
-    if (button(ui, title)) ImGui::OpenPopup(title);
+    if (button(workspace.ui(), title)) ImGui::OpenPopup(title);
     ImGui::PopStyleColor();
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + em(0.2F)});
     ImGui::SameLine(0, 0);
@@ -26,41 +27,41 @@ bool beginMenu(Ui& ui, const char* title) {
 }
 
 /// The scenes that were open before.
-void drawEarlierScenes(Ui& ui) {
-    const std::vector<std::string> recent = ui.preferences.recent;
+void drawEarlierScenes(Workspace& workspace) {
+    const std::vector<std::string> recent = workspace.preferences().recent;
     const bool isOpen = ImGui::BeginMenu("Open recent", !recent.empty());
     if (isOpen) {
         for (std::size_t i = 0; i < recent.size(); ++i) {
             const std::filesystem::path file = recent[i];
             if (ImGui::MenuItem(fmt::format("{}##{}", asLabel(file.filename().string()), i).c_str()))
-                ui.open(recent[i]);
-            ui.mark("recent " + file.filename().string());
+                workspace.open(recent[i]);
+            workspace.ui().mark("recent " + file.filename().string());
             tooltip(recent[i]);
         }
         ImGui::EndMenu();
     }
-    ui.mark("Open recent");
-    if (const std::string previous = ui.session.previousName();
-        !previous.empty() && menuItem(ui, ("Back to " + asLabel(previous)).c_str()))
-        ui.session.goBack();
+    workspace.ui().mark("Open recent");
+    if (const std::string previous = workspace.editor().previousName();
+        !previous.empty() && menuItem(workspace.ui(), ("Back to " + asLabel(previous)).c_str()))
+        workspace.editor().goBack();
 }
 
-void drawActions(Ui& ui, const char* menu) {
-    if (!beginMenu(ui, menu)) return;
+void drawActions(Workspace& workspace, const char* menu) {
+    if (!beginMenu(workspace, menu)) return;
     for (const Action& action : actions()) {
         if (action.menu != std::string_view(menu)) continue;
         const bool chosen =
-            ImGui::MenuItem(action.label, action.keysName, action.isOn != nullptr && action.isOn(ui),
-                            action.isPossible == nullptr || action.isPossible(ui));
-        ui.mark(action.label);
-        if (chosen) action.run(ui);
-        if (action.label == std::string_view("Open...")) drawEarlierScenes(ui);
+            ImGui::MenuItem(action.label, action.keysName, action.isOn != nullptr && action.isOn(workspace),
+                            action.isPossible == nullptr || action.isPossible(workspace));
+        workspace.ui().mark(action.label);
+        if (chosen) action.run(workspace);
+        if (action.label == std::string_view("Open...")) drawEarlierScenes(workspace);
         if (action.endsGroup) ImGui::Separator();
     }
     ImGui::EndPopup();
 }
 
-void drawShortcuts(Ui& ui) {
+void drawShortcuts(Workspace& workspace) {
     constexpr std::array<std::pair<const char*, const char*>, 8> kGestures{
         {{"Drag", "Orbit"},
          {"Right-drag, Shift-drag", "Pan"},
@@ -85,62 +86,87 @@ void drawShortcuts(Ui& ui) {
         ImGui::EndTable();
     }
     ImGui::PopStyleVar();
-    ui.mark("shortcuts");
+    workspace.ui().mark("shortcuts");
     ImGui::Separator();
     text("Any value can be typed with its unit: 5 uG, 100 pc. This is gyrolume " GYRO_VERSION ".",
          theme::kQuiet);
 }
 
-void drawMenus(Ui& ui) {
-    for (const char* menu : {"File", "Edit", "Panels"}) drawActions(ui, menu);
-    if (beginMenu(ui, "Lessons")) {
-        drawLessonMenu(ui);
+void drawLessonMenu(Workspace& workspace) {
+    static std::vector<LessonEntry> lessons;  // The folder is read when the menu opens.
+    if (ImGui::IsWindowAppearing()) lessons = listLessons();
+    std::string topic;
+    for (const LessonEntry& entry : lessons) {
+        if (std::exchange(topic, entry.topic) != entry.topic) ImGui::SeparatorText(topic.c_str());
+        if (ImGui::MenuItem((asLabel(entry.title) + "##" + entry.name).c_str()))
+            workspace.openLesson(entry.name);
+        workspace.ui().mark("lesson " + entry.name);
+        tooltip(entry.summary + entry.problem);
+    }
+    ImGui::Separator();
+    if (menuItem(workspace.ui(), "Open a lesson..."))
+        workspace.ui().filePrompt.toOpen(
+            "Open a lesson", ".toml",
+            [&workspace](const std::filesystem::path& file) { workspace.openLesson(file.string()); });
+    ImGui::SeparatorText("Measure this machine");
+    for (const auto& [title, exhibit] : kLabPages) {
+        if (!menuItem(workspace.ui(), title)) continue;
+        workspace.closeLesson();
+        workspace.lab().exhibit = exhibit;
+    }
+}
+
+void drawMenus(Workspace& workspace) {
+    for (const char* menu : {"File", "Edit", "Panels"}) drawActions(workspace, menu);
+    if (beginMenu(workspace, "Lessons")) {
+        drawLessonMenu(workspace);
         ImGui::EndPopup();
     }
-    if (beginMenu(ui, "Help")) {
-        drawShortcuts(ui);
+    if (beginMenu(workspace, "Help")) {
+        drawShortcuts(workspace);
         ImGui::EndPopup();
     }
 }
 
-void drawPresets(Ui& ui) {
+void drawPresets(Workspace& workspace) {
     ImGui::SetNextItemWidth(em(11.5F));
-    const bool isUnsaved = ui.session.document().isUnsaved();
-    const std::string shown = (isUnsaved ? "* " : "") + asLabel(ui.session.name());
+    const bool isUnsaved = workspace.editor().document().isUnsaved();
+    const std::string shown = (isUnsaved ? "* " : "") + asLabel(workspace.editor().name());
     if (!ImGui::BeginCombo("##preset", shown.c_str(), ImGuiComboFlags_HeightLargest)) {
-        ui.mark("preset");
+        workspace.ui().mark("preset");
         return tooltip(isUnsaved ? "Open one of the presets. The star marks unsaved edits."
                                  : "Open one of the presets.");
     }
     for (const Preset& preset : presets()) {
-        if (ImGui::Selectable(preset.name.c_str(), preset.name == ui.session.name())) ui.open(preset.name);
-        ui.mark("preset=" + preset.name);
+        if (ImGui::Selectable(preset.name.c_str(), preset.name == workspace.editor().name()))
+            workspace.open(preset.name);
+        workspace.ui().mark("preset=" + preset.name);
         ImGui::SameLine(em(9.5F));
         text(std::string(preset.summary), theme::kQuiet);
     }
     ImGui::EndCombo();
 }
 
-void drawTransport(Ui& ui) {
-    Session& session = ui.session;
-    if (button(ui, session.isPaused() ? "Resume" : "Pause", "Space", em(4.6F)))
-        session.setPaused(!session.isPaused());
+void drawTransport(Workspace& workspace) {
+    Playback& playback = workspace.playback();
+    if (button(workspace.ui(), playback.isPaused() ? "Resume" : "Pause", "Space", em(4.6F)))
+        playback.setPaused(!playback.isPaused());
     ImGui::SameLine();
-    if (button(ui, "Step", "Take one step and pause (right arrow).")) session.step();
+    if (button(workspace.ui(), "Step", "Take one step and pause (right arrow).")) playback.step();
     ImGui::SameLine();
-    if (button(ui, "Reset", "Start again (R).")) session.send(command::Reset{});
+    if (button(workspace.ui(), "Reset", "Start again (R).")) playback.send(command::Reset{});
 
     ImGui::SameLine(0, em(1.4F));
     text("Speed", theme::kQuiet);
     ImGui::SameLine();
-    float speed = std::min(static_cast<float>(session.speed()), kTopSpeed);
+    float speed = std::min(static_cast<float>(playback.speed()), kTopSpeed);
     ImGui::SetNextItemWidth(em(8));
     if (ImGui::SliderFloat(
             "##speed", &speed, 1, kTopSpeed, "",
             ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
-        session.setSpeed(speed < kTopSpeed ? std::round(speed) : INFINITY);
+        playback.setSpeed(speed < kTopSpeed ? std::round(speed) : INFINITY);
     }
-    ui.mark("speed");
+    workspace.ui().mark("speed");
     ImGui::SameLine();
     const std::string limit =
         speed < kTopSpeed ? fmt::format("up to {:.0f} steps/s", speed) : "as fast as it can";
@@ -149,18 +175,18 @@ void drawTransport(Ui& ui) {
 
 }  // namespace
 
-void drawTopBar(Ui& ui, Area area) {
+void drawTopBar(Workspace& workspace, Area area) {
     beginPanel("top", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    handleShortcuts(ui);
-    handleLessonKeys(ui);
+    handleShortcuts(workspace);
+    if (workspace.lesson() != nullptr) handleLessonKeys(workspace.ui(), *workspace.lesson());
     ImGui::SetCursorPos({em(0.4F), (area.size().y - ImGui::GetFrameHeight()) / 2});
-    drawMenus(ui);
+    drawMenus(workspace);
     ImGui::SameLine(area.size().x > em(62) ? em(22.5F) : 0);
-    drawPresets(ui);
+    drawPresets(workspace);
     ImGui::SameLine(0, em(0.2F));
-    if (button(ui, "Gallery", "Every preset, with its picture (G).")) ui.gallery.open();
+    if (button(workspace.ui(), "Gallery", "Every preset, with its picture (G).")) workspace.gallery().open();
     ImGui::SameLine(0, em(1.4F));
-    drawTransport(ui);
+    drawTransport(workspace);
     ImGui::End();
 }
 

@@ -5,7 +5,7 @@
 
 namespace gyro {
 
-Window::Window(Device& device, const LoadedScene& first, const Options& options)
+Window::Window(Device& device, const LoadedScene& first, const WindowOptions& options)
     : options_(options),
       preferences_(options.remembers ? Preferences::load() : Preferences{}),
       savedPreferences_(preferences_),
@@ -13,51 +13,52 @@ Window::Window(Device& device, const LoadedScene& first, const Options& options)
       display_(options.size, preferences_.place),
       gui_(display_.scale(), display_.handle()),
       workspace_(std::make_unique<Workspace>(device, first, options, preferences_, recovery_)) {
-    ui().presents = options.presents;
-    if (!options.lesson.empty()) ui().openLesson(options.lesson);
-    if (!session().file().empty()) preferences_.noteRecent(session().file());
+    workspace_->layout().presents = options.presents;
+    if (!options.lesson.empty()) workspace_->openLesson(options.lesson);
+    if (!session().editor().file().empty()) preferences_.noteRecent(session().editor().file());
     display_.show();
 }
 
 Window::~Window() {
     if (!options_.size) preferences_.place = display_.place();
-    session().attempt([this] { remember(true); });
+    session().messages().attempt([this] { remember(true); });
 }
 
 void Window::remember(bool isLast) {
-    recovery_.follow(session().document(), isLast);
+    recovery_.follow(session().editor().document(), isLast);
     if (options_.remembers && preferences_ != savedPreferences_) (savedPreferences_ = preferences_).save();
 }
 
 void Window::moveToCpu() {
-    Document document = session().document();
-    const bool presents = ui().presents;
+    Document document = session().editor().document();
+    const bool presents = workspace_->layout().presents;
     std::unique_ptr<Device> cpu = openDevice(Backend::Cpu, options_.threads);
-    Options plain;
+    WindowOptions plain;
     plain.fullSize = options_.fullSize;
     workspace_ = std::make_unique<Workspace>(*cpu, LoadedScene{{}, true, {}}, plain, preferences_, recovery_);
     cpu_ = std::move(cpu);
-    session().takeOver(std::move(document));
-    ui().presents = presents;
+    session().editor().takeOver(std::move(document));
+    workspace_->layout().presents = presents;
 }
 
 void Window::frame(const std::function<void()>& beforeShowing) {
     glfwPollEvents();
-    if (ui().wantsCpu) moveToCpu();
+    if (workspace_->wantsCpu()) moveToCpu();
     workspace_->update();
     remember(false);
-    display_.setTitle(fmt::format("{}{} – gyrolume", session().name(),
-                                  session().document().isUnsaved() ? " (edited)" : ""));
+    display_.setTitle(fmt::format("{}{} – gyrolume", session().editor().name(),
+                                  session().editor().document().isUnsaved() ? " (edited)" : ""));
 
     // A projector shows what a small window would, larger.
-    display_.setFullScreen(ui().presents);
+    display_.setFullScreen(workspace_->layout().presents);
     ImGuiStyle& style = ImGui::GetStyle();
     const ImVec2 fit = ImGui::GetIO().DisplaySize / ImVec2(960, 560);
-    style.FontScaleMain = ui().presents ? std::max(1.0F, std::min(fit.x, fit.y) / style.FontScaleDpi) : 1;
+    style.FontScaleMain =
+        workspace_->layout().presents ? std::max(1.0F, std::min(fit.x, fit.y) / style.FontScaleDpi) : 1;
 
     GuiContext::beginFrame();
     workspace_->layOut(display_.takeDroppedFiles());
-    if (ui().wantsToQuit) display_.close();
+    if (workspace_->layout().wantsToQuit) display_.close();
 
     // The panels have no backgrounds of their own: clearing is far cheaper than blending them in software.
     glBindFramebuffer(GL_FRAMEBUFFER, 0);

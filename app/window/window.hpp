@@ -13,7 +13,7 @@ namespace gyro {
 /// says so.
 class Window {
 public:
-    Window(Device& device, const LoadedScene& first, const Options& options);
+    Window(Device& device, const LoadedScene& first, const WindowOptions& options);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
@@ -23,8 +23,8 @@ public:
     /// `beforeShowing` may read the finished frame.
     void frame(const std::function<void()>& beforeShowing = {});
 
-    Session& session() const { return ui().session; }
-    Ui& ui() const { return workspace_->ui(); }
+    Workspace& workspace() const { return *workspace_; }
+    Session& session() const { return workspace_->session(); }
     GLFWwindow* handle() const { return display_.handle(); }
     std::string_view route() { return workspace_->route(); }
 
@@ -32,7 +32,7 @@ private:
     void moveToCpu();
     void remember(bool isLast);
 
-    Options options_;
+    WindowOptions options_;
     Preferences preferences_, savedPreferences_;
     Recovery recovery_;
     Display display_;

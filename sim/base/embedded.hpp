@@ -10,14 +10,17 @@ struct EmbeddedFile {
     std::string_view name, content;
 };
 
-std::span<const EmbeddedFile> embeddedFiles();
+using EmbeddedFiles = std::span<const EmbeddedFile>;
 
 /// The content of the file called `name`, such as "shaders/splat.comp"; empty if there is none.
-inline std::string_view embedded(std::string_view name) {
-    for (const EmbeddedFile& file : embeddedFiles()) {
+inline std::string_view contentOf(EmbeddedFiles files, std::string_view name) {
+    for (const EmbeddedFile& file : files) {
         if (file.name == name) return file.content;
     }
     return {};
 }
+
+/// The physics library's own: the presets, and the source that kernels are compiled from at run time.
+EmbeddedFiles simFiles();
 
 }  // namespace gyro

@@ -11,7 +11,7 @@ namespace gyro {
 const std::vector<Preset>& presets() {
     static const std::vector<Preset> all = [] {
         std::vector<Preset> list;
-        for (const auto& [name, text] : embeddedFiles()) {
+        for (const auto& [name, text] : simFiles()) {
             if (!name.starts_with("assets/presets/")) continue;
             Preset preset{std::filesystem::path(name).stem().string(), trim(text.substr(1, text.find('\n'))),
                           text};

@@ -34,7 +34,7 @@ TEST_P(Desktop, AWindowOfNoSizeComesBack) {
         press(ImGuiKey_Escape);
         press(ImGuiKey_M);
         EXPECT_TRUE(until([&] { return pixelsThatChange(5) > 10; })) << preset;
-        EXPECT_FALSE(session().message());
+        EXPECT_FALSE(session().messages().current());
     }
 }
 

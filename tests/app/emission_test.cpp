@@ -116,8 +116,8 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     drag(center, center);
     ASSERT_TRUE(shows("slide x") && shows("region.0.rate"));
 
-    const RegionSettings before = session().scene().regions.at(0);
-    const auto region = [&] { return session().scene().regions.at(0); };
+    const RegionSettings before = session().editor().scene().regions.at(0);
+    const auto region = [&] { return session().editor().scene().regions.at(0); };
     const auto pull = [&](const char* handle, ImVec2 by) {
         drag(areaOf(handle).center(), areaOf(handle).center() + by);
     };
@@ -133,14 +133,15 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     const Vec3d angles = region().rotation;
     EXPECT_GT(length(angles), 0.1);
     EXPECT_EQ(length(angles), std::max({std::fabs(angles.x), std::fabs(angles.y), std::fabs(angles.z)}));
-    EXPECT_EQ(session().scene().view.azimuth, ViewSettings{}.azimuth) << "A handle does not move the camera.";
+    EXPECT_EQ(session().editor().scene().view.azimuth, ViewSettings{}.azimuth)
+        << "A handle does not move the camera.";
 
     choose("made of", "copper");
     ASSERT_TRUE(until([&] { return shows("X-ray spectrum"); }));
     type("region.0.material", "coper");
-    EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"\"copper\""}));
+    EXPECT_TRUE(mentions(session().messages().current().value_or(Message{}).text, {"\"copper\""}));
     click("Duplicate");
-    EXPECT_EQ(session().scene().regions.at(1).material, "copper");
+    EXPECT_EQ(session().editor().scene().regions.at(1).material, "copper");
     click("Delete");
     click("region.0");
     click("Delete");
@@ -160,7 +161,7 @@ TEST_P(RegionsWindow, GlowAndCompareTheirStrategies) {
     }
     frames(3);
     click("trial tapes");
-    EXPECT_EQ(session().scene().emission.strategy, Strategy::Tapes);
+    EXPECT_EQ(session().editor().scene().emission.strategy, Strategy::Tapes);
 }
 
 }  // namespace gyro

@@ -19,12 +19,12 @@ GYRO_WINDOW_SUITE(Everyday);
 
 TEST_P(Everyday, UndoesAndRedoesEveryKindOfEdit) {
     open("turbulence", fewParticles());
-    std::vector<Scene> states{session().scene()};
+    std::vector<Scene> states{session().editor().scene()};
     const auto after = [&](const std::function<void()>& edit) {
         edit();
         EXPECT_TRUE(untilApplied());
-        EXPECT_NE(session().scene(), states.back());
-        states.push_back(session().scene());
+        EXPECT_NE(session().editor().scene(), states.back());
+        states.push_back(session().editor().scene());
     };
     after([&] { type("field.turbulence.rms", "3"); });
     after([&] {
@@ -45,17 +45,17 @@ TEST_P(Everyday, UndoesAndRedoesEveryKindOfEdit) {
 
     for (std::size_t i = states.size() - 1; i-- > 0;) {
         press(ImGuiMod_Ctrl | ImGuiKey_Z);
-        EXPECT_EQ(session().scene(), states[i]) << i;
+        EXPECT_EQ(session().editor().scene(), states[i]) << i;
     }
-    EXPECT_FALSE(window().session().history().canUndo());
-    EXPECT_FALSE(session().document().isUnsaved());
+    EXPECT_FALSE(window().session().editor().history().canUndo());
+    EXPECT_FALSE(session().editor().document().isUnsaved());
     ASSERT_TRUE(untilApplied());
     EXPECT_EQ(snapshot().modes->used.size(), 64U);
     for (std::size_t i = 1; i < states.size(); ++i) {
         press(i % 2 == 0 ? ImGuiMod_Ctrl | ImGuiKey_Y : ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z);
-        EXPECT_EQ(session().scene(), states[i]) << i;
+        EXPECT_EQ(session().editor().scene(), states[i]) << i;
     }
-    EXPECT_EQ(session().name(), "gyration");
+    EXPECT_EQ(session().editor().name(), "gyration");
 }
 
 TEST_P(Everyday, OpensFromTheGalleryAndRemembersRecentFiles) {
@@ -66,7 +66,7 @@ TEST_P(Everyday, OpensFromTheGalleryAndRemembersRecentFiles) {
     press(ImGuiKey_Escape);
     click("Gallery");
     click("gallery gyration");
-    EXPECT_EQ(session().name(), "gyration");
+    EXPECT_EQ(session().editor().name(), "gyration");
     press(ImGuiMod_Ctrl | ImGuiKey_S);
     enter(folder.path("轨道 ## 1.toml"));
 
@@ -74,7 +74,7 @@ TEST_P(Everyday, OpensFromTheGalleryAndRemembersRecentFiles) {
     click("File");
     click("Open recent");
     click("recent 轨道 ## 1.toml");
-    EXPECT_EQ(session().file(), folder.path("轨道 ## 1.toml"));
+    EXPECT_EQ(session().editor().file(), folder.path("轨道 ## 1.toml"));
     EXPECT_FALSE(shows("Restore")) << "Nothing was left unsaved.";
 }
 
@@ -90,7 +90,7 @@ TEST_P(Everyday, CopiesACommandLineThatRunsTheSameScene) {
                                                    shellWord(programPath()), line.substr(8))})
                              .wait()))
         << line;
-    saveScene(session().scene(), folder.path("saved.toml"));
+    saveScene(session().editor().scene(), folder.path("saved.toml"));
     ASSERT_TRUE(succeeds(gyrolume({"simulate", folder.path("saved.toml"), "--out", folder.path("saved")})));
     EXPECT_TRUE(haveSameResults(folder.path("results"), folder.path("saved")));
     EXPECT_EQ(nlohmann::json::parse(readFile(folder.path("saved/summary.json")))["regions"][1]["name"],
@@ -110,7 +110,7 @@ TEST_P(Everyday, EveryPlotExportsItsFigures) {
         return table;
     };
     const auto pauseAfter = [&](std::int64_t steps) {
-        EXPECT_TRUE(until([&] { return session().isUpToDate() && snapshot().steps > steps; }));
+        EXPECT_TRUE(until([&] { return session().playback().isUpToDate() && snapshot().steps > steps; }));
         click("Pause");
         EXPECT_TRUE(until([&] { return snapshot().stepsPerSecond == 0; }));
     };
@@ -122,7 +122,7 @@ TEST_P(Everyday, EveryPlotExportsItsFigures) {
         << "In SI units, whatever the axis shows.";
     EXPECT_EQ(exported("pitch", {"cosine", "density"}).rows(), 20U);
     EXPECT_EQ(exported("energy drift", {"drift"}).row(3)[0], snapshot().sources.front().history.at(3).drift);
-    click(window().ui().deviceTab());
+    click(window().workspace().deviceTab());
     exported("pass time", {"seconds"});
     press(ImGuiKey_M);
     exported("mode spectrum", {"wavelength", "relative_energy"});
@@ -158,7 +158,7 @@ TEST_P(Everyday, TakesAScreenshotAndAVideoAtAnySize) {
     type("capture size", "320x181");
     click("file name");
     enter(folder.path("film"));
-    ASSERT_TRUE(until([&] { return window().ui().capture.videoSeconds() > 0.5; }));
+    ASSERT_TRUE(until([&] { return window().workspace().capture().videoSeconds() > 0.5; }));
     click("Stop recording");
     EXPECT_EQ(filesIn(folder.path()),
               (std::set<std::string>{isInstalled("ffmpeg") ? "film.mp4" : "film-frames", "shot.png"}));
@@ -172,7 +172,7 @@ TEST_P(Everyday, SavesACheckpointThatTheWindowAndSimulateGoOnFrom) {
     click("File");
     click("Save a checkpoint...");
     enter(folder.path("absent/now"));
-    ASSERT_TRUE(window().ui().filePrompt.isOpen());
+    ASSERT_TRUE(window().workspace().ui().filePrompt.isOpen());
     click("file name");
     enter(folder.path("now"));
     ASSERT_TRUE(until([&] { return shows("OK"); }));
@@ -187,11 +187,11 @@ TEST_P(Everyday, SavesACheckpointThatTheWindowAndSimulateGoOnFrom) {
     drop(folder.path("now.gyro"));
     ASSERT_TRUE(untilApplied());
     EXPECT_TRUE(state() == before);
-    EXPECT_TRUE(session().file().empty()) << "Save must not write a scene over it.";
+    EXPECT_TRUE(session().editor().file().empty()) << "Save must not write a scene over it.";
     EXPECT_TRUE(
         succeeds(gyrolume({"simulate", "--resume", folder.path("now.gyro"), "--out", folder.path("out")})));
     EXPECT_TRUE(mentions(readFile(folder.path("out/summary.json")), {"began in the window"}));
-    EXPECT_TRUE(session().document().commandLine().starts_with("gyrolume simulate xray-foil "));
+    EXPECT_TRUE(session().editor().document().commandLine().starts_with("gyrolume simulate xray-foil "));
 }
 
 TEST_P(Everyday, OffersEveryUnsavedSceneBack) {
@@ -201,17 +201,17 @@ TEST_P(Everyday, OffersEveryUnsavedSceneBack) {
     for (const char* preset : {"exb-drift", "mirror", "gyration"}) {
         choose("preset", preset);
         type("field.uniform x", "3 uT");
-        edited.push_back(session().scene());
+        edited.push_back(session().editor().scene());
         ASSERT_TRUE(until([&] { return exists(copies) && filesIn(copies).size() == edited.size(); }));
     }
     open("exb-drift");
     click("Discard");
     click("Restore");
-    EXPECT_EQ(session().scene(), edited[1]);
+    EXPECT_EQ(session().editor().scene(), edited[1]);
     ASSERT_TRUE(until([&] { return shows("Restore"); }));
     frames(3);  // A new card finds its size and place.
     click("Restore");
-    EXPECT_EQ(session().scene(), edited[0]);
+    EXPECT_EQ(session().editor().scene(), edited[0]);
     open("gyration");
     click("Discard all");
     EXPECT_TRUE(filesIn(copies).empty());
@@ -245,8 +245,8 @@ TEST_P(Everyday, OffersAnUnsavedSceneBackAfterACrash) {
 
     open("mirror");
     click("Restore");
-    EXPECT_EQ(session().scene(), left);
-    EXPECT_EQ(session().name(), "gyration");
+    EXPECT_EQ(session().editor().scene(), left);
+    EXPECT_EQ(session().editor().name(), "gyration");
     open("mirror");  // Closing keeps it too, until it is saved or discarded.
     click("Discard");
     close();

@@ -34,16 +34,16 @@ protected:
     }
 
     void goOnWithTheCpu(std::string_view cause) {
-        const Scene scene = session().scene();
+        const Scene scene = session().editor().scene();
         ASSERT_TRUE(until([&] { return shows("Go on with the CPU"); }));
-        EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {cause}));
+        EXPECT_TRUE(mentions(session().messages().current().value_or(Message{}).text, {cause}));
         frames(3);
         click("Go on with the CPU");
-        ASSERT_TRUE(until([&] { return session().isUpToDate() && snapshot().steps > 3; }));
-        EXPECT_EQ(session().backend(), Backend::Cpu);
-        EXPECT_EQ(session().scene(), scene);
+        ASSERT_TRUE(until([&] { return session().playback().isUpToDate() && snapshot().steps > 3; }));
+        EXPECT_EQ(session().playback().backend(), Backend::Cpu);
+        EXPECT_EQ(session().editor().scene(), scene);
         EXPECT_EQ(scene.field.turbulence.index, 1.25);
-        EXPECT_TRUE(session().document().isUnsaved());
+        EXPECT_TRUE(session().editor().document().isUnsaved());
         EXPECT_TRUE(until([&] { return pixelsThatChange(3) > 100; }));
     }
 
@@ -68,12 +68,12 @@ TEST_P(InjectedFault, AFailedAllocationInMidRunDoesToo) {
 TEST_P(InjectedFault, AFailedAllocationForAnEditOnlyRefusesThat) {
     openAndEdit(failing);
     click("Pause");
-    const Scene scene = session().scene();
+    const Scene scene = session().editor().scene();
     click("Particles");
     failing.isFull = true;
     type("particles.count", "3000");
     ASSERT_TRUE(until([&] { return shows("OK"); }));
-    EXPECT_EQ(session().scene(), scene);
+    EXPECT_EQ(session().editor().scene(), scene);
     failing.isFull = false;
     click("Resume");
     EXPECT_TRUE(until([&, steps = snapshot().steps] { return snapshot().steps > steps + 2; }));

@@ -67,11 +67,11 @@ TEST_P(FlowWindow, TakesAReynoldsNumberADraggedObstacleAndADroppedMeshWhileItRun
 
     const TemporaryFolder folder;
     drop(folder.write("broken.stl", "solid"));
-    EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"broken.stl"}));
-    EXPECT_EQ(session().name(), "cylinder");
+    EXPECT_TRUE(mentions(session().messages().current().value_or(Message{}).text, {"broken.stl"}));
+    EXPECT_EQ(session().editor().name(), "cylinder");
     drop(folder.write("tetra.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4"));
-    ASSERT_TRUE(until([&] { return session().isUpToDate() && snapshot().flow.drag > 0; }));
-    EXPECT_EQ(session().scene().flow.kind, FlowCase::Tunnel);
+    ASSERT_TRUE(until([&] { return session().playback().isUpToDate() && snapshot().flow.drag > 0; }));
+    EXPECT_EQ(session().editor().scene().flow.kind, FlowCase::Tunnel);
     EXPECT_EQ(snapshot().picture.flow.obstacle.value_or(Solid{}).half, (Vec3d{0.5, 0.5, 0.5}));
 }
 
@@ -81,13 +81,13 @@ TEST_P(FlowWindow, IsStirredAndPausesOnItsLastGoodPictureIfItBlowsUp) {
     click("Stir");
     drag(areaOf("scene").center(), areaOf("scene").center() + ImVec2(60, 0));
     ASSERT_TRUE(until([&] { return snapshot().flow.energy() > 1e-5; }));
-    EXPECT_EQ(session().scene().view.elevation, kPi / 2);
+    EXPECT_EQ(session().editor().scene().view.elevation, kPi / 2);
 
     click("Picture of the flow");
     click("Solver");
     type("flow.force x", "5");
-    ASSERT_TRUE(until([&] { return session().isPaused(); }));
-    EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"blew up", "flow.force"}));
+    ASSERT_TRUE(until([&] { return session().playback().isPaused(); }));
+    EXPECT_TRUE(mentions(session().messages().current().value_or(Message{}).text, {"blew up", "flow.force"}));
     EXPECT_TRUE(std::isfinite(snapshot().flow.energy()));
 }
 

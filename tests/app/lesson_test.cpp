@@ -1,4 +1,4 @@
-#include "sim/base/embedded.hpp"
+#include "app/model/assets.hpp"
 #include "sim/base/text.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/process.hpp"
@@ -33,7 +33,7 @@ explain = "{multiply, full gpu:rate} on the {gpu}."
 
 std::vector<std::string> shippedLessons() {
     std::vector<std::string> names;
-    for (const EmbeddedFile& file : embeddedFiles()) {
+    for (const EmbeddedFile& file : assetFiles()) {
         if (file.name.starts_with("assets/lessons/"))
             names.push_back(std::filesystem::path(file.name).stem().string().substr(3));
     }
@@ -128,12 +128,12 @@ TEST_P(LessonWindow, EveryStepOfEveryLessonShowsTheControlThatItPointsAt) {
     for (const std::string& name : shippedLessons()) {
         click("Lessons");
         click("lesson " + name);
-        LessonPlayer& player = *window().ui().lesson;
+        LessonPlayer& player = *window().workspace().lesson();
         for (std::size_t step = 0; step < player.lesson().steps.size(); ++step) {
             player.goTo(step);
             ASSERT_TRUE(untilApplied());
             frames(4);
-            ASSERT_FALSE(session().message().has_value()) << name << step;
+            ASSERT_FALSE(session().messages().current().has_value()) << name << step;
             EXPECT_EQ(shows("pointer"), !player.step().point.empty()) << name << step;
         }
     }
@@ -150,14 +150,14 @@ TEST_P(LessonWindow, IsTakenByKeyboardInLargeTypeAndGivesTheUsersSceneBack) {
     ASSERT_TRUE(until([&] { return areaOf("Run").size().y > usualHeight; }));
     press(ImGuiKey_Escape);
 
-    const LessonPlayer& player = *window().ui().lesson;
+    const LessonPlayer& player = *window().workspace().lesson();
     press(ImGuiKey_2);
     EXPECT_EQ(player.prediction(), 1U);
     for (std::size_t step = 0; step < 3; ++step) {
         EXPECT_EQ(player.index(), step);
         press(ImGuiKey_RightArrow);
         ASSERT_TRUE(until([&] { return player.stage() == LessonPlayer::Stage::Explaining; }));
-        EXPECT_TRUE(session().isPaused());
+        EXPECT_TRUE(session().playback().isPaused());
         press(ImGuiKey_PageDown);
     }
     EXPECT_TRUE(shows("row multiply, 1 cpu thread"));
@@ -173,16 +173,16 @@ TEST_P(LessonWindow, ABenchmarkCanBeStoppedAndAnExploredLaunchReachesTheSimulati
     click("Benchmarks");
     click("emission");
     click("Measure");
-    ASSERT_TRUE(until([&] { return !session().measurements().live().empty(); }));
+    ASSERT_TRUE(until([&] { return !session().bench().measurements().live().empty(); }));
     click("Stop");
     const std::int64_t steps = snapshot().steps;
     ASSERT_TRUE(until([&] { return snapshot().steps > steps + 1; }));
-    EXPECT_EQ(findRow(session().measurements().live(), "emission", "xray-foil auto"), nullptr);
+    EXPECT_EQ(findRow(session().bench().measurements().live(), "emission", "xray-foil auto"), nullptr);
 
     click("Launch explorer");
     click("field");
     click("Measure");
-    ASSERT_TRUE(until([&] { return !session().measurements().running(); }));
+    ASSERT_TRUE(until([&] { return !session().bench().measurements().running(); }));
     frames(2);
     const bool onGpu = GetParam() == Backend::Cuda;
     click(onGpu ? "field <<<1,64>>>" : "field 1 thread");

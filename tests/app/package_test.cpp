@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "sim/base/embedded.hpp"
+#include "app/model/assets.hpp"
 #include "sim/scene/presets.hpp"
 #include "tests/support/results.hpp"
 
@@ -65,7 +65,7 @@ TEST(Package, TheManPageNamesEveryCommandAndOption) {
 
 TEST(Package, EveryPresetHasItsPicture) {
     for (const Preset& preset : presets())
-        EXPECT_FALSE(embedded("assets/gallery/" + preset.name + ".png").empty()) << preset.name;
+        EXPECT_FALSE(asset("assets/gallery/" + preset.name + ".png").empty()) << preset.name;
 }
 
 TEST(Manual, ItsNumPyExampleReadsTheResults) {

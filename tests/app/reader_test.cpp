@@ -1,5 +1,5 @@
 #include "app/lessons/lesson.hpp"
-#include "sim/base/embedded.hpp"
+#include "app/model/assets.hpp"
 #include "sim/bench/bench_row.hpp"
 #include "sim/geometry/mesh.hpp"
 #include "sim/io/csv.hpp"
@@ -25,7 +25,7 @@ TEST(Fuzzing, Scenes) {
 }
 
 TEST(Fuzzing, Lessons) {
-    for (const auto& [name, text] : embeddedFiles()) {
+    for (const auto& [name, text] : assetFiles()) {
         if (name.starts_with("assets/lessons/")) {
             EXPECT_TRUE(survivesMutations("lesson.toml", std::string(text), loadLesson));
         }
@@ -38,7 +38,7 @@ TEST(Fuzzing, TablesRecordingsAndMeshes) {
           "1 2 3\n# a\n4  5 6"})
         EXPECT_TRUE(survivesMutations("points.csv", sample,
                                       [](const std::string& file) { readCsv(file, {"x", "y", "z"}); }));
-    const std::vector<BenchRow> rows = rowsFromJson(embedded("assets/recordings/h100.json"));
+    const std::vector<BenchRow> rows = rowsFromJson(asset("assets/recordings/h100.json"));
     EXPECT_TRUE(survivesMutations("bench.json", toJson(std::vector{rows.front(), rows.back()}),
                                   [](const std::string& file) { toCsv(rowsFromJson(readTextFile(file))); }));
     EXPECT_TRUE(survivesMutations(

@@ -103,7 +103,9 @@ TEST_P(FormatOne, ItsSceneAndItsCheckpointOpenWhole) {
     EXPECT_EQ(scene.regions.at(1).size, (Vec3d{2e-6, 1, 1}));
     EXPECT_EQ(scene.field.turbulence.edits.at(0).phase, 0.25);
     Checkpoint checkpoint(keptFile("checkpoint.gyro"));
-    EXPECT_EQ(checkpoint.scene(), scene);
+    Scene filledIn = scene;  // The checkpoint spells out the colouring that the file leaves to the program.
+    filledIn.view.colour = scene.colouring();
+    EXPECT_EQ(checkpoint.scene(), filledIn);
 
     // The figures are those of the run that wrote it.
     Simulation simulation(device(), scene);

@@ -32,7 +32,7 @@ protected:
     /// All but what leaves the window, asks for a file, or would keep a small machine busy for minutes.
     std::string anyControl() {
         std::vector<std::string> names;
-        for (const auto& [name, area] : window().ui().landmarks) {
+        for (const auto& [name, area] : window().workspace().ui().landmarks) {
             const auto isIn = [&, &own = name](std::string_view part) {
                 return own.find(part) != std::string::npos;
             };
@@ -58,25 +58,26 @@ protected:
                                                      ImGuiKey_RightArrow,
                                                      ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_C};
         const float kind = uniform();
-        if (kind < 0.04F) return static_cast<void>(window().session().open(oneOf(presets()).name));
+        if (kind < 0.04F) return static_cast<void>(window().session().editor().open(oneOf(presets()).name));
         if (kind < 0.16F) return press(oneOf(keys));
         const Area area = areaOf(kind < 0.24F && shows("scene") ? "scene" : anyControl());
         const ImVec2 place = area.low + area.size() * ImVec2(uniform(), uniform());
         drag(place, kind < 0.4F ? place + ImVec2(uniform() - 0.5F, uniform() - 0.5F) * 120 : place);
-        if (window().ui().filePrompt.isOpen()) return press(ImGuiKey_Escape);
+        if (window().workspace().ui().filePrompt.isOpen()) return press(ImGuiKey_Escape);
         if (ImGui::GetIO().WantTextInput) enter(oneOf(values));
     }
 
     /// It must still answer. Returns the bytes in the device's arrays for the same small scene.
     std::size_t comeHome() {
         for (int i = 0; i < 2; ++i) press(ImGuiKey_Escape);
-        window().ui().closeLesson();
-        window().ui().showsControls = true;
-        window().session().open("gyration");
-        window().session().setPaused(false);
-        window().session().setSpeed(60);
+        window().workspace().closeLesson();
+        window().workspace().layout().showsControls = true;
+        window().session().editor().open("gyration");
+        window().session().playback().setPaused(false);
+        window().session().playback().setSpeed(60);
         EXPECT_TRUE(until([&] {
-            return session().isUpToDate() && snapshot().picture.particles == 12 && snapshot().steps > 10;
+            return session().playback().isUpToDate() && snapshot().picture.particles == 12 &&
+                   snapshot().steps > 10;
         }));
         return device().bytesInBuffers;
     }
@@ -97,7 +98,7 @@ TEST_P(Soak, RandomEditsNeitherCrashNorHang) {
     open("gyration");
     const Stopwatch watch;
     for (int round = 1; !HasFailure() && (round == 1 || watch.seconds() < seconds); ++round) {
-        window().session().open(oneOf(presets()).name);
+        window().session().editor().open(oneOf(presets()).name);
         for (int i = 0; i < kActionsEach; ++i) act();
         const std::size_t bytes = comeHome();
         fmt::print("{:6.0f} s, {:5} actions: {} resident, {} allocated, {} in arrays\n", watch.seconds(),

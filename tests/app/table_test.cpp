@@ -54,7 +54,7 @@ TEST_P(TableWindow, BakesSwitchesItsReadPathLiveAndCanCancelABake) {
     click("Turbulence");
     click("Add a table");
     click("Bake this field");
-    ASSERT_TRUE(until([&] { return session().isUpToDate() && snapshot().table; }));
+    ASSERT_TRUE(until([&] { return session().playback().isUpToDate() && snapshot().table; }));
     frames(2);
     choose("field.table.storage", "chunk-bytes");
     click(GetParam() == Backend::Cuda ? "GPU" : "CPU");
@@ -75,9 +75,9 @@ TEST_P(TableWindow, BakesSwitchesItsReadPathLiveAndCanCancelABake) {
     ASSERT_TRUE(until([&] { return shows("Cancel"); }));
     frames(2);
     click("Cancel");
-    ASSERT_TRUE(until([&] { return session().message().has_value(); }));
-    EXPECT_TRUE(mentions(session().message().value_or(Message{}).text, {"cancelled"}));
-    EXPECT_EQ(session().scene().field.turbulence.modes, 32);
+    ASSERT_TRUE(until([&] { return session().messages().current().has_value(); }));
+    EXPECT_TRUE(mentions(session().messages().current().value_or(Message{}).text, {"cancelled"}));
+    EXPECT_EQ(session().editor().scene().field.turbulence.modes, 32);
 }
 
 }  // namespace gyro

@@ -12,7 +12,7 @@ void WindowDriver::SetUp() {
 
 void WindowDriver::open(const std::string& scene, const std::vector<std::string>& settings, Device* other) {
     close();
-    Options options;
+    WindowOptions options;
     options.scene = scene;
     options.settings = settings;
     options.size = {1280, 720};
@@ -27,7 +27,7 @@ void WindowDriver::open(const std::string& scene, const std::vector<std::string>
 
 Area WindowDriver::areaOf(const std::string& landmark) {
     if (!shows(landmark)) throw Error("the window does not show \"{}\"", landmark);
-    return window_->ui().landmarks.at(landmark);
+    return window_->workspace().ui().landmarks.at(landmark);
 }
 
 void WindowDriver::frames(int count) {

@@ -15,10 +15,12 @@ protected:
               Device* other = nullptr);
     void close() { window_.reset(); }
 
-    const Session& session() const { return window_->session(); }
-    const Snapshot& snapshot() const { return session().snapshot(); }
+    Session& session() const { return window_->session(); }
+    const Snapshot& snapshot() const { return session().playback().snapshot(); }
     Window& window() { return *window_; }
-    bool shows(const std::string& landmark) const { return window_->ui().landmarks.contains(landmark); }
+    bool shows(const std::string& landmark) const {
+        return window_->workspace().ui().landmarks.contains(landmark);
+    }
     Area areaOf(const std::string& landmark);
 
     void frames(int count);
@@ -26,7 +28,7 @@ protected:
     /// Draws frames until `condition` holds.
     testing::AssertionResult until(const std::function<bool()>& condition);
     testing::AssertionResult untilApplied() {
-        return until([this] { return session().isUpToDate(); });
+        return until([this] { return session().playback().isUpToDate(); });
     }
 
     void drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button = ImGuiMouseButton_Left);

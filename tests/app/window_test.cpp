@@ -59,25 +59,25 @@ TEST_P(RealWindow, EachKindOfControlReachesTheSimulation) {
     EXPECT_EQ(snapshot().picture.particles, 1234U);
     EXPECT_EQ(snapshot().modes->used.size(), 1000U);
     EXPECT_GT(snapshot().moments.offset[1].max, 1400);
-    EXPECT_GT(session().scene().field.uniform.magnetic.z, 0);
-    EXPECT_EQ(session().scene().run.integrator, Integrator::Boris);
+    EXPECT_GT(session().editor().scene().field.uniform.magnetic.z, 0);
+    EXPECT_EQ(session().editor().scene().run.integrator, Integrator::Boris);
 
     const ImVec2 middle = areaOf("scene").center();
-    const double azimuth = session().scene().view.azimuth;
+    const double azimuth = session().editor().scene().view.azimuth;
     drag(middle, middle + ImVec2(100, 0));
-    EXPECT_NEAR(session().scene().view.azimuth, azimuth - 0.6, 1e-6);
+    EXPECT_NEAR(session().editor().scene().view.azimuth, azimuth - 0.6, 1e-6);
     ImGui::GetIO().AddMouseWheelEvent(0, 2);
     frames(2);
-    EXPECT_GT(session().scene().view.zoom, 1.3);
+    EXPECT_GT(session().editor().scene().view.zoom, 1.3);
 }
 
 TEST_P(RealWindow, BadInputGetsAMessageAndTheSceneCarriesOn) {
     open("turbulence", small());
-    const Scene before = session().scene();
+    const Scene before = session().editor().scene();
     const auto complains = [&](std::initializer_list<std::string_view> parts) {
         if (!until([&] { return shows("OK"); })) return testing::AssertionFailure() << "no message";
         frames(2);
-        const std::string message = session().message().value_or(Message{}).text;
+        const std::string message = session().messages().current().value_or(Message{}).text;
         click("OK");
         return mentions(message, parts);
     };
@@ -94,8 +94,8 @@ TEST_P(RealWindow, BadInputGetsAMessageAndTheSceneCarriesOn) {
     click("Open...");
     enter(folder.write("huge.toml", "particles.count = 1e13"));
     EXPECT_TRUE(complains({"memory"}));
-    EXPECT_EQ(session().name(), "turbulence");
-    EXPECT_EQ(session().scene(), before);
+    EXPECT_EQ(session().editor().name(), "turbulence");
+    EXPECT_EQ(session().editor().scene(), before);
     EXPECT_EQ(snapshot().run, 1U);
     EXPECT_TRUE(until([&, steps = snapshot().steps] { return snapshot().steps > steps; }));
 }
@@ -104,7 +104,7 @@ TEST_P(RealWindow, SavesAndOpensAScene) {
     const TemporaryFolder folder;
     open("turbulence", small());
     type("field.turbulence.index", "1.5");
-    const Scene edited = session().scene();
+    const Scene edited = session().editor().scene();
     click("File");
     click("Save");
     enter(folder.path("mine"));
@@ -112,7 +112,7 @@ TEST_P(RealWindow, SavesAndOpensAScene) {
     ASSERT_TRUE(until([&] { return snapshot().picture.particles == 12; }));
     click("File");
     click("Back to mine.toml");
-    EXPECT_EQ(session().scene(), edited);
+    EXPECT_EQ(session().editor().scene(), edited);
 
     const std::string commented = "# Mine.\n" + readFile(folder.path("mine.toml"));
     folder.write("mine.toml", commented);
@@ -129,7 +129,7 @@ TEST_P(RealWindow, SavesAndOpensAScene) {
     click("Open...");
     enter(folder.path("mine.toml"));
     ASSERT_TRUE(until([&] { return snapshot().picture.particles == 3000; }));
-    EXPECT_EQ(session().scene(), edited);
+    EXPECT_EQ(session().editor().scene(), edited);
 }
 
 TEST_P(RealWindow, EditsModesInATableOf100000) {
@@ -170,11 +170,11 @@ TEST_P(RealWindow, TheSpectrumsHandlesSetItsEndsAndSlope) {
         drag(areaOf(handle).center(), areaOf(handle).center() + by);
     };
     pull("longest handle", {30, 0});
-    EXPECT_LT(session().scene().field.turbulence.longest, 1000);
+    EXPECT_LT(session().editor().scene().field.turbulence.longest, 1000);
     pull("shortest handle", {-30, 0});
-    EXPECT_GT(session().scene().field.turbulence.shortest, 4);
+    EXPECT_GT(session().editor().scene().field.turbulence.shortest, 4);
     pull("slope handle", {0, -25});
-    EXPECT_LT(session().scene().field.turbulence.index, 1.5);
+    EXPECT_LT(session().editor().scene().field.turbulence.index, 1.5);
     click("Isotropy");
     click("Slice of |B|");
     EXPECT_TRUE(until([&] { return shows("slice"); }));
@@ -185,7 +185,8 @@ TEST_P(RealWindow, FollowsAClickedParticleAndExportsItsOrbit) {
     open("turbulence", small());
     click("scene");
     ASSERT_TRUE(until([&] {
-        return snapshot().followed.size() == 1 && session().orbitOf(snapshot().followed[0]).size() > 5;
+        return snapshot().followed.size() == 1 &&
+               session().playback().orbitOf(snapshot().followed[0]).size() > 5;
     }));
     click("Export orbits...");
     enter(folder.path("orbit.csv"));
@@ -210,10 +211,11 @@ TEST_P(RealWindow, OffersTheControlsOfItsBackEnd) {
         EXPECT_TRUE(until([&] { return snapshot().kernel.placement == Placement::Literal; }));
         type("launch.threads", "4096");
         ASSERT_TRUE(until([&] { return shows("OK"); }));
-        EXPECT_FALSE(session().scene().launch.threads);
+        EXPECT_FALSE(session().editor().scene().launch.threads);
     }
     choose("field.turbulence.trigonometry", "double");
-    EXPECT_TRUE(until([&] { return session().isUpToDate() && snapshot().cost.error.value_or(1) < 3e-7; }));
+    EXPECT_TRUE(
+        until([&] { return session().playback().isUpToDate() && snapshot().cost.error.value_or(1) < 3e-7; }));
     EXPECT_EQ(snapshot().run, 1U);
 }
 
@@ -221,9 +223,9 @@ GYRO_SUITE_OF(WindowDriver, CpuWindow, Backend::Cpu);
 
 TEST_P(CpuWindow, ScalesTheDefaultDownAndStaysAliveAtFullSize) {
     open("turbulence");
-    EXPECT_LT(session().scene().field.turbulence.modes, 14'336);
+    EXPECT_LT(session().editor().scene().field.turbulence.modes, 14'336);
     click("Full size");
-    EXPECT_EQ(session().scene(), loadScene("turbulence").scene);
+    EXPECT_EQ(session().editor().scene(), loadScene("turbulence").scene);
     click("Scale down");
     ASSERT_TRUE(untilApplied());
     EXPECT_LT(snapshot().modes->used.size(), 14'336U);

@@ -48,7 +48,8 @@ std::vector<std::string> sourcesOf(const std::vector<Wave>& waves, std::span<con
     std::vector<std::string> sources;
     for (std::size_t first = 0; first < tiles.size(); first += kTilesPerPiece) {
         std::string source =
-            replaceAll(embedded("sim/field/turbulence/phase.hpp"), "#pragma once", "").append(kOpening);
+            replaceAll(contentOf(simFiles(), "sim/field/turbulence/phase.hpp"), "#pragma once", "")
+                .append(kOpening);
         for (const Tile& tile : tiles.subspan(first, std::min(kTilesPerPiece, tiles.size() - first))) {
             source += fmt::format("TILE({})\n", tile.exponent);
             for (const Wave& wave : std::span(waves).subspan(static_cast<std::size_t>(tile.first),

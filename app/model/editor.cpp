@@ -1,0 +1,203 @@
+#include "app/model/editor.hpp"
+
+#include "sim/scene/parameter.hpp"
+#include "sim/scene/scene_writer.hpp"
+#include "sim/scene/validate.hpp"
+
+namespace gyro {
+namespace {
+
+/// Whether the simulation thread has to hear of a change. It keeps the scene for checkpoints, so it also
+/// hears of keys that are out of use.
+bool concernsSimulation(const Scene& before, Scene after) {
+    for (const Key& key : viewKeys().keys) {
+        if (key.effect == Effect::Redraw) key.set(&after, key.get(&before));
+    }
+    return after != before;
+}
+
+}  // namespace
+
+Document documentFor(const LoadedScene& loaded, const std::string& fileOrPreset,
+                     std::span<const std::string> settings, AutoScaler& autoScaler) {
+    if (!loaded.isPreset) {
+        autoScaler.standDown();
+        const std::filesystem::path file = std::filesystem::absolute(fileOrPreset);
+        return {loaded.scene, file.filename().string(), file, loaded.scene, {}};
+    }
+    const Scene fitted = autoScaler.fit(loaded.scene, settings);
+    return {fitted,
+            fileOrPreset,
+            {},
+            fitted,
+            fitted == loaded.scene ? std::nullopt : std::optional(loaded.scene)};
+}
+
+void Editor::takeRefusal(const Refusal& refusal) {
+    messages_.complain(refusal.message, refusal.isOfGpu);
+    if (refusal.revision != playback_.revision()) return;  // A later edit is on its way.
+    if (refusal.isOfGpu) return;  // The scene is not at fault, and stays as the user wants it.
+    if (std::exchange(isOpening_, false) && previous_) {
+        document_ = *previous_;
+        previous_.reset();
+    }
+    // The first scene runs on without its tables, and must not be saved over its file like that.
+    if (refusal.revision == 1 && scene().field.tables().size() > refusal.running.field.tables().size())
+        document_.file.clear();
+    const ViewSettings kept = view();
+    document_.scene = refusal.running;
+    view() = kept;
+    if (!refusal.paused) history_.dropIfUndone(scene());
+}
+
+void Editor::edit(const std::function<void(Scene&)>& change) {
+    messages_.attempt([&] {
+        Scene changed = scene();
+        change(changed);
+        validate(changed, [&](const std::string& key) {
+            return Address::of(key).name.empty() ? key : parameterFor(key, changed).label;
+        });
+        if (changed != scene())
+            history_.record(document_, withCameraOf(changed, scene()) == changed
+                                           ? History::Change::Edit
+                                           : History::Change::CameraEdit);
+        const bool mustSubmit = concernsSimulation(scene(), changed);
+        if (changed.particles.count != scene().particles.count ||
+            changed.field.turbulence.modes != scene().field.turbulence.modes ||
+            changed.flow.cells != scene().flow.cells ||
+            changed.field.table.gigabytes != scene().field.table.gigabytes)
+            keepSize();
+        document_.scene = std::move(changed);
+        if (!mustSubmit) return;
+        messages_.dismiss();
+        autoScaler_.standDown();
+        playback_.submit(scene(), false);
+    });
+}
+
+void Editor::undo() {
+    if (history_.canUndo()) returnTo(history_.undo(document_));
+}
+
+void Editor::redo() {
+    if (history_.canRedo()) returnTo(history_.redo(document_));
+}
+
+void Editor::returnTo(History::Step step) {
+    autoScaler_.standDown();
+    if (step.change == History::Change::Opening) return replaceDocument(std::move(step.document));
+    const Scene wanted = step.change == History::Change::Edit ? withCameraOf(step.document.scene, scene())
+                                                              : step.document.scene;
+    const bool mustSubmit = concernsSimulation(scene(), wanted);
+    document_.scene = wanted;
+    document_.otherSize = step.document.otherSize;
+    messages_.dismiss();
+    if (mustSubmit) playback_.submit(scene(), false);
+}
+
+void Editor::forgetHistory() {
+    history_ = {};
+    previous_.reset();
+}
+
+void Editor::resume(std::shared_ptr<Checkpoint> checkpoint) {
+    const Scene saved = checkpoint->pinned(checkpoint->scene(), playback_.deviceName());
+    const std::string name = checkpoint->path().filename().string();
+    autoScaler_.standDown();
+    history_.record(document_, History::Change::Opening);
+    replaceDocument({saved, name, {}, saved, {}}, std::move(checkpoint));
+}
+
+void Editor::takeOver(Document document) {
+    const Scene fitted = autoScaler_.fit(document.scene, {});
+    if (fitted != document.scene) {
+        if (!document.isUnsaved()) document.stored = fitted;
+        document.otherSize = std::exchange(document.scene, fitted);
+    }
+    replaceDocument(std::move(document));
+    forgetHistory();
+}
+
+void Editor::openDocument(Document document) {
+    history_.record(document_, History::Change::Opening);
+    replaceDocument(std::move(document));
+}
+
+void Editor::replaceDocument(Document document, std::shared_ptr<Checkpoint> resumed) {
+    if (!isOpening_ && !document_.isOfLesson) previous_ = document_;
+    document_ = std::move(document);
+    isOpening_ = true;
+    messages_.dismiss();
+    ++opening_;
+    playback_.submit(scene(), true, std::move(resumed));
+}
+
+bool Editor::open(const std::string& fileOrPreset) {
+    return messages_.attempt([&] {
+        if (isCheckpointName(fileOrPreset)) return resume(std::make_shared<Checkpoint>(fileOrPreset));
+        const LoadedScene loaded = loadScene(fileOrPreset);
+        openDocument(documentFor(loaded, fileOrPreset, {}, autoScaler_));
+        if (!loaded.warnings.empty()) messages_.tell(loaded.warnings.front());
+    });
+}
+
+void Editor::openForLesson(const std::string& fileOrPreset, std::span<const std::string> settings) {
+    messages_.attempt([&] {
+        Document document =
+            documentFor(loadScene(fileOrPreset, settings), fileOrPreset, settings, autoScaler_);
+        autoScaler_.standDown();
+        openDocument({std::move(document.scene), document.name, {}, {}, {}, true});
+    });
+}
+
+bool Editor::runToEnd(std::span<const std::string> settings) {
+    return messages_.attempt([&] {
+        const std::filesystem::path here = std::filesystem::current_path();
+        document_.scene = parseScene(toToml(scene(), here), name(), here, settings).scene;
+        messages_.dismiss();
+        playback_.submit(scene(), true);
+        playback_.runToEnd();
+    });
+}
+
+void Editor::goBack() {
+    autoScaler_.standDown();
+    if (previous_) openDocument(*previous_);
+}
+
+bool Editor::save(const std::filesystem::path& file) {
+    return messages_.attempt([&] {
+        const std::string backup = document_.backUp(file).filename().string();
+        saveScene(scene(), file);
+        document_.stored = scene();
+        document_.file = std::filesystem::absolute(file);
+        document_.name = file.filename().string();
+        messages_.tell(
+            fmt::format("Saved {}.{}", document_.file.string(),
+                        backup.empty() ? "" : fmt::format(" What it held is beside it, in {}.", backup)));
+    });
+}
+
+void Editor::switchSize() {
+    if (!document_.otherSize) return;
+    const Scene present = scene();
+    const bool wasUnsaved = document_.isUnsaved();
+    edit([other = *document_.otherSize](Scene& changed) {
+        changed.particles.count = other.particles.count;
+        changed.field.turbulence.modes = other.field.turbulence.modes;
+        changed.flow.cells = other.flow.cells;
+        changed.flow.tracers = other.flow.tracers;
+        changed.field.table.gigabytes = other.field.table.gigabytes;
+    });
+    document_.otherSize = present;
+    if (!wasUnsaved && file().empty()) document_.stored = scene();
+}
+
+void Editor::scaleDownTo(const Scene& smaller) {
+    if (!document_.otherSize) document_.otherSize = scene();
+    if (!document_.isUnsaved()) document_.stored = smaller;
+    document_.scene = smaller;
+    playback_.submit(scene(), false);
+}
+
+}  // namespace gyro

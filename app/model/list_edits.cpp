@@ -1,0 +1,54 @@
+#include "app/model/list_edits.hpp"
+
+#include "sim/scene/parameter.hpp"
+
+namespace gyro {
+namespace {
+
+std::string givenNameOf(const TableRef& item) {
+    const Key* key = item.section().find("name", item.settings());
+    const Value name = key != nullptr ? key->get(item.settings()) : Value();
+    return isAbsent(name) ? "" : std::get<std::string>(name);
+}
+
+TableRef itemAt(const Scene& scene, const std::string& path) {
+    const Address address = Address::of(path);
+    return {scene, *address.table, address.index.value_or(0)};
+}
+
+}  // namespace
+
+std::string itemName(const TableRef& item) {
+    if (std::string name = givenNameOf(item); !name.empty()) return name;
+    return fmt::format("{} {}", item.section().type.empty() ? item.table().noun : item.section().type,
+                       item.index());
+}
+
+void makeNameUnique(Scene& scene, const std::string& path) {
+    const TableRef item = itemAt(scene, path);
+    const std::string stem = givenNameOf(item);
+    if (stem.empty()) return;
+    const std::vector<TableRef> all = itemsOf(scene, item.table());
+    for (int copy = 2; std::ranges::count(all, givenNameOf(item), givenNameOf) > 1; ++copy)
+        parameterFor(path + ".name", scene).set(scene, fmt::format("{} {}", stem, copy));
+}
+
+void fitToView(Scene& scene, const std::string& path, Vec3d center, double radius, double tesla) {
+    const TableRef item = itemAt(scene, path);
+    const double size = tidied(0.3 * radius, Unit::Metre, 1);
+    for (int a = 0; a < 3; ++a) center[a] = std::round(center[a] / size) * size + 0.0;
+    for (const Key& key : item.section().keys) {
+        if (!item.uses(key) || key.optional) continue;
+        Value value;
+        if (key.kind == Kind::Real && key.unit == Unit::Metre) value = key.name == "radius" ? size : 4 * size;
+        if (key.kind == Kind::Real && key.unit == Unit::Tesla) value = tidied(tesla, Unit::Tesla, 1);
+        if (key.name == "center") value = center;
+        if (!isAbsent(value)) parameterOf(item, key).set(scene, value);
+    }
+}
+
+double tidied(double value, Unit unit, int digits) {
+    return parseQuantity(formatQuantity(value, unit, digits), unit);
+}
+
+}  // namespace gyro

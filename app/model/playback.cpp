@@ -1,0 +1,80 @@
+#include "app/model/playback.hpp"
+
+namespace gyro {
+namespace {
+
+/// For each followed particle. That is about half an hour at the usual speed.
+constexpr std::size_t kMaxOrbitPoints = 100'000;
+
+}  // namespace
+
+Playback::Playback(Device& device, const Scene& first)
+    : backend_(device.backend()), deviceName_(device.name()), thread_(device, first) {}
+
+bool Playback::takeSnapshot() {
+    const Snapshot* fresh = thread_.takeSnapshot();
+    if (fresh != nullptr) snapshot_ = fresh;
+    if (isRunningToEnd_ && isUpToDate() && snapshot_->hasEnded) {
+        isRunningToEnd_ = false;
+        paused_ = true;
+    }
+    return fresh != nullptr;
+}
+
+Reports Playback::takeReports() {
+    Reports reports = thread_.takeReports();
+    for (const Refusal& refusal : reports.refusals) {
+        paused_ = paused_ || refusal.paused;
+        if (refusal.paused || refusal.revision == revision_) isRunningToEnd_ = false;
+    }
+    takeOrbits(reports.orbitPoints);
+    return reports;
+}
+
+void Playback::takeOrbits(const std::vector<OrbitPoint>& points) {
+    // Points can run ahead of the snapshot that first lists their particle, so only one that has left the
+    // list goes.
+    for (const std::int64_t id : std::exchange(followed_, snapshot_->followed)) {
+        if (std::ranges::count(followed_, id) == 0) orbits_.erase(id);
+    }
+    for (const OrbitPoint& point : points) {
+        std::vector<OrbitPoint>& orbit = orbits_[point.particle.id];
+        if (!orbit.empty() && point.time <= orbit.back().time) orbit.clear();
+        if (orbit.size() == kMaxOrbitPoints) orbit.erase(orbit.begin(), orbit.begin() + kMaxOrbitPoints / 10);
+        orbit.push_back(point);
+    }
+}
+
+std::span<const OrbitPoint> Playback::orbitOf(std::int64_t id) const {
+    const auto found = orbits_.find(id);
+    return found != orbits_.end() ? found->second : std::span<const OrbitPoint>();
+}
+
+void Playback::submit(const Scene& scene, bool restart, std::shared_ptr<Checkpoint> resumed) {
+    sinceEdit_.lap();
+    if (restart) isRunningToEnd_ = false;
+    thread_.send(command::Edit{scene, ++revision_, restart, std::move(resumed)});
+}
+
+void Playback::runToEnd() {
+    thread_.send(command::RunToEnd{});
+    paused_ = false;
+    isRunningToEnd_ = true;
+}
+
+void Playback::setPaused(bool paused) {
+    paused_ = paused;
+    thread_.send(command::Pause{paused});
+}
+
+void Playback::step() {
+    paused_ = true;
+    thread_.send(command::Step{});
+}
+
+void Playback::setSpeed(double stepsPerSecond) {
+    speed_ = stepsPerSecond;
+    thread_.send(command::SetSpeed{stepsPerSecond});
+}
+
+}  // namespace gyro

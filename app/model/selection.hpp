@@ -1,0 +1,42 @@
+#pragma once
+
+#include "sim/scene/scene_tables.hpp"
+
+namespace gyro {
+
+/// The one thing in the scene that is selected, by its path: "region.3", "particles" or "flow.obstacle".
+class Selection {
+public:
+    /// An empty path selects nothing.
+    void select(std::string path) {
+        path_ = std::move(path);
+        if (path_ == "particles" || indexIn("source")) sourcePath_ = path_;
+    }
+
+    const std::string& path() const { return path_; }
+
+    /// Empty unless an item of this list is selected.
+    std::optional<std::size_t> indexIn(std::string_view list) const {
+        const Address address = Address::of(path_);
+        return address.table->path == list ? address.index : std::nullopt;
+    }
+
+    /// The source that the panels and plots describe: the one that was selected last, or else the first.
+    std::size_t sourceIn(const Scene& scene) const {
+        for (std::size_t i = 0; i < scene.sourceCount(); ++i) {
+            if (scene.sourceKey(i) == sourcePath_) return i;
+        }
+        return 0;
+    }
+
+    /// Lets go of an item that an edit or an undo has removed.
+    void dropIfGone(const Scene& scene) {
+        const Address address = Address::of(path_);
+        if (address.index && *address.index >= address.table->size(scene)) path_.clear();
+    }
+
+private:
+    std::string path_, sourcePath_;
+};
+
+}  // namespace gyro

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/window/workspace.hpp"
+
+namespace gyro {
+
+/// Draws the menus and the playback controls, and handles the shortcuts.
+void drawTopBar(Workspace& workspace, Area area);
+
+}  // namespace gyro
