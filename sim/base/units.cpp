@@ -18,6 +18,7 @@ struct Dimension {
 };
 
 const Dimension& dimensionOf(Unit unit) {
+    // In the order of the enum.
     static constexpr std::array<Dimension, 11> kDimensions{{
         {"", "a plain number", "12", ""},
         {"m", "a length", "10 cm", "pm nm um mm cm m km au pc kpc Mpc"},

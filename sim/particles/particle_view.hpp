@@ -21,9 +21,9 @@ GYRO_HOST_DEVICE bool hasEnded(Status status) {
 struct Birth {
     Vec3d x;
     double time;
-    double kinetic;      ///< In rest energies, less what matter has taken since.
+    double kinetic;      ///< In rest energies, less what matter or any other process has taken since.
     std::uint32_t life;  ///< How many times it has been recycled.
-    float lost = 0;      ///< The energy that matter has taken, by which the energy drift is scaled.
+    float lost = 0;      ///< The energy so taken, by which the energy drift is scaled.
 };
 
 /// The columns that every particle has, in a device's memory and in the order of the ids.
