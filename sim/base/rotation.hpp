@@ -32,6 +32,8 @@ struct Rotation {
     GYRO_HOST_DEVICE Vec3d axis(int which) const { return which == 0 ? x : (which == 1 ? y : z); }
     GYRO_HOST_DEVICE Vec3d toBody(Vec3d v) const { return {dot(v, x), dot(v, y), dot(v, z)}; }
     GYRO_HOST_DEVICE Vec3d toWorld(Vec3d v) const { return x * v.x + y * v.y + z * v.z; }
+
+    bool operator==(const Rotation&) const = default;
 };
 
 }  // namespace gyro

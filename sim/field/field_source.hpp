@@ -121,6 +121,8 @@ struct Pose {
     Rotation rotation;
 
     GYRO_HOST_DEVICE Vec3d toLocal(Vec3d x) const { return rotation.toBody(x - center); }
+
+    bool operator==(const Pose&) const = default;
 };
 
 struct BakeInputs;
