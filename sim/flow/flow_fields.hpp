@@ -92,17 +92,18 @@ struct CarriedField {
     GYRO_HOST_DEVICE Vec3d magneticAt(Vec3d x) const { return sample(fields.magnetism, x) * tesla; }
 };
 
-/// Puts the flow's B, and its E = -u × B.
+/// Puts the flow's B, and its E = -u × B. A conductor drags all of B along, so this comes after the other
+/// sources.
 struct AddCarriedField {
     CarriedField carried;
     FieldPass pass;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
         const Vec3d x = pass.points[i];
-        const Vec3d b = carried.magneticAt(x);
-        pass.putMagnetic(i, b);
+        pass.putMagnetic(i, carried.magneticAt(x));
         if (pass.electric != nullptr)
-            pass.putElectric(i, cross(b, carried.sample(carried.fields.motion, x)) * carried.metresPerSecond);
+            pass.putElectric(i, cross(pass.magnetic[i], carried.sample(carried.fields.motion, x)) *
+                                    carried.metresPerSecond);
     }
 };
 
