@@ -78,7 +78,7 @@ void drawParticlesPanel(const Form& form, Selection& selection) {
         if (scene.hasParticles()) drawSource(form, selection.sourceIn(scene));
     }
     if (section(form.ui, "Motion", true)) {
-        controls(form, {"run.integrator", "run.steps_per_orbit"});
+        controls(form, {"run.integrator", "run.steps_per_orbit", "run.tolerance"});
         if (scene.run.steps) controls(form, {"run.duration", "run.steps"});
         figure("One step", formatQuantity(form.snapshot().scales.openStep, Unit::Second),
                "The time that one step covers.");

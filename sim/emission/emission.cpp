@@ -105,15 +105,15 @@ void Emission::beginTallies(bool isNewRun) {
     cost_ = {};
 }
 
-void Emission::beginStep(Stepper& stepper) {
+void Emission::beginRound(Stepper& stepper) {
     device_->finish();
     const Stopwatch watch;
     if (hasNewTallies_) beginTallies(false);
     for (std::size_t i = 0; i < primaries_.size(); ++i) {
         const auto& [source, startX, startU, trackCounters, resumePoints] = primaries_[i];
-        forEach(*device_, 3 * source->active().count,
-                KeepStarts{source->view(), source->active(), startX.data(), startU.data()});
-        if (stepper.scales().sources[i].life.recycle)
+        forEach(*device_, 3 * stepper.moving(i).count,
+                KeepStarts{source->view(), stepper.moving(i), startX.data(), startU.data()});
+        if (stepper.isFirstRound() && stepper.scales().sources[i].life.recycle)
             forEach(*device_, source->count(),
                     CloseLife{source->view(), trackCounters.data(), yields_->data()});
     }
@@ -138,7 +138,8 @@ WalkContext Emission::walkContextOf(const Stepper& stepper, std::size_t source, 
             tallies_->sums(),
             tallies_->sumCopies(),
             population.localIds().first,
-            population.source.firstStream};
+            population.source.firstStream,
+            stepper.roundOf(source, step)};
 }
 
 void Emission::apply(Stepper& stepper, Interval step) {
@@ -158,7 +159,7 @@ void Emission::apply(Stepper& stepper, Interval step) {
     for (std::size_t i = 0; i < primaries_.size(); ++i) {
         const WalkContext context = walkContextOf(stepper, i, step);
         try {
-            recorder_->step(context, primaries_[i].source->active(), plan_, drain);
+            recorder_->step(context, stepper.moving(i), plan_, drain);
         } catch (const Interrupted&) {
             recorder_->abandonStep(context);
             wasAbandoned = true;

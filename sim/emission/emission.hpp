@@ -37,7 +37,7 @@ public:
              const Emission* earlier, bool startsAfresh);
 
     Phase phase() const override { return Phase::Interact; }
-    void beginStep(Stepper& stepper) override;
+    void beginRound(Stepper& stepper) override;
     /// If the device interrupts a long step, it ends without the rest of its records, and the tallies begin
     /// again.
     void apply(Stepper& stepper, Interval step) override;

@@ -50,10 +50,10 @@ struct WalkContext {
     // These two belong to the first particle in the arrays.
     std::size_t firstId;
     std::uint64_t firstStream;
+    /// `transport` keeps time as if no primary lagged, so a time that leaves the walk is corrected by this.
+    Interval round;
 
-    GYRO_HOST_DEVICE double flightOf(std::size_t i) const {
-        return Interval{transport.stepEnd, transport.stepLength}.flightOf(particles, i);
-    }
+    GYRO_HOST_DEVICE double flightOf(std::size_t i) const { return round.flightOf(particles, i); }
 
     /// False for most primaries of most steps, which then need no walk.
     GYRO_HOST_DEVICE bool mayMeetRegion(std::size_t i) const {
@@ -135,6 +135,7 @@ public:
             transport.matter.hasMatter
                 ? std::fmin(result_.substep.time + result_.substep.duration, transport.stepEnd)
                 : transport.stepEnd;
+        particles.endTime[primary_] -= context_.round.lagOf(primary_);
     }
 
 private:
@@ -142,10 +143,10 @@ private:
         if (resumed_) return context_.resumePoints[primary_];
         const TrackCounters& counters = context_.trackCounters[primary_];
         const Transport& transport = context_.transport;
-        const double overdue =
-            transport.lifetime < kInfinity
-                ? transport.stepEnd - context_.particles.birth[primary_].time - transport.lifetime
-                : -kInfinity;
+        const double overdue = transport.lifetime < kInfinity
+                                   ? transport.stepEnd - context_.round.lagOf(primary_) -
+                                         context_.particles.birth[primary_].time - transport.lifetime
+                                   : -kInfinity;
         const Track track{context_.startX[primary_], context_.startU[primary_], context_.flightOf(primary_),
                           overdue, counters.traversed};
         return {{track, counters.substeps, counters.emitted}, counters.emitted, counters.substeps};
@@ -179,7 +180,9 @@ private:
     }
 
     GYRO_HOST_DEVICE Burst burstFrom(std::uint64_t first) const {
-        return {result_.substep,
+        Substep substep = result_.substep;
+        substep.time -= context_.round.lagOf(primary_);
+        return {substep,
                 context_.firstId + primary_,
                 first,
                 life_,

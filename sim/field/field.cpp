@@ -135,10 +135,8 @@ Vec3d Field::uniformElectric() const {
     return sum;
 }
 
-double Field::powerBelow(double wavelength) const {
-    double sum = 0;
-    for (const std::shared_ptr<FieldSource>& source : sources_) sum += source->powerBelow(wavelength);
-    return sum;
+std::vector<FieldFeature> Field::features() const {
+    return joined<FieldFeature>(sources_, [](const FieldSource& source) { return source.features(); });
 }
 
 std::vector<FieldShape> Field::shapes(Vec3d start) const {

@@ -44,7 +44,7 @@ public:
     FieldScales scalesAt(const StartPoints& starts) const;
     Vec3d meanAt(Vec3d x) const;
     Vec3d uniformElectric() const;
-    double powerBelow(double wavelength) const;
+    std::vector<FieldFeature> features() const;
     std::vector<FieldShape> shapes(Vec3d start) const;
     std::vector<FieldBody> bodies() const;
     Words warnings() const;

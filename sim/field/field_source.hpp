@@ -12,6 +12,14 @@
 
 namespace gyro {
 
+/// Where each point has a clock of its own, as the particles have during substeps.
+struct PointClocks {
+    const std::uint64_t* owners =
+        nullptr;  ///< The particle of each point. Null if all points share one time.
+    const double *lags = nullptr, *lengths = nullptr;  ///< By particle, as in Interval.
+    double share = 0;                                  ///< How far into their substeps the points are.
+};
+
 /// One evaluation of the field at many points. The arrays are in the device's memory.
 struct FieldPass {
     const Vec3d* points = nullptr;
@@ -21,6 +29,12 @@ struct FieldPass {
     Vec3d* electric = nullptr;  ///< In V/m. It is null where the caller wants only B.
     /// Whether an earlier source has written the array. The first source overwrites it, which saves a read.
     bool addsMagnetic = false, addsElectric = false;
+    PointClocks clocks{};
+
+    GYRO_HOST_DEVICE double timeAt(std::size_t i) const {
+        if (clocks.owners == nullptr) return time;
+        return time - clocks.lags[clocks.owners[i]] + clocks.share * clocks.lengths[clocks.owners[i]];
+    }
 
     GYRO_HOST_DEVICE void putMagnetic(std::size_t i, Vec3d b) const {
         magnetic[i] = addsMagnetic ? magnetic[i] + b : b;
@@ -68,6 +82,26 @@ struct FieldScales {
     }
 };
 
+/// Structure of a field that a particle must not step over. Lengths that do not apply are infinite.
+struct FieldFeature {
+    enum class Kind : std::uint8_t {
+        Everywhere,
+        Box,   ///< The field is zero outside, and jumps at its faces.
+        Ball,  ///< The field jumps at its surface, and falls off outside as a power of the distance.
+    };
+
+    Kind kind = Kind::Everywhere;
+    Solid solid{};
+    double length = kInfinity;  ///< Over which the field changes in earnest; of a box, inside it.
+    double cell = kInfinity;    ///< Of a grid, which may hold detail of that size anywhere.
+};
+
+inline std::vector<FieldFeature> featuresOf(const FieldScales& scales) {
+    const double shortest = std::min(scales.length, scales.correlationLength);
+    return std::isfinite(shortest) ? std::vector<FieldFeature>{{.length = shortest}}
+                                   : std::vector<FieldFeature>{};
+}
+
 /// A solid ball in the field, such as a planet.
 struct FieldBody {
     Vec3d center, axis;
@@ -102,8 +136,9 @@ public:
     virtual Vec3d meanAt(Vec3d /*x*/) const { return {}; }
     /// A constant E that evaluate() leaves out. Pushers add it themselves, so that it needs no array.
     virtual Vec3d uniformElectric() const { return {}; }
-    /// The mean of B² in waves shorter than `wavelength`.
-    virtual double powerBelow(double /*wavelength*/) const { return 0; }
+    /// What a particle's step must resolve. By default, that is the shortest length of scalesAt(),
+    /// everywhere.
+    virtual std::vector<FieldFeature> features() const { return featuresOf(scalesAt({})); }
     /// `start` is the centre of the first source of particles.
     virtual std::vector<FieldShape> shapes(Vec3d /*start*/) const { return {}; }
 

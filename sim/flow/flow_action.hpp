@@ -23,7 +23,7 @@ public:
 
     Phase phase() const override { return Phase::AdvanceFields; }
     void apply(Stepper& stepper, Interval step) override;
-    void endStep() override { stepsDue_ = stepsDueAfterStep_; }
+    void keepStep() override { stepsDue_ = stepsDueAfterStep_; }
     void commit() override;
     void restart() override;
     void serialize(Archive& archive) override;

@@ -142,7 +142,7 @@ void Instruments::read(std::span<const Moments> moments, Snapshot& snapshot) {
         error_ = measureError(simulation_.device(), *field.modeSum(), field_->used, 1e5, samples);
         if (simulation_.stepsTaken() == stepOfChange_) {
             simulation_.timeNextPass();
-            simulation_.sampleField(simulation_.time());
+            simulation_.sampleField({simulation_.time()}, 1);
         }
     }
     if (request_.halfWidth > 0 &&

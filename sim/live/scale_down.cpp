@@ -32,7 +32,7 @@ double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes
         device.finish();
         min = std::min(min, watch.seconds());
     }
-    return min / Rk4Stage::kStages / static_cast<double>(count);
+    return min / Rk4Push::kStages / static_cast<double>(count);
 }
 
 /// Down to 1, 2, ..., 9 times a power of ten.
@@ -82,7 +82,7 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
     }
     const bool drawsModes = scene.field.turbulence.enabled && scene.field.turbulence.file.empty() && !isBaked;
     const int passes =
-        scene.run.integrator == Integrator::Boris ? 1 : (scene.run.integrator == Integrator::Nystrom ? 3 : 4);
+        !isRungeKutta(scene.run.integrator) ? 1 : (scene.run.integrator == Integrator::Nystrom ? 3 : 4);
     const double seconds = budget.secondsPerStep / passes;
 
     if (!budget.keepCount && count > budget.maxParticles)

@@ -62,7 +62,7 @@ struct Displacements {
     }
 };
 
-/// Sums over the flying particles. `drift` also counts those that have ended.
+/// Sums over the flying particles. `drift` and `stepExcess` also count those that have ended.
 struct Moments : Displacements {
     static constexpr int kPitchBins = 20;
 
@@ -71,6 +71,7 @@ struct Moments : Displacements {
     /// The relative change of kinetic energy that neither the electric field nor matter explains.
     Tally drift;
     Tally field;                           ///< |B|, in tesla.
+    Tally stepExcess;                      ///< Of the particles for which a step was too long.
     std::uint32_t pitch[kPitchBins] = {};  ///< Even in the cosine, from -1 to 1.
 
     GYRO_HOST_DEVICE void merge(const Moments& other) {
@@ -79,6 +80,7 @@ struct Moments : Displacements {
         kinetic.merge(other.kinetic);
         drift.merge(other.drift);
         field.merge(other.field);
+        stepExcess.merge(other.stepExcess);
         for (int bin = 0; bin < kPitchBins; ++bin) pitch[bin] += other.pitch[bin];
     }
 
@@ -95,6 +97,7 @@ struct AddToMoments {
     bool workIsKnown;  ///< False where E is not uniform, so that the work depends on the path.
 
     GYRO_HOST_DEVICE void operator()(Moments& moments, std::size_t i) const {
+        if (particles.stepExcess[i] > 0) moments.stepExcess.add(particles.stepExcess[i]);
         if (particles.status[i] == Status::Waiting) return;
         const Birth birth = particles.birth[i];
         const Vec3d x = particles.x[i];

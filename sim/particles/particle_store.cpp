@@ -14,6 +14,7 @@ ParticleStore::ParticleStore(Device& device, std::size_t count)
       birth_(column<Birth>("particles.birth", Lifetime::State)),
       status_(column<Status>("particles.status", Lifetime::State)),
       endTime_(column<double>("particles.end_time", Lifetime::State)),
+      stepExcess_(column<float>("particles.step_excess", Lifetime::OptionalState)),
       activeCount_(count) {
     static_assert(sizeof(Birth) == 48, "Its bytes are a part of the checkpoint format.");
 }
@@ -52,7 +53,8 @@ void ParticleStore::compact() {
 void ParticleStore::serialize(Archive& archive, Archive::Scope scope,
                               const std::function<std::string(const std::string&)>& sectionName) {
     for (const auto& [name, entry] : columns_) {
-        if (entry.lifetime != Lifetime::State || entry.owner.expired()) continue;
+        if (entry.lifetime == Lifetime::Scratch || entry.owner.expired()) continue;
+        if (entry.lifetime == Lifetime::OptionalState && !archive.has(sectionName(name))) continue;
         if (name == "particles.end_time" && !archive.has(sectionName(name))) {
             // The first release did not record when a particle ended.
             const std::vector<double> unknown(count_, NAN);

@@ -25,7 +25,11 @@ private:
 
 /// Whether a column is state, which goes into checkpoints under the column's name, or is filled anew in each
 /// step.
-enum class Lifetime : std::uint8_t { Scratch, State };
+enum class Lifetime : std::uint8_t {
+    Scratch,
+    State,
+    OptionalState,  ///< State that stays zero where a checkpoint lacks it, as one of an earlier release does.
+};
 
 /// One row of orbits.csv, and the first columns of particles.npy.
 struct ParticleRecord {
@@ -42,8 +46,8 @@ struct ParticleRecord {
 class ParticleStore {
 public:
     /// For the columns of ParticleView, and for compacting the active list.
-    static constexpr std::size_t kBytesEach =
-        3 * sizeof(Vec3d) + sizeof(Birth) + sizeof(Status) + sizeof(double) + 2 * sizeof(std::uint64_t);
+    static constexpr std::size_t kBytesEach = 3 * sizeof(Vec3d) + sizeof(Birth) + sizeof(Status) +
+                                              sizeof(double) + sizeof(float) + 2 * sizeof(std::uint64_t);
 
     ParticleStore(Device& device, std::size_t count);
 
@@ -63,7 +67,8 @@ public:
 
     std::size_t count() const { return count_; }
     ParticleView view() const {
-        return {x_.data(), u_.data(), b_.data(), birth_.data(), status_.data(), endTime_.data()};
+        return {x_.data(),      u_.data(),       b_.data(),         birth_.data(),
+                status_.data(), endTime_.data(), stepExcess_.data()};
     }
     /// `firstId` is the id of the store's first particle.
     std::vector<ParticleRecord> read(std::size_t first, std::size_t count, std::size_t firstId) const;
@@ -72,6 +77,7 @@ public:
 
     ActiveList active() const { return {activeIndices_.data(), activeCount_}; }
     void activateAll();
+    void forgetStepExcess() { device_->zero(stepExcess_.data(), count_ * sizeof(float)); }
     /// Takes the particles that have ended off the active list, if they are enough to be worth it.
     void compact();
 
@@ -94,6 +100,7 @@ private:
     Column<Birth> birth_;
     Column<Status> status_;
     Column<double> endTime_;
+    Column<float> stepExcess_;
 
     std::size_t activeCount_;
     Buffer<std::uint64_t> activeIndices_, offsets_;

@@ -33,14 +33,14 @@ struct ParticleView {
     Vec3d* b;  ///< The field where it was last evaluated.
     Birth* birth;
     Status* status;
-    double* endTime;  ///< When a particle ended. It means nothing for one that has not.
+    double* endTime;    ///< When a particle ended. It means nothing for one that has not.
+    float* stepExcess;  ///< By what factor a step was too long for it, at worst. Zero if none was.
 };
 
-/// The particles that a step works on: all that had not ended when the list was last compacted. A loop runs
-/// over its slots, and scratch arrays are indexed by slot.
+/// The particles that a step works on: all that had not ended when the list was last compacted, or those that
+/// lag. A loop runs over its slots, and scratch arrays are indexed by slot.
 struct ActiveList {
-    const std::uint64_t* indices =
-        nullptr;  ///< In ascending order; null while the list holds every particle.
+    const std::uint64_t* indices = nullptr;  ///< Null while the list holds every particle.
     std::size_t count = 0;
 
     GYRO_HOST_DEVICE std::size_t operator[](std::size_t slot) const {
@@ -48,12 +48,23 @@ struct ActiveList {
     }
 };
 
-/// The stretch of time that a step covers.
+/// The stretch of time that a step covers, or one round of its substeps.
+///
+/// The first round takes every particle through the whole step, except those for which it is too long. These
+/// lag behind, and catch up in further rounds of one substep each.
 struct Interval {
-    double end = 0, length = 0;
+    double end = 0, length = 0;  ///< Of the whole step.
+    double* lags =
+        nullptr;  ///< How long before `end` each particle's own clock stands. Null while none lags.
+    const double* lengths = nullptr;  ///< Of each particle's substep. Null in the first round.
+
+    GYRO_HOST_DEVICE bool isFirstRound() const { return lengths == nullptr; }
+    GYRO_HOST_DEVICE double lagOf(std::size_t i) const { return lags != nullptr ? lags[i] : 0; }
 
     /// How long a particle flies in it. One that is released partway flies only the rest.
     GYRO_HOST_DEVICE double flightOf(const ParticleView& particles, std::size_t i) const {
+        if (!isFirstRound()) return lengths[i];
+        if (lagOf(i) > 0) return 0;
         if (particles.status[i] == Status::Flying) return length;
         return particles.status[i] == Status::Waiting ? std::fmax(0.0, end - particles.birth[i].time) : 0;
     }

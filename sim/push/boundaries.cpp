@@ -15,9 +15,9 @@ void Boundaries::apply(Stepper& stepper, Interval step) {
         const Particles& source = *stepper.sources()[i];
         const LifeRules& rules = stepper.scales().sources[i].life;
         if (!rules.hasLimits()) continue;
-        forEach(stepper.device(), source.active().count,
-                AgeParticle{source.view(), source.active(), source.source(), rules, absorbers_.data(),
-                            absorbers_.size(), step});
+        forEach(stepper.device(), stepper.moving(i).count,
+                AgeParticle{source.view(), stepper.moving(i), source.source(), rules, absorbers_.data(),
+                            absorbers_.size(), stepper.roundOf(i, step)});
     }
 }
 

@@ -17,7 +17,7 @@ private:
     Buffer<FieldBody> absorbers_;
 };
 
-/// After a step: releases the particles whose time has come, and ends or recycles those past a limit.
+/// After a round: releases the particles whose time has come, and ends or recycles those past a limit.
 struct AgeParticle {
     ParticleView particles;
     ActiveList active;
@@ -36,12 +36,13 @@ struct AgeParticle {
             // Matter has stopped it. The delay keeps the beam from bunching into steps.
             const double delay =
                 RandomStream(source.seed, Purpose::Release, source.firstStream + i, birth.life + 1).uniform();
-            return beginLife(particles, source, i, birth.life + 1, step.end + step.length * delay, step.end);
+            return recycle(i, step.end + step.length * delay);
         }
         if (status != Status::Flying) return;
 
         const Vec3d offset = particles.x[i] - rules.center;
-        double overdue = step.end - birth.time - rules.lifetime;
+        const double now = step.end - step.lagOf(i);
+        double overdue = now - birth.time - rules.lifetime;
         if (length(offset) > rules.bounds) {
             status = Status::Escaped;
             overdue =
@@ -53,12 +54,16 @@ struct AgeParticle {
             overdue = 0;
         }
         if (status == Status::Flying) return;
-        particles.endTime[i] = step.end;
+        particles.endTime[i] = now;
         if (!rules.recycle) return;
 
         // It starts again one step after the moment when it passed the limit, so an even beam stays even.
-        beginLife(particles, source, i, birth.life + 1,
-                  step.end + step.length - std::fmin(overdue, step.length), step.end);
+        recycle(i, step.end + step.length - std::fmin(overdue + step.lagOf(i), step.length));
+    }
+
+    GYRO_HOST_DEVICE void recycle(std::size_t i, double birthTime) const {
+        beginLife(particles, source, i, particles.birth[i].life + 1, birthTime, step.end);
+        if (step.lags != nullptr) step.lags[i] = 0;
     }
 
     GYRO_HOST_DEVICE bool isAbsorbedAt(Vec3d x) const {

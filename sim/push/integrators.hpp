@@ -4,9 +4,9 @@
 
 #include "sim/particles/particle_view.hpp"
 
-// An integrator is a few cheap stages with a field pass before each. A stage reads B from `particles.b` and
-// leaves in `scratch.x` where the next pass should evaluate it. Only the last stage changes a particle, so a
-// step can be abandoned at any pass.
+// An integrator is a few cheap stages with a field pass before each. prepare() leaves in `scratch.x` where
+// the next pass should evaluate the field, and finish() returns where the particle ends up. Neither changes
+// the particle, so a step can be abandoned at any pass.
 
 namespace gyro {
 
@@ -16,59 +16,62 @@ struct StageScratch {
     Vec3d* u;
     Vec3d* xSum;  ///< The weighted slopes so far.
     Vec3d* uSum;
+    double* powerSum;  ///< The weighted rates of dγ/dt so far. Null unless the work of a local E is wanted.
 };
 
-struct StageContext {
-    ParticleView particles;
-    ActiveList active;
-    StageScratch scratch;
+/// One particle in one stage.
+struct StageInput {
+    const ParticleView& particles;
+    const StageScratch& scratch;
+    std::size_t slot, i;
     Force force;
-    Interval step;
+    double h;
+
+    GYRO_HOST_DEVICE void addPower(bool isFirst, double weight, Vec3d u) const {
+        if (scratch.powerSum == nullptr) return;
+        scratch.powerSum[slot] =
+            (isFirst ? 0 : scratch.powerSum[slot]) + weight * dot(force.electric, u) / lorentzFactor(u);
+    }
 };
 
 /// Classical fourth-order Runge-Kutta. The first pass is at the particles' own positions.
-struct Rk4Stage {
+struct Rk4Push {
     static constexpr int kStages = 4;
     static constexpr std::array kPassTimes{0.0, 0.5, 0.5, 1.0};  ///< As shares of the step.
+    static constexpr bool kKeepsEnergy = false;
 
-    StageContext context;
-    int stage;
-
-    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
-        const auto& [particles, active, scratch, forces, step] = context;
-        const std::size_t i = active[slot];
-        const Force force = forces.at(i);
-        const double h = step.flightOf(particles, i);
+    GYRO_HOST_DEVICE static void prepare(const StageInput& input, int stage) {
+        const auto& [particles, scratch, slot, i, force, h] = input;
         const Vec3d u = stage == 0 ? particles.u[i] : scratch.u[slot];
         const Vec3d dx = velocityOf(u);
         const Vec3d du = force.on(u, particles.b[i]);
-        if (stage == 3) {
-            particles.x[i] += (scratch.xSum[slot] + dx) * (h / 6);
-            particles.u[i] += (scratch.uSum[slot] + du) * (h / 6);
-            return;
-        }
         scratch.xSum[slot] = stage == 0 ? dx : scratch.xSum[slot] + dx * 2;
         scratch.uSum[slot] = stage == 0 ? du : scratch.uSum[slot] + du * 2;
         const double reach = stage == 2 ? h : h / 2;
         scratch.x[slot] = particles.x[i] + dx * reach;
         scratch.u[slot] = particles.u[i] + du * reach;
+        input.addPower(stage == 0, stage == 0 ? 1 : 2, u);
+    }
+
+    GYRO_HOST_DEVICE static Start finish(const StageInput& input) {
+        const auto& [particles, scratch, slot, i, force, h] = input;
+        const Vec3d u = scratch.u[slot];
+        const Start end{particles.x[i] + (scratch.xSum[slot] + velocityOf(u)) * (h / 6),
+                        particles.u[i] + (scratch.uSum[slot] + force.on(u, particles.b[i])) * (h / 6)};
+        input.addPower(false, 1, u);
+        return end;
     }
 };
 
 /// Runge-Kutta-Nyström. It places the midpoint with the acceleration, well enough for both middle slopes to
 /// share it, and so reaches fourth order in three passes.
-struct NystromStage {
+struct NystromPush {
     static constexpr int kStages = 3;
     static constexpr std::array kPassTimes{0.0, 0.5, 1.0};
+    static constexpr bool kKeepsEnergy = false;
 
-    StageContext context;
-    int stage;
-
-    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
-        const auto& [particles, active, scratch, forces, step] = context;
-        const std::size_t i = active[slot];
-        const Force force = forces.at(i);
-        const double h = step.flightOf(particles, i);
+    GYRO_HOST_DEVICE static void prepare(const StageInput& input, int stage) {
+        const auto& [particles, scratch, slot, i, force, h] = input;
         const Vec3d x = particles.x[i];
         const Vec3d u = particles.u[i];
         const Vec3d b = particles.b[i];
@@ -77,20 +80,28 @@ struct NystromStage {
             scratch.uSum[slot] = force.on(u, b);
             scratch.xSum[slot] = accelerationOf(u, scratch.uSum[slot]);
             scratch.x[slot] = x + v * (h / 2) + scratch.xSum[slot] * (h * h / 8);
-        } else if (stage == 1) {
-            const Vec3d u2 = u + scratch.uSum[slot] * (h / 2);
-            const Vec3d du2 = force.on(u2, b);
-            const Vec3d u3 = u + du2 * (h / 2);
-            const Vec3d du3 = force.on(u3, b);
-            const Vec3d a3 = accelerationOf(u3, du3);
-            scratch.uSum[slot] += (du2 + du3) * 2;
-            scratch.xSum[slot] += accelerationOf(u2, du2) + a3;
-            scratch.x[slot] = x + v * h + a3 * (h * h / 2);
-            scratch.u[slot] = u + du3 * h;
-        } else {
-            particles.x[i] = x + v * h + scratch.xSum[slot] * (h * h / 6);
-            particles.u[i] = u + (scratch.uSum[slot] + force.on(scratch.u[slot], b)) * (h / 6);
+            return input.addPower(true, 1, u);
         }
+        const Vec3d u2 = u + scratch.uSum[slot] * (h / 2);
+        const Vec3d du2 = force.on(u2, b);
+        const Vec3d u3 = u + du2 * (h / 2);
+        const Vec3d du3 = force.on(u3, b);
+        const Vec3d a3 = accelerationOf(u3, du3);
+        scratch.uSum[slot] += (du2 + du3) * 2;
+        scratch.xSum[slot] += accelerationOf(u2, du2) + a3;
+        scratch.x[slot] = x + v * h + a3 * (h * h / 2);
+        scratch.u[slot] = u + du3 * h;
+        input.addPower(false, 2, u2);
+        input.addPower(false, 2, u3);
+    }
+
+    GYRO_HOST_DEVICE static Start finish(const StageInput& input) {
+        const auto& [particles, scratch, slot, i, force, h] = input;
+        const Vec3d u = particles.u[i];
+        const Start end{particles.x[i] + velocityOf(u) * h + scratch.xSum[slot] * (h * h / 6),
+                        u + (scratch.uSum[slot] + force.on(scratch.u[slot], particles.b[i])) * (h / 6)};
+        input.addPower(false, 1, scratch.u[slot]);
+        return end;
     }
 };
 
@@ -100,29 +111,41 @@ GYRO_HOST_DEVICE Vec3d borisRotate(Vec3d u, Vec3d halfAngle) {
     return u + cross(midway, halfAngle) * (2 / (1 + dot(halfAngle, halfAngle)));
 }
 
-/// Boris (1970) as drift, kick, drift, so that x and u belong to the same time after every step.
-/// Stage 0 needs no field; the one pass is at the midpoint that it leaves.
-struct BorisStage {
+/// Drift, kick, drift, so that x and u belong to the same time after every step. The first stage needs no
+/// field; the one pass is at the midpoint that it leaves. The two methods differ only in the γ by which they
+/// rotate.
+template <bool kHigueraCary>
+struct Leapfrog {
     static constexpr int kStages = 2;
     static constexpr std::array kPassTimes{0.5};
+    static constexpr bool kKeepsEnergy = true;
 
-    StageContext context;
-    int stage;
+    GYRO_HOST_DEVICE static void prepare(const StageInput& input, int /*stage*/) {
+        const auto& [particles, scratch, slot, i, force, h] = input;
+        scratch.x[slot] = particles.x[i] + velocityOf(particles.u[i]) * (h / 2);
+    }
 
-    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
-        const auto& [particles, active, scratch, forces, step] = context;
-        const std::size_t i = active[slot];
-        const Force force = forces.at(i);
-        const double half = step.flightOf(particles, i) / 2;
-        if (stage == 0) {
-            scratch.x[slot] = particles.x[i] + velocityOf(particles.u[i]) * half;
-            return;
-        }
+    /// Boris takes that of `kicked`. Higuera and Cary take that of the mean of the old and the new u.
+    GYRO_HOST_DEVICE static double gammaOf(Vec3d kicked, Vec3d tau) {
+        if constexpr (!kHigueraCary) return lorentzFactor(kicked);
+        const double sigma = 1 + dot(kicked, kicked) - dot(tau, tau);
+        const double rest = dot(tau, tau) + square(dot(kicked, tau));
+        const double root = std::sqrt(sigma * sigma + 4 * rest);
+        return std::sqrt(sigma > 0 ? (sigma + root) / 2 : 2 * rest / (root - sigma));
+    }
+
+    GYRO_HOST_DEVICE static Start finish(const StageInput& input) {
+        const auto& [particles, scratch, slot, i, force, h] = input;
+        const double half = h / 2;
         const Vec3d kicked = particles.u[i] + force.electric * half;
-        const Vec3d halfAngle = particles.b[i] * (force.chargeOverMass * half / lorentzFactor(kicked));
-        particles.u[i] = borisRotate(kicked, halfAngle) + force.electric * half;
-        particles.x[i] = scratch.x[slot] + velocityOf(particles.u[i]) * half;
+        const double gamma = gammaOf(kicked, particles.b[i] * (force.chargeOverMass * half));
+        const Vec3d u = borisRotate(kicked, particles.b[i] * (force.chargeOverMass * half / gamma)) +
+                        force.electric * half;
+        return {scratch.x[slot] + velocityOf(u) * half, u};
     }
 };
+
+using BorisPush = Leapfrog<false>;       ///< Boris (1970).
+using HigueraCaryPush = Leapfrog<true>;  ///< Higuera and Cary (2017).
 
 }  // namespace gyro

@@ -1,33 +1,48 @@
 #pragma once
 
+#include "sim/push/step_control.hpp"
 #include "sim/push/stepper.hpp"
 
 namespace gyro {
 
-/// Moves the particles through the field with the scene's integrator.
+/// Moves the particles through the field with the scene's integrator, and judges the step by what each of
+/// them meets.
 class Pusher final : public StepAction {
 public:
     /// What it asks of the store for each particle, at most.
-    static constexpr std::size_t kBytesEach = 4 * sizeof(Vec3d);
+    static constexpr std::size_t kBytesEach = 4 * sizeof(Vec3d) + sizeof(double);
 
-    Pusher(Integrator integrator, const Sources& sources);
+    Pusher(const RunSettings& run, Sources sources);
+    /// Completes it. The columns of the constructor come first, as a table may size itself by the memory that
+    /// is left.
+    void fitTo(Device& device, const Field& field);
 
     Phase phase() const override { return Phase::Push; }
     void apply(Stepper& stepper, Interval step) override;
-    /// Warns if the integrator has not kept the energy.
+    void commit() override { restart(); }
+    void restart() override;
+    /// Warns if a step was too long, or the integrator has not kept the energy.
     Words warnings(const Stepper& stepper, std::span<const Moments> moments) const override;
 
 private:
     struct Scratch {
         Column<Vec3d> x, u, xSum, uSum;
+        Column<double> powerSum;
     };
 
-    template <typename Stage>
+    template <typename Method>
     void runStages(Stepper& stepper, Interval step) const;
+    void planSubsteps(Stepper& stepper, Interval step) const;
+    bool suitsEveryParticle(const Force& force, Interval step) const;
 
-    Integrator integrator_;
+    RunSettings run_;
+    Sources sources_;
     std::vector<Scratch> scratch_;  ///< For each source.
     std::vector<const Vec3d*> stagePoints_;
+    StepControl control_;
+    Buffer<FieldFeature> features_;
+    std::optional<Vec3d> uniformField_;  ///< B, if the whole field is the same everywhere.
+    bool hasElectricField_ = false;
 };
 
 }  // namespace gyro

@@ -7,15 +7,19 @@ namespace {
 Keys<RunSettings> declareRunKeys() {
     Keys<RunSettings> keys(Effect::Live);
     using Run = RunSettings;
-    keys.add("integrator", "Integrator", &Run::integrator).oneOf({"rk4", "nystrom", "boris"})
+    keys.add("integrator", "Integrator", &Run::integrator).oneOf({"rk4", "nystrom", "boris", "higuera-cary"})
         .help("RK4 and Nyström are of fourth order, in four and three field passes per step. "
-              "Boris is of second order, in one pass, and keeps energy exactly in a magnetic field.");
+              "Boris is of second order, in one pass, and keeps energy exactly in a magnetic field. "
+              "Higuera-Cary is like Boris, and also exact where the electric and magnetic forces cancel.");
+    keys.add("tolerance", "Tolerance", &Run::tolerance).within(1e-12, 0.1).logSlider(1e-8, 0.1)
+        .help("The relative error allowed in a step. A particle for which the step is too long takes substeps. "
+              "Default: 0.001, or with run.steps or run.steps_per_orbit, a fixed step and no substeps.");
     keys.add("steps_per_orbit", "Steps per orbit", &Run::stepsPerOrbit).within(1, 1e9).logSlider(2, 1000)
         .onlyIf([](const Run& run) { return !run.steps; })
         .help("Sets the step where run.steps is absent: this many to a gyro-period, and at least a quarter as "
-              "many to cross a correlation length. Default: 64, or more where RK4 or Nyström would drift in energy.");
+              "many to cross a correlation length. Default: 64, or more for a tight tolerance.");
     keys.add("duration", "Duration", &Run::duration).in(Unit::Second).within(kMinTime, kMaxTime).logSlider()
-        .help("The time that simulate and render cover; the window runs on past it. Default: 20 gyro-periods of the first source, or with no field, twice the time to pass the regions.");
+        .help("The time that simulate and render cover; the window runs on past it. Default: 20 gyro-periods of the first source, or twice its time to pass the regions if that is longer.");
     keys.add("steps", "Steps", &Run::steps).within(1, 1e15).logSlider()
         .help("Equal steps in the duration. Default: chosen from the gyro-period and the correlation length.");
     return keys;

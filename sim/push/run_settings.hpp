@@ -4,13 +4,25 @@
 
 namespace gyro {
 
-enum class Integrator : std::uint8_t { Rk4, Nystrom, Boris };
+enum class Integrator : std::uint8_t { Rk4, Nystrom, Boris, HigueraCary };
+
+inline bool isRungeKutta(Integrator integrator) {
+    return integrator == Integrator::Rk4 || integrator == Integrator::Nystrom;
+}
+
+inline constexpr double kDefaultTolerance = 1e-3;
 
 struct RunSettings {
     Integrator integrator = Integrator::Rk4;
     std::optional<double> duration;
     std::optional<std::int64_t> steps;
     std::optional<double> stepsPerOrbit;
+    std::optional<double> tolerance{};
+
+    /// Absent where the step is fixed.
+    std::optional<double> toleranceInUse() const {
+        return tolerance || steps || stepsPerOrbit ? tolerance : kDefaultTolerance;
+    }
 
     bool operator==(const RunSettings&) const = default;
 };

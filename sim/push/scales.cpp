@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "sim/particles/moments.hpp"
+#include "sim/push/step_control.hpp"
 
 namespace gyro {
 namespace {
@@ -12,9 +13,6 @@ constexpr double kDefaultOrbits = 20;
 constexpr double kDefaultBoundsInRadii = 20;
 constexpr double kUsualStepsPerOrbit = 64;
 constexpr double kMaxSteps = 1e15;
-
-/// With fewer steps per orbit, RK4 loses 2% of the energy in each, and Boris lags by 5%.
-constexpr double kMinStepsPerOrbit = 8;
 
 double speedOf(double u) {
     return length(velocityOf({u, 0, 0}));
@@ -96,20 +94,6 @@ SourceSurvey surveyOf(const Population& population, const Field& field, std::spa
     return {population, local, scales, timeScalesOf(local, field, population), reach};
 }
 
-/// Waves shorter than a step give each stage of a Runge-Kutta method a different field, and then its turns do
-/// not keep |u|. The relative gain in a step is about a tenth of the squared angle by which those waves alone
-/// would turn the particle. This shortens `step`, by 16 times at most, until the whole run's gain is under
-/// half a percent.
-double stepThatKeepsEnergy(double step, double duration, const SourceScales& scales, const Field& field) {
-    const double shortest = step / 16;
-    const auto gainOverRun = [&] {
-        return 0.1 * square(kTwoPi * step / scales.gyroPeriod / scales.field) *
-               field.powerBelow(2 * scales.speed * step) * duration / step;
-    };
-    while (step > shortest * 1.1 && gainOverRun() > 0.005) step /= std::numbers::sqrt2;
-    return step;
-}
-
 /// A short run can afford more steps than it needs: 100, or eight per shortest wave if 2000 are enough for
 /// that.
 double minSteps(const SourceSurvey& source, double duration) {
@@ -123,27 +107,26 @@ double defaultDuration(const SourceSurvey& source) {
     const double passage = ratio(2 * source.targetReach, source.scales.speed);
     if (!std::isfinite(unitTime))
         return passage > 0 && std::isfinite(passage) ? std::clamp(passage, kMinTime, kMaxTime) : 1e-6;
-    return std::clamp(kDefaultOrbits * unitTime, kMinTime, kMaxTime);
+    // Particles that circle on the spot never arrive, so the wait for them has a limit.
+    const double wait = std::isfinite(passage) ? std::min(passage, 1e4 * unitTime) : 0;
+    return std::clamp(std::max(kDefaultOrbits * unitTime, wait), kMinTime, kMaxTime);
 }
 
-double naturalStep(const SourceSurvey& source, const RunSettings& run, double duration, const Field& field) {
-    const TimeScales& times = source.times;
-    double step = std::min(times.orbit, 4 * times.crossing) / run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
-    if (run.stepsPerOrbit) return step;
-    step = std::min(step, 2 * times.tightestOrbit / kUsualStepsPerOrbit);
-    return !run.steps && run.integrator != Integrator::Boris
-               ? stepThatKeepsEnergy(step, duration, source.scales, field)
-               : step;
+double naturalStep(const SourceSurvey& source, const RunSettings& run) {
+    // Substeps cost more than steps, so a typical particle should need none.
+    const double needed =
+        1.5 * kTwoPi / maxTurnFor(run.integrator, run.tolerance.value_or(kDefaultTolerance));
+    return std::min(source.times.orbit, 4 * source.times.crossing) /
+           run.stepsPerOrbit.value_or(std::max(kUsualStepsPerOrbit, needed));
 }
 
 /// `sources` are those that have a say in the step.
-void chooseSteps(Scales& scales, const RunSettings& run, std::span<const SourceSurvey* const> sources,
-                 const Field& field) {
+void chooseSteps(Scales& scales, const RunSettings& run, std::span<const SourceSurvey* const> sources) {
     scales.duration = run.duration.value_or(defaultDuration(*sources.front()));
     double natural = kInfinity;
     double needed = 2;
     for (const SourceSurvey* source : sources) {
-        natural = std::min(natural, naturalStep(*source, run, scales.duration, field));
+        natural = std::min(natural, naturalStep(*source, run));
         if (!run.stepsPerOrbit) needed = std::max(needed, minSteps(*source, scales.duration));
     }
     needed = std::max(needed, std::ceil(scales.duration / natural * (1 - 1e-12)));
@@ -160,7 +143,7 @@ void chooseSteps(Scales& scales, const RunSettings& run, std::span<const SourceS
 void warnOfLongSteps(Scales& scales, const RunSettings& run, const TimeScales& times,
                      const std::string& prefix) {
     // Boris comes through a stretch of unresolved gyration with its energy. The others do not.
-    const double orbit = run.integrator == Integrator::Boris ? times.orbit : times.tightestOrbit;
+    const double orbit = isRungeKutta(run.integrator) ? times.tightestOrbit : times.orbit;
     const double excess = scales.openStep / std::min(orbit / kMinStepsPerOrbit, times.crossing / 2);
     if (excess <= 1 + 1e-9) return;
 
@@ -170,11 +153,49 @@ void warnOfLongSteps(Scales& scales, const RunSettings& run, const TimeScales& t
     const double given =
         run.steps ? static_cast<double>(*run.steps) : run.stepsPerOrbit.value_or(kUsualStepsPerOrbit);
     scales.warnings.push_back(fmt::format(
-        "{}the step, {}, is too long to resolve the orbit: {} takes {}. Raise {} to {} or more.", prefix,
-        formatQuantity(scales.openStep, Unit::Second), byOrbit ? gyration : "crossing the field's structure",
+        "{}the step, {}, is too long to resolve the orbit: {} takes {}. Set run.tolerance, or raise {} to {} "
+        "or more.",
+        prefix, formatQuantity(scales.openStep, Unit::Second),
+        byOrbit ? gyration : "crossing the field's structure",
         formatQuantity(byOrbit ? orbit : times.crossing, Unit::Second),
         run.steps ? "run.steps" : "run.steps_per_orbit",
         formatCount(static_cast<std::int64_t>(std::min(kMaxSteps, std::ceil(given * excess - 1e-6))))));
+}
+
+/// Boris rotates by the γ that half an electric kick has raised. That weakens the magnetic force, which
+/// matters where the electric one nearly cancels it.
+void warnOfFalseForce(Scales& scales, const SourceSurvey& source, const Field& field,
+                      const std::string& prefix) {
+    const Species& species = source.population.species;
+    const double electric = length(field.uniformElectric()) + source.field.electric;
+    if (source.scales.field == 0) return;
+    const double gamma = std::hypot(1, source.population.typical);
+    const double kick =
+        std::fabs(species.charge) * electric * scales.openStep / (species.mass * kLightSpeed * gamma);
+    const double unbalanced =
+        std::max(std::fabs(1 - square(electric / (kLightSpeed * source.scales.field))), 1 / square(gamma));
+    if (square(kick) / 8 / unbalanced < 0.01) return;
+    scales.warnings.push_back(prefix +
+                              "at this step, boris gives a false force in these crossed fields. Use "
+                              "higuera-cary, or set run.tolerance.");
+}
+
+/// A position has 16 digits, so far from the origin a short step is rounded away.
+void checkDigits(Scales& scales, const SourceSurvey& source, std::span<const Solid> targets) {
+    const Population& population = source.population;
+    const double distance = length(population.source.position) + population.extent;
+    const double grain = distance * 0x1p-52;
+    double finest = source.scales.speed > 0 ? source.scales.speed * scales.openStep : kInfinity;
+    for (const Solid& target : targets) finest = std::min(finest, StepControl::thinnestOf(target));
+    if (grain < 1e-4 * finest) return;
+    const std::string problem = fmt::format(
+        "{}: {} from the origin, positions are rounded to {}, and a step or a region is only {}. Move the "
+        "scene nearer to the origin.",
+        population.key, formatQuantity(distance, Unit::Metre), formatQuantity(grain, Unit::Metre),
+        formatQuantity(finest, Unit::Metre));
+    if (grain > 0.1 * source.scales.speed * scales.openStep && source.scales.speed > 0)
+        throw InputError("{}", problem);
+    scales.warnings.push_back(problem);
 }
 
 LifeRules lifeRulesOf(const SourceSurvey& source, const Scales& run) {
@@ -224,10 +245,14 @@ Scales scalesOf(const RunSettings& run, const Sources& sources, const Field& fie
     Scales scales;
     scales.correlationLength = surveys.front().field.correlationLength;
     scales.warnings = field.warnings();
-    chooseSteps(scales, run, filled.empty() ? std::vector<const SourceSurvey*>{&surveys.front()} : filled,
-                field);
-    for (const SourceSurvey* survey : filled)
-        warnOfLongSteps(scales, run, survey->times, warningPrefix(sources, survey->population.index));
+    chooseSteps(scales, run, filled.empty() ? std::vector<const SourceSurvey*>{&surveys.front()} : filled);
+    for (const SourceSurvey* survey : filled) {
+        checkDigits(scales, *survey, targets);
+        if (run.toleranceInUse()) continue;
+        const std::string prefix = warningPrefix(sources, survey->population.index);
+        warnOfLongSteps(scales, run, survey->times, prefix);
+        if (run.integrator == Integrator::Boris) warnOfFalseForce(scales, *survey, field, prefix);
+    }
 
     const bool hasAbsorber = std::ranges::any_of(field.bodies(), &FieldBody::absorbs);
     scales.sources.clear();

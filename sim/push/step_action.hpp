@@ -16,8 +16,8 @@ enum class Phase : std::uint8_t {
     Boundaries,     ///< Releases, ends and recycles them.
 };
 
-/// Something that happens in every step. Its functions are called once per step, and launch loops over the
-/// particles.
+/// Something that happens in every step. Its functions are called once per round of a step, and launch loops
+/// over Stepper::moving(). AdvanceFields has only the first round.
 ///
 /// Every edit builds a new list of actions. A constructor may refuse the edit, and may share the data of the
 /// action that it replaces, but must change nothing: that waits for commit().
@@ -32,9 +32,10 @@ public:
     /// The device may interrupt this up to the phase Push, as long as no particle has changed.
     virtual void apply(Stepper& stepper, Interval step) = 0;
 
-    /// Called on all actions before the first apply() of a step, and after the last.
-    virtual void beginStep(Stepper& /*stepper*/) {}
-    virtual void endStep() {}
+    /// Called on all actions before the first apply() of a round.
+    virtual void beginRound(Stepper& /*stepper*/) {}
+    /// Called after the first round, from when on the step can no longer be abandoned.
+    virtual void keepStep() {}
 
     /// The edit that made this action has been accepted.
     virtual void commit() {}

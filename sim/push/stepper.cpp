@@ -16,6 +16,9 @@ void Stepper::adopt(Assembly next) {
     for (std::size_t i = 0; i < samples.size() && next.field.traits().electric; ++i)
         samples[i].electric = next.sources[i]->store().column<Vec3d>("particles.e");
 
+    const bool needsLaggards = next.hasSubsteps || (openStep_[1] > 0 && !next.restarts);
+    Laggards laggards = needsLaggards ? Laggards(device_, next.sources) : Laggards();
+
     if (steps_ > 0 && next.field.uniformElectric() != field().uniformElectric())
         wasElectricFieldEdited_ = true;
     if (steps_ > 0 && next.field.traits().electric != field().traits().electric)
@@ -27,6 +30,7 @@ void Stepper::adopt(Assembly next) {
     std::ranges::stable_sort(next.actions, {}, &StepAction::phase);
     parts_ = std::move(next);
     samples_ = std::move(samples);
+    laggards_ = std::move(laggards);
     for (const std::unique_ptr<StepAction>& action : parts_.actions) action->commit();
     if (parts_.restarts) restart(scales());
 }
@@ -36,18 +40,62 @@ void Stepper::restart(Scales scales) {
     for (std::size_t i = 0; i < sources().size(); ++i)
         sources()[i]->emit(parts_.scales.sources[i].life.release);
     for (const std::unique_ptr<StepAction>& action : parts_.actions) action->restart();
+    laggards_.clear();
+    openStep_ = {};
     time_ = 0;
     steps_ = 0;
     isFieldAtParticlesKnown_ = wasElectricFieldEdited_ = false;
 }
 
-void Stepper::advanceTo(double time) {
-    const Interval step{time, time - time_};
-    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->beginStep(*this);
-    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->apply(*this, step);
-    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->endStep();
-    time_ = time;
+Interval Stepper::roundOf(std::size_t source, Interval step) const {
+    if (round_ != Round::First) step.lags = laggards_.lags(source);
+    if (round_ == Round::Later) step.lengths = laggards_.lengths(source);
+    return step;
+}
+
+/// Tells whether any particle is left lagging.
+bool Stepper::runRound(Interval step) {
+    const auto run = [&](Phase first, Phase last) {
+        for (const std::unique_ptr<StepAction>& action : parts_.actions) {
+            if (action->phase() >= first && action->phase() <= last) action->apply(*this, step);
+        }
+    };
+    bool hasLaggards = false;
+    try {
+        for (const std::unique_ptr<StepAction>& action : parts_.actions) action->beginRound(*this);
+        run(isFirstRound() ? Phase::AdvanceFields : Phase::Push, Phase::Push);
+        hasLaggards = laggards_.countNext();
+        if (hasLaggards && isFirstRound()) round_ = Round::FirstWithLaggards;
+        run(Phase::Interact, Phase::Boundaries);
+    } catch (...) {
+        round_ = Round::First;
+        throw;
+    }
+    round_ = Round::First;
+    return hasLaggards;
+}
+
+void Stepper::finishStep(bool hasLaggards) {
+    while (hasLaggards) {
+        device_.throwIfInterrupted();
+        laggards_.beginRound();
+        round_ = Round::Later;
+        hasLaggards = runRound({openStep_[0], openStep_[1]});
+    }
+    time_ = std::exchange(openStep_, {})[0];
     if (steps_++ % kStepsBetweenCompactions == 0) compactActiveLists();
+}
+
+void Stepper::advanceTo(double time) {
+    if (openStep_[1] > 0) {
+        laggards_.relist();
+        finishStep(laggards_.countNext());
+        if (time <= time_) return;
+    }
+    const bool hasLaggards = runRound({time, time - time_});
+    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->keepStep();
+    openStep_ = {time, time - time_};
+    finishStep(hasLaggards);
 }
 
 void Stepper::compactActiveLists() {
@@ -83,6 +131,7 @@ void Stepper::serialize(Archive& archive) {
     for (const std::unique_ptr<StepAction>& action : parts_.actions) action->serialize(archive);
     archive.value("time", time_);
     archive.value("steps", steps_);
+    if (archive.has("open_step")) archive.value("open_step", openStep_);
     archive.value("run.duration", parts_.scales.duration);
     archive.value("run.steps", parts_.scales.steps);
     archive.flag("particles.b_known", isFieldAtParticlesKnown_);
@@ -110,9 +159,11 @@ Words Stepper::warnings(std::span<const Moments> moments) const {
     return all;
 }
 
-void Stepper::sampleFieldFor(std::size_t source, double time, const Vec3d* points) {
+void Stepper::sampleFieldFor(std::size_t source, Interval step, double share, const Vec3d* points) {
     const ParticleView particles = sources()[source]->view();
-    const ActiveList active = sources()[source]->active();
+    const ActiveList active = moving(source);
+    if (active.count == 0) return;
+    const double time = step.end - (isFirstRound() ? step.length * (1 - share) : 0);
     Samples& samples = samples_[source];
     Vec3d* electric = samples.electric.data();
     if (active.indices == nullptr)
@@ -126,19 +177,20 @@ void Stepper::sampleFieldFor(std::size_t source, double time, const Vec3d* point
     }
     samples.slotMagnetic.reserve(device_, active.count);
     samples.slotElectric.reserve(device_, electric != nullptr ? active.count : 0);
-    const FieldPass pass{points, active.count, time, samples.slotMagnetic.data(),
-                         samples.slotElectric.data()};
+    FieldPass pass{points, active.count, time, samples.slotMagnetic.data(), samples.slotElectric.data()};
+    if (!isFirstRound())
+        pass.clocks = {active.indices, laggards_.lags(source), laggards_.lengths(source), share};
     field().evaluate(pass);
     forEach(device_, active.count, ScatterField{active, pass, particles.b, electric});
 }
 
-void Stepper::sampleField(double time, std::span<const Vec3d* const> points) {
+void Stepper::sampleField(Interval step, double share, std::span<const Vec3d* const> points) {
     isFieldAtParticlesKnown_ = false;
     const bool isTimed = std::exchange(timesNextPass_, false);
     if (isTimed) device_.finish();
     const Stopwatch watch;
     for (std::size_t i = 0; i < sources().size(); ++i)
-        sampleFieldFor(i, time, points.empty() ? nullptr : points[i]);
+        sampleFieldFor(i, step, share, points.empty() ? nullptr : points[i]);
     if (isTimed) {
         device_.finish();
         passSeconds_ = watch.seconds();
@@ -148,7 +200,7 @@ void Stepper::sampleField(double time, std::span<const Vec3d* const> points) {
 
 void Stepper::ensureFieldAtParticles() {
     // A step's last pass is within half a step of the particles, which serves for pitch angles and colours.
-    if (!isFieldAtParticlesKnown_) sampleField(time_);
+    if (!isFieldAtParticlesKnown_) sampleField({time_}, 1);
 }
 
 Force Stepper::forceOn(std::size_t source) const {

@@ -2,6 +2,7 @@
 
 #include "sim/field/field.hpp"
 #include "sim/particles/particles.hpp"
+#include "sim/push/laggards.hpp"
 #include "sim/push/scales.hpp"
 #include "sim/push/step_action.hpp"
 
@@ -13,6 +14,7 @@ struct Assembly {
     Field field;
     Scales scales;
     std::vector<std::unique_ptr<StepAction>> actions;
+    bool hasSubsteps = false;
     bool isNewField = false;  ///< Whether it differs from the field of the assembly that it replaces.
     bool restarts = false;
 };
@@ -21,13 +23,15 @@ struct Assembly {
 /// It knows no particular field, process or output.
 class Stepper {
 public:
-    /// What it allocates for each particle, at most, to sample the field.
-    static constexpr std::size_t kBytesEach = 2 * sizeof(Vec3d);
+    /// What it allocates for each particle, at most, to sample the field and for substeps.
+    static constexpr std::size_t kBytesEach = 2 * sizeof(Vec3d) + Laggards::kBytesEach;
 
     Stepper(const Stepper&) = delete;
     Stepper& operator=(const Stepper&) = delete;
 
-    /// One step, to `time`. If the device interrupts it, no particle has changed.
+    /// One step, to `time`. If the device interrupts it, either no particle has changed, or the step is left
+    /// open with some of them
+    /// lagging. The next call then finishes it, and a checkpoint can hold it meanwhile.
     void advanceTo(double time);
     /// Step `index`, from 1, of the scene's own run.
     void takeStep(std::int64_t index) { advanceTo(timeOfStep(index)); }
@@ -47,10 +51,19 @@ public:
     /// Those that were known at the start, and then those that follow from each source's present `moments`.
     Words warnings(std::span<const Moments> moments) const;
 
-    /// Evaluates the field for every active particle, into the column `b` and into forceOn().local. `points`
-    /// holds an array for each source, indexed by slot. If it is empty, the particles' own positions are
-    /// used.
-    void sampleField(double time, std::span<const Vec3d* const> points = {});
+    // These four tell an action about the round that it is called for.
+    bool isFirstRound() const { return round_ != Round::Later; }
+    ActiveList moving(std::size_t source) const {
+        return isFirstRound() ? sources()[source]->active() : laggards_.present(source);
+    }
+    /// `step`, with the clocks of the source's particles.
+    Interval roundOf(std::size_t source, Interval step) const;
+    Laggards& laggards() { return laggards_; }
+
+    /// Evaluates the field for every moving particle, `share` of the way through its step, into the column
+    /// `b` and into forceOn().local. `points` holds an array for each source, indexed by slot. If it is
+    /// empty, the particles' own positions are used.
+    void sampleField(Interval step, double share, std::span<const Vec3d* const> points = {});
     /// Makes the column `b` valid, which it is not after a start or an edit of the field.
     void ensureFieldAtParticles();
     Force forceOn(std::size_t source) const;
@@ -96,7 +109,11 @@ private:
         Buffer<Vec3d> slotPoints, slotMagnetic, slotElectric;  ///< Needed once the active list is compacted.
     };
 
-    void sampleFieldFor(std::size_t source, double time, const Vec3d* points);
+    enum class Round : std::uint8_t { First, FirstWithLaggards, Later };
+
+    void sampleFieldFor(std::size_t source, Interval step, double share, const Vec3d* points);
+    bool runRound(Interval step);
+    void finishStep(bool hasLaggards);
     void compactActiveLists();
 
     Device& device_;
@@ -104,6 +121,10 @@ private:
     Assembly parts_;
     std::vector<Samples> samples_;
 
+    Laggards laggards_;
+    Round round_ = Round::First;
+    /// The end and the length of a step whose first round is done. The length is zero if there is none.
+    std::array<double, 2> openStep_{};
     double time_ = 0;
     std::int64_t steps_ = 0;
     bool isFieldAtParticlesKnown_ = false, wasElectricFieldEdited_ = false;

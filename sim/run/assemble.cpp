@@ -105,10 +105,12 @@ Assembly assemble(const Scene& scene, const Simulation& running, bool restart, s
     }
     next.sources = next.restarts ? sourcesOf(scene, running, extraBytesEach) : running.sources();
     // The pusher's columns are allocated before a table sizes itself by the free memory.
-    auto pusher = std::make_unique<Pusher>(scene.run.integrator, next.sources);
+    auto pusher = std::make_unique<Pusher>(scene.run, next.sources);
     const Field* earlierField = running.sources().empty() ? nullptr : &running.field();
     next.field =
         withFlow(next.isNewField ? ownFieldOf(device, scene, earlierField) : running.field(), flow.get());
+    pusher->fitTo(device, next.field);
+    next.hasSubsteps = scene.run.toleranceInUse().has_value();
     next.scales = scalesOfScene(scene, next.sources, next.field, flow.get());
     if (!next.restarts) keepLifeRules(next.scales, scene, running);
 
@@ -141,6 +143,7 @@ Scene resolvedSceneOf(const Simulation& simulation) {
     Scene scene = simulation.scene();
     const Scales& scales = simulation.scales();
     if (!scene.isFlowAlone()) {
+        scene.run.tolerance = scene.run.toleranceInUse();
         scene.run.duration = scales.duration;
         scene.run.steps = scales.steps;
     }

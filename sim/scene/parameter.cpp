@@ -66,7 +66,7 @@ Parameter parameterFor(std::string_view key, const Scene& scene) {
     const void* settings = nullptr;
     if (!table.isList() || index < table.size(scene)) {
         const TableRef item(scene, table, index);
-        sections = {&item.section()};
+        sections.assign(1, &item.section());
         settings = item.settings();
     }
     for (const Section* section : sections) {

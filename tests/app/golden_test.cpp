@@ -125,7 +125,8 @@ INSTANTIATE_TEST_SUITE_P(Preset, Golden, testing::ValuesIn(presetNames()),
 TEST_P(Golden, GivesItsRecordedResultsToTheBit) {
     const TemporaryFolder folder;
     Words command{"simulate", GetParam(), "--backend", "cpu", "--out", folder.path("run")};
-    for (const std::string& setting : smallSettingsOf(GetParam()))
+    // The recorded results are those of a fixed step.
+    for (const std::string& setting : smallSettingsOf(GetParam()) + Words{"run.tolerance="})
         command.insert(command.end(), {"--set", setting});
     ASSERT_TRUE(succeeds(gyrolume(command)));
     Fingerprints found = fingerprintsOf(folder.path("run"));

@@ -22,6 +22,9 @@ template <typename Form>
 concept HasElectric = requires(const Form form) { form.electricAt(Vec3d{}, 0.0); };
 
 template <typename Form>
+concept HasFeature = requires(const Form form) { form.feature(); };
+
+template <typename Form>
 concept HasShape = requires(const Form form) { form.shapeFrom(Vec3d{}); };
 
 }  // namespace gyro

@@ -65,6 +65,19 @@ FieldScales ClosedFormField::scalesAt(const StartPoints& starts) const {
     return scales;
 }
 
+std::vector<FieldFeature> ClosedFormField::features() const {
+    std::vector<FieldFeature> features;
+    const auto add = [&]<typename Form>(const Form& form) {
+        if constexpr (HasFeature<Form>) {
+            features.push_back(form.feature());
+        } else {
+            std::ranges::copy(featuresOf(form.scalesFrom({})), std::back_inserter(features));
+        }
+    };
+    for (const ClosedForm& form : forms_) std::visit(add, form);
+    return features;
+}
+
 Vec3d ClosedFormField::meanAt(Vec3d x) const {
     Vec3d magnetic;
     Vec3d electric;

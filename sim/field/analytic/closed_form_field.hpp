@@ -19,6 +19,7 @@ public:
     FieldTraits traits() const override { return traits_; }
     void evaluate(const FieldPass& pass) override;
     FieldScales scalesAt(const StartPoints& starts) const override;
+    std::vector<FieldFeature> features() const override;
     Vec3d meanAt(Vec3d x) const override;
     Vec3d uniformElectric() const override { return uniform_.electric; }
     std::vector<FieldShape> shapes(Vec3d start) const override { return shapesOf(forms_, start); }

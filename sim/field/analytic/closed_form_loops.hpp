@@ -48,7 +48,7 @@ struct SumClosedForms {
         Vec3d magnetic = uniform;
         Vec3d electric;
         for (std::size_t form = 0; form < count; ++form)
-            forms[form].addAt(pass.points[i], pass.time, magnetic, electric);
+            forms[form].addAt(pass.points[i], pass.timeAt(i), magnetic, electric);
         pass.putMagnetic(i, magnetic);
         if (pass.electric != nullptr) pass.putElectric(i, electric);
     }

@@ -55,6 +55,10 @@ struct Dipole {
         return {.rise = 2 * strength, .length = std::max(radius, length(start - center))};
     }
 
+    FieldFeature feature() const {
+        return {FieldFeature::Kind::Ball, {center, Vec3d{1, 1, 1} * radius, {}, Shape::Sphere}};
+    }
+
     /// Particles drift all the way around a dipole, so the frame holds the belt through their start.
     FieldShape shapeFrom(Vec3d start) const {
         const double distance = length(start - center);

@@ -92,6 +92,32 @@ FieldScales TableField::scalesAt(const StartPoints& starts) const {
     return scales;
 }
 
+std::vector<FieldFeature> TableField::features() const {
+    if (!table_) return {};
+    const TableView& view = table_->view();
+    const TableStatistics& statistics = table_->report()->statistics;
+    const bool isBounded = view.edges.outside == Outside::Zero;
+    FieldFeature feature{.kind = isBounded ? FieldFeature::Kind::Box : FieldFeature::Kind::Everywhere};
+    for (const double length : {statistics.wavelength, statistics.correlationLength}) {
+        if (length > 0) feature.length = std::min(feature.length, length);
+    }
+    // Samples tell all about even turbulence, and a bake has the features of what it stands for.
+    const bool isTurbulence = !isBounded && statistics.correlationLength > 0 && !isPeaked(statistics);
+    const bool mayHideDetail = !isTurbulence && table_->bake() == nullptr;
+
+    Vec3d middle;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double spacing = 1 / view.frames[0].nodesPerMetre[axis];
+        const double cells = view.shape.nodes[axis] - 1;
+        middle[axis] = cells > 0 ? view.frames[0].origin[axis] + cells / 2 * spacing : 0;
+        feature.solid.half[axis] = cells > 0 ? (cells / 2 + view.edges.rim) * spacing : kInfinity;
+        if (cells > 0 && mayHideDetail) feature.cell = std::min(feature.cell, spacing);
+    }
+    feature.solid.center = pose_.center + pose_.rotation.toWorld(middle);
+    feature.solid.rotation = pose_.rotation;
+    return {feature};
+}
+
 Words TableField::warnings() const {
     if (!table_) return {key_ + " is a table with no file, so it adds nothing to the field."};
     Words warnings;

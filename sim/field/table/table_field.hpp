@@ -14,6 +14,7 @@ public:
     FieldTraits traits() const override { return {table_ && !isElectric_, table_ && isElectric_}; }
     void evaluate(const FieldPass& pass) override;
     FieldScales scalesAt(const StartPoints& starts) const override;
+    std::vector<FieldFeature> features() const override;
     Words warnings() const override;
     Words warningsFor(const Bounds& cloud) const override;
 

@@ -13,14 +13,6 @@ FieldScales TurbulenceField::scalesAt(const StartPoints& /*starts*/) const {
     return scales;
 }
 
-double TurbulenceField::powerBelow(double wavelength) const {
-    double power = 0;
-    for (const Mode& mode : modes_->used) {
-        if (length(mode.k) * wavelength > kTwoPi) power += dot(mode.b, mode.b) / 2;
-    }
-    return power;
-}
-
 Words TurbulenceField::warnings() const {
     Words warnings;
     if (modes_->strayEdits > 0) {

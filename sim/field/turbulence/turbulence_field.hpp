@@ -18,7 +18,7 @@ public:
     /// The tuned kernels overwrite their output, so this source must be the first of a field.
     void evaluate(const FieldPass& pass) override { sum_->evaluate(pass.points, pass.magnetic, pass.count); }
     FieldScales scalesAt(const StartPoints& starts) const override;
-    double powerBelow(double wavelength) const override;
+
     Words warnings() const override;
     void waitUntilReady() override;
 
