@@ -11,7 +11,10 @@
 namespace gyro {
 namespace {
 
-std::string xmlText(std::string_view text) {
+std::string xmlText(std::string_view given) {
+    std::string text(given);
+    std::ranges::replace_if(
+        text, [](unsigned char letter) { return letter < ' '; }, ' ');  // XML has no control characters.
     return replaceAll(replaceAll(replaceAll(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
 }
 
