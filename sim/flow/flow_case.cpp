@@ -161,12 +161,14 @@ FlowSetup FlowSetup::of(const FlowInputs& inputs, std::optional<double> runningS
     const double steps =
         std::ceil(*flow.duration / (flow.courant.value_or(safe) * box.cellSize) * (1 - 1e-12));
     if (steps > 1e15) throw InputError("flow.duration: it would take {:.2g} steps. Shorten it.", steps);
-    setup.steps = static_cast<std::int64_t>(steps);
+
     setup.speed = *flow.duration / steps / box.cellSize;
     if (!flow.courant && runningSpeed && *runningSpeed < 5 * safe && *runningSpeed > safe / 5)
         setup.speed = *runningSpeed;
     if (flow.courant && runningSpeed) setup.speed = *runningSpeed;
     setup.stepTime = setup.speed * box.cellSize;
+    // A flow that has kept its step through an edit needs another number of them.
+    setup.steps = std::max<std::int64_t>(1, std::llround(std::min(*flow.duration / setup.stepTime, 1e15)));
 
     const double diffusion = setup.speed / box.cellSize;
     setup.fluid = {static_cast<float>(0.5 + 3 * diffusion / *flow.reynolds),
