@@ -5,6 +5,8 @@
 #include <thread>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/console.hpp"
+#include "render/gl.hpp"
 #include "render/image.hpp"
 #include "sim/base/error.hpp"
 #include "sim/base/platform.hpp"
@@ -156,8 +158,8 @@ int complain(Communicator& ranks, std::string_view message, int status) {
     // Bad input strikes all ranks alike. The first then ends the job before the others have repeated its
     // words.
     if (!ranks.isRoot()) std::this_thread::sleep_for(std::chrono::seconds(1));
-    fmt::print(stderr, "gyrolume: {}{}\n",
-               ranks.isAlone() ? "" : fmt::format("rank {}: ", ranks.partition().index), message);
+    say(stderr, "gyrolume: {}{}\n", ranks.isAlone() ? "" : fmt::format("rank {}: ", ranks.partition().index),
+        message);
     ranks.abandon(status);
     return status;
 }
@@ -184,7 +186,15 @@ int runCommandLine(int argc, const char* const* argv) {
         if (chosen != openWindow && scene->count() > 0)
             throw InputError("the command goes first, and then the scene.");
 
-        if (chosen == simulate || chosen == sweep) options.ranks = (ranks = joinRanks()).get();
+        if (chosen == simulate || chosen == sweep) {
+            options.ranks = (ranks = joinRanks()).get();
+            if (const std::string tasks = platform::environment("SLURM_STEP_NUM_TASKS");
+                ranks->isAlone() && parseNumber(tasks) > 1)
+                warn(
+                    Words{fmt::format("srun has started {} tasks with no MPI, so each does the whole run. To "
+                                      "share it, add --mpi=pmix.",
+                                      tasks)});
+        }
         chosen(options);
         if (std::fflush(stdout) != 0) throw Error("standard output could not be written.");
         return 0;
@@ -194,6 +204,9 @@ int runCommandLine(int argc, const char* const* argv) {
         return complain(*options.ranks, explain(error, app, options), kBadInput);
     } catch (const Stopped& stop) {
         return complain(Communicator::alone(), stop.what(), kFailed);
+    } catch (const gl::TooOld& error) {
+        platform::restartWithSoftwareOpenGl(argv);
+        return complain(*options.ranks, error.what(), kFailed);
     } catch (const GpuFailure& error) {
         return complain(*options.ranks, fmt::format("{} {}", error.what(), kCpuAdvice), kFailed);
     } catch (const GpuOutOfMemory& error) {

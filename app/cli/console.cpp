@@ -10,7 +10,7 @@
 namespace gyro {
 
 void warn(std::span<const std::string> warnings) {
-    for (const std::string& warning : warnings) fmt::print(stderr, "gyrolume: warning: {}\n", warning);
+    for (const std::string& warning : warnings) say(stderr, "gyrolume: warning: {}\n", warning);
 }
 
 void warnAfterRun(const Simulation& simulation, std::span<const std::string> all) {
@@ -44,14 +44,13 @@ std::unique_ptr<Device> deviceOf(const Options& options) {
 void describeBake(const Field& field) {
     if (field.bakedTable() == nullptr) return;
     const TableReport& table = *field.bakedTable()->report();
-    fmt::print("Baked {}, in {}:\n", describe(table.shape), formatBytes(table.bytes));
+    say(stdout, "Baked {}, in {}:\n", describe(table.shape), formatBytes(table.bytes));
     for (const BandReport& band : table.bands) {
         const std::string waves = fmt::format("{} from {} to {}: ", formatCount(band.modes, "mode"),
                                               formatQuantity(band.shortest, Unit::Metre),
                                               formatQuantity(band.longest, Unit::Metre));
-        fmt::print("  {}power kept {:.1f}%, error {:.2g}%, divergence {:.2g}% of the gradient\n",
-                   band.modes > 0 ? waves : "", 100 * band.powerKept, 100 * band.error,
-                   100 * band.divergence);
+        say(stdout, "  {}power kept {:.1f}%, error {:.2g}%, divergence {:.2g}% of the gradient\n",
+            band.modes > 0 ? waves : "", 100 * band.powerKept, 100 * band.error, 100 * band.divergence);
     }
 }
 
@@ -73,12 +72,12 @@ void ProgressBar::update(double done) {
     if (onTerminal_) {
         constexpr int kWidth = 30;
         const auto filled = static_cast<int>(done * kWidth);
-        fmt::print(stderr, "\r[{:#<{}}{:.<{}}] {:3.0f}%  {} left  {}\x1b[K", "", filled, "", kWidth - filled,
-                   100 * done, formatDuration(left), task_);
+        say(stderr, "\r[{:#<{}}{:.<{}}] {:3.0f}%  {} left  {}\x1b[K", "", filled, "", kWidth - filled,
+            100 * done, formatDuration(left), task_);
         shown_ = true;
     } else if (!shown_ && total_.seconds() > 5 && left > 60) {
-        fmt::print(stderr, "gyrolume: {}about {} left.\n", task_.empty() ? "" : lowerCase(task_) + ": ",
-                   formatDuration(left));
+        say(stderr, "gyrolume: {}about {} left.\n", task_.empty() ? "" : lowerCase(task_) + ": ",
+            formatDuration(left));
         shown_ = true;
     }
     sinceShown_.lap();

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <cstdio>
 #include <span>
 
 #include "app/cli/options.hpp"
@@ -9,6 +12,12 @@
 // What the commands say on standard error.
 
 namespace gyro {
+
+/// Writes a message, and carries on if that fails: a full or closed log must not end a run.
+template <typename... Args>
+void say(std::FILE* stream, fmt::format_string<Args...> format, Args&&... args) {
+    std::fputs(fmt::format(format, std::forward<Args>(args)...).c_str(), stream);
+}
 
 void warn(std::span<const std::string> warnings);
 

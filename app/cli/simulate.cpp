@@ -8,6 +8,7 @@
 #include "sim/diagnostics/orbits.hpp"
 #include "sim/emission/emission.hpp"
 #include "sim/flow/flow_action.hpp"
+#include "sim/push/pusher.hpp"
 #include "sim/run/checkpoint.hpp"
 #include "sim/run/record_forecast.hpp"
 #include "sim/run/results.hpp"
@@ -20,15 +21,15 @@ namespace {
 void announceRecords(Simulation& simulation, const std::filesystem::path& folder) {
     const auto [records, shareOfRun] = forecastRecords(simulation);
     if (records == 0 && shareOfRun < 1) {
-        return fmt::print(stderr,
-                          "gyrolume: secondaries.npy takes 120 bytes a record. Their number is not known "
-                          "yet, as the start of the run emits none.\n");
+        return say(stderr,
+                   "gyrolume: secondaries.npy takes 120 bytes a record. Their number is not known "
+                   "yet, as the start of the run emits none.\n");
     }
     const double bytes = std::min(records * sizeof(Secondary), 1e19);
     const std::string basis =
         shareOfRun < 1 ? fmt::format(", judging by the first {:.2g}% of the run", 100 * shareOfRun) : "";
-    fmt::print(stderr, "gyrolume: secondaries.npy will take about {} for {:.2g} records{}.\n",
-               formatBytes(static_cast<std::size_t>(bytes)), records, basis);
+    say(stderr, "gyrolume: secondaries.npy will take about {} for {:.2g} records{}.\n",
+        formatBytes(static_cast<std::size_t>(bytes)), records, basis);
     std::error_code ignored;
     if (const std::uintmax_t room = std::filesystem::space(folder, ignored).available;
         bytes > static_cast<double>(room)) {
@@ -53,8 +54,9 @@ void announce(Simulation& simulation, const Options& options) {
 void report(RunHistory& history, const RunSummary& summary, const Options& options) {
     Simulation& simulation = history.simulation();
     warnAfterRun(simulation, summary.warnings);
+    for (const std::string& note : summary.notes) say(stderr, "gyrolume: {}\n", note);
     if (emissionOf(simulation) != nullptr)
-        fmt::print("Secondaries: {}.\n", formatCount(static_cast<std::int64_t>(summary.secondaries)));
+        say(stdout, "Secondaries: {}.\n", formatCount(static_cast<std::int64_t>(summary.secondaries)));
     std::string what = fmt::format(
         "{} took {} to t = {}",
         formatCount(static_cast<std::int64_t>(simulation.particleCount()), "particle"),
@@ -65,49 +67,106 @@ void report(RunHistory& history, const RunSummary& summary, const Options& optio
                            formatCount(flow->steps(), "step"), flow->time());
     const std::string ranks =
         history.ranks().isAlone() ? "" : fmt::format("{} ranks of ", history.ranks().partition().parts);
-    fmt::print("{} in {} on {}{}. The results are in {}.\n", what, formatDuration(history.wallSeconds()),
-               ranks, simulation.device().name(), options.out);
+    say(stdout, "{} in {} on {}{}. The results are in {}.\n", what, formatDuration(history.wallSeconds()),
+        ranks, simulation.device().name(), options.out);
 }
 
-std::string progressOf(const Simulation& simulation) {
-    const std::int64_t done = simulation.stepsOfRunDone();
+std::string progressOf(const Simulation& simulation, std::int64_t done) {
     const std::int64_t all = simulation.scales().steps;
     // A flow alone takes many steps of its own in each of these.
     if (simulation.scene().isFlowAlone()) return fmt::format("{}% of the flow's duration", 100 * done / all);
     return fmt::format("step {} of {}", formatCount(done), formatCount(all));
 }
 
-/// Tells whether it reached the end. If a signal stopped it, the checkpoint holds all that was done.
-bool runWithCheckpoints(RunHistory& history, CheckpointFile& checkpoint, double secondsBetween) {
+/// Tells of a step that is too long while the run can still be stopped and mended.
+class EarlyWarning {
+public:
+    void check(Simulation& simulation, Communicator& ranks) {
+        if (hasWarned_ || !ranks.any(watch_.seconds() > secondsBetween_)) return;
+        watch_.lap();
+        const Words warnings =
+            simulation.find<Pusher>()->warnings(simulation, MomentsMeter().measure(simulation, ranks));
+        hasWarned_ = ranks.any(!warnings.empty());
+        if (ranks.isRoot()) warn(warnings);
+        secondsBetween_ = std::max(1.0, 100 * watch_.lap());
+    }
+
+private:
+    Stopwatch watch_;
+    double secondsBetween_ = 1;
+    bool hasWarned_ = false;
+};
+
+/// Returns nothing if it reached the end. If a signal stopped it, it returns the steps that the checkpoint
+/// holds.
+std::optional<std::int64_t> runWithCheckpoints(RunHistory& history, CheckpointFile& checkpoint,
+                                               double secondsBetween) {
     Simulation& simulation = history.simulation();
     Communicator& ranks = history.ranks();
-    if (emissionOf(simulation) != nullptr) emissionOf(simulation)->finishEveryStep();
-    if (ranks.isAlone())
-        simulation.device().setInterrupt(platform::isStopRequested);  // Ranks must stop at the same step.
+    // Ranks must stop at the same step, so only a single one gives way within a step.
+    if (ranks.isAlone()) simulation.device().setInterrupt(platform::isStopRequested);
+    const bool needsSpare = emissionOf(simulation) != nullptr && ranks.isAlone();
+    if (needsSpare) emissionOf(simulation)->throwIfStepIsLost();
     std::optional<ProgressBar> progress;
     if (ranks.isRoot()) progress.emplace();
-    bool hasEnded = true;
+    EarlyWarning earlyWarning;
     try {
         const double start =
             static_cast<double>(simulation.stepsOfRunDone()) / static_cast<double>(simulation.scales().steps);
+        if (needsSpare) checkpoint.renewSpare(history);
         runSteps(simulation, ranks, history.diagnostics(), [&](double done) {
             if (progress) progress->update((done - start) / (1 - start));
-            if (done == 1 || !ranks.any(platform::isStopRequested() || checkpoint.age() >= secondsBetween))
-                return;
-            if (ranks.any(platform::isStopRequested())) throw Interrupted();
-            checkpoint.write(history);
+            if (done == 1) return;
+            if (ranks.any(platform::isStopRequested() || checkpoint.age() >= secondsBetween)) {
+                if (ranks.any(platform::isStopRequested())) throw Interrupted();
+                checkpoint.write(history);
+            }
+            if (needsSpare) checkpoint.renewSpare(history);
+            earlyWarning.check(simulation, ranks);
         });
+    } catch (const StepLost&) {
+        if (const std::optional<std::int64_t> steps = checkpoint.commitSpare()) return steps;
+        throw Interrupted();
     } catch (const Interrupted&) {
-        hasEnded = false;
-    } catch (const std::exception&) {
-        progress.reset();
-        if (checkpoint.isOfThisRun())
-            fmt::print(stderr, "gyrolume: {} goes on from the last checkpoint.\n", checkpoint.resumeFlag());
-        throw;
+        simulation.device().setInterrupt({});
+        checkpoint.write(history);
+        return simulation.stepsOfRunDone();
     }
     simulation.device().setInterrupt({});
-    if (!hasEnded) checkpoint.write(history);
-    return hasEnded;
+    return std::nullopt;
+}
+
+/// Results that cannot be written, for want of memory or of disk, leave a checkpoint from which only the
+/// writing remains.
+void saveFinishedRun(RunHistory& history, CheckpointFile& checkpoint) {
+    try {
+        if (history.ranks().isAlone()) checkpoint.write(history);
+    } catch (const std::exception& failure) {
+        say(stderr, "gyrolume: no checkpoint could be written at the end: {}\n", failure.what());
+    }
+}
+
+void runToResults(RunHistory& history, CheckpointFile& checkpoint, ResultFolder* results,
+                  const Scene& withCopies, const Options& options) {
+    if (const std::optional<std::int64_t> steps =
+            runWithCheckpoints(history, checkpoint, options.checkpointSeconds)) {
+        if (history.ranks().any(false); results == nullptr)
+            return;  // No rank may leave before the first has the file whole.
+        throw Stopped("stopped after {}. {} goes on from there.", progressOf(history.simulation(), *steps),
+                      checkpoint.resumeFlag());
+    }
+    RunSummary summary;
+    try {
+        summary = writeResults(options.out, results, history, withCopies);
+    } catch (const InputError&) {
+        throw;  // The run itself is at fault, as when a flow has blown up.
+    } catch (const std::exception&) {
+        saveFinishedRun(history, checkpoint);
+        throw;
+    }
+    if (results == nullptr) return;
+    checkpoint.removeIfSpent();
+    report(history, summary, options);
 }
 
 }  // namespace
@@ -123,33 +182,37 @@ void simulate(const Options& options) {
                                 : sceneOf(options);
     CheckpointFile checkpoint(options, scene,
                               resumed ? bundledSettings(resumed->archive()) : options.settings);
-
-    if (ranks.isRoot()) {  // Before agree(), so that no rank on another machine has begun a file.
-        removeAbandonedParts(checkpoint.path());
-        removeAbandonedResults(options.out);
-    }
-
     const std::unique_ptr<Device> device = deviceOf(options);
     Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0,
                           ranks.partition());
     agree(simulation, ranks);
     checkOrbitIds(simulation, options.orbits, "--orbits");
-    prepareFolder(options.out, resultFiles(), options.force);
-    if (ranks.isRoot()) announce(simulation, options);
-    if (resumed) resumed->restore(simulation);
-    RunHistory history(simulation, ranks, options.out, options.orbits, resumed.get());
-    resumed.reset();
 
-    if (!runWithCheckpoints(history, checkpoint, options.checkpointSeconds)) {
-        if (ranks.any(false); !ranks.isRoot())
-            return;  // No rank may leave before the first has the file whole.
-        throw Stopped("stopped after {}. {} goes on from there.", progressOf(simulation),
-                      checkpoint.resumeFlag());
+    const auto results = ranks.isRoot() ? std::make_unique<ResultFolder>(options.out) : nullptr;
+    if (results) removeAbandonedParts(checkpoint.path());
+    const Scene withCopies = results ? stageInputs(options.out, simulation) : scene;
+    ranks.any(false);  // The others wait for the folder.
+    if (resumed) resumed->restore(simulation);
+    RunHistory history(simulation, ranks, ResultFolder::stagingIn(options.out), options.orbits,
+                       resumed.get());
+    resumed.reset();
+    if (results) {
+        ResultFolder::Intent intent = intentOf(history, options.scene);
+        std::ranges::move(results->stagedFiles(), std::back_inserter(intent.files));
+        intent.replacesResults =
+            options.force || (checkpoint.isResumed() && results->isLeftBy(checkpoint.path()));
+        results->admit(std::move(intent));
+        announce(simulation, options);
     }
-    const RunSummary summary = writeResults(options.out, history);
-    if (!ranks.isRoot()) return;
-    checkpoint.removeIfSpent();
-    report(history, summary, options);
+    try {
+        runToResults(history, checkpoint, results.get(), withCopies, options);
+    } catch (const Stopped&) {
+        throw;
+    } catch (const std::exception&) {
+        if (checkpoint.isOfThisRun())
+            say(stderr, "gyrolume: {} goes on from the last checkpoint.\n", checkpoint.resumeFlag());
+        throw;
+    }
 }
 
 }  // namespace gyro

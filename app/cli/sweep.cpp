@@ -57,9 +57,22 @@ std::vector<Case> casesOf(const Options& options) {
     return cases;
 }
 
+constexpr std::string_view kSweepColumns = "value,d,d_error,d_parallel,d_perpendicular";
+
+void requireReplaceable(const std::filesystem::path& file, const Options& options) {
+    const OutputFile trial(file);
+    if (!std::filesystem::exists(file)) return;
+    const bool isOurs = readFile(file).starts_with(kSweepColumns);
+    if (isOurs && options.force) return;
+    throw InputError("--out {}: {} is already there{}.", options.out, file.filename().string(),
+                     isOurs ? ". Choose another folder, or add --force to overwrite it"
+                            : ", and is not a sweep's. Choose another folder");
+}
+
 void printPoint(const std::string& label, const SweepPoint& point) {
     const auto [mean, parallel, across] = point.diffusion;
-    fmt::print("{:<14} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}\n", label, mean, point.error, parallel, across);
+    say(stdout, "{:<14} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}\n", label, mean, point.error, parallel,
+        across);
     std::fflush(stdout);
     for (const std::string& warning : point.warnings) warn(Words{fmt::format("at {}, {}", label, warning)});
 }
@@ -67,6 +80,7 @@ void printPoint(const std::string& label, const SweepPoint& point) {
 }  // namespace
 
 void sweep(const Options& options) {
+    platform::catchStopSignals();
     const Words files{"sweep.csv", "sweep-unfinished.csv"};
     const std::vector<Case> cases = casesOf(options);
     const std::unique_ptr<Device> device = deviceOf(options);
@@ -75,19 +89,25 @@ void sweep(const Options& options) {
         for (const Case& each : cases) measureDiffusion(*device, each.scene, options.realisations, {}, ranks);
         return;
     }
-    prepareFolder(options.out, files, options.force);
+    const std::unique_ptr<platform::FolderLock> lock = takeFolder(options.out);
+    for (const std::string& name : files)
+        requireReplaceable(std::filesystem::path(options.out) / name, options);
 
     // The values that are done survive a later failure, under a name that does not pass for the whole.
     const std::filesystem::path partial = std::filesystem::path(options.out) / files.back();
     const bool hasSources = cases.front().scene.sourceCount() > 1;
-    std::string csv =
-        fmt::format("value,d,d_error,d_parallel,d_perpendicular{}\n", hasSources ? ",source" : "");
-    fmt::print("{:<14} {:>11} {:>9} {:>11} {:>11}\n", "value", "D (m²/s)", "error", "along", "across");
+    std::string csv = fmt::format("{}{}\n", kSweepColumns, hasSources ? ",source" : "");
+    say(stdout, "{:<14} {:>11} {:>9} {:>11} {:>11}\n", "value", "D (m²/s)", "error", "along", "across");
     ProgressBar progress;
     for (double finished = 0; const Case& each : cases) {
         const std::vector<SweepPoint> points = measureDiffusion(
             *device, each.scene, options.realisations,
-            [&](double done) { progress.update((finished + done) / static_cast<double>(cases.size())); },
+            [&](double done) {
+                progress.update((finished + done) / static_cast<double>(cases.size()));
+                if (platform::isStopRequested() && finished == 0) throw Interrupted();
+                if (platform::isStopRequested())
+                    throw Error("stopped. The finished values are in {}.", partial.string());
+            },
             ranks);
         ++finished;
         progress.clear();

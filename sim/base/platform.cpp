@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -34,6 +35,10 @@ std::string entryOf(const char* path, std::string_view key) {
 /// In bytes, of an entry such as "MemAvailable: 123 kB".
 std::size_t sizeEntryOf(const char* path, std::string_view key) {
     return std::strtoull(entryOf(path, key).c_str(), nullptr, 10) * 1024;
+}
+
+std::size_t roomBelow(std::size_t limit, std::size_t used) {
+    return limit - std::min(limit, used);
 }
 
 /// In milliseconds of the monotonic clock; 0 until a signal has come.
@@ -83,11 +88,35 @@ std::string processorName() {
 std::size_t availableMemory() {
     std::size_t bytes = sizeEntryOf("/proc/meminfo", "MemAvailable");
     if (bytes == 0) bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    if (std::size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit)
-        bytes = std::min(bytes, limit);
-    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
-        bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
+    bytes = std::min(bytes, roomInControlGroups("/proc/self/cgroup", "/sys/fs/cgroup"));
+    for (const auto& [resource, used] : {std::pair(RLIMIT_AS, "VmSize"), std::pair(RLIMIT_DATA, "VmData")}) {
+        if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+            bytes = std::min(bytes, roomBelow(limit.rlim_cur, sizeEntryOf("/proc/self/status", used)));
+    }
     return bytes;
+}
+
+std::size_t roomInControlGroups(const std::filesystem::path& membership, const std::filesystem::path& root) {
+    std::size_t room = SIZE_MAX;
+    std::ifstream groups(membership);
+    for (std::string line; std::getline(groups, line);) {
+        const bool isUnified = line.starts_with("0::/");
+        if (!isUnified && line.find(":memory:/") == std::string::npos) continue;
+        std::filesystem::path folder = isUnified ? root : root / "memory";
+        for (const std::filesystem::path& name : std::filesystem::path("." + line.substr(line.find('/')))) {
+            folder /= name;
+            std::size_t limit = 0;
+            if (!(std::ifstream(folder / (isUnified ? "memory.max" : "memory.limit_in_bytes")) >> limit))
+                continue;
+            // Cached files count against the limit too, but give way.
+            std::ifstream statistics(folder / "memory.stat");
+            std::size_t used = 0;
+            for (std::string key; statistics >> key >> used && key != (isUnified ? "anon" : "total_rss");)
+                used = 0;
+            room = std::min(room, roomBelow(limit, used));
+        }
+    }
+    return room;
 }
 
 std::size_t residentMemory() {
@@ -111,6 +140,8 @@ void surviveFileSizeLimit() {
 void catchStopSignals() {
     std::signal(SIGINT, noteStopSignal);
     std::signal(SIGTERM, noteStopSignal);
+    if (std::signal(SIGHUP, noteStopSignal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // Under nohup.
+    std::signal(SIGPIPE, SIG_IGN);
 }
 
 bool isStopRequested() {
@@ -123,6 +154,28 @@ bool isProcessAlive(int id) {
     std::string status;
     std::getline(std::ifstream("/proc/" + std::to_string(id) + "/stat"), status);
     return status.find(") Z ") == std::string::npos;
+}
+
+FolderLock::FolderLock(const std::filesystem::path& folder)
+    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
+      isHeldByAnother_(flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {}
+
+FolderLock::~FolderLock() {
+    if (descriptor_ >= 0) close(descriptor_);
+}
+
+void restartWithSoftwareOpenGl(const char* const* arguments) {
+    constexpr const char* kMark = "GYROLUME_SOFTWARE_GL";
+    if (!environment(kMark).empty()) return;
+    // A driver reads these once, when it is loaded, so they take a new process.
+    for (const auto& [name, value] :
+         {std::pair(kMark, "1"), std::pair("LIBGL_ALWAYS_SOFTWARE", "1"),
+          std::pair("GALLIUM_DRIVER", "llvmpipe"), std::pair("__GLX_VENDOR_LIBRARY_NAME", "mesa")})
+        setenv(name, value, 1);
+    unsetenv("MESA_GL_VERSION_OVERRIDE");
+    std::fputs("gyrolume: the graphics driver lacks OpenGL 4.3, so software OpenGL is tried instead.\n",
+               stderr);
+    execv(std::filesystem::read_symlink(ownExecutable()).c_str(), const_cast<char* const*>(arguments));
 }
 
 std::FILE* openUnnamedFile(const std::filesystem::path& folder) {

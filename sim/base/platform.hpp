@@ -30,12 +30,34 @@ int processId();
 /// Makes a write past the limit on file sizes fail like any other, where it would end the program.
 void surviveFileSizeLimit();
 
-/// From now on, Ctrl-C and SIGTERM only make isStopRequested() true. Another Ctrl-C, a second or more later,
-/// ends the program.
+/// From now on, Ctrl-C, SIGTERM and SIGHUP only make isStopRequested() true, and a closed pipe only fails the
+/// write. Another Ctrl-C, a second or more later, ends the program.
 void catchStopSignals();
 bool isStopRequested();
 
 bool isProcessAlive(int id);
+
+/// Holds a folder for this process, until it is destroyed or the process ends.
+class FolderLock {
+public:
+    explicit FolderLock(const std::filesystem::path& folder);
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    ~FolderLock();
+
+    bool isHeldByAnother() const { return isHeldByAnother_; }
+
+private:
+    int descriptor_;
+    bool isHeldByAnother_;
+};
+
+/// The least room that any of a process's control groups leaves it. `membership` is its /proc/PID/cgroup, and
+/// `root` is where the groups are mounted.
+std::size_t roomInControlGroups(const std::filesystem::path& membership, const std::filesystem::path& root);
+
+/// Starts the program again with Mesa's software OpenGL. It returns only if that is in use already.
+void restartWithSoftwareOpenGl(const char* const* arguments);
 
 /// A file in `folder` that vanishes with the program unless it is given a name; null where there can be none.
 std::FILE* openUnnamedFile(const std::filesystem::path& folder);

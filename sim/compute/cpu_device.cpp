@@ -22,6 +22,10 @@ std::size_t CpuDevice::availableBytes() const {
     return platform::availableMemory();
 }
 
+std::size_t CpuDevice::maxHeavyItems() const {
+    return 8192 * static_cast<std::size_t>(options().threads);
+}
+
 std::size_t CpuDevice::usedBytes() const {
     return platform::residentMemory();
 }

@@ -20,6 +20,7 @@ public:
     Backend backend() const override { return Backend::Cpu; }
     std::string name() const override;
     std::size_t availableBytes() const override;
+    std::size_t maxHeavyItems() const override;
     std::size_t usedBytes() const override;
     void* allocate(std::size_t bytes) override;
     void release(void* memory) noexcept override;

@@ -76,6 +76,16 @@ std::size_t CudaDevice::availableBytes() const {
     return available;
 }
 
+std::size_t CudaDevice::maxHeavyItems() const {
+    int device = 0;
+    int slowness = 2;  // Of fp64 against fp32: 2 on an H100, and 64 on a GeForce.
+    checkCuda(cudaGetDevice(&device), "asking for the GPU");
+    checkCuda(cudaDeviceGetAttribute(&slowness, cudaDevAttrSingleToDoublePrecisionPerfRatio, device),
+              "asking for the GPU's speed");
+    return static_cast<std::size_t>(properties().multiProcessorCount) * 16384 /
+           static_cast<std::size_t>(std::clamp(slowness, 2, 64));
+}
+
 std::size_t CudaDevice::usedBytes() const {
     return properties_.totalGlobalMem - availableBytes();
 }

@@ -32,6 +32,9 @@ public:
     virtual Backend backend() const = 0;
     virtual std::string name() const = 0;
     virtual std::size_t availableBytes() const = 0;
+    /// How many items of long work in double precision one launch may take, and stay far below a display's
+    /// watchdog.
+    virtual std::size_t maxHeavyItems() const = 0;
     /// A GPU's memory in use by all programs; on the CPU, this program's.
     virtual std::size_t usedBytes() const = 0;
 

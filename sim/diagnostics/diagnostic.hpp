@@ -12,7 +12,7 @@ namespace gyro {
 struct RunContext {
     Stepper& stepper;
     Communicator& ranks;
-    std::filesystem::path folder;  ///< For the results.
+    std::filesystem::path folder;  ///< Where the results gather until they are whole.
     const DiagnosticSettings& settings;
     std::vector<std::int64_t> orbitIds;  ///< From --orbits.
     /// The checkpoint of the run that goes on. It is null for a new run, and valid only in a constructor.
@@ -45,6 +45,10 @@ public:
     /// Called at the end, before any file is written. `moments` are each source's. The root's summary is
     /// kept.
     virtual void summarise(std::span<const Moments> /*moments*/, nlohmann::ordered_json& /*summary*/) {}
+    /// Where its results mean less than they seem to. It is called after summarise().
+    virtual Words warnings() const { return {}; }
+    /// False if this run gives it no file to write.
+    virtual bool writesFiles() const { return true; }
     /// Writes its files. Only the root may create one.
     virtual void write() {}
 };

@@ -64,6 +64,16 @@ public:
         summary["regions"] = regionsSummary(emission_->inputs().regions, totals_);
     }
 
+    Words warnings() const override {
+        const auto isUnreached = [](const RegionTotals& region) { return region.path == 0; };
+        if (emission_ == nullptr || !std::ranges::all_of(totals_.regions, isUnreached)) return {};
+        return {
+            "no particle has reached a region, so the tallies are empty. Lengthen run.duration, or check "
+            "where the source points."};
+    }
+
+    bool writesFiles() const override { return emission_ != nullptr; }
+
     void write() override {
         if (emission_ == nullptr || !ranks_.isRoot()) return;
         writeSpectra(folder_, totals_.spectrum);

@@ -50,7 +50,10 @@ void writeVectors(const std::filesystem::path& file, Device& device, const GridV
 void writeTracers(const std::filesystem::path& file, const Flow& flow) {
     std::vector<Vec3d> places = flow.tracers().read();
     for (Vec3d& place : places) place = flow.setup().box.low + place * flow.setup().box.cellSize;
-    writeFile(file, npyHeader("'<f8'", {places.size(), 3}).append(bytesOf(places)));
+    OutputFile out(file);
+    out.write(npyHeader("'<f8'", {places.size(), 3}));
+    out.write(bytesOf(places));
+    out.commit();
 }
 
 /// Taylor and Green's vortex is judged by -dE/dt, which also counts what the scheme itself dissipates. The

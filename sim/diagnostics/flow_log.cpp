@@ -12,11 +12,10 @@ std::string frameName(std::size_t frame) {
     return fmt::format("flow-{:04}.vti", frame);
 }
 
-/// Follows a flow through a run, on the root. Its VTK frames get their names only at the end.
+/// Follows a flow through a run, on the root.
 class FlowLog final : public Diagnostic {
 public:
     FlowLog(const RunContext& context, Flow& flow);
-    ~FlowLog() override;
 
     void record(RunStep step) override;
     void save(ArchiveWriter& checkpoint) override;
@@ -24,7 +23,7 @@ public:
     void write() override;
 
 private:
-    std::filesystem::path pendingFrame(std::size_t frame) const;
+    std::filesystem::path frameFile(std::size_t frame) const { return folder_ / frameName(frame); }
 
     Flow& flow_;
     std::filesystem::path folder_;
@@ -45,7 +44,7 @@ FlowLog::FlowLog(const RunContext& context, Flow& flow)
     if (rows_.empty()) resumed->refuse("journal.flow");
     for (const double done : resumed->list<double>("journal.flow_done")) doneAtLastRow_ = done;
     for (const double time : resumed->list<double>("journal.frames")) {
-        OutputFile frame(pendingFrame(frameTimes_.size()));
+        OutputFile frame(frameFile(frameTimes_.size()));
         resumed->stream(frameName(frameTimes_.size()), [&](std::string_view bytes) { frame.write(bytes); });
         frame.commit();
         frameTimes_.push_back(time);
@@ -61,20 +60,10 @@ void FlowLog::save(ArchiveWriter& checkpoint) {
     for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame) {
         archive.begin(frameName(frame));
         std::ifstream file =
-            atPlace(pendingFrame(frame).string(), [&] { return openForReading(pendingFrame(frame)); });
+            atPlace(frameFile(frame).string(), [&] { return openForReading(frameFile(frame)); });
         for (std::string piece(kPieceBytes, ' '); file;)
             archive.write({piece.data(), bytesFrom(file)(piece)});
     }
-}
-
-FlowLog::~FlowLog() {
-    std::error_code ignored;
-    for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame)
-        std::filesystem::remove(pendingFrame(frame), ignored);
-}
-
-std::filesystem::path FlowLog::pendingFrame(std::size_t frame) const {
-    return folder_ / (frameName(frame) + ".part");
 }
 
 void FlowLog::record(RunStep step) {
@@ -87,7 +76,7 @@ void FlowLog::record(RunStep step) {
     const bool isNewFrame = frameTimes_.empty() || flow_.time() > frameTimes_.back();
     if (isNewFrame &&
         done * static_cast<double>(frames_) + 1e-9 >= static_cast<double>(frameTimes_.size() + 1)) {
-        writeVtkImage(pendingFrame(frameTimes_.size()), flow_);
+        writeVtkImage(frameFile(frameTimes_.size()), flow_);
         frameTimes_.push_back(flow_.time());
     }
 }
@@ -98,7 +87,6 @@ void FlowLog::write() {
     std::string series =
         "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
     for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame) {
-        std::filesystem::rename(pendingFrame(frame), folder_ / frameName(frame));
         series +=
             fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", frameTimes_[frame], frameName(frame));
     }

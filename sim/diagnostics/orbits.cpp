@@ -29,13 +29,20 @@ void recordOrbits(const Stepper& stepper, std::span<const std::int64_t> ids,
     }
 }
 
-void writeOrbits(const std::filesystem::path& file, std::vector<OrbitPoint> points) {
+std::string csvRowOf(const OrbitPoint& point) {
+    const auto& [id, x, u, status, life] = point.particle;
+    return fmt::format("{},{}", id, csvRow({point.time, x.x, x.y, x.z, u.x, u.y, u.z}));
+}
+
+void writeOrbitRows(OutputFile& out, std::vector<OrbitPoint> points) {
     std::ranges::stable_sort(points, {}, [](const OrbitPoint& point) { return point.particle.id; });
+    for (const OrbitPoint& point : points) out.write(csvRowOf(point));
+}
+
+void writeOrbits(const std::filesystem::path& file, std::vector<OrbitPoint> points) {
     OutputFile out(file);
-    out.write("id,t,x,y,z,ux,uy,uz\n");
-    for (const auto& [time, p] : points) {
-        out.write(fmt::format("{},{}", p.id, csvRow({time, p.x.x, p.x.y, p.x.z, p.u.x, p.u.y, p.u.z})));
-    }
+    out.write(kOrbitHeader);
+    writeOrbitRows(out, std::move(points));
     out.commit();
 }
 

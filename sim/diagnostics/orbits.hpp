@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 
+#include "sim/io/files.hpp"
 #include "sim/push/stepper.hpp"
 
 namespace gyro {
@@ -21,5 +22,10 @@ void recordOrbits(const Stepper& stepper, std::span<const std::int64_t> ids, std
 
 /// Columns id,t,x,y,z,ux,uy,uz, one particle after another.
 void writeOrbits(const std::filesystem::path& file, std::vector<OrbitPoint> points);
+
+inline constexpr std::string_view kOrbitHeader = "id,t,x,y,z,ux,uy,uz\n";
+std::string csvRowOf(const OrbitPoint& point);
+/// In the order of the ids.
+void writeOrbitRows(OutputFile& out, std::vector<OrbitPoint> points);
 
 }  // namespace gyro

@@ -47,6 +47,7 @@ private:
 
     Communicator& ranks_;
     RecordReader reader_;
+
     OutputFile file_;
     std::size_t bytes_ = 0;
     SecondaryListener listener_;

@@ -46,8 +46,21 @@ EvenSpectrum spectrumUpTo(int last, std::span<const std::uint64_t> counts) {
     return spectrum;
 }
 
-/// The EMSA/MAS format, version 1.0.
-void writeMsa(const std::filesystem::path& file, int band, const EvenSpectrum& spectrum) {
+/// Joins channels until no more than `max` are occupied.
+EvenSpectrum withAtMost(std::size_t max, const EvenSpectrum& fine) {
+    const auto [first, end] = fine.occupied(0);
+    if (end - first <= max) return fine;
+    const std::size_t joined = (end - first) / (max - 4) + 1;
+    EvenSpectrum coarse{fine.width * static_cast<double>(joined),
+                        std::vector<std::uint64_t>(fine.counts.size() / joined + 2)};
+    for (std::size_t channel = first; channel < end; ++channel)
+        coarse.counts[channel / joined] += fine.counts[channel];
+    return coarse;
+}
+
+/// The EMSA/MAS format, version 1.0, which allows 4096 points.
+void writeMsa(const std::filesystem::path& file, int band, const EvenSpectrum& fine) {
+    const EvenSpectrum spectrum = withAtMost(4096, fine);
     using namespace std::chrono;
     constexpr std::array kMonths{"JAN", "FEB", "MAR", "APR", "MAY", "JUN",
                                  "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"};

@@ -8,6 +8,9 @@
 namespace gyro {
 namespace {
 
+/// Giving a step up costs the tallies, so only a step that has run this long gives way.
+constexpr double kPatienceSeconds = 2;
+
 std::shared_ptr<Recorder> makeRecorder(Device& device, std::size_t primaries, std::size_t capacity) {
     const std::size_t available = device.availableBytes();
     if (Recorder::bytesFor(capacity) > available / 10 * 9) {
@@ -153,14 +156,21 @@ void Emission::apply(Stepper& stepper, Interval step) {
             if (const SecondaryListener sink = listener.lock()) (*sink)(batch);
         }
         if (++batches % 64 == 0) device_->finish();  // So that the clock follows the work.
-        if (watch.seconds() > patienceSeconds_) device_->throwIfInterrupted();
+        if (watch.seconds() > kPatienceSeconds) device_->throwIfInterrupted();
     };
     bool wasAbandoned = false;
     for (std::size_t i = 0; i < primaries_.size(); ++i) {
         const WalkContext context = walkContextOf(stepper, i, step);
         try {
-            recorder_->step(context, stepper.moving(i), plan_, drain);
+            // A walk through matter can take thousands of substeps, so a launch gets only so many.
+            const ActiveList moving = stepper.moving(i);
+            const std::size_t slice = matter_->view().hasMatter ? device_->maxHeavyItems() : moving.count;
+            for (std::size_t first = 0; first < moving.count; first += slice) {
+                if (watch.seconds() > kPatienceSeconds) device_->throwIfInterrupted();
+                recorder_->step(context, moving.slice(first, slice), plan_, drain);
+            }
         } catch (const Interrupted&) {
+            if (throwsIfStepIsLost_) throw StepLost();
             recorder_->abandonStep(context);
             wasAbandoned = true;
         }

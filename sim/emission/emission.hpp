@@ -24,6 +24,9 @@ struct EmissionInputs {
 /// Hears of every batch of secondaries, for as long as its owner holds it.
 using SecondaryListener = std::shared_ptr<const BatchSink>;
 
+/// A step was given up halfway, so the simulation is in no state to be saved or continued.
+class StepLost : public std::exception {};
+
 /// Takes the particles through the regions, and keeps the tallies of what they emit.
 class Emission final : public StepAction {
 public:
@@ -54,8 +57,9 @@ public:
 
     /// If it is off, records are written and not tallied. That is for timing the strategies alone.
     void setTallying(bool tallying) { tallying_ = tallying; }
-    /// From now on, no step gives way to the device's interrupt.
-    void finishEveryStep() { patienceSeconds_ = INFINITY; }
+    /// From now on, a step that gives way to the device's interrupt throws StepLost, and does not start the
+    /// tallies again.
+    void throwIfStepIsLost() { throwsIfStepIsLost_ = true; }
 
     /// Shows `change` all that has been counted, and keeps what it leaves.
     void exchangeCounts(const CountsVisitor& change);
@@ -93,8 +97,7 @@ private:
     /// The tallies were replaced, so the per-primary counters must be reset before they are next used.
     bool hasNewTallies_ = false;
     bool tallying_ = true;
-    /// Giving a step up costs the tallies, so only a step that has run this long gives way.
-    double patienceSeconds_ = 2;
+    bool throwsIfStepIsLost_ = false;
     EmissionCost cost_;
 };
 

@@ -42,8 +42,20 @@ std::string cellsThatFit(const Device& device, Solver::Format format, double roo
     return fmt::format("[{}, {}, {}]", format.cells.x, format.cells.y, format.cells.z);
 }
 
-void requireMemory(const Device& device, const Solver::Format& format) {
-    const auto available = static_cast<double>(device.availableBytes());
+/// Each is also copied to the host for tracers.npy, and drawn from four buffers in the window.
+constexpr double kBytesPerTracer = 4 * sizeof(Vec3d);
+
+void requireMemoryForTracers(const Device& device, std::int64_t tracers) {
+    if (kBytesPerTracer * static_cast<double>(tracers) <= 0.9 * static_cast<double>(device.availableBytes()))
+        return;
+    throw InputError("flow.tracers: {} need {} of memory, and {} are free.", formatCount(tracers),
+                     formatBytes(static_cast<std::size_t>(kBytesPerTracer * static_cast<double>(tracers))),
+                     formatBytes(device.availableBytes()));
+}
+
+void requireMemory(const Device& device, const Solver::Format& format, std::int64_t tracers) {
+    const double available =
+        static_cast<double>(device.availableBytes()) - kBytesPerTracer * static_cast<double>(tracers);
     const double needed = bytesFor(device, format);
     if (needed <= 0.95 * available) return;
     Solver::Format smaller = format;
@@ -67,7 +79,11 @@ Flow::Plan::Plan(Device& device, const FlowInputs& inputs, const Flow* running, 
       seed(inputs.seed) {
     format = {setup.box.cells, vecCast<int>(inputs.flow.ghost), inputs.flow.storage, setup.magnetic};
     needsOwnArrays = running == nullptr || running->solver_.format() != format;
-    if (needsOwnArrays) requireMemory(device, format);
+    const bool hasNewTracers = needsOwnArrays || running->plan_.settings.tracers != settings.tracers;
+    if (hasNewTracers) requireMemoryForTracers(device, settings.tracers);
+    if (needsOwnArrays) requireMemory(device, format, settings.tracers);
+    if (hasNewTracers && !needsOwnArrays)
+        newTracers = Buffer<Vec3d>(device, static_cast<std::size_t>(settings.tracers));
     if (device.backend() == Backend::Cuda && format.layoutOn(device).stride >> 32 != 0)
         throw InputError("flow.cells: a GPU takes up to 2^32 cells, with their padding.");
 
@@ -109,8 +125,8 @@ void Flow::makeNextStepEven() {
 }
 
 void Flow::apply(Plan plan) {
-    if (const auto count = static_cast<std::size_t>(plan.settings.tracers); count != tracers_.size()) {
-        tracers_ = Buffer<Vec3d>(*device_, count);
+    if (plan.newTracers) {
+        tracers_ = std::move(*plan.newTracers);
         tracerRounds_ = 0;
     }
     const bool hasMoved = plan.obstacle != plan_.obstacle;

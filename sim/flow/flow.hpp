@@ -34,6 +34,8 @@ public:
         FlowSettings settings;
         ObstacleSettings obstacleSettings;
         std::uint64_t seed;
+        std::optional<Buffer<Vec3d>>
+            newTracers;  ///< For the running flow, so that applying the plan cannot fail for them.
         bool restarts = true;
         bool needsOwnArrays = true;  ///< If not, the running flow can take it on.
     };

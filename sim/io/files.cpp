@@ -87,7 +87,8 @@ void OutputFile::rewriteStart(std::string_view bytes) {
 }
 
 void OutputFile::readBack(std::size_t offset, const ByteSink& take) {
-    if (std::fseek(file_, static_cast<long>(offset), SEEK_SET) != 0) fail();
+    if (file_ == nullptr) file_ = std::fopen(path_.c_str(), "rb");
+    if (file_ == nullptr || std::fseek(file_, static_cast<long>(offset), SEEK_SET) != 0) fail();
     std::string piece(kPieceBytes, ' ');
     while (std::feof(file_) == 0) {
         const std::size_t count = std::fread(piece.data(), 1, piece.size(), file_);

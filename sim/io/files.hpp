@@ -37,7 +37,7 @@ public:
     void write(std::string_view bytes);
     /// Replaces the first bytes, for a header that holds what is only known at the end.
     void rewriteStart(std::string_view bytes);
-    /// Hands `take` all that has been written from `offset` on.
+    /// Hands `take` all that has been written from `offset` on, before commit() or after.
     void readBack(std::size_t offset, const ByteSink& take);
 
     void commit();

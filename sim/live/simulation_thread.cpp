@@ -48,9 +48,8 @@ void SimulationThread::send(Command order) {
         edit->restart = edit->restart || last->restart;
         queue_.pop_back();
     }
-    if (edit != nullptr || std::holds_alternative<command::Pause>(order) ||
-        std::holds_alternative<command::Reset>(order))
-        urgent_ = true;
+    if (edit != nullptr || std::holds_alternative<command::Reset>(order)) urgent_ = true;
+    if (std::holds_alternative<command::Pause>(order)) isPauseDue_ = true;
     if (edit != nullptr) endsBench_ = true;
     queue_.push_back(std::move(order));
     arrived_.notify_one();
@@ -73,7 +72,7 @@ std::vector<Command> SimulationThread::waitForCommands(const std::stop_token& st
     if (idle > 0)
         arrived_.wait_for(lock, stop, std::chrono::duration<double>(idle),
                           [this] { return !queue_.empty() || dueBench_; });
-    urgent_ = false;
+    urgent_ = isPauseDue_ = false;
     return std::exchange(queue_, {});
 }
 
@@ -138,8 +137,10 @@ void SimulationThread::work(const std::vector<Command>& orders, const std::stop_
     device_.setInterrupt({});
     for (const Command& order : orders) execute(order, stop);
 
-    device_.setInterrupt([this, stop, working = Stopwatch()] {
-        return stop.stop_requested() || (urgent_ && working.seconds() > kPatienceSeconds);
+    // Giving up a step through regions costs the tallies, so a pause waits for it.
+    device_.setInterrupt([this, stop, hasTallies = run_.hasTallies(), working = Stopwatch()] {
+        return stop.stop_requested() ||
+               ((urgent_ || (isPauseDue_ && !hasTallies)) && working.seconds() > kPatienceSeconds);
     });
     // A new start is shown before its first step, however long that takes.
     if (!run_.hasUnseenStart() && run_.secondsToNextStep() == 0) run_.step();

@@ -59,6 +59,7 @@ private:
     std::uint64_t benchNumber_ = 0;
     std::atomic<bool> cancelled_ = false, endsBench_ = false;
     std::atomic<bool> urgent_ = false;  ///< A command is waiting that makes the step in hand pointless.
+    std::atomic<bool> isPauseDue_ = false;
 
     std::jthread thread_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "sim/particles/source.hpp"
 
 namespace gyro {
@@ -42,9 +44,16 @@ struct ParticleView {
 struct ActiveList {
     const std::uint64_t* indices = nullptr;  ///< Null while the list holds every particle.
     std::size_t count = 0;
+    std::size_t offset = 0;  ///< Of a slice of the list that holds every particle.
 
     GYRO_HOST_DEVICE std::size_t operator[](std::size_t slot) const {
-        return indices != nullptr ? indices[slot] : slot;
+        return indices != nullptr ? indices[slot] : offset + slot;
+    }
+
+    /// At most `length` slots from `first` on.
+    ActiveList slice(std::size_t first, std::size_t length) const {
+        return {indices != nullptr ? indices + first : nullptr, std::min(length, count - first),
+                offset + first};
     }
 };
 

@@ -1,26 +1,26 @@
 #pragma once
 
+#include "sim/run/result_folder.hpp"
 #include "sim/run/run_history.hpp"
 
 namespace gyro {
 
-/// The names of all files that writeResults may write. A # stands for any number.
-Words resultFiles();
+/// Copies the files that the run has read into the staging folder, so that the results alone repeat it. A
+/// table is too large for that. Returns the scene as it is to be saved, which points to where the copies will
+/// lie in `folder`.
+Scene stageInputs(const std::filesystem::path& folder, const Simulation& simulation);
 
-/// Makes `folder`, and proves that it can be written before any time is spent on a run.
-/// Unless `force` is set, it refuses a folder that holds any of `files`.
-void prepareFolder(const std::filesystem::path& folder, const Words& files, bool force);
-
-/// Removes what killed runs left of the results that they were writing into `folder`.
-void removeAbandonedResults(const std::filesystem::path& folder);
+/// What a run reads and may write. `sceneFile` may name a preset.
+ResultFolder::Intent intentOf(const RunHistory& history, const std::string& sceneFile);
 
 /// What a finished run tells its user.
 struct RunSummary {
     std::uint64_t secondaries = 0;
-    Words warnings;
+    Words warnings, notes;
 };
 
-/// All ranks take part. summary.json is written last, so a folder that has one is whole.
-RunSummary writeResults(const std::filesystem::path& folder, const RunHistory& history);
+/// All ranks take part; only the root has `results`. `withCopies` is what stageInputs() returned.
+RunSummary writeResults(const std::filesystem::path& folder, ResultFolder* results, const RunHistory& history,
+                        const Scene& withCopies);
 
 }  // namespace gyro

@@ -19,14 +19,23 @@ RunHistory::RunHistory(Simulation& simulation, Communicator& ranks, const std::f
                                      "scene.toml does not repeat edits that were made in flight.");
     }
     for (const DiagnosticType& type : diagnosticTypes()) {
-        if (std::unique_ptr<Diagnostic> diagnostic = type.make(context))
-            diagnostics_.push_back(std::move(diagnostic));
+        std::unique_ptr<Diagnostic> diagnostic = type.make(context);
+        if (!diagnostic) continue;
+        if (diagnostic->writesFiles()) files_.insert(files_.end(), type.files.begin(), type.files.end());
+        diagnostics_.push_back(std::move(diagnostic));
     }
 }
 
 std::vector<Diagnostic*> RunHistory::diagnostics() const {
     std::vector<Diagnostic*> all;
     for (const std::unique_ptr<Diagnostic>& diagnostic : diagnostics_) all.push_back(diagnostic.get());
+    return all;
+}
+
+Words RunHistory::warnings() const {
+    Words all = warnings_;
+    for (const std::unique_ptr<Diagnostic>& diagnostic : diagnostics_)
+        std::ranges::move(diagnostic->warnings(), std::back_inserter(all));
     return all;
 }
 

@@ -19,14 +19,17 @@ public:
     Simulation& simulation() const { return simulation_; }
     Communicator& ranks() const { return ranks_; }
     std::vector<Diagnostic*> diagnostics() const;
-    const Words& warnings() const { return warnings_; }
+    /// Its own and its diagnostics'.
+    Words warnings() const;
+    /// That its diagnostics may write. A # stands for any number.
+    const Words& files() const { return files_; }
     double wallSeconds() const { return earlierSeconds_ + watch_.seconds(); }
 
 private:
     Simulation& simulation_;
     Communicator& ranks_;
     std::vector<std::unique_ptr<Diagnostic>> diagnostics_;
-    Words warnings_;
+    Words warnings_, files_;
     double earlierSeconds_ = 0;
     Stopwatch watch_;
 };
