@@ -41,7 +41,7 @@ void attach(GLuint program, std::string_view file, std::string_view define) {
 
 void load(GLADloadproc loader) {
     if (gladLoadGLLoader(loader) == 0 || GLAD_GL_VERSION_4_3 == 0) {
-        throw Error(
+        throw TooOld(
             "drawing needs OpenGL 4.3, and this driver has {}.{}. \"gyrolume simulate\" needs no graphics.",
             GLVersion.major, GLVersion.minor);
     }

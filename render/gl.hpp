@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "sim/base/embedded.hpp"
+#include "sim/base/error.hpp"
 
 namespace gyro {
 
@@ -20,6 +21,12 @@ EmbeddedFiles shaderFiles();
 }  // namespace gyro
 
 namespace gyro::gl {
+
+/// The driver has no OpenGL 4.3. Software OpenGL may serve instead.
+class TooOld : public Error {
+public:
+    using Error::Error;
+};
 
 /// Loads OpenGL for the current context, and refuses one older than 4.3.
 void load(GLADloadproc loader);

@@ -81,7 +81,7 @@ HeadlessContext::HeadlessContext() : display_(nullptr, closeDisplay) {
             return;
         }
     }
-    throw Error(
+    throw gl::TooOld(
         "no EGL device offers OpenGL 4.3. Install a graphics driver; on Debian or Ubuntu: "
         "sudo apt-get install libegl-mesa0 libgl1-mesa-dri");
 }

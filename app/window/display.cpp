@@ -29,10 +29,16 @@ const GLFWvidmode* videoMode() {
 glm::ivec2 sizeForMonitor(bool software) {
     const GLFWvidmode* mode = videoMode();
     if (mode == nullptr) return {1280, 720};
-    const glm::ivec2 wanted =
-        software ? glm::ivec2(1280, 720)
-                 : glm::ivec2(std::max(1280, mode->width * 5 / 6), std::max(720, mode->height * 5 / 6));
-    return {std::min(wanted.x, mode->width), std::min(wanted.y, mode->height)};
+    glm::ivec2 screen(mode->width, mode->height);
+#ifdef GLFW_PLATFORM_WAYLAND
+    // Wayland gives a monitor's size in pixels, and takes a window's in units of its scale.
+    if (float scale = 1; glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
+        glfwGetMonitorContentScale(glfwGetPrimaryMonitor(), &scale, nullptr);
+        screen = glm::vec2(screen) / std::max(scale, 1.0F);
+    }
+#endif
+    const glm::ivec2 modest(1280, 720);
+    return glm::min(software ? modest : glm::max(modest, screen * 5 / 6), screen);
 }
 
 /// `place`, moved and shrunk onto the monitor that holds its middle, or else onto the first.
@@ -80,6 +86,9 @@ Display::Library::Library() {
     // X11, through XWayland if need be, has window borders everywhere and is where CUDA's interop is known to
     // work.
     if (!platform::environment("DISPLAY").empty()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (glfwInit() == GLFW_TRUE) return;
+    // DISPLAY may be left over from a session that has ended.
+    if (!platform::environment("WAYLAND_DISPLAY").empty()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_WAYLAND);
 #endif
     if (glfwInit() == GLFW_FALSE)
         throw InputError("the display cannot be opened ({}). {}", lastGlfwError(), kAdvice);
@@ -99,10 +108,13 @@ Display::Display(std::optional<glm::ivec2> size, std::optional<glm::ivec4> saved
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "gyrolume");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "gyrolume");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "gyrolume");
+#endif
     const glm::ivec2 first = size.value_or(sizeForMonitor(false));
     window_.reset(glfwCreateWindow(first.x, first.y, "gyrolume", nullptr, nullptr));
     if (!window_)
-        throw Error(
+        throw gl::TooOld(
             "the window needs OpenGL 4.3, and could not get it ({}). \"gyrolume simulate\" needs no "
             "graphics.",
             lastGlfwError());
