@@ -17,8 +17,7 @@ std::unique_ptr<ModeSum> makeModeSum(Device& device, std::span<const Mode> modes
 #if GYRO_WITH_CUDA
     if (auto* gpu = dynamic_cast<CudaDevice*>(&device)) {
         KernelChoice settled = choice;
-        if (choice.placement == Placement::Auto)
-            settled.placement = fastestPlacement(*gpu, choice, modes.size());
+        if (choice.placement == Placement::Auto) settled.placement = fastestPlacement(*gpu, choice, modes);
         if (settled.placement == Placement::Tensor)
             return std::make_unique<CudaModeSum>(*gpu, packForTensors(modes), choice.launch);
         const PackedModes packed = pack(modes, choice.trigonometry);

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -22,6 +23,10 @@ struct Nvrtc {
     decltype(nvrtcGetProgramLog)* log = nullptr;
     decltype(nvrtcGetCUBINSize)* imageSize = nullptr;
     decltype(nvrtcGetCUBIN)* image = nullptr;
+    decltype(nvrtcGetPTXSize)* ptxSize = nullptr;
+    decltype(nvrtcGetPTX)* ptx = nullptr;
+    decltype(nvrtcGetNumSupportedArchs)* architectureCount = nullptr;
+    decltype(nvrtcGetSupportedArchs)* architectures = nullptr;
     bool loaded = false;
 
     Nvrtc() {
@@ -39,7 +44,10 @@ struct Nvrtc {
                  bindSymbol(logSize, library, "nvrtcGetProgramLogSize") &&
                  bindSymbol(log, library, "nvrtcGetProgramLog") &&
                  bindSymbol(imageSize, library, "nvrtcGetCUBINSize") &&
-                 bindSymbol(image, library, "nvrtcGetCUBIN");
+                 bindSymbol(image, library, "nvrtcGetCUBIN") &&
+                 bindSymbol(ptxSize, library, "nvrtcGetPTXSize") && bindSymbol(ptx, library, "nvrtcGetPTX") &&
+                 bindSymbol(architectureCount, library, "nvrtcGetNumSupportedArchs") &&
+                 bindSymbol(architectures, library, "nvrtcGetSupportedArchs");
     }
 };
 
@@ -48,7 +56,16 @@ const Nvrtc& nvrtc() {
     return api;
 }
 
-/// Gives machine code and not PTX, so that a driver older than the compiler can run it.
+bool knowsArchitecture(const Nvrtc& api, int architecture) {
+    int count = 0;
+    api.architectureCount(&count);
+    std::vector<int> known(static_cast<std::size_t>(count));
+    api.architectures(known.data());
+    return std::ranges::count(known, architecture) > 0;
+}
+
+/// Gives machine code, so that a driver older than the compiler can run it. For a card that is newer than the
+/// compiler it gives PTX, which the driver finishes.
 std::string compile(const std::string& source, int architecture) {
     const Nvrtc& api = nvrtc();
     nvrtcProgram program = nullptr;
@@ -57,14 +74,16 @@ std::string compile(const std::string& source, int architecture) {
         throw Error("NVRTC could not start.");
     }
     const std::unique_ptr<nvrtcProgram, decltype(api.destroy)> owner(&program, api.destroy);
-    const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
+    const bool isKnown = knowsArchitecture(api, architecture);
+    const std::string target =
+        isKnown ? fmt::format("--gpu-architecture=sm_{}", architecture) : "--gpu-architecture=compute_75";
     const std::array options{target.c_str(), "--std=c++17", "--disable-warnings"};
     const bool compiled = api.compile(program, options.size(), options.data()) == NVRTC_SUCCESS;
 
     std::size_t size = 0;
-    (compiled ? api.imageSize : api.logSize)(program, &size);
+    (compiled ? (isKnown ? api.imageSize : api.ptxSize) : api.logSize)(program, &size);
     std::string result(size, '\0');
-    (compiled ? api.image : api.log)(program, result.data());
+    (compiled ? (isKnown ? api.image : api.ptx) : api.log)(program, result.data());
     if (!compiled) throw Error("NVRTC could not compile the field: {:.400}", result);
     return result;
 }

@@ -6,6 +6,7 @@
 #include "sim/base/error.hpp"
 #include "sim/base/stopwatch.hpp"
 #include "sim/field/turbulence/cuda/cuda_mode_sum.hpp"
+#include "sim/field/turbulence/lattice.hpp"
 #include "sim/field/turbulence/turbulence.hpp"
 #include "sim/io/cache.hpp"
 
@@ -19,8 +20,12 @@ constexpr std::array kContenders{Placement::Shared,   Placement::ReadOnly, Place
 /// Fewer modes leave the tensor kernel's tiles half empty, and the others are the more exact.
 constexpr std::size_t kMinModesForTensors = 1024;
 
-Placement race(CudaDevice& device) {
-    const std::vector<Mode> modes = drawModes({}, 1, {0, 0, 1});
+/// Modes off the lattice take double precision in every kernel but the tensor cores', so they have a race of
+/// their own.
+Placement race(CudaDevice& device, bool isOnLattice) {
+    std::vector<Mode> modes = drawModes({}, 1, {0, 0, 1});
+    modes.resize(isOnLattice ? modes.size() : 2048);  // A card with little fp64 must not take long over it.
+    for (Mode& mode : modes) mode.k = mode.k * (isOnLattice ? 1 : kPi / 3);
     // Where the points lie does not change the time.
     const std::vector<Vec3d> where(static_cast<std::size_t>(device.properties().multiProcessorCount) * 4096,
                                    {1, 2, 3});
@@ -49,31 +54,41 @@ Placement race(CudaDevice& device) {
     return winner;
 }
 
-Placement rememberedOrMeasured(CudaDevice& device) {
+Placement rememberedOrMeasured(CudaDevice& device, bool isOnLattice) {
     int driver = 0;
     cudaDriverGetVersion(&driver);
     const std::string key =
-        fmt::format("fastest of {} placements, gyrolume {}, {}, driver {}",
-                    kContenders.size() - (hasTensorKernel() ? 0 : 1), GYRO_VERSION, device.name(), driver);
+        fmt::format("fastest of {} placements{}, gyrolume {}, {}, driver {}",
+                    kContenders.size() - (hasTensorKernel() ? 0 : 1),
+                    isOnLattice ? "" : " for imported modes", GYRO_VERSION, device.name(), driver);
     const auto textOf = [](Placement placement) { return std::to_string(static_cast<int>(placement)); };
     const auto* known = std::ranges::find(kContenders, readCache(key).value_or(""), textOf);
     if (known != kContenders.end()) return *known;
 
-    const Placement winner = race(device);
+    const Placement winner = race(device, isOnLattice);
     writeCache(key, textOf(winner));
     return winner;
 }
 
 }  // namespace
 
-Placement fastestPlacement(CudaDevice& device, const KernelChoice& choice, std::size_t modes) {
+Placement fastestPlacement(CudaDevice& device, const KernelChoice& choice, std::span<const Mode> modes) {
     const bool onlySharedHasIt =
         choice.trigonometry != Trigonometry::Hardware ||
         choice.launch.points.value_or(kDefaultPointsPerThread) != kDefaultPointsPerThread;
     if (onlySharedHasIt) return Placement::Shared;
-    static const Placement fastest = rememberedOrMeasured(device);
-    const bool suitsTensors =
-        modes >= kMinModesForTensors && !choice.launch.points && choice.launch.threads <= kMaxTensorThreads;
+    const bool isOnLattice =
+        std::ranges::all_of(modes, [](const Mode& mode) { return asLatticeVector(mode.k).has_value(); });
+    const Placement fastest = [&] {
+        if (isOnLattice) {
+            static const Placement forDrawn = rememberedOrMeasured(device, true);
+            return forDrawn;
+        }
+        static const Placement forImported = rememberedOrMeasured(device, false);
+        return forImported;
+    }();
+    const bool suitsTensors = modes.size() >= kMinModesForTensors && !choice.launch.points &&
+                              choice.launch.threads <= kMaxTensorThreads;
     return fastest == Placement::Tensor && !suitsTensors ? Placement::Shared : fastest;
 }
 

@@ -7,7 +7,7 @@ namespace gyro {
 
 /// What `auto` means on this card: measured once, then remembered in the cache folder.
 /// `literal` does not compete, because it would compile again at every edit.
-Placement fastestPlacement(CudaDevice& device, const KernelChoice& choice, std::size_t modes);
+Placement fastestPlacement(CudaDevice& device, const KernelChoice& choice, std::span<const Mode> modes);
 
 /// Hardware cosines a second, from a loop that does nothing else.
 double hardwareCosineRate(CudaDevice& device);
