@@ -133,8 +133,12 @@ void Notices::draw(Area scene, bool onlyMessages) {
     }
     showMessage(form_.ui, cards, wantsCpu_);
     if (onlyMessages) return;
-    for (const std::string& warning : playback_.snapshot().warnings)
-        cards.add("Warning: " + warning, theme::kWarning);
+    for (const std::string& warning : playback_.snapshot().warnings) {
+        if (hiddenWarnings_.contains(warning)) continue;
+        cards.add("Warning: " + warning, theme::kWarning, em(9), [&] {
+            if (button(form_.ui, "Hide")) hiddenWarnings_.insert(warning);
+        });
+    }
     if (const std::string& problem = playback_.snapshot().kernel.problem; !problem.empty())
         cards.add(problem, theme::kError);
 }

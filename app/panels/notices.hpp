@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "app/capture/capture.hpp"
 #include "app/model/recovery.hpp"
 #include "app/widgets/form.hpp"
@@ -22,6 +24,7 @@ private:
     Playback& playback_;
     Recovery& recovery_;
     Capture& capture_;
+    std::set<std::string> hiddenWarnings_;
     bool wantsCpu_ = false;
 };
 

@@ -27,11 +27,24 @@ void drawScales(const Snapshot& snapshot, std::size_t index, bool hasMeanField) 
     const auto show = [](const char* label, double value, Unit unit, const char* definition) {
         if (std::isfinite(value)) figure(label, formatQuantity(value, unit), definition);
     };
-    show("Gyro-radius  p/qB", scales.gyroRadius, Unit::Metre,
-         "The radius of a circle at a right angle to the field: momentum over charge times B, where B is the "
-         "rms of all parts of the field at the source. A power law counts by its lowest energy.");
-    show("Gyro-period  2πγm/qB", scales.gyroPeriod, Unit::Second,
-         "The time of one turn, in the rms field at the source.");
+    // Both follow the energies of the particles in flight, and are a range where those differ.
+    const Tally& kinetic = source.moments.kinetic;
+    const auto showRange = [&](const char* label, double slowest, double fastest, Unit unit,
+                               const char* definition) {
+        if (kinetic.count == 0 || !std::isfinite(fastest)) return;
+        const std::string low = formatQuantity(slowest, unit, 2);
+        figure(label,
+               fastest < 1.02 * slowest ? formatQuantity(fastest, unit)
+                                        : fmt::format("{} to {}", low, formatQuantity(fastest, unit, 2)),
+               definition);
+    };
+    const double perRadian = scales.restPeriod / kTwoPi * kLightSpeed;
+    showRange("Gyro-radius", perRadian * momentumFor(kinetic.min), perRadian * momentumFor(kinetic.max),
+              Unit::Metre,
+              "p/qB: the radius of a circle at a right angle to the field, where B is the rms of all parts "
+              "of the field at the source.");
+    showRange("Gyro-period", scales.restPeriod * (1 + kinetic.min), scales.restPeriod * (1 + kinetic.max),
+              Unit::Second, "2πγm/qB: the time of one turn, in the rms field at the source.");
     if (!hasWaves(snapshot)) return;
     show("Correlation length", snapshot.scales.correlationLength, Unit::Metre,
          "π Σ(b²/k) / Σb² over the modes: the integral of the field's correlation along a whole line, both "

@@ -69,13 +69,23 @@ void drawComparison(const Form& form, bool& isShown, Area scene) {
         }
         const auto fastest = std::ranges::min_element(
             trials, {}, [](const StrategyTrial& trial) { return trial.cost.seconds; });
+        // With few records, or a small lead, the order is chance.
+        const auto isClose = [&](const StrategyTrial& trial) {
+            return trial.cost.seconds < 1.1 * fastest->cost.seconds + 2e-3;
+        };
+        const bool hasWinner = fastest->records >= 10'000 && std::ranges::count_if(trials, isClose) == 1;
         for (const StrategyTrial& trial : trials)
-            drawTrial(form, trial, &trial == &*fastest, trial.checksum == trials.back().checksum);
+            drawTrial(form, trial, hasWinner && &trial == &*fastest,
+                      trial.checksum == trials.back().checksum);
         ImGui::EndTable();
         text(fmt::format("{} in the scene's first {}, tallies included.",
                          formatCount(static_cast<std::int64_t>(trials.back().records), "record"),
                          formatCount(trials.back().steps, "step")),
              theme::kQuiet);
+        if (!hasWinner && !snapshot.isComparing)
+            text(fastest->records < 10'000 ? "That is too few records to name a winner."
+                                           : "The fastest are too close to name a winner.",
+                 theme::kQuiet);
     }
     if (snapshot.isComparing)
         ImGui::ProgressBar(static_cast<float>(trials.size()) / kSixStrategies.size(), {em(28), 0},
