@@ -6,10 +6,11 @@ namespace gyro {
 namespace {
 
 constexpr std::int64_t kMaxRows = 200;
-constexpr const char* kDiffusionSection = "journal.diffusion";
+constexpr const char *kDiffusionSection = "journal.diffusion", *kMotionSection = "journal.cloud_motion";
 
 DiffusionRow rowOf(double time, const Displacements& sums) {
-    DiffusionRow row{time, {}, {}, sums.parallel.mean(), sums.across.mean()};
+    DiffusionRow row{{time, {}, {}, sums.parallel.mean(), sums.across.mean()},
+                     {sums.parallel.count, sums.scaledSum / sums.parallel.count}};
     for (int axis = 0; axis < 3; ++axis) {
         row.value[axis] = sums.diffusion[axis].mean();
         row.error[axis] = sums.diffusion[axis].error();
@@ -18,6 +19,21 @@ DiffusionRow rowOf(double time, const Displacements& sums) {
 }
 
 }  // namespace
+
+bool DiffusionRow::isDrifting() const {
+    for (int axis = 0; axis < 3; ++axis) {
+        const double share = square(drift[axis]) / value[axis];
+        if (count >= 10 && share > 0.02 && share * count > 16 * (1 - share)) return true;
+    }
+    return false;
+}
+
+void DiffusionRow::subtractDrift(Vec3d axis) {
+    if (count < 2) return;
+    const Vec3d sideways = cross(drift, axis);
+    parallel = (parallel - square(dot(drift, axis))) * count / (count - 1);
+    across = (across - dot(sideways, sideways) / 2) * count / (count - 1);
+}
 
 DiagnosticType diffusionLog() {
     return {[](const RunContext& context) -> std::unique_ptr<Diagnostic> {
@@ -33,10 +49,18 @@ DiffusionLog::DiffusionLog(const RunContext& context)
       folder_(context.folder),
       rows_(stepper_.sources().size()),
       reductions_(rows_.size()) {
-    static_assert(sizeof(DiffusionRow) == 72, "Its bytes are a part of the checkpoint format.");
-    for (std::size_t i = 0; i < rows_.size() && context.resumed != nullptr; ++i)
-        rows_[i] = context.resumed->list<DiffusionRow>(
-            stepper_.sources()[i]->population().sectionName(kDiffusionSection));
+    static_assert(sizeof(MeanSquares) == 72 && sizeof(CloudMotion) == 32,
+                  "Their bytes are a part of the checkpoint format.");
+    for (std::size_t i = 0; i < rows_.size() && context.resumed != nullptr; ++i) {
+        const Population& population = stepper_.sources()[i]->population();
+        const std::string ofMotion = population.sectionName(kMotionSection);
+        const auto motions = context.resumed->has(ofMotion) ? context.resumed->list<CloudMotion>(ofMotion)
+                                                            : std::vector<CloudMotion>();
+        for (const MeanSquares& squares :
+             context.resumed->list<MeanSquares>(population.sectionName(kDiffusionSection)))
+            rows_[i].push_back(
+                {squares, rows_[i].size() < motions.size() ? motions[rows_[i].size()] : CloudMotion{}});
+    }
 }
 
 void DiffusionLog::record(RunStep step) {
@@ -52,16 +76,45 @@ void DiffusionLog::record(RunStep step) {
 }
 
 void DiffusionLog::save(ArchiveWriter& checkpoint) {
-    for (std::size_t i = 0; i < rows_.size(); ++i)
-        checkpoint.addRootList(stepper_.sources()[i]->population().sectionName(kDiffusionSection), rows_[i]);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+        const Population& population = stepper_.sources()[i]->population();
+        checkpoint.addRootList(population.sectionName(kDiffusionSection),
+                               std::vector<MeanSquares>(rows_[i].begin(), rows_[i].end()));
+        checkpoint.addRootList(population.sectionName(kMotionSection),
+                               std::vector<CloudMotion>(rows_[i].begin(), rows_[i].end()));
+    }
+}
+
+Words DiffusionLog::warnings() const {
+    // A beam in a magnet or a foil is no random walk, and nobody takes its rows for a diffusion coefficient.
+    const bool isTurbulent = std::isfinite(stepper_.scales().correlationLength);
+    Words warnings;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+        if (rows_[i].empty()) continue;
+        const std::string prefix = warningPrefix(stepper_.sources(), i);
+        const DiffusionRow& last = rows_[i].back();
+        const LifeRules& life = stepper_.scales().sources[i].life;
+        const auto all = static_cast<double>(stepper_.sources()[i]->population().count);
+        const bool hasLost = (last.count > 0 && last.count < all) || last.time < stepper_.time();
+        const bool hasCutOff = std::isfinite(life.bounds) || std::isfinite(life.lifetime);
+        if (life.recycle ? isTurbulent : hasLost && (isTurbulent || hasCutOff))
+            warnings.push_back(prefix +
+                               "particles start or end during the run, and diffusion.csv counts only those "
+                               "in flight, which biases D.");
+        if (isTurbulent && last.isDrifting())
+            warnings.push_back(
+                prefix +
+                "the cloud drifts as a whole, and diffusion.csv counts that as spread. sweep takes it out.");
+    }
+    return warnings;
 }
 
 void DiffusionLog::write() {
     for (std::size_t i = 0; i < rows_.size() && ranks_.isRoot(); ++i) {
-        std::string text = "t,dxx,dyy,dzz,dxx_error,dyy_error,dzz_error\n";
+        std::string text = "t,dxx,dyy,dzz,dxx_error,dyy_error,dzz_error,count\n";
         for (const DiffusionRow& row : rows_[i])
-            text += csvRow(
-                {row.time, row.value.x, row.value.y, row.value.z, row.error.x, row.error.y, row.error.z});
+            text += csvRow({row.time, row.value.x, row.value.y, row.value.z, row.error.x, row.error.y,
+                            row.error.z, row.count > 0 ? row.count : NAN});
         writeFile(folder_ / (i == 0 ? "diffusion.csv" : fmt::format("diffusion-{}.csv", i)), text);
     }
 }

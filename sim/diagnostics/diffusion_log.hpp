@@ -6,10 +6,24 @@
 namespace gyro {
 
 /// The mean squared displacement over 2t, in m²/s, at one time.
-struct DiffusionRow {
+struct MeanSquares {
     double time = 0;
     Vec3d value, error;
     double parallel = 0, across = 0;  ///< Along the mean field, and for one dimension across it.
+};
+
+/// Both are zero in the rows of a checkpoint of the first release.
+struct CloudMotion {
+    double count = 0;  ///< In flight.
+    Vec3d drift;       ///< The mean displacement over √(2t).
+};
+
+struct DiffusionRow : MeanSquares, CloudMotion {
+    /// Whether the cloud as a whole has moved, by more than chance and by enough to matter beside its spread.
+    bool isDrifting() const;
+    /// Takes the motion of the cloud's centre out of `parallel` and `across`. `axis` is the mean field's
+    /// direction.
+    void subtractDrift(Vec3d axis);
 };
 
 /// Measures each source's running diffusion coefficients at up to 200 evenly spaced steps, the last among
@@ -20,6 +34,7 @@ public:
 
     void record(RunStep step) override;
     void save(ArchiveWriter& checkpoint) override;
+    Words warnings() const override;
     void write() override;
 
     /// There is no row for a time at which none of the source's particles was in flight.

@@ -46,10 +46,14 @@ struct Displacements {
     Tally diffusion[3];      ///< Along x, y and z.
     Tally parallel, across;  ///< Along the mean field, and for one dimension across it.
 
+    Vec3d scaledSum;  ///< Of the displacements over the root of twice the age. Its mean, squared, is the
+                      ///< share of a common drift.
+
     /// `axis` is the mean field's direction.
     GYRO_HOST_DEVICE void add(Vec3d moved, double age, Vec3d axis) {
         const double overTwiceAge = 0.5 / age;
         for (int a = 0; a < 3; ++a) diffusion[a].add(square(moved[a]) * overTwiceAge);
+        scaledSum += moved * std::sqrt(overTwiceAge);
         const Vec3d sideways = cross(moved, axis);
         parallel.add(square(dot(moved, axis)) * overTwiceAge);
         across.add(dot(sideways, sideways) / 2 * overTwiceAge);
@@ -59,6 +63,7 @@ struct Displacements {
         for (int a = 0; a < 3; ++a) diffusion[a].merge(other.diffusion[a]);
         parallel.merge(other.parallel);
         across.merge(other.across);
+        scaledSum += other.scaledSum;
     }
 };
 

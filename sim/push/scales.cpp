@@ -87,7 +87,8 @@ SourceSurvey surveyOf(const Population& population, const Field& field, std::spa
                               local.rms,
                               ratio(population.typical * mass * kLightSpeed, bending),
                               ratio(kTwoPi * std::hypot(1, population.typical) * mass, bending),
-                              {}};
+                              {},
+                              ratio(kTwoPi * mass, bending)};
     double reach = 0;
     for (const Solid& target : targets)
         reach = std::max(reach, length(target.center - starts.center) + length(target.half));

@@ -13,6 +13,7 @@ struct SourceScales {
     double field = 0;  ///< The rms of the whole field at the source.
     double gyroRadius = INFINITY, gyroPeriod = INFINITY;
     LifeRules life;
+    double restPeriod = INFINITY;  ///< The gyro-period at γ = 1.
 };
 
 /// A scene's natural scales, and the values that follow from them where a key is absent. SI units; a length

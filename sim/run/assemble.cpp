@@ -2,6 +2,7 @@
 
 #include "sim/emission/emission.hpp"
 #include "sim/flow/flow_action.hpp"
+#include "sim/matter/model_limits.hpp"
 #include "sim/push/boundaries.hpp"
 #include "sim/push/pusher.hpp"
 #include "sim/scene/compare.hpp"
@@ -74,6 +75,13 @@ Scales scalesOfScene(const Scene& scene, const Sources& sources, const Field& fi
     std::vector<Solid> targets;
     for (const RegionSettings& region : scene.regions) targets.push_back(solidOf(region));
     Scales scales = scalesOf(scene.run, sources, field, targets);
+    std::vector<const Population*> populations;
+    for (const std::shared_ptr<const Particles>& source : sources) {
+        populations.push_back(&source->population());
+        std::ranges::copy(source->population().warnings, std::back_inserter(scales.warnings));
+    }
+    std::ranges::move(warningsOfMatter(scene.regions, populations, scene.emission.scattering),
+                      std::back_inserter(scales.warnings));
     if (flow != nullptr) flow->fitScales(scales, scene.hasParticles());
     return scales;
 }

@@ -15,6 +15,10 @@ constexpr double kMinFreePaths = 6;
 /// What one realisation gave for one source.
 struct Realisation {
     Diffusion slope;
+    Diffusion
+        last;  ///< The mean squared displacement over 2t at the end. It equals the slope in a random walk.
+    double particles = 0;
+    bool drifts = false;
     double error = 0, speed = 0, duration = 0;
     bool hasLimits = false;
 };
@@ -26,14 +30,22 @@ std::vector<Realisation> realise(Device& device, const Scene& scene, Communicato
     agree(simulation, ranks);
     const Scales& scales = simulation.scales();
     std::vector<Realisation> results;
-    for (const std::vector<DiffusionRow>& rows : runToEnd(simulation, ranks, progress)) {
+    for (std::vector<DiffusionRow>& rows : runToEnd(simulation, ranks, progress)) {
+        const bool drifts = !rows.empty() && rows.back().isDrifting();
+        for (std::size_t row = 0; drifts && row < rows.size(); ++row)
+            rows[row].subtractDrift(simulation.field().meanAxis());
         const std::size_t source = results.size();
         const Diffusion slope = scene.sourceCount() > 1
                                     ? atPlace(scene.sourceKey(source), [&] { return slopeOf(rows); })
                                     : slopeOf(rows);
         // For a random walk, the slope over the second half scatters √3 times as much as the last row.
-        results.push_back({slope, length(rows.back().error) / std::numbers::sqrt3,
-                           scales.sources[source].speed, scales.duration,
+        results.push_back({slope,
+                           {0, rows.back().parallel, rows.back().across},
+                           rows.back().count,
+                           drifts,
+                           length(rows.back().error) / std::numbers::sqrt3,
+                           scales.sources[source].speed,
+                           scales.duration,
                            scales.sources[source].life.hasLimits()});
     }
     if (Words found = warningsOf(simulation, ranks); found.size() > warnings.size())
@@ -70,10 +82,15 @@ SweepPoint pointOf(std::span<const Realisation> all, std::size_t source, std::si
     Tally mean;
     Tally parallel;
     Tally across;
+    Diffusion atEnd;
+    bool drifts = false;
     for (std::size_t i = source; i < all.size(); i += sources) {
         mean.add(all[i].slope.mean);
         parallel.add(all[i].slope.parallel);
         across.add(all[i].slope.across);
+        atEnd.parallel += all[i].last.parallel;
+        atEnd.across += all[i].last.across;
+        drifts = drifts || all[i].drifts;
     }
     const Realisation& last = all[all.size() - sources + source];
     SweepPoint point{
@@ -88,6 +105,19 @@ SweepPoint pointOf(std::span<const Realisation> all, std::size_t source, std::si
                         "Lengthen run.duration.",
                         freePaths));
     }
+    // The slope over the last value is the power of t by which the spread grows.
+    const double allowed = 0.25 + 3 * std::sqrt(6 / (last.particles * mean.count));
+    for (const auto& [direction, power] : {std::pair("along", parallel.sum / atEnd.parallel),
+                                           std::pair("across", across.sum / atEnd.across)}) {
+        if (point.warnings.empty() && std::fabs(power - 1) > allowed)
+            point.warnings.push_back(
+                fmt::format("the spread {} the field grows as t^{:.2f}, and not in proportion to t, so its D "
+                            "depends on run.duration.",
+                            direction, power));
+    }
+    if (drifts)
+        point.warnings.emplace_back(
+            "the cloud drifts as a whole, so D is that of the spread about its centre.");
     if (last.hasLimits) {
         point.warnings.emplace_back("particles start or end during the run, which biases D.");
     }
