@@ -20,9 +20,11 @@ namespace {
 void tidyStl(std::string& bytes) {
     constexpr std::size_t kHeader = 84;
     constexpr std::size_t kFacet = 50;
-    if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+
     if (bytes.find('\0') == std::string::npos) {
-        const std::string lower = lowerCase(bytes);
+        std::string lower = lowerCase(asText(bytes));
+        for (const char* block : {"solid", "facet", "loop"})
+            lower = replaceAll(lower, fmt::format("end {}", block), fmt::format("end{}", block));
         const std::size_t last = lower.rfind("endsolid");
         if (lower.find("facet") == std::string::npos)
             throw InputError("holds no triangles. Is it an STL file?");
