@@ -3,13 +3,17 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
 #include "sim/io/csv.hpp"
+#include "sim/io/number_table.hpp"
 #include "sim/run/assemble.hpp"
 
 namespace gyro {
 
 void probe(const Options& options) {
     const Scene scene = sceneOf(options);
-    const NumberTable table = readCsv(options.points, {"x", "y", "z"});
+    Words warnings;
+    const NumberTable table = readNumberTable(
+        options.points, {{"x", Unit::Metre}, {"y", Unit::Metre}, {"z", Unit::Metre}}, &warnings);
+    warn(warnings);
     std::vector<Vec3d> points(table.rows());
     for (std::size_t i = 0; i < points.size(); ++i)
         points[i] = {table.row(i)[0], table.row(i)[1], table.row(i)[2]};

@@ -9,12 +9,13 @@
 namespace gyro {
 namespace {
 
-/// Modes or starts, as its header tells.
+/// Modes, a field map or starts, as its header tells.
 void takeDroppedTable(Editor& editor, const std::string& file) {
     editor.edit([&](Scene& scene) {
         std::string start(1 << 14, ' ');
         std::ifstream(file).read(start.data(), std::ssize(start));
         const bool isModes = lowerCase(start).find("kx") != std::string::npos;
+        if (!isModes && lowerCase(start).find("bx") != std::string::npos) return startTable(scene, file);
         (isModes ? scene.field.turbulence.enabled : scene.particles.enabled) = true;
         (isModes ? scene.field.turbulence.file : scene.particles.file) = file;
         if (isModes) scene.field.turbulence.edits.clear();

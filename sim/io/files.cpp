@@ -34,9 +34,9 @@ std::string readPieces(const std::filesystem::path& path, std::size_t max, bool 
     while (file) {
         const std::string_view piece(
             block.data(), static_cast<std::size_t>(file.read(block.data(), block.size()).gcount()));
-        if (isText && piece.find('\0') != std::string_view::npos)
-            throw InputError("{}: not plain text; it may be UTF-16 or a workbook. Save it as UTF-8.",
-                             path.string());
+        if (isText)
+            atPlace(path.string(),
+                    [&] { return asText(piece); });  // So that a binary file is refused at once.
         checkSize(bytes.append(piece).size());
     }
     if (!file.eof()) throw InputError("{}: cannot be read: {}.", path.string(), lastSystemError());
@@ -49,10 +49,14 @@ std::string readFile(const std::filesystem::path& path, std::size_t max) {
     return readPieces(path, max, false);
 }
 
+std::string_view asText(std::string_view bytes) {
+    if (bytes.find('\0') != std::string_view::npos)
+        throw InputError("not plain text; it may be UTF-16 or a workbook. Save it as UTF-8.");
+    return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 std::string readTextFile(const std::filesystem::path& path, std::size_t max) {
-    std::string text = readPieces(path, max, true);
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return replaceAll(replaceAll(text, "\r\n", "\n"), "\r", "\n");
+    return replaceAll(replaceAll(asText(readPieces(path, max, true)), "\r\n", "\n"), "\r", "\n");
 }
 
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)), temporary_(partNameOf(path_)) {

@@ -22,6 +22,9 @@ inline constexpr int kMaxNesting = 256;
 /// Refuses a file of more than `max` bytes, or of more than a quarter of the free memory.
 std::string readFile(const std::filesystem::path& path, std::size_t max = SIZE_MAX);
 
+/// `bytes`, which are a text file or its start, without a byte-order mark. Refuses what is not plain text.
+std::string_view asText(std::string_view bytes);
+
 /// A UTF-8 file that a person may have saved: without its byte-order mark, and with plain line ends.
 std::string readTextFile(const std::filesystem::path& path, std::size_t max = kMaxDocumentBytes);
 

@@ -25,13 +25,21 @@ std::string_view afterKey(std::string_view header, std::string_view key) {
     return colon != std::string_view::npos ? trim(header.substr(colon + 1)) : "";
 }
 
-NpyArray parseNpyHeader(std::string_view header) {
-    NpyArray array;
-    const std::string_view descr = afterKey(header, "descr");
-    const std::string_view type = unquote(descr.substr(0, descr.find_first_of(",}")));
-    array.format = NumberFormat::named(type.substr(type.empty() ? 0 : 1), type.starts_with('>'), type);
-    array.fortranOrder = afterKey(header, "fortran_order").starts_with("True");
+std::string readHeaderText(std::istream& file) {
+    std::array<char, 8> start{};
+    file.read(start.data(), start.size());
+    if (!std::string_view(start.data(), start.size()).starts_with(kNpyMagic))
+        throw InputError("not a .npy file. Write it with numpy.save.");
+    std::uint32_t headerBytes = 0;
+    file.read(reinterpret_cast<char*>(&headerBytes), start[6] == 1 ? 2 : 4);
+    std::string header(std::min<std::uint32_t>(headerBytes, 1 << 16), ' ');
+    file.read(header.data(), std::ssize(header));
+    if (!file || header.size() != headerBytes) throw InputError("its header is cut short or damaged.");
 
+    return header;
+}
+
+void readShape(NpyArray& array, std::string_view header) {
     const std::string_view shape = afterKey(header, "shape");
     if (!shape.starts_with('(')) throw InputError("its header gives no shape.");
     for (const std::string_view side : split(shape.substr(1, shape.find(')') - 1), ',')) {
@@ -42,6 +50,49 @@ NpyArray parseNpyHeader(std::string_view header) {
         if (!possible) throw InputError("its header gives the impossible side {}.", inQuotes(trim(side)));
         array.count *= array.shape.emplace_back(static_cast<std::size_t>(size));
     }
+}
+
+/// One field of a structured array.
+struct NpyField {
+    std::string_view name;
+    std::size_t offset;
+    NumberFormat format;
+};
+
+/// `list` is such as "[('x', '<f8'), ('n', '<i4')]". Tells the bytes of a row through `rowBytes`.
+std::vector<NpyField> fieldsOf(std::string_view list, std::size_t& rowBytes) {
+    std::vector<NpyField> fields;
+    const std::vector<std::string_view> words = split(list.substr(1, list.find(']') - 1), ',');
+    for (std::size_t i = 0; i + 1 < words.size(); i += 2) {
+        const std::string_view type = unquote(words[i + 1].substr(0, words[i + 1].find(')')));
+        fields.push_back(
+            {unquote(words[i].substr(words[i].find('(') + 1)), rowBytes,
+             NumberFormat::named(type.substr(type.empty() ? 0 : 1), type.starts_with('>'), type)});
+        rowBytes += fields.back().format.bytesEach();
+    }
+    return fields;
+}
+
+std::vector<double> readPlainColumns(std::istream& file, std::size_t columns) {
+    const NpyArray array = readNpyHeader(file.seekg(0));
+    if (array.shape.size() != 2 || array.shape[1] != columns)
+        throw InputError("its shape is {}, and (n, {}) is needed.", array.shapeText(), columns);
+    std::vector<double> stored(array.count);
+    array.format.read(bytesFrom(file), stored);
+    std::vector<double> values = stored;
+    for (std::size_t i = 0; array.fortranOrder && i < values.size(); ++i)
+        values[i] = stored[i % columns * array.shape[0] + i / columns];
+    return values;
+}
+
+NpyArray parseNpyHeader(std::string_view header) {
+    NpyArray array;
+    const std::string_view descr = afterKey(header, "descr");
+    const std::string_view type = unquote(descr.substr(0, descr.find_first_of(",}")));
+    array.format = NumberFormat::named(type.substr(type.empty() ? 0 : 1), type.starts_with('>'), type);
+    array.fortranOrder = afterKey(header, "fortran_order").starts_with("True");
+
+    readShape(array, header);
     return array;
 }
 
@@ -63,16 +114,7 @@ std::string npyHeader(std::string_view descr, const std::vector<std::size_t>& sh
 }
 
 NpyArray readNpyHeader(std::istream& file) {
-    std::array<char, 8> start{};
-    file.read(start.data(), start.size());
-    if (!std::string_view(start.data(), start.size()).starts_with(kNpyMagic))
-        throw InputError("not a .npy file. Write it with numpy.save.");
-    std::uint32_t headerBytes = 0;
-    file.read(reinterpret_cast<char*>(&headerBytes), start[6] == 1 ? 2 : 4);
-    std::string header(std::min<std::uint32_t>(headerBytes, 1 << 16), ' ');
-    file.read(header.data(), std::ssize(header));
-    if (!file || header.size() != headerBytes) throw InputError("its header is cut short or damaged.");
-
+    const std::string header = readHeaderText(file);
     NpyArray array = parseNpyHeader(header);
     if (const std::uint64_t dataBytes = bytesLeftIn(file);
         dataBytes / array.format.bytesEach() < array.count) {
@@ -80,6 +122,38 @@ NpyArray readNpyHeader(std::istream& file) {
                          array.shapeText(), array.count * array.format.bytesEach(), dataBytes);
     }
     return array;
+}
+
+std::vector<double> readNpyColumns(const std::filesystem::path& path,
+                                   std::span<const std::string_view> names) {
+    std::ifstream file = openForReading(path);
+    const std::string header = readHeaderText(file);
+    if (!afterKey(header, "descr").starts_with('[')) return readPlainColumns(file, names.size());
+
+    std::size_t rowBytes = 0;
+    const std::vector<NpyField> fields = fieldsOf(afterKey(header, "descr"), rowBytes);
+    std::vector<const NpyField*> wanted;
+    for (const std::string_view name : names) {
+        const auto found =
+            std::ranges::find(fields, name, [](const NpyField& field) { return lowerCase(field.name); });
+        if (found == fields.end())
+            throw InputError("it has no field {}. It needs {}.", name, fmt::join(names, ","));
+        wanted.push_back(&*found);
+    }
+    NpyArray rows;
+    readShape(rows, header);
+    if (bytesLeftIn(file) / rowBytes < rows.count)
+        throw InputError("truncated: it ends before its last row.");
+    std::vector<double> values;
+    std::string row(rowBytes, ' ');
+    for (std::size_t i = 0; i < rows.count; ++i) {
+        file.read(row.data(), std::ssize(row));
+        for (const NpyField* field : wanted)
+            field->format.read(
+                [&](std::span<char> bytes) { return row.copy(bytes.data(), bytes.size(), field->offset); },
+                {&values.emplace_back(), 1});
+    }
+    return values;
 }
 
 std::string NpyArray::shapeText() const {

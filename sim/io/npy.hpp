@@ -29,6 +29,11 @@ struct NpyArray {
 /// says.
 NpyArray readNpyHeader(std::istream& file);
 
+/// The named fields of a structured array, or the columns of a plain one that has just as many, row after
+/// row.
+std::vector<double> readNpyColumns(const std::filesystem::path& path,
+                                   std::span<const std::string_view> names);
+
 /// Streams the numbers out of a NumPy file. Its complaints name the file.
 class NpyReader {
 public:

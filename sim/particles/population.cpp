@@ -4,12 +4,17 @@
 
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
+#include "sim/io/number_table.hpp"
 
 namespace gyro {
 namespace {
 
 void describeListed(Population& population, const std::filesystem::path& file) {
-    const NumberTable table = readCsv(file, {"x", "y", "z", "ux", "uy", "uz"});
+    const NumberTable table =
+        readNumberTable(file, {{"x", Unit::Metre}, {"y", Unit::Metre}, {"z", Unit::Metre}, "ux", "uy", "uz"},
+                        &population.warnings);
+    if (table.rows() == 0)
+        population.warnings.push_back(file.string() + " has no rows, so it starts no particle.");
     population.count = table.rows();
     Vec3d center;
     for (std::size_t i = 0; i < table.rows(); ++i) {

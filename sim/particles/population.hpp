@@ -14,6 +14,7 @@ struct Population {
     SourceSettings settings;
     Species species;
     Source source;              ///< For listed starts, its `position` is their centre.
+    Words warnings;             ///< About its file.
     std::vector<Start> listed;  ///< From a file.
 
     std::size_t index = 0;    ///< Among the scene's sources.

@@ -6,6 +6,7 @@
 #include "sim/base/text.hpp"
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
+#include "sim/io/number_table.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/results.hpp"
 
@@ -56,11 +57,11 @@ TEST_P(Commands, SimulateWritesResultsAndASceneThatRepeatsThem) {
     EXPECT_EQ(particles, runScene(device(), loadScene(scene).scene));
     EXPECT_EQ(readModes(folder.path("a/modes.csv")), modesOf(loadScene(scene).scene).used);
 
-    const NumberTable diffusion = readCsv(folder.path("a/diffusion.csv"), {"t", "dxx", "dzz_error"});
+    const NumberTable diffusion = readNumberTable(folder.path("a/diffusion.csv"), {"t", "dxx", "dzz_error"});
     double squares = 0;
     for (const ParticleRecord& particle : particles) squares += square(particle.x.x);
     EXPECT_NEAR(diffusion.row(diffusion.rows() - 1)[1] / (squares / 333 / (2 * 200e-9)), 1, 1e-12);
-    const NumberTable orbits = readCsv(folder.path("a/orbits.csv"), {"id", "x"});
+    const NumberTable orbits = readNumberTable(folder.path("a/orbits.csv"), {"id", "x"});
     EXPECT_EQ(orbits.rows(), 2 * (summary["steps"].get<std::size_t>() + 1));
     EXPECT_EQ(orbits.row(orbits.rows() - 1)[1], particles[7].x.x);
 
@@ -78,7 +79,7 @@ TEST_P(Commands, ProbePrintsTheFieldThatMovesTheParticles) {
         gyrolume({"probe", "turbulence", "--points", folder.write("points.csv", "0,0,0\n1e7,-2.5,3\n"),
                   "--backend", std::string(nameOf(GetParam()))});
     ASSERT_TRUE(outcome.out.starts_with("x,y,z,bx,by,bz\n0,0,0,")) << outcome.err;
-    const NumberTable table = readCsv(folder.write("field.csv", outcome.out), {"bx", "by", "bz"});
+    const NumberTable table = readNumberTable(folder.write("field.csv", outcome.out), {"bx", "by", "bz"});
     const Vec3d expected = referenceSum(modesOf(loadScene("turbulence").scene).used, {1e7, -2.5, 3});
     EXPECT_LT(length(Vec3d{table.row(1)[0], table.row(1)[1], table.row(1)[2]} - expected), 1e-7);
 }
@@ -128,7 +129,7 @@ TEST(CommandLine, SweepWritesARowForEachValue) {
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_TRUE(
         readFile(folder.path("sweep.csv")).starts_with("value,d,d_error,d_parallel,d_perpendicular\n"));
-    const NumberTable table = readCsv(folder.path("sweep.csv"), {"value", "d", "d_error"});
+    const NumberTable table = readNumberTable(folder.path("sweep.csv"), {"value", "d", "d_error"});
     ASSERT_EQ(table.rows(), 2U);
     EXPECT_DOUBLE_EQ(table.row(1)[0], 3e6 * kElectronVolt);
     EXPECT_GT(table.row(1)[1], table.row(0)[1]);

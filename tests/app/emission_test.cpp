@@ -4,6 +4,7 @@
 
 #include "sim/base/text.hpp"
 #include "sim/io/csv.hpp"
+#include "sim/io/number_table.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/emitting.hpp"
 #include "tests/support/process.hpp"
@@ -73,7 +74,7 @@ TEST_P(EmissionFiles, AgreeWithEachOtherAndTheirSceneRepeatsThem) {
 
     for (const auto& [file, column, total] :
          {std::tuple("a/spectrum.csv", "count", count), {"a/yields.csv", "primaries", 3000}}) {
-        const NumberTable table = readCsv(folder.path(file), {column});
+        const NumberTable table = readNumberTable(folder.path(file), {column});
         double sum = 0;
         for (std::size_t row = 0; row < table.rows(); ++row) sum += table.row(row)[0];
         EXPECT_EQ(sum, total) << file;

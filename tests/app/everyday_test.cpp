@@ -2,6 +2,7 @@
 
 #include "sim/base/platform.hpp"
 #include "sim/io/csv.hpp"
+#include "sim/io/number_table.hpp"
 #include "sim/scene/scene_writer.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/results.hpp"
@@ -105,7 +106,7 @@ TEST_P(Everyday, EveryPlotExportsItsFigures) {
         click("export " + plot);
         const std::string file = folder.path(fmt::format("{}.csv", exports++));
         enter(file);
-        NumberTable table = readCsv(file, columns);
+        NumberTable table = readNumberTable(file, columns);
         EXPECT_GT(table.rows(), 0U) << plot;
         return table;
     };

@@ -4,6 +4,7 @@
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/npy.hpp"
+#include "sim/io/number_table.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/process.hpp"
 
@@ -30,7 +31,7 @@ TEST_P(FlowFiles, HoldTheFlowInItsUnitsAndTheirSceneRepeatsThem) {
                     i % 3 == 1 ? amplitude * std::sin(kTwoPi * (static_cast<double>(x) + 0.5) / 32) : 0,
                     0.003);
     }
-    const NumberTable rows = readCsv(folder.path("a/flow.csv"), {"t", "energy"});
+    const NumberTable rows = readNumberTable(folder.path("a/flow.csv"), {"t", "energy"});
     EXPECT_NEAR(rows.row(rows.rows() - 1)[0], 1, 1e-12);
     EXPECT_NEAR(rows.row(0)[1], 0.0625, 1e-6);
     EXPECT_EQ(nlohmann::json::parse(readFile(folder.path("a/summary.json")))["flow"]["solid_cells"], 0);

@@ -3,6 +3,7 @@
 #include "sim/bench/bench_row.hpp"
 #include "sim/geometry/mesh.hpp"
 #include "sim/io/csv.hpp"
+#include "sim/io/number_table.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_writer.hpp"
 #include "tests/support/fuzz.hpp"
@@ -36,8 +37,8 @@ TEST(Fuzzing, TablesRecordingsAndMeshes) {
     for (const char* sample :
          {"x,y,z\n1,2,3\n4e-3,5,6\n", "\xEF\xBB\xBFTitle\r\n\"Z\";y;x\r\n1,5;2D3;3\r\n\r\n4;5;6,25\r\n",
           "1 2 3\n# a\n4  5 6"})
-        EXPECT_TRUE(survivesMutations("points.csv", sample,
-                                      [](const std::string& file) { readCsv(file, {"x", "y", "z"}); }));
+        EXPECT_TRUE(survivesMutations(
+            "points.csv", sample, [](const std::string& file) { readNumberTable(file, {"x", "y", "z"}); }));
     const std::vector<BenchRow> rows = rowsFromJson(asset("assets/recordings/h100.json"));
     EXPECT_TRUE(survivesMutations("bench.json", toJson(std::vector{rows.front(), rows.back()}),
                                   [](const std::string& file) { toCsv(rowsFromJson(readTextFile(file))); }));
@@ -68,8 +69,8 @@ TEST(Limits, OnSizeAndNestingAreNamed) {
     const TemporaryFolder folder;
     std::filesystem::resize_file(folder.write("huge.toml", ""), std::uintmax_t{5} << 30);
     EXPECT_TRUE(refuses([&] { loadScene(folder.path("huge.toml")); }, {"huge.toml", "64 MiB"}));
-    EXPECT_TRUE(refuses([&] { readCsv(folder.path("huge.toml"), {"x"}); }, {"huge.toml", "4 GiB"}));
-    EXPECT_TRUE(refuses([] { readCsv("/dev/zero", {"x"}); }, {"not plain text"}));
+    EXPECT_TRUE(refuses([&] { readNumberTable(folder.path("huge.toml"), {"x"}); }, {"huge.toml", "4 GiB"}));
+    EXPECT_TRUE(refuses([] { readNumberTable("/dev/zero", {"x"}); }, {"not plain text"}));
 
     const auto times = [](std::string_view text) { return replaceAll(std::string(200'000, '@'), "@", text); };
     for (const std::string& deep :

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "sim/io/csv.hpp"
+#include "sim/io/number_table.hpp"
 #include "sim/run/checkpoint.hpp"
 #include "tests/support/results.hpp"
 
@@ -120,15 +121,15 @@ TEST_P(FormatOne, ItsSceneAndItsCheckpointOpenWhole) {
     const Words run{"simulate", "--backend", std::string(nameOf(GetParam())), "--out"};
     ASSERT_TRUE(succeeds(gyrolume(run + Words{folder.path("a"), "--resume", keptFile("checkpoint.gyro")})));
     ASSERT_TRUE(succeeds(gyrolume(run + Words{folder.path("b"), keptFile("scene.toml")})));
-    const NumberTable resumed = readCsv(folder.path("a/flow.csv"), {"energy"});
-    const NumberTable fresh = readCsv(folder.path("b/flow.csv"), {"energy"});
+    const NumberTable resumed = readNumberTable(folder.path("a/flow.csv"), {"energy"});
+    const NumberTable fresh = readNumberTable(folder.path("b/flow.csv"), {"energy"});
     ASSERT_EQ(resumed.rows(), fresh.rows());
     for (std::size_t row = 0; row < fresh.rows(); ++row)
         EXPECT_NEAR(resumed.row(row)[0] / fresh.row(row)[0], 1, 1e-5);
     EXPECT_NE(readFile(folder.path("a/secondaries.npy")).find(checkpoint.archive().text("journal.records")),
               std::string::npos);
-    EXPECT_EQ(readCsv(folder.path("a/diffusion.csv"), {"t"}).rows(),
-              readCsv(folder.path("b/diffusion.csv"), {"t"}).rows());
+    EXPECT_EQ(readNumberTable(folder.path("a/diffusion.csv"), {"t"}).rows(),
+              readNumberTable(folder.path("b/diffusion.csv"), {"t"}).rows());
     EXPECT_TRUE(filesIn(folder.path("a")).contains("flow-0002.vti"));
 }
 

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "sim/io/csv.hpp"
+#include "sim/io/number_table.hpp"
 #include "sim/run/checkpoint.hpp"
 #include "tests/support/results.hpp"
 
@@ -31,7 +32,7 @@ TEST_P(SourceFiles, NameEachParticlesSource) {
     const nlohmann::json summary = nlohmann::json::parse(readFile(folder.path("run/summary.json")));
     EXPECT_EQ(summary["particles"]["count"], 2203);
     EXPECT_EQ(summary["sources"][2]["name"], "ions");
-    const NumberTable ions = readCsv(folder.path("run/diffusion-2.csv"), {"dxx"});
+    const NumberTable ions = readNumberTable(folder.path("run/diffusion-2.csv"), {"dxx"});
     EXPECT_EQ(ions.row(ions.rows() - 1)[0], summary["sources"][2]["dxx"]);
 }
 
@@ -97,7 +98,7 @@ TEST_P(SourceFiles, ReadAsIfARunThatEndedEarlyHadReachedItsDuration) {
     const nlohmann::json summary = nlohmann::json::parse(readFile(folder.path("run/summary.json")));
     EXPECT_EQ(summary["steps"], 1000);
     EXPECT_EQ(summary["time"], 1e-6);
-    const NumberTable orbit = readCsv(folder.path("run/orbits.csv"), {"t", "x"});
+    const NumberTable orbit = readNumberTable(folder.path("run/orbits.csv"), {"t", "x"});
     ASSERT_EQ(orbit.rows(), 1001U);
     EXPECT_EQ(orbit.row(500)[0], 5e-7);
     EXPECT_EQ(orbit.row(1000)[1], rowsIn(folder.path("run/particles.npy"))[1].x.x);

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/io/csv.hpp"
+#include "sim/io/number_table.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/tables.hpp"
@@ -25,7 +26,7 @@ TEST_P(TableCommands, OurOwnFlowsImageIsATableOfItsMagneticField) {
     const std::string points = folder.write("points.csv", csvRow({5.5 * kTwoPi / 32, 20.5 * kTwoPi / 32, 3}));
     const Outcome probed = gyrolume({"probe", scene, "--points", points, "--backend", backend});
     ASSERT_EQ(probed.err, "");
-    const NumberTable found = readCsv(folder.write("found.csv", probed.out), {"bx", "by"});
+    const NumberTable found = readNumberTable(folder.write("found.csv", probed.out), {"bx", "by"});
     for (std::size_t axis = 0; axis < 2; ++axis)
         EXPECT_NEAR(found.row(0)[axis] / expected[(5 * 32 + 20) * 3 + axis], 1e-3, 1e-9);
 }

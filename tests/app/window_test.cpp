@@ -1,6 +1,7 @@
 #include "sim/base/text.hpp"
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
+#include "sim/io/number_table.hpp"
 #include "tests/app/window_driver.hpp"
 
 namespace gyro {
@@ -190,7 +191,7 @@ TEST_P(RealWindow, FollowsAClickedParticleAndExportsItsOrbit) {
     }));
     click("Export orbits...");
     enter(folder.path("orbit.csv"));
-    const NumberTable orbit = readCsv(folder.path("orbit.csv"), {"id", "t"});
+    const NumberTable orbit = readNumberTable(folder.path("orbit.csv"), {"id", "t"});
     ASSERT_GT(orbit.rows(), 5U);
     EXPECT_EQ(orbit.row(0)[0], snapshot().followed[0]);
     EXPECT_NEAR((orbit.row(5)[1] - orbit.row(0)[1]) / snapshot().scales.openStep, 5, 1e-9);

@@ -1,13 +1,12 @@
 #include "sim/field/table/grid_file.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <array>
 #include <sstream>
 
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
+#include "sim/io/files.hpp"
 #include "sim/io/npy.hpp"
 
 namespace gyro {
@@ -29,28 +28,35 @@ void openNumpy(GridFile& grid) {
 }
 
 void openByContent(GridFile& grid, const TableSettings& settings) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    std::string start(512, ' ');
+    std::string start(4096, ' ');
     start.resize(bytesFrom(*grid.stream)(start));
     if (start.empty()) throw InputError("the file is empty.");
-    const bool isMarked = start.starts_with(kByteOrderMark);
     grid.stream->clear();
-    grid.stream->seekg(isMarked ? std::ssize(kByteOrderMark) : 0);
-    if (isMarked) start.erase(0, kByteOrderMark.size());
+    grid.stream->seekg(0);
 
     const std::string extension = lowerCase(std::filesystem::path(settings.file).extension().string());
     if (extension == ".npy" || start.starts_with("\x93NUMPY")) return openNumpy(grid);
     if (extension == ".raw" || extension == ".bin") return openCrpropaBinary(grid, settings);
     if (start.starts_with("PK\3\4") || start.starts_with("\x89HDF") || start.starts_with("\x1F\x8B"))
         throw InputError("it is an archive. Save the field alone, with numpy.save.");
-    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
-        throw InputError("it is UTF-16 text. Save it as UTF-8.");
-    if (extension == ".vtk" || start.starts_with("# vtk")) return openVtkLegacy(grid, settings);
-    if (extension == ".vti" || trim(start).starts_with("<?xml") || trim(start).starts_with("<VTK"))
-        return openVtkXml(grid, settings);
-    const bool isText =
-        std::ranges::all_of(start, [](char c) { return (c >= ' ' && c <= '~') || (c >= '\t' && c <= '\r'); });
-    (isText || extension == ".txt" ? openCrpropaText : openCrpropaBinary)(grid, settings);
+
+    // VTK's formats begin as text, and may go on in binary. Any other file with a zero byte is CRPropa's
+    // binary, or is misnamed.
+    const std::size_t zero = start.find('\0');
+    const bool isNamedAsText =
+        std::ranges::count(split(".txt .csv .dat .table .vtk .vti", ' '), extension) > 0;
+    const bool mayBeVtk =
+        zero >= 16 && (start.find("# vtk") < 4 || start.find("<?xml") < 16 || start.find("<VTK") < 16);
+    if (zero != std::string::npos && !mayBeVtk && !isNamedAsText) return openCrpropaBinary(grid, settings);
+    const std::string_view head = std::string_view(start).substr(0, mayBeVtk ? zero : start.size());
+    const std::string_view text = asText(head);
+    grid.stream->seekg(std::ssize(head) - std::ssize(text));
+    if (extension == ".vtk" || text.starts_with("# vtk")) return openVtkLegacy(grid, settings);
+    if (extension == ".vti" || mayBeVtk) return openVtkXml(grid, settings);
+    if (holdsRowsWithCoordinates(text, settings)) return openRowMap(grid, settings);
+    const bool isPlain =
+        std::ranges::all_of(text, [](char c) { return (c >= ' ' && c <= '~') || (c >= '\t' && c <= '\r'); });
+    (isPlain || isNamedAsText ? openCrpropaText : openCrpropaBinary)(grid, settings);
 }
 
 }  // namespace
@@ -120,26 +126,6 @@ std::string headerLine(std::istream& file) {
         line.push_back(next);
     if (file && file.unget().get() == '\r' && file.peek() == '\n') file.get();
     return line;
-}
-
-std::size_t chooseArray(const std::vector<std::string>& names, const TableSettings& settings) {
-    const std::string& wanted = settings.array;
-    if (names.empty()) throw InputError("it has no array of three components.");
-    if (wanted.empty() && names.size() == 1) return 0;
-    const Words usualNames = settings.quantity == TableQuantity::Electric
-                                 ? Words{"e", "efield", "electric", "electricfield"}
-                                 : Words{"b", "bcc", "bfield", "cellcenteredb", "magnetic", "magneticfield"};
-    const auto isMeant = [&](const std::string& name) {
-        if (!wanted.empty()) return name == wanted;
-        return std::ranges::count(usualNames, replaceAll(replaceAll(lowerCase(name), "_", ""), " ", "")) > 0;
-    };
-    if (const auto count = std::ranges::count_if(names, isMeant);
-        count == 1 || (count > 1 && !wanted.empty()))
-        return static_cast<std::size_t>(std::ranges::find_if(names, isMeant) - names.begin());
-    throw InputError("{}. Set field.table.array to one of: {}.",
-                     wanted.empty() ? "it has several arrays of vectors"
-                                    : "it has no array of vectors called " + inQuotes(wanted),
-                     fmt::join(names, ", "));
 }
 
 }  // namespace gyro

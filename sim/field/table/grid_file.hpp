@@ -17,6 +17,7 @@ struct GridHeader {
     std::optional<Vec3d> origin, spacing;
     std::optional<Outside> outside;
     std::optional<Interpolation> interpolation;
+    std::string array;  ///< Of a VTK file: the one that was taken.
     std::vector<std::string> warnings;
     double peak = 0;  ///< The largest component, once all have been read.
 };
@@ -37,8 +38,12 @@ GridFile openGrid(const TableSettings& settings);
 // The formats, for openGrid(). Each is handed the stream at its start.
 void openCrpropaBinary(GridFile& grid, const TableSettings& settings);
 void openCrpropaText(GridFile& grid, const TableSettings& settings);
+void openRowMap(GridFile& grid, const TableSettings& settings);
 void openVtkXml(GridFile& grid, const TableSettings& settings);
 void openVtkLegacy(GridFile& grid, const TableSettings& settings);
+
+/// Whether a text file that starts so is for openRowMap().
+bool holdsRowsWithCoordinates(std::string_view start, const TableSettings& settings);
 
 /// Makes the values come as text, from where the stream stands.
 void readAsText(GridFile& grid, std::int64_t line = 0);
@@ -54,12 +59,5 @@ Vec3d threeNumbers(std::string_view text, std::string_view item);
 
 /// One line of a header, without its end.
 std::string headerLine(std::istream& file);
-
-/// For a VTK image of so many `points`, whose values lie at those or in the cells between them.
-GridHeader vtkHeader(Vec3d points, Vec3d origin, Vec3d spacing, bool ofCells);
-
-/// Among a VTK file's arrays of three components: the one that the settings name, or else the only one, or
-/// else the one whose name says that it is the field that is wanted.
-std::size_t chooseArray(const std::vector<std::string>& names, const TableSettings& settings);
 
 }  // namespace gyro

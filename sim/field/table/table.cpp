@@ -83,6 +83,7 @@ void Table::takeFile(TableReport& report) {
     if (!settings.spacing && !header.spacing)
         report.warnings.emplace_back(
             "field.table.spacing is absent and the file does not give it, so samples are 1 m apart.");
+    if (settings.array.empty()) settings.array = header.array;
     settings.origin = settings.origin.value_or(header.origin.value_or(Vec3d{}));
     settings.spacing = settings.spacing.value_or(header.spacing.value_or(Vec3d{1, 1, 1}));
     settings.outside = settings.outside.value_or(header.outside.value_or(Outside::Periodic));

@@ -18,7 +18,8 @@ const Table* predecessorOf(const TableSettings& settings, const PartContext& con
         const auto* other = dynamic_cast<const TableField*>(source.get());
         if (other == nullptr || other->table() == nullptr) continue;
         const TableSettings& theirs = other->table()->report()->settings;
-        const bool hasSameData = theirs.file == settings.file && theirs.array == settings.array &&
+        const bool hasSameData = theirs.file == settings.file &&
+                                 (settings.array.empty() || theirs.array == settings.array) &&
                                  theirs.storage == settings.storage && theirs.quantity == settings.quantity;
         if (hasSameData && other->key() == context.key) return other->table();
         if (hasSameData || (found == nullptr && other->key() == context.key)) found = other->table();

@@ -6,7 +6,7 @@
 
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
-#include "sim/field/table/grid_file.hpp"
+#include "sim/field/table/vtk_arrays.hpp"
 
 namespace gyro {
 namespace {
@@ -14,6 +14,8 @@ namespace {
 class LegacyScanner {
 public:
     struct Array {
+        std::string name;
+        int components;
         std::streampos start;
         NumberFormat format;
         bool ofCells;
@@ -30,8 +32,7 @@ public:
 
     bool isBinary = false;
     Vec3d first, points, origin, spacing{1, 1, 1};
-    std::vector<std::string> names;
-    std::vector<Array> vectors;
+    std::vector<Array> arrays;
 
 private:
     void take(const std::string& line) {
@@ -79,10 +80,9 @@ private:
             {"unsigned_long", "u8"}, {"vtktypeuint64", "u8"}};
         if (!codes.contains(lowerCase(type))) return;
         const NumberFormat format = NumberFormat::named(codes.at(lowerCase(type)), true);
-        if (components == 3 && tuples == tuples_) {
-            names.push_back(replaceAll(name, "%20", " "));
-            vectors.push_back({file_.tellg(), format, ofCells_, tuples});
-        }
+        if ((components == 1 || components == 3) && tuples == tuples_)
+            arrays.push_back({replaceAll(name, "%20", " "), static_cast<int>(components), file_.tellg(),
+                              format, ofCells_, tuples});
         const double bytes = components * tuples * static_cast<double>(format.bytesEach());
         if (!isBinary) return;
         if (!(bytes >= 0 && bytes <= static_cast<double>(bytesLeftIn(file_))))
@@ -95,22 +95,33 @@ private:
     double tuples_ = 0, arraysInField_ = 0;
 };
 
-}  // namespace
-
-void openVtkLegacy(GridFile& grid, const TableSettings& settings) {
-    const LegacyScanner scanned(*grid.stream);
-    const LegacyScanner::Array array = scanned.vectors[chooseArray(scanned.names, settings)];
+void openLegacyArray(GridFile& grid, std::istream& file, const LegacyScanner& scanned,
+                     const LegacyScanner::Array& array) {
     grid.header = vtkHeader(scanned.points, scanned.origin + scaled(scanned.first, scanned.spacing),
                             scanned.spacing, array.ofCells);
     if (array.tuples != static_cast<double>(volumeOf(grid.header.nodes)))
         throw InputError("of another shape: its array has {} vectors, and its DIMENSIONS need {}.",
                          array.tuples, volumeOf(grid.header.nodes));
-    grid.stream->seekg(array.start);
-    grid.endsWithValues = false;
-    if (!scanned.isBinary) return readAsText(grid);
-    grid.read = [array, source = bytesFrom(*grid.stream)](std::span<double> values) {
-        array.format.read(source, values);
+    file.clear();
+    file.seekg(array.start);
+    if (!scanned.isBinary) return readVtkText(grid, file);
+    grid.read = [format = array.format, source = bytesFrom(file)](std::span<double> values) {
+        format.read(source, values);
     };
+}
+
+}  // namespace
+
+void openVtkLegacy(GridFile& grid, const TableSettings& settings) {
+    std::istream& file = *grid.stream;
+    const auto scanned = std::make_shared<const LegacyScanner>(file);
+    std::vector<VtkArray> arrays;
+    for (const LegacyScanner::Array& array : scanned->arrays)
+        arrays.push_back({array.name, array.components, [&file, scanned, array](GridFile& opened) {
+                              openLegacyArray(opened, file, *scanned, array);
+                          }});
+    openMeantArray(grid, arrays, settings);
+    grid.endsWithValues = false;
 }
 
 }  // namespace gyro

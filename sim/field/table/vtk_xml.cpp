@@ -7,7 +7,7 @@
 
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
-#include "sim/field/table/grid_file.hpp"
+#include "sim/field/table/vtk_arrays.hpp"
 #include "sim/io/decoders.hpp"
 
 namespace gyro {
@@ -55,9 +55,7 @@ XmlTag nextTag(std::istream& file) {
 /// The tags that matter.
 struct ImageDocument {
     XmlTag root, image, appended;
-    std::vector<std::string> names;
-    std::vector<XmlTag> vectors;
-    std::vector<bool> ofCells;
+    std::vector<std::pair<XmlTag, bool>> arrays;  ///< Each with whether it belongs to the cells.
     int pieces = 0;
     bool isWhole = false;
 
@@ -70,11 +68,8 @@ struct ImageDocument {
             if (tag.name == "/ImageData") isWhole = true;
             if (tag.name == "PointData" || tag.name == "CellData" || tag.name == "FieldData")
                 section = tag.name;
-            if (tag.name == "DataArray" && section != "FieldData" && trim(tag("NumberOfComponents")) == "3") {
-                names.push_back(tag("Name"));
-                vectors.push_back(tag);
-                ofCells.push_back(section == "CellData");
-            }
+            if (tag.name == "DataArray" && section != "FieldData")
+                arrays.emplace_back(tag, section == "CellData");
             if (tag.name != "AppendedData") continue;
             appended = tag;
             appended.content = file.ignore(1024, '_').tellg();
@@ -137,39 +132,13 @@ ByteSource payloadOf(ByteSource source, const XmlTag& root, double expectedBytes
     return compressor.empty() ? source : inflated(source, static_cast<std::uint64_t>(bytes));
 }
 
-}  // namespace
-
-GridHeader vtkHeader(Vec3d points, Vec3d origin, Vec3d spacing, bool ofCells) {
-    GridHeader header;
-    header.nodes = checkedSides(points);
-    for (int axis = 0; axis < 3; ++axis) {
-        if (header.nodes[axis] == 1 && spacing[axis] == 0) spacing[axis] = 1;
-        if (!ofCells || header.nodes[axis] == 1) continue;
-        --header.nodes[axis];
-        origin[axis] += spacing[axis] / 2;
-    }
-    header.xFastest = true;
-    header.cellCentred = ofCells;
-    header.origin = origin;
-    header.spacing = spacing;
-    return header;
-}
-
-void openVtkXml(GridFile& grid, const TableSettings& settings) {
-    std::istream& file = *grid.stream;
-    const ImageDocument document(file);
-    if (document.root.name.empty()) throw InputError("it has no VTKFile tag.");
-    if (document.root("type") != "ImageData")
-        throw InputError("it holds a VTK {}, and a table needs ImageData, as in one .vti file.",
-                         inQuotes(document.root("type")));
-    if (!document.isWhole) throw InputError("truncated: its ImageData tag is never closed.");
-    if (document.pieces != 1) throw InputError("it has {} pieces. Save it as one.", document.pieces);
-    const std::size_t chosen = chooseArray(document.names, settings);
-    const XmlTag& array = document.vectors[chosen];
-    grid.header = headerOf(document.image, document.ofCells[chosen]);
-
+void openXmlArray(GridFile& grid, std::istream& file, const ImageDocument& document, std::size_t index,
+                  double components) {
+    const auto& [array, ofCells] = document.arrays[index];
+    grid.header = headerOf(document.image, ofCells);
+    file.clear();
     file.seekg(array.content);
-    if (array("format") == "ascii") return readAsText(grid);
+    if (array("format") == "ascii") return readVtkText(grid, file);
     const bool isAppended = array("format") == "appended";
     if (isAppended) {
         const double offset = parseNumber(array("offset")).value_or(-1);
@@ -180,10 +149,35 @@ void openVtkXml(GridFile& grid, const TableSettings& settings) {
     }
     const NumberFormat format = formatOf(array("type"), document.root);
     const bool isRaw = isAppended && document.appended("encoding") == "raw";
-    const double bytes =
-        3 * static_cast<double>(volumeOf(grid.header.nodes)) * static_cast<double>(format.bytesEach());
+    const double bytes = components * static_cast<double>(volumeOf(grid.header.nodes)) *
+                         static_cast<double>(format.bytesEach());
     const ByteSource source = payloadOf(isRaw ? bytesFrom(file) : fromBase64(file), document.root, bytes);
     grid.read = [format, source](std::span<double> values) { format.read(source, values); };
+}
+
+}  // namespace
+
+void openVtkXml(GridFile& grid, const TableSettings& settings) {
+    std::istream& file = *grid.stream;
+    const auto shared = std::make_shared<const ImageDocument>(file);
+    const ImageDocument& document = *shared;
+    if (document.root.name.empty()) throw InputError("it has no VTKFile tag.");
+    if (document.root("type") != "ImageData")
+        throw InputError("it holds a VTK {}, and a table needs ImageData, as in one .vti file.",
+                         inQuotes(document.root("type")));
+    if (!document.isWhole) throw InputError("truncated: its ImageData tag is never closed.");
+    if (document.pieces != 1) throw InputError("it has {} pieces. Save it as one.", document.pieces);
+    std::vector<VtkArray> arrays;
+    for (std::size_t i = 0; i < document.arrays.size(); ++i) {
+        const XmlTag& tag = document.arrays[i].first;
+        const double components = parseNumber(tag("NumberOfComponents", "1")).value_or(0);
+        if (components != 1 && components != 3) continue;
+        arrays.push_back(
+            {tag("Name"), static_cast<int>(components), [&file, shared, i, components](GridFile& opened) {
+                 openXmlArray(opened, file, *shared, i, components);
+             }});
+    }
+    openMeantArray(grid, arrays, settings);
 }
 
 }  // namespace gyro

@@ -6,6 +6,7 @@
 #include "sim/field/turbulence/turbulence.hpp"
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
+#include "sim/io/number_table.hpp"
 
 namespace gyro {
 namespace {
@@ -51,7 +52,13 @@ ModeList modesOf(const TurbulenceSettings& settings, std::uint64_t seed, Vec3d a
 }
 
 std::vector<Mode> readModes(const std::filesystem::path& file) {
-    const NumberTable table = readCsv(file, {"kx", "ky", "kz", "bx", "by", "bz", "phase"});
+    const NumberTable table = readNumberTable(file, {{"kx", Unit::Metre, true},
+                                                     {"ky", Unit::Metre, true},
+                                                     {"kz", Unit::Metre, true},
+                                                     {"bx", Unit::Tesla},
+                                                     {"by", Unit::Tesla},
+                                                     {"bz", Unit::Tesla},
+                                                     {"phase", Unit::Radian}});
     std::vector<Mode> modes(table.rows());
     for (std::size_t i = 0; i < modes.size(); ++i) {
         const std::span<const double> row = table.row(i);

@@ -15,6 +15,8 @@ FieldScales TurbulenceField::scalesAt(const StartPoints& /*starts*/) const {
 
 Words TurbulenceField::warnings() const {
     Words warnings;
+    if (!file_.empty() && modes_->unedited == 0)
+        warnings.push_back(file_ + " has no rows, so it gives no turbulence.");
     if (modes_->strayEdits > 0) {
         warnings.push_back(fmt::format("field.turbulence.edit: {} past the last mode, with no effect.",
                                        formatCount(modes_->strayEdits, "edit")));

@@ -1,5 +1,6 @@
 #include "sim/io/csv.hpp"
 
+#include "sim/io/number_table.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {
@@ -7,7 +8,7 @@ namespace {
 
 std::vector<double> valuesIn(std::string_view text) {
     const TemporaryFolder folder;
-    const NumberTable table = readCsv(folder.write("points.csv", text), {"x", "y", "z"});
+    const NumberTable table = readNumberTable(folder.write("points.csv", text), {"x", "y", "z"});
     std::vector<double> values;
     for (std::size_t i = 0; i < table.rows(); ++i)
         values.insert(values.end(), table.row(i).begin(), table.row(i).end());
@@ -47,7 +48,8 @@ TEST(Csv, NamesTheLineAndTheCause) {
     EXPECT_TRUE(refused("1,2,3\nx,y,z\n4,5,6\n", {"points.csv:2"}));
     EXPECT_TRUE(refused("", {"empty"}));
     EXPECT_TRUE(refused(std::string_view("x\0,\0y\0", 6), {"UTF-8"}));
-    EXPECT_TRUE(refuses([] { readCsv("no-such-file.csv", {"x"}); }, {"no-such-file.csv", "No such file"}));
+    EXPECT_TRUE(
+        refuses([] { readNumberTable("no-such-file.csv", {"x"}); }, {"no-such-file.csv", "No such file"}));
 }
 
 }  // namespace gyro
