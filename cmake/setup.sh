@@ -41,6 +41,20 @@ cuda_for_driver() {
     ((BASH_REMATCH[1] < 12)) || echo "cuda-version>=12,<=${BASH_REMATCH[1]}.${BASH_REMATCH[2]}"
 }
 
+# conda's GCC cannot link from a path with a space. The environment of such a checkout lies elsewhere, behind a link.
+place_environment() {
+    [[ $environment == *[[:space:]]* ]] || return 0
+    local parent=${XDG_DATA_HOME:-$HOME/.local/share}/gyrolume
+    if [[ $parent == *[[:space:]]* ]]; then
+        parent=/var/tmp/gyrolume-$UID
+        mkdir -p "$parent"
+        [ -O "$parent" ] || { say "$parent belongs to another user. Set XDG_DATA_HOME to a path with no space."; exit 1; }
+    fi
+    environment=$parent/env-$(cksum <<< "$root" | cut -d ' ' -f 1)
+    [ -L "$root/.env" ] || rm -rf "$root/.env"
+    ln -sfn "$environment" "$root/.env"
+}
+
 # Makes or updates the environment. Its stamp holds all that it was made from, its own place included.
 prepare_environment() {
     local conda=$1 cuda=$2 stamp=$environment/made-from.yml wanted
@@ -52,14 +66,31 @@ prepare_environment() {
 
     say "making the environment in $environment with $conda${cuda:+, with the CUDA toolkit}. This happens once."
     rm -rf "$environment" "$build"
-    mkdir -p "$root/build"
-    printf '%s\n' "$wanted" > "$root/build/environment.yml"
-    if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$conda" env create --quiet --prefix "$environment" \
-        --file "$root/build/environment.yml" >&2; then
+    local packages log=$root/build/environment.log
+    mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' <<< "$wanted")
+    # "env create" would consult the default channels, whose terms a fresh Miniconda has not accepted.
+    if ! "$conda" create --yes --prefix "$environment" --override-channels --channel conda-forge "${packages[@]}" > "$log" 2>&1; then
+        tail -n 30 "$log" >&2
         say "$conda could not make the environment. GYROLUME_CONDA=none uses the system's packages instead."
         exit 1
     fi
-    mv "$root/build/environment.yml" "$stamp"
+    printf '%s\n' "$wanted" > "$stamp"
+}
+
+# Makes the environment, and tells whether its compiler works with this nvcc. Either answer is remembered.
+suits_environment() {
+    local conda=$1 nvcc=$2 verdict
+    verdict=$root/build/nvcc-$({ echo "$nvcc"; "$nvcc" --version; cat "$root/environment.yml"; } | cksum | cut -d ' ' -f 1)
+    [ ! -f "$verdict.fails" ] || return 1
+    prepare_environment "$conda" ""
+    [ ! -f "$verdict.works" ] || return 0
+    if (cd "$root/build" && "$environment/bin/cmake" "-DNVCC=$nvcc" "-DHOST=$environment/bin/g++" -P "$root/cmake/TryCuda.cmake") > "$verdict.works" 2>&1; then
+        return 0
+    fi
+    mv "$verdict.works" "$verdict.fails"
+    cat "$verdict.fails" >&2
+    say "$nvcc does not work with the environment's compiler, so it is not used."
+    return 1
 }
 
 check_versions() {
@@ -106,8 +137,13 @@ quietly() {
 set_up() {
     local conda nvcc="" cuda="" options=("-DGYRO_CUDA=${GYROLUME_CUDA:-AUTO}") extra
     conda=$(find_conda)
+    [ -z "$conda" ] && [ ! -L "$environment" ] || place_environment
     if [ "${GYROLUME_CUDA:-}" != OFF ]; then
         nvcc=$(find_nvcc)
+        if [ -n "$nvcc" ] && [ -n "$conda" ] && ! suits_environment "$conda" "$nvcc"; then
+            nvcc=""
+            [ -n "$(cuda_for_driver)" ] || [ "${GYROLUME_CUDA:-}" = ON ] || options=(-DGYRO_CUDA=OFF)
+        fi
         [ -n "$nvcc" ] || cuda=$(cuda_for_driver)
     fi
     if [ -n "$conda" ]; then
@@ -133,6 +169,7 @@ set_up() {
     say "configuring the build in $build."
     mkdir -p "$build"
     PATH=$tools$PATH quietly cmake --fresh -S "$root" -B "$build" "${options[@]}"
+    sed -n 's/^-- Building for the CPU alone/gyrolume: building for the CPU alone/p; s/^-- A GPU/gyrolume: a GPU/p' "$build/setup.log" >&2
     printf '%s\n' "$wanted" > "$stamp"
 }
 

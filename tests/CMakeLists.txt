@@ -28,7 +28,7 @@ gyro_tests(thread_tests "^sim/live/" gyro_live) # Apart, so that ThreadSanitizer
 gyro_tests(sim_tests "^sim/" gyro_bench rapidcheck ZLIB::ZLIB gyro_gmp)
 gyro_tests(render_tests "^render/" gyro_render)
 gyro_tests(app_tests "^app/" gyro_app)
-target_compile_definitions(app_tests PRIVATE GYRO_CPACK="${CMAKE_CPACK_COMMAND}")
+target_compile_definitions(app_tests PRIVATE GYRO_CMAKE="${CMAKE_COMMAND}" GYRO_CPACK="${CMAKE_CPACK_COMMAND}")
 add_dependencies(sim_tests gyrolume)
 add_dependencies(app_tests gyrolume)
 
