@@ -12,6 +12,10 @@
 namespace gyro {
 namespace {
 
+constexpr const char* kOffloadAdvice =
+    " On a laptop with two GPUs, start gyrolume with __NV_PRIME_RENDER_OFFLOAD=1 and "
+    "__GLX_VENDOR_LIBRARY_NAME=nvidia to draw on the NVIDIA one.";
+
 class CudaUpload final : public VertexUpload {
 public:
     explicit CudaUpload(bool allowInterop) : refusal_(allowInterop ? "" : "--no-interop was given") {}
@@ -24,8 +28,8 @@ public:
     std::string explanation() const override {
         if (refusal_.empty()) return "CUDA hands the particles to OpenGL inside the GPU's memory.";
         return fmt::format(
-            "The particles reach OpenGL through the host's memory, as CUDA-GL interop is not in use: {}.",
-            refusal_);
+            "The particles reach OpenGL through the host's memory, as CUDA-GL interop is not in use: {}.{}",
+            refusal_, gl::rendererName().find("NVIDIA") == std::string::npos ? kOffloadAdvice : "");
     }
 
 private:

@@ -89,17 +89,20 @@ void Renderer::splatParticles(const glm::mat4& toClip, const ViewSettings& view,
 void Renderer::splatSparks(const glm::mat4& toClip, const ViewSettings& view, double seconds) {
     const auto [radius, peakWeight] = splatsFor(sparks_, size_);
     const std::size_t first = particles_ + trailVertices_ + lineVertices_;
-    const std::size_t skipped = first % kVertexAlignment;
     sparkLayer_.begin(size_);
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, upload_->buffer(), bytesOf(first - skipped),
-                      bytesOf(skipped + sparks_));
     const gl::Program& splat = programs_.get("spark.comp");
     splat.set("toClip", toClip)
         .set("size", size_)
         .set("radius", std::min(radius, glows_ ? 3.0F : 1.6F))
         .set("peakWeight", peakWeight);
-    splat.set("first", static_cast<int>(skipped)).set("count", static_cast<int>(sparks_));
-    glDispatchCompute(static_cast<GLuint>((sparks_ + kSplatGroup - 1) / kSplatGroup), 1, 1);
+    for (std::size_t done = 0; done < sparks_; done += kVerticesPerDispatch / 2) {
+        const std::size_t batch = std::min(kVerticesPerDispatch / 2, sparks_ - done);
+        const std::size_t skipped = (first + done) % kVertexAlignment;
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, upload_->buffer(), bytesOf(first + done - skipped),
+                          bytesOf(skipped + batch));
+        splat.set("first", static_cast<int>(skipped)).set("count", static_cast<int>(batch));
+        glDispatchCompute(static_cast<GLuint>((batch + kSplatGroup - 1) / kSplatGroup), 1, 1);
+    }
     sparkLayer_.expose(exposure_, peakWeight, (glows_ ? 1.6F : 0.25F) * brightnessOf(view), seconds);
 }
 
