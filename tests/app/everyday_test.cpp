@@ -101,7 +101,7 @@ TEST_P(Everyday, CopiesACommandLineThatRunsTheSameScene) {
 TEST_P(Everyday, EveryPlotExportsItsFigures) {
     const TemporaryFolder folder;
     int exports = 0;
-    const auto exported = [&](const std::string& plot, std::initializer_list<std::string_view> columns) {
+    const auto exported = [&](const std::string& plot, const std::vector<ColumnName>& columns) {
         EXPECT_TRUE(until([&] { return shows("export " + plot); })) << plot;
         click("export " + plot);
         const std::string file = folder.path(fmt::format("{}.csv", exports++));

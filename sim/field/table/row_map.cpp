@@ -2,6 +2,7 @@
 // grid, in any order.
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <sstream>
 

@@ -8,7 +8,7 @@ TEST(DiffusionSlope, IgnoresAnOffsetAndTheRunsFirstHalf) {
     for (int step = 1; step <= 20; ++step) {
         const double t = step;
         const auto row = [&](double d) { return (2 * d * t - 5) / (2 * t); };
-        rows.push_back({t, {}, {}, t < 10 ? 99 : row(7), row(1)});
+        rows.push_back({{t, {}, {}, t < 10 ? 99 : row(7), row(1)}, {}});
     }
     EXPECT_NEAR(slopeOf(rows).parallel, 7, 1e-12);
     EXPECT_NEAR(slopeOf(rows).across, 1, 1e-12);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/base/constants.hpp"
 #include "sim/base/error.hpp"
 #include "sim/base/stopwatch.hpp"
 #include "sim/field/turbulence/cuda/cuda_mode_sum.hpp"
