@@ -23,7 +23,7 @@ DiffusionRow rowOf(double time, const Displacements& sums) {
 bool DiffusionRow::isDrifting() const {
     for (int axis = 0; axis < 3; ++axis) {
         const double share = square(drift[axis]) / value[axis];
-        if (count >= 10 && share > 0.02 && share * count > 16 * (1 - share)) return true;
+        if (count >= 10 && share > 0.05 && share * count > 16 * (1 - share)) return true;
     }
     return false;
 }

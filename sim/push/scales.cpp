@@ -194,8 +194,8 @@ void checkDigits(Scales& scales, const SourceSurvey& source, std::span<const Sol
         "scene nearer to the origin.",
         population.key, formatQuantity(distance, Unit::Metre), formatQuantity(grain, Unit::Metre),
         formatQuantity(finest, Unit::Metre));
-    if (grain > 0.1 * source.scales.speed * scales.openStep && source.scales.speed > 0)
-        throw InputError("{}", problem);
+    const double orbit = std::min(source.scales.gyroRadius, source.field.correlationLength);
+    if (grain > 0.01 * orbit && source.scales.speed > 0) throw InputError("{}", problem);
     scales.warnings.push_back(problem);
 }
 

@@ -81,7 +81,7 @@ TEST_P(Ranks, OneThatFailsEndsTheJobWithItsMessage) {
     const Outcome midRun = ChildProcess(onRanks(1) + run + withSmallDisk + run).wait();
     EXPECT_GT(midRun.status, 0);
     EXPECT_TRUE(mentions(midRun.err, {"rank 1: ", "secondaries.npy: writing failed"}));
-    EXPECT_TRUE(filesIn(folder.path("out")).empty());
+    for (const std::string& name : filesIn(folder.path("out"))) EXPECT_EQ(name, ".gyrolume-unfinished");
 
     const Outcome unlike =
         ChildProcess(onRanks(1) + run + Words{":", "-n", "1"} + program() + run + Words{"--set", "seed=2"})

@@ -48,7 +48,8 @@ TEST_P(Commands, SimulateWritesResultsAndASceneThatRepeatsThem) {
     const Outcome outcome =
         gyrolume({"simulate", scene, "--out", folder.path("a"), "--backend", backend, "--orbits", "7,2"});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_EQ(outcome.err, "");
+    EXPECT_TRUE(mentions(outcome.err, {"the cloud drifts"}));
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1);
 
     const auto summary = nlohmann::json::parse(readFile(folder.path("a/summary.json")));
     EXPECT_EQ(summary["backend"], backend);
@@ -113,10 +114,11 @@ TEST(CommandLine, ResultsOfImportedFilesRepeatWithoutThem) {
 
 TEST(CommandLine, EarlierResultsAreOverwrittenOnlyWithForce) {
     const TemporaryFolder folder;
-    folder.write("particles.npy", "precious");
+    ASSERT_EQ(gyrolume({"simulate", "gyration", "--set", "particles.count=3", "--out", folder.path()}).status,
+              0);
     EXPECT_TRUE(
-        isRefusal(gyrolume({"simulate", "gyration", "--out", folder.path()}), {"particles.npy", "--force"}));
-    EXPECT_EQ(readFile(folder.path("particles.npy")), "precious");
+        isRefusal(gyrolume({"simulate", "gyration", "--out", folder.path()}), {"summary.json", "--force"}));
+    EXPECT_EQ(readParticles(folder.path("particles.npy")).size(), 3U);
     EXPECT_EQ(gyrolume({"simulate", "gyration", "--out", folder.path(), "--force"}).status, 0);
     EXPECT_EQ(readParticles(folder.path("particles.npy")).size(), 12U);
 }
@@ -182,8 +184,8 @@ TEST(CommandLine, BadInputGetsOneMessageAndLeavesNothingBehind) {
 
 TEST(CommandLine, ALongStepIsAWarningAndNoFailure) {
     const TemporaryFolder folder;
-    const Outcome outcome =
-        gyrolume({"simulate", "gyration", "--set", "run.steps=3", "--out", folder.path()});
+    const Outcome outcome = gyrolume(
+        {"simulate", "gyration", "--set", "run.steps=3", "--set", "run.tolerance=", "--out", folder.path()});
     EXPECT_EQ(outcome.status, 0);
     EXPECT_TRUE(mentions(outcome.err, {"warning", "too long"}));
 }

@@ -135,7 +135,7 @@ TEST_P(Desktop, AnOldOpenGlGetsAMessageAndSimulateStillWorks) {
     open("gyration");
     if (!gl::isSoftware()) GTEST_SKIP() << "Only Mesa can pretend to be older.";
     const TemporaryFolder folder;
-    const Words old{"env", "MESA_GL_VERSION_OVERRIDE=3.3", programPath()};
+    const Words old{"env", "MESA_GL_VERSION_OVERRIDE=3.3", "GYROLUME_SOFTWARE_GL=1", programPath()};
     for (const Words& words :
          {Words{"gyration"}, Words{"render", "gyration", "--out", folder.path("a.png")}}) {
         const Outcome outcome = ChildProcess(old + words).wait();

@@ -85,7 +85,7 @@ TEST_P(EmissionFiles, AgreeWithEachOtherAndTheirSceneRepeatsThem) {
 
     const Outcome again = gyrolume({"simulate", folder.path("a/scene.toml"), "--out", folder.path("a"),
                                     "--force", "--backend", backend, "--set", "emission.records=false"});
-    ASSERT_EQ(again.err, "");
+    ASSERT_EQ(again.status, 0) << again.err;
     EXPECT_EQ(nlohmann::json::parse(readFile(folder.path("a/summary.json")))["emission"],
               summary["emission"]);
     EXPECT_FALSE(std::filesystem::exists(folder.path("a/secondaries.npy"))) << "It was the earlier run's.";

@@ -43,7 +43,7 @@ TEST_P(FlowFiles, HoldTheFlowInItsUnitsAndTheirSceneRepeatsThem) {
     ASSERT_EQ(gyrolume({"simulate", folder.path("a/scene.toml"), "--out", folder.path("a"), "--force",
                         "--backend", backend, "--set", "flow.frames=1"})
                   .err,
-              "");
+              "gyrolume: the earlier scene.toml is kept as scene.toml.bak.\n");
     EXPECT_TRUE(readFile(folder.path("a/velocity.npy")) == first);
     EXPECT_FALSE(std::filesystem::exists(folder.path("a/flow-0001.vti")));
 

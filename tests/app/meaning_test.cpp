@@ -30,10 +30,10 @@ TEST(DiffusionRows, OfSurvivorsSaySoAndCountThem) {
     EXPECT_LT(rows.row(rows.rows() - 1)[0], 200);
 }
 
-// Slab waves along B leave the E×B drift as it is, and it is the same walk in the frame that drifts.
+// The run is short, as the part of E along the turbulent field slowly heats the particles.
 TEST(Sweeps, DoNotTakeADriftForDiffusion) {
     const Words scene{
-        "run.integrator=boris",        "run.duration=30 us",         "run.steps_per_orbit=24",
+        "run.integrator=boris",        "run.duration=10 us",         "run.steps_per_orbit=24",
         "particles.count=200",         "particles.energy=1 keV",     "particles.source=ball",
         "particles.radius=100",        "field.uniform=[0,0,1 mT]",   "field.turbulence.modes=32",
         "field.turbulence.rms=0.5 mT", "field.turbulence.longest=5", "field.turbulence.shortest=0.05"};
@@ -41,7 +41,7 @@ TEST(Sweeps, DoNotTakeADriftForDiffusion) {
     const SweepPoint still = measureDiffusion(*cpu, sceneWith(scene), 2).front();
     const SweepPoint drifting =
         measureDiffusion(*cpu, sceneWith(scene + Words{"field.electric=[-400,0,0]"}), 2).front();
-    EXPECT_NEAR(drifting.diffusion.across / still.diffusion.across, 1, 0.4);  // With the drift it is 15.
+    EXPECT_NEAR(drifting.diffusion.across / still.diffusion.across, 1, 0.4);  // With the drift it is 7.
     EXPECT_TRUE(mentions(drifting.warnings.back(), {"drifts as a whole"}));
 }
 

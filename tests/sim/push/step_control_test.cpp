@@ -27,12 +27,12 @@ Ending endingOf(Device& device, const Words& settings) {
     return {particlesOf(simulation), warnings, simulation.stepsTaken()};
 }
 
-/// A slab of 1 T along z, from x = 1 m to 1.01 m, and electrons of u = 20 that set out for it from several
+/// A slab of 0.1 T along z, from x = 1 m to 1.01 m, and electrons of u = 20 that set out for it from several
 /// distances.
 Words slabScene(const TemporaryFolder& folder) {
     return {
         "field.table.file=" +
-            folder.write("slab.npy", npyOf({2, 2, 2}, [](Vec3d) { return Vec3d{0, 0, 1}; })),
+            folder.write("slab.npy", npyOf({2, 2, 2}, [](Vec3d) { return Vec3d{0, 0, 0.1}; })),
         "field.table.origin=[1,-1,-1]",
         "field.table.spacing=[0.01,2,2]",
         "field.table.outside=zero",
@@ -41,7 +41,7 @@ Words slabScene(const TemporaryFolder& folder) {
             folder.write("starts.csv", "0,0,0,20,0,0\n0.013,0,0,20,0,0\n0.4271,0,0,20,0,0\n1,0,0,20,0,0\n")};
 }
 
-constexpr double kKickOfSlab = kElementaryCharge * 0.01 / (kElectronMass * kLightSpeed);
+constexpr double kKickOfSlab = kElementaryCharge * 0.1 * 0.01 / (kElectronMass * kLightSpeed);
 
 TEST_P(StepControlTest, ASlabGivesItsExactKickWhereverTheStepsFall) {
     const TemporaryFolder folder;
@@ -116,11 +116,11 @@ TEST_P(StepControlTest, TheEnergyHoldsInATableOfE) {
         endingOf(device(), {"field.part.0.type=table", "field.part.0.quantity=e", "field.part.0.file=" + file,
                             "field.part.0.spacing=1", "field.part.0.outside=zero", "field.uniform=[0,0,1 mT]",
                             "particles.count=5", "particles.energy=10 keV", "particles.position=[4,0,0]",
-                            "run.duration=10 us", "run.steps_per_orbit=20", "run.tolerance=1e-3"});
-    // Without the correction, RK4 loses 7% here.
+                            "run.duration=10 us"});
+    // Without the correction, RK4 loses 2 eV here.
     for (const ParticleRecord& particle : ending.particles)
         EXPECT_NEAR(kineticOf(particle.u) * kElectronRestEv + kSlope * square(particle.x.x - 4) / 2, 10e3,
-                    20);
+                    0.5);
 }
 
 TEST_P(StepControlTest, ForceFreeMotionStaysStraight) {

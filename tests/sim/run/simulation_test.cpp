@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "sim/run/run.hpp"
 #include "sim/scene/presets.hpp"
 #include "tests/support/support.hpp"
@@ -112,7 +114,7 @@ TEST_P(Running, TheAutomaticStepKeepsEnergyAndACoarseOneIsReported) {
     Simulation coarse(
         device(), sceneWith({"run.steps_per_orbit=32", "particles.count=64", "field.turbulence.modes=256"}));
     runToEnd(coarse);
-    EXPECT_TRUE(mentions(warningsOf(coarse).at(0), {"energy has drifted", "boris"}));
+    EXPECT_TRUE(mentions(warningsOf(coarse).at(0), {"energy has drifted", "run.tolerance"}));
 }
 
 TEST_P(Running, TheStepSuitsTheStrongestFieldThatParticlesReach) {
@@ -133,10 +135,12 @@ TEST_P(Running, DriftIsSeenInEndedParticlesAndApartFromElectricWork) {
         Simulation simulation(device(), sceneWith({"particles.count=9", "field.uniform=[0,0,1 mT]",
                                                    "field.electric=[20 kV/m,0,5 kV/m]", steps, more}));
         runToEnd(simulation);
-        return std::pair(momentsOf(simulation).drift.mean(), warningsOf(simulation).size());
+        return std::pair(momentsOf(simulation).drift.mean(),
+                         fmt::format("{}", fmt::join(warningsOf(simulation), " ")));
     };
     EXPECT_NEAR(driftOf("run.steps_per_orbit=128", "seed=1").first, 0, 1e-6);
-    EXPECT_EQ(driftOf("run.steps_per_orbit=8", "particles.lifetime=1.5 us").second, 1U);
+    EXPECT_TRUE(mentions(driftOf("run.steps_per_orbit=8", "particles.lifetime=1.5 us").second,
+                         {"energy has drifted"}));
 }
 
 TEST_P(Running, RecyclingFromRestNeedsALimit) {
@@ -145,7 +149,7 @@ TEST_P(Running, RecyclingFromRestNeedsALimit) {
                 {"at rest", "particles.bounds"}));
 }
 
-TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
+TEST_P(Running, EveryPresetKeepsItsEnergyAndWarnsOnlyOfMattersModels) {
     for (const Preset& preset : presets()) {
         Scene scene = loadScene(preset.name).scene;
         scene.particles.count = std::min<std::int64_t>(scene.particles.count, 64);
@@ -154,7 +158,8 @@ TEST_P(Running, EveryPresetRunsWithoutAWarningAndKeepsItsEnergy) {
         coarsen(scene.flow, 40'000);
         if (scene.field.table.gigabytes) scene.field.table.gigabytes = 0.2;
         Simulation simulation(device(), scene);
-        EXPECT_TRUE(simulation.scales().warnings.empty()) << preset.name;
+        for (const std::string& warning : simulation.scales().warnings)
+            EXPECT_TRUE(warning.starts_with("in this matter")) << preset.name << ": " << warning;
         EXPECT_FALSE(runToEnd(simulation).front().empty()) << preset.name;
         EXPECT_NEAR(momentsOf(simulation).drift.mean(), 0, 2e-3) << preset.name;
     }

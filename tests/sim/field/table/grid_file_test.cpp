@@ -241,7 +241,7 @@ TEST_P(GridFiles, AreRefusedWithTheCause) {
     EXPECT_TRUE(refuses(load("a.txt", crpropaText() + "1 2 3\n"), {"another shape"}));
     EXPECT_TRUE(refuses(load("a.txt", replaceAll(crpropaText(), "1.25", "1,25")), {"line 3", "1,25"}));
     EXPECT_TRUE(refuses(load("a.txt", replaceAll(crpropaText(), "Grid3f", "Grid1f")), {"needs three"}));
-    EXPECT_TRUE(refuses(load("a.vti", zlibImage(), {"array=E"}), {"\"E\"", "curl_B, B"}));
+    EXPECT_TRUE(refuses(load("a.vti", zlibImage(), {"array=E"}), {"\"E\"", "B, curl_B"}));
     EXPECT_TRUE(refuses(load("a.vti", replaceAll(zlibImage(), "ZLib", "LZ4")), {"LZ4", "zlib"}));
     EXPECT_TRUE(refuses(load("a.vti", replaceAll(zlibImage(), "-1 2", "-1 3")), {"another shape"}));
     EXPECT_TRUE(
