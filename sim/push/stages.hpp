@@ -78,10 +78,13 @@ struct LastStage {
             input.scratch.powerSum != nullptr
                 ? input.scratch.powerSum[input.slot] * (input.h / 6)
                 : dot(input.force.electric, end.x - input.particles.x[input.i]) * (1 / kLightSpeed);
-        if (work == 0) return std::sqrt(dot(u, u) / reached2);
+
+        const double wanted2 = work == 0 ? dot(u, u) : dot(u, u) + work * (2 * lorentzFactor(u) + work);
+        const double excess = (wanted2 - reached2) / reached2;
+        if (std::fabs(excess) < 1e-6)
+            return 1 + excess * (0.5 - excess / 8);  // As exact as a root, and quicker.
         // Near a turning point the energy says little about u, and there is none to lose.
-        const double ratio2 = (dot(u, u) + work * (2 * lorentzFactor(u) + work)) / reached2;
-        return std::fabs(ratio2 - 1) < 0.1 ? std::sqrt(ratio2) : 1;
+        return work == 0 || std::fabs(excess) < 0.1 ? std::sqrt(1 + excess) : 1;
     }
 };
 
