@@ -20,7 +20,11 @@ DiffusionRow rowOf(double time, const Displacements& sums) {
 
 }  // namespace
 
-bool DiffusionRow::isDrifting() const {
+bool DiffusionRow::isDriftingIn(const Field& field) const {
+    // A drift needs an E or a steady gradient. Turbulence alone also moves a small cloud, but that is a part
+    // of its diffusion.
+    if (field.uniformElectric() == Vec3d{} && !field.traits().electric && field.shapes({}).empty())
+        return false;
     for (int axis = 0; axis < 3; ++axis) {
         const double share = square(drift[axis]) / value[axis];
         if (count >= 10 && share > 0.05 && share * count > 16 * (1 - share)) return true;
@@ -101,7 +105,7 @@ Words DiffusionLog::warnings() const {
             warnings.push_back(prefix +
                                "particles start or end during the run, and diffusion.csv counts only those "
                                "in flight, which biases D.");
-        if (isTurbulent && last.isDrifting())
+        if (isTurbulent && last.isDriftingIn(stepper_.field()))
             warnings.push_back(
                 prefix +
                 "the cloud drifts as a whole, and diffusion.csv counts that as spread. sweep takes it out.");

@@ -19,8 +19,9 @@ struct CloudMotion {
 };
 
 struct DiffusionRow : MeanSquares, CloudMotion {
-    /// Whether the cloud as a whole has moved, by more than chance and by enough to matter beside its spread.
-    bool isDrifting() const;
+    /// Whether `field` has moved the cloud as a whole, by more than chance and by enough to matter beside its
+    /// spread.
+    bool isDriftingIn(const Field& field) const;
     /// Takes the motion of the cloud's centre out of `parallel` and `across`. `axis` is the mean field's
     /// direction.
     void subtractDrift(Vec3d axis);

@@ -31,7 +31,7 @@ std::vector<Realisation> realise(Device& device, const Scene& scene, Communicato
     const Scales& scales = simulation.scales();
     std::vector<Realisation> results;
     for (std::vector<DiffusionRow>& rows : runToEnd(simulation, ranks, progress)) {
-        const bool drifts = !rows.empty() && rows.back().isDrifting();
+        const bool drifts = !rows.empty() && rows.back().isDriftingIn(simulation.field());
         for (std::size_t row = 0; drifts && row < rows.size(); ++row)
             rows[row].subtractDrift(simulation.field().meanAxis());
         const std::size_t source = results.size();

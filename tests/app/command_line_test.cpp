@@ -48,8 +48,7 @@ TEST_P(Commands, SimulateWritesResultsAndASceneThatRepeatsThem) {
     const Outcome outcome =
         gyrolume({"simulate", scene, "--out", folder.path("a"), "--backend", backend, "--orbits", "7,2"});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_TRUE(mentions(outcome.err, {"the cloud drifts"}));
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1);
+    EXPECT_EQ(outcome.err, "");
 
     const auto summary = nlohmann::json::parse(readFile(folder.path("a/summary.json")));
     EXPECT_EQ(summary["backend"], backend);
