@@ -119,7 +119,10 @@ double factorOf(const ColumnName& column, const std::string& unit) {
     if (column.unit == Unit::None || column.isInverse != isPerUnit)
         throw InputError("column {} cannot be in {}.", column.name, inQuotes(unit));
     const double size = atPlace(fmt::format("the unit of column {}", column.name), [&] {
-        return parseQuantity("1 " + unit.substr(isPerUnit ? slash + 1 : 0), column.unit);
+        const std::string symbol = unit.substr(isPerUnit ? slash + 1 : 0);
+        // Opera writes its headers in capitals.
+        const bool isLengthInCapitals = symbol == "M" || symbol == "CM" || symbol == "MM";
+        return parseQuantity("1 " + (isLengthInCapitals ? lowerCase(symbol) : symbol), column.unit);
     });
     return isPerUnit ? 1 / size : size;
 }
@@ -226,33 +229,39 @@ Layout findLayout(const std::vector<Line>& lines, Names names) {
     return bareLayout(lines, names);
 }
 
-/// Tells decimal commas from commas that group thousands, by the whole file.
-class CommaCheck {
+/// Tells a decimal mark from one that groups thousands, by the whole file.
+class MarkCheck {
 public:
     void see(std::string_view cell, std::size_t line) {
-        const std::size_t comma = cell.find(',');
-        if (comma == std::string_view::npos) {
-            sawPoint_ = sawPoint_ || cell.find('.') != std::string_view::npos;
-            return;
-        }
-        const bool couldGroup = cell.size() - comma == 4 && comma <= 4 &&
+        const std::size_t place = cell.find_first_of(",.");
+        if (place == std::string_view::npos) return;
+        const bool couldGroup = cell.size() - place == 4 && place <= 4 &&
                                 std::fabs(numberIn(cell).value_or(0)) >= 1 &&
                                 cell.find_first_of("eEdD") == std::string_view::npos;
-        sawDecimalComma_ = sawDecimalComma_ || !couldGroup;
-        if (couldGroup && doubtful_.text.empty()) doubtful_ = {cell, line};
+        Mark& mark = cell[place] == ',' ? comma_ : point_;
+        mark.isDecimal = mark.isDecimal || !couldGroup;
+        if (couldGroup && mark.doubtful.text.empty()) mark.doubtful = {cell, line};
     }
 
     void conclude(const std::string& file) const {
-        if (doubtful_.text.empty() || (sawDecimalComma_ && !sawPoint_)) return;
-        throw InputError(
-            "{}:{}: the comma in {} could mark decimals or thousands. Save the numbers with a decimal "
-            "point and no grouping.",
-            file, doubtful_.number, inQuotes(doubtful_.text));
+        const auto refuse = [&](const char* name, const Line& doubtful) {
+            if (doubtful.text.empty()) return;
+            throw InputError(
+                "{}:{}: the {} in {} could mark decimals or thousands. Save the numbers with a decimal "
+                "point and no grouping.",
+                file, doubtful.number, name, inQuotes(doubtful.text));
+        };
+        if (!comma_.isDecimal || point_.isDecimal) refuse("comma", comma_.doubtful);
+        if (comma_.isDecimal) refuse("point", point_.doubtful);
     }
 
 private:
-    Line doubtful_{};
-    bool sawDecimalComma_ = false, sawPoint_ = false;
+    struct Mark {
+        Line doubtful{};
+        bool isDecimal = false;
+    };
+
+    Mark comma_, point_;
 };
 
 }  // namespace
@@ -289,7 +298,7 @@ NumberTable parseNumberTable(std::string_view text, const std::string& file,
     }
 
     NumberTable table(names.size());
-    CommaCheck commas;
+    MarkCheck marks;
     for (const Line& line : lines | std::views::drop(layout.firstRow)) {
         if (isComment(line)) continue;
         const Cells cells = cellsOf(line.text, layout.separator);
@@ -306,11 +315,11 @@ NumberTable parseNumberTable(std::string_view text, const std::string& file,
                                  names[column].name,
                                  std::isfinite(value) ? "too large" : "not a finite number");
             }
-            commas.see(cell, line.number);
+            marks.see(cell, line.number);
             table.append(value * layout.factors[column]);
         }
     }
-    commas.conclude(file);
+    marks.conclude(file);
     return table;
 }
 

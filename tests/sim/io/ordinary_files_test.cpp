@@ -24,6 +24,15 @@ TEST(Headers, GiveTheirUnits) {
     EXPECT_TRUE(refuses([] { pointsIn("x (s),y,z\n1,2,3\n"); }, {"column x"}));
 }
 
+TEST(Headers, MayGiveLengthsInCapitals) {
+    EXPECT_EQ(pointsIn("X [MM],Y [CM],Z [M]\n1000,200,3\n"), (std::vector<double>{1, 2, 3}));
+}
+
+TEST(Numbers, WithPointsThatMayGroupThousandsAreRefused) {
+    EXPECT_TRUE(refuses([] { pointsIn("x;y;z\n0,5;1.000;2\n"); }, {"points:2", "the point in", "thousands"}));
+    EXPECT_EQ(pointsIn("x;y;z\n0.5;1.000;2\n"), (std::vector<double>{0.5, 1, 2}));
+}
+
 TEST(Headers, InACommentAreNeverSkipped) {
     for (const char* text : {"# r phi z\n1 2 3\n", "# x_mm y_mm z_mm\n1 2 3\n", "% a b c\n1 2 3\n"})
         EXPECT_TRUE(refuses([&] { pointsIn(text); }, {"the header in line 1", "x,y,z"})) << text;
