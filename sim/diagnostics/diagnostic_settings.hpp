@@ -32,6 +32,7 @@ public:
     template <typename Settings>
     std::vector<Settings> items(const std::string& path) const {
         std::vector<Settings> all;
+        all.reserve(size(path));
         for (std::size_t i = 0; i < size(path); ++i)
             all.push_back(std::any_cast<Settings>(lists_.at(path)[i].value));
         return all;

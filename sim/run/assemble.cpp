@@ -29,6 +29,7 @@ void requireMemory(const Device& device, std::span<const Population> populations
 /// A source whose count has not changed keeps its store.
 Sources sourcesOf(const Scene& scene, const Stepper& running, std::size_t extraBytesEach) {
     std::vector<std::pair<std::string, SourceSettings>> settings;
+    settings.reserve(scene.sourceCount());
     for (std::size_t i = 0; i < scene.sourceCount(); ++i)
         settings.emplace_back(scene.sourceKey(i), scene.source(i));
     std::vector<Population> populations =
@@ -73,6 +74,7 @@ Field withFlow(const Field& field, const FlowAction* flow) {
 
 Scales scalesOfScene(const Scene& scene, const Sources& sources, const Field& field, const FlowAction* flow) {
     std::vector<Solid> targets;
+    targets.reserve(scene.regions.size());
     for (const RegionSettings& region : scene.regions) targets.push_back(solidOf(region));
     Scales scales = scalesOf(scene.run, sources, field, targets);
     std::vector<const Population*> populations;

@@ -25,6 +25,7 @@ std::vector<std::vector<DiffusionRow>> runToEnd(Stepper& stepper, Communicator& 
     DiffusionLog diffusion({stepper, ranks, {}, none, {}});
     runSteps(stepper, ranks, std::array<Diagnostic*, 1>{&diffusion}, afterStep);
     std::vector<std::vector<DiffusionRow>> rows;
+    rows.reserve(stepper.sources().size());
     for (std::size_t i = 0; i < stepper.sources().size(); ++i) rows.push_back(diffusion.rows(i));
     return rows;
 }

@@ -28,6 +28,7 @@ RunHistory::RunHistory(Simulation& simulation, Communicator& ranks, const std::f
 
 std::vector<Diagnostic*> RunHistory::diagnostics() const {
     std::vector<Diagnostic*> all;
+    all.reserve(diagnostics_.size());
     for (const std::unique_ptr<Diagnostic>& diagnostic : diagnostics_) all.push_back(diagnostic.get());
     return all;
 }

@@ -142,6 +142,7 @@ std::vector<SweepPoint> measureDiffusion(Device& device, const Scene& scene, int
         warnings.emplace_back("there is only one field, so d_error leaves out the scatter between fields.");
 
     std::vector<SweepPoint> points;
+    points.reserve(scene.sourceCount());
     for (std::size_t i = 0; i < scene.sourceCount(); ++i)
         points.push_back(pointOf(all, i, scene.sourceCount()));
     points.front().warnings.insert(points.front().warnings.begin(), warnings.begin(), warnings.end());

@@ -11,9 +11,10 @@ Parameter bindParameter(const SceneTable& table, std::size_t index, const Key& k
         const TableRef item(scene, table, index);
         return {item.section().find(name, item.settings()), item};
     };
-    Parameter parameter{key, table.path.empty() ? key.name : table.pathOf(index) + "." + key.name,
-                        {},  {},
-                        {},  key.defaultValue};
+    const KeyInfo& info = key;
+    Parameter parameter{info, table.path.empty() ? key.name : table.pathOf(index) + "." + key.name,
+                        {},   {},
+                        {},   key.defaultValue};
     parameter.get = [lookUp, &key](const Scene& scene) {
         const auto [found, item] = lookUp(scene);
         return found != nullptr && item ? found->get(item->settings()) : key.defaultValue;

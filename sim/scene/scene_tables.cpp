@@ -63,7 +63,7 @@ SceneTable mountList(std::string path, std::string noun, std::size_t maxItems, c
 constexpr std::size_t kMaxListed = 1000, kMaxModeEdits = 10'000'000;
 
 // clang-format off
-#define GYRO_IN_SCENE(member) [](auto& scene) -> auto& { return scene.member; }
+#define GYRO_IN_SCENE(member) ([](auto& scene) -> auto& { return scene.member; })
 
 /// A list whose items have types, each with keys of its own.
 SceneTable mountFieldParts() {
@@ -167,9 +167,10 @@ TableRef::TableRef(const Scene& scene, const SceneTable& table, std::size_t inde
 }
 
 std::vector<TableRef> itemsOf(const Scene& scene, const SceneTable& table) {
+    const std::size_t count = table.isList() ? table.size(scene) : 1;
     std::vector<TableRef> items;
-    for (std::size_t i = 0; i < (table.isList() ? table.size(scene) : 1); ++i)
-        items.emplace_back(scene, table, i);
+    items.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) items.emplace_back(scene, table, i);
     return items;
 }
 

@@ -65,7 +65,7 @@ TEST(Matter, OutsideItsModelsRangesIsWarnedOf) {
 TEST(MsaFiles, KeepToTheirVersionsPointsAndLoseNoCount) {
     const TemporaryFolder folder;
     warningsOfRun(folder, "gyration",
-                  {"region.0.rate=3", "region.0.size=[99,99,99]", "region.0.lines=[\"1 keV\",\"900 keV\"]"});
+                  {"region.0.rate=3", "region.0.size=[99,99,99]", R"(region.0.lines=["1 keV","900 keV"])"});
     const std::string text = readTextFile(folder.path("run/spectrum.msa"));
     int points = 0;
     double sum = 0;

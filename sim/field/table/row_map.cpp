@@ -77,6 +77,7 @@ std::string withPlainHeader(std::string text) {
 /// Finds the even steps along one axis. The coordinates may have been rounded for printing.
 void fitAxis(GridHeader& header, const NumberTable& rows, int axis) {
     std::vector<double> places;
+    places.reserve(rows.rows());
     for (std::size_t row = 0; row < rows.rows(); ++row)
         places.push_back(rows.row(row)[static_cast<std::size_t>(axis)]);
     std::ranges::sort(places);
@@ -85,8 +86,12 @@ void fitAxis(GridHeader& header, const NumberTable& rows, int axis) {
     for (std::size_t i = 1; i < places.size(); ++i)
         steps += places[i] - places[i - 1] > extent * 1e-6 ? 1 : 0;
     header.nodes[axis] = checkedSides({steps + 1, 1, 1}).x;
-    (*header.origin)[axis] = places.front();
-    (*header.spacing)[axis] = steps > 0 ? extent / steps : 1;
+    Vec3d origin = header.origin.value_or(Vec3d{});
+    Vec3d spacing = header.spacing.value_or(Vec3d{});
+    origin[axis] = places.front();
+    spacing[axis] = steps > 0 ? extent / steps : 1;
+    header.origin = origin;
+    header.spacing = spacing;
 }
 
 }  // namespace
@@ -124,9 +129,10 @@ void openRowMap(GridFile& grid, const TableSettings& settings) {
     if (rows.rows() == 0) throw InputError("it has no rows after its header.");
 
     GridHeader& header = grid.header;
-    header.origin = header.spacing = Vec3d{};
     header.outside = Outside::Zero;
     for (int axis = 0; axis < 3; ++axis) fitAxis(header, rows, axis);
+    const Vec3d origin = header.origin.value_or(Vec3d{});
+    const Vec3d nodesPerMetre = reciprocal(header.spacing.value_or(Vec3d{}));
     const Vec3d sides = vecCast<double>(header.nodes);
     if (sides.x * sides.y * sides.z != static_cast<double>(rows.rows())) {
         throw InputError(
@@ -138,8 +144,7 @@ void openRowMap(GridFile& grid, const TableSettings& settings) {
     const auto values = std::make_shared<std::vector<double>>(3 * rows.rows(), NAN);
     for (std::size_t i = 0; i < rows.rows(); ++i) {
         const std::span<const double> row = rows.row(i);
-        const Vec3d place =
-            scaled(Vec3d{row[0], row[1], row[2]} - *header.origin, reciprocal(*header.spacing));
+        const Vec3d place = scaled(Vec3d{row[0], row[1], row[2]} - origin, nodesPerMetre);
         const Vec3d node{std::round(place.x), std::round(place.y), std::round(place.z)};
         const auto first = 3 * static_cast<std::size_t>((node.x * sides.y + node.y) * sides.z + node.z);
         if (length(place - node) > 0.02 || !std::isnan(values->at(first)))

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
@@ -44,7 +45,7 @@ void openComponents(GridFile& grid, std::vector<VtkArray> components) {
                  done = std::size_t{0}](std::span<double> values) mutable {
         while (!values.empty()) {
             if (done > 0 && done % each == 0) components.at(done / each).open(*part);
-            if (static_cast<std::size_t>(volumeOf(part->header.nodes)) != each)
+            if (std::cmp_not_equal(volumeOf(part->header.nodes), each))
                 throw InputError("its components lie on different grids.");
             const std::size_t count = std::min(values.size(), each - done % each);
             part->read(values.first(count));

@@ -20,6 +20,7 @@ Vec3d dipoleAt(Vec3d offset, Vec3d equatorial, double a) {
 /// A grid of 5³ samples from -2 to 2, as a NumPy file.
 std::string gridOf(const std::function<Vec3d(Vec3d)>& field) {
     std::vector<Vec3d> values;
+    values.reserve(125);
     for (int i = 0; i < 125; ++i)
         values.push_back(field(vecCast<double>(Int3{i / 25 - 2, i / 5 % 5 - 2, i % 5 - 2})));
     return npyHeader("'<f8'", {5, 5, 5, 3}).append(bytesOf(values));
