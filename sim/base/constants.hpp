@@ -20,6 +20,9 @@ inline constexpr double kAtomicMass = 1.66053906660e-27;
 inline constexpr double kElectronVolt = kElementaryCharge;
 inline constexpr double kFineStructure = 7.2973525693e-3;
 inline constexpr double kPlanck = 6.62607015e-34;
+inline constexpr double kVacuumPermeability = 1.25663706212e-6;
+/// 1/(4πε₀), in V m/C.
+inline constexpr double kCoulombConstant = kVacuumPermeability * kLightSpeed * kLightSpeed / (4 * kPi);
 /// A photon's energy in eV times its wavelength in metres.
 inline constexpr double kElectronVoltMetres = kPlanck * kLightSpeed / kElectronVolt;
 /// mc² in eV.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "sim/base/constants.hpp"
@@ -19,7 +20,7 @@ struct Dimension {
 
 const Dimension& dimensionOf(Unit unit) {
     // In the order of the enum.
-    static constexpr std::array<Dimension, 11> kDimensions{{
+    static constexpr std::array<Dimension, 15> kDimensions{{
         {"", "a plain number", "12", ""},
         {"m", "a length", "10 cm", "pm nm um mm cm m km au pc kpc Mpc"},
         {"s", "a time", "1 us", "fs ps ns us ms s h d yr kyr Myr Gyr"},
@@ -31,6 +32,10 @@ const Dimension& dimensionOf(Unit unit) {
         {"rad", "an angle", "5 deg", "deg"},
         {"kg/m3", "a density", "2.7 g/cm3", "kg/m3 g/cm3"},
         {"m/s", "a speed", "10 km/s", "um/s mm/s m/s km/s"},
+        {"A", "a current", "2 A", "pA nA uA mA A kA MA"},
+        {"V", "a voltage", "1 kV", "uV mV V kV MV GV TV PV EV"},
+        {"Hz", "a frequency", "1 MHz", "mHz Hz kHz MHz GHz THz"},
+        {"SI units", "a number with any unit", "2 mT/m", ""},
     }};
     return kDimensions.at(static_cast<std::size_t>(unit));
 }
@@ -83,6 +88,9 @@ const std::vector<Symbol>& symbols() {
             {"C", Unit::Coulomb, 1, 0},
             {"rad", Unit::Radian, 1, 0},
             {"m/s", Unit::Speed, 1, 0},
+            {"A", Unit::Ampere, 1, 0},
+            {"V", Unit::Volt, 1, 0},
+            {"Hz", Unit::Hertz, 1, 0},
         };
         const std::vector<std::pair<std::string, int>> prefixes{
             {"", 0},  {"a", -18}, {"f", -15}, {"p", -12}, {"n", -9}, {"u", -6}, {"m", -3}, {"c", -2},
@@ -116,6 +124,27 @@ double timesPowerOfTen(std::string_view number, int decade) {
         .value_or(NAN);
 }
 
+/// The size of a product of units, such as "kV/cm^2", "T m" or "/s". It is empty if a factor is unknown.
+std::optional<double> sizeOfProduct(std::string_view product) {
+    double size = 1;
+    double sign = 1;
+    for (std::size_t at = 0; at < product.size();) {
+        const std::size_t end = std::min(product.find_first_of("/* ", at), product.size());
+        if (const std::string_view factor = product.substr(at, end - at); !factor.empty()) {
+            const std::size_t mark = std::min(factor.find_first_of("^-123456789"), factor.size());
+            const Symbol* symbol = findSymbol(factor.substr(0, mark));
+            const std::optional<double> power =
+                mark < factor.size() ? parseNumber(replaceAll(factor.substr(mark), "^", "")) : 1;
+            if (symbol == nullptr || !power) return std::nullopt;
+            size *=
+                std::pow(symbol->factor * std::pow(10.0, symbol->decade), std::exchange(sign, 1) * *power);
+        }
+        if (product.substr(end, 1) == "/") sign = -1;
+        at = end + 1;
+    }
+    return size;
+}
+
 [[noreturn]] void refuseUnit(std::string_view text, std::string_view symbol, Unit unit) {
     const Dimension& wanted = dimensionOf(unit);
     if (symbol.starts_with(',')) {
@@ -147,6 +176,7 @@ double parseQuantity(std::string_view text, Unit unit) {
     for (const char* micro : {"\u00b5", "\u03bc"}) plain = replaceAll(plain, micro, "u");
     for (const char* space : {"\u00a0", "\u202f"}) plain = replaceAll(plain, space, " ");
     for (const char* cubed : {"m^3", "m\u00b3"}) plain = replaceAll(plain, cubed, "m3");
+    plain = replaceAll(plain, "\u00b2", "2");
     std::erase(plain, '_');
 
     const std::string_view number = std::string_view(plain).substr(0, numberLength(plain));
@@ -158,19 +188,23 @@ double parseQuantity(std::string_view text, Unit unit) {
     double value = timesPowerOfTen(number, 0);
     if (!suffix.empty()) {
         const Symbol* symbol = findSymbol(suffix);
-        if (symbol == nullptr || symbol->unit != unit) refuseUnit(text, suffix, unit);
-        value = timesPowerOfTen(number, symbol->decade) * symbol->factor;
+        if (symbol != nullptr && (symbol->unit == unit || unit == Unit::Any)) {
+            value = timesPowerOfTen(number, symbol->decade) * symbol->factor;
+        } else if (const std::optional<double> size = sizeOfProduct(suffix); size && unit == Unit::Any) {
+            value *= *size;
+        } else {
+            refuseUnit(text, suffix, unit);
+        }
     }
     if (!std::isfinite(value)) throw InputError("{} is not a finite number.", inQuotes(text));
     return value;
 }
 
 DisplayUnit displayUnitFor(double value, Unit unit) {
-    if (unit == Unit::None) return {};
-    if (value == 0 &&
-        (unit == Unit::Metre || unit == Unit::Second || unit == Unit::Tesla || unit == Unit::VoltPerMetre)) {
-        return {std::string(symbolOf(unit)), 1};
-    }
+    if (unit == Unit::None || unit == Unit::Any) return {};
+    constexpr std::array kPlainAtZero{Unit::Metre,        Unit::Second, Unit::Tesla,
+                                      Unit::VoltPerMetre, Unit::Ampere, Unit::Volt};
+    if (value == 0 && std::ranges::count(kPlainAtZero, unit) > 0) return {std::string(symbolOf(unit)), 1};
     DisplayUnit best;
     for (const std::string_view name : split(dimensionOf(unit).shown, ' ')) {
         const Symbol& symbol = *findSymbol(name);

@@ -18,7 +18,11 @@ enum class Unit : std::uint8_t {
     Coulomb,
     Radian,
     Density,
-    Speed
+    Speed,
+    Ampere,
+    Volt,
+    Hertz,
+    Any,  ///< Of any kind, or a product such as T/m^2. It is shown as a plain number.
 };
 
 /// "m", "T", ...

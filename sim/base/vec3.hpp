@@ -74,7 +74,7 @@ GYRO_HOST_DEVICE Vec3d perpendicular(Vec3d axis, double angle) {
     return first * std::cos(angle) + cross(axis, first) * std::sin(angle);
 }
 
-inline bool isFinite(Vec3d a) {
+GYRO_HOST_DEVICE bool isFinite(Vec3d a) {
     return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z);
 }
 
