@@ -1,5 +1,7 @@
 #include "sim/scene/parameter.hpp"
 
+#include <algorithm>
+
 namespace gyro {
 namespace {
 
@@ -28,6 +30,35 @@ Parameter bindParameter(const SceneTable& table, std::size_t index, const Key& k
         const Key* found = lookUp(scene).first;
         if (found == nullptr) throw InputError("this scene has no {}.", name);
         found->set(table.bind(scene, index).settings, value);
+    };
+    return parameter;
+}
+
+/// One of the constants in `all`, as a key of its own.
+Parameter bindConstant(const Parameter& all, const std::string& name) {
+    const auto constantsIn = [all](const Scene& scene) {
+        const Value value = all.get(scene);
+        return isAbsent(value) ? Words() : std::get<Words>(value);
+    };
+    Parameter parameter = all;
+    parameter.key += "." + name;
+    parameter.name += "." + name;
+    parameter.label = name;
+    parameter.kind = Kind::Real;
+    parameter.unit = Unit::Any;
+    parameter.get = [constantsIn, name](const Scene& scene) {
+        for (const std::string& word : constantsIn(scene)) {
+            if (const auto [own, quantity] = splitConstant(word); own == name)
+                return Value(parseQuantity(quantity, Unit::Any));
+        }
+        return Value();
+    };
+    parameter.set = [all, constantsIn, name](Scene& scene, const Value& value) {
+        Words words = constantsIn(scene);
+        std::erase_if(words, [&](const std::string& word) { return splitConstant(word).first == name; });
+        if (!isAbsent(value)) words.push_back(fmt::format("{} = {}", name, std::get<double>(value)));
+        std::ranges::sort(words);
+        all.set(scene, words);
     };
     return parameter;
 }
@@ -74,6 +105,11 @@ Parameter parameterFor(std::string_view key, const Scene& scene) {
         const Key* found = section->find(address.name, settings);
         if (found != nullptr && table.isList() == address.index.has_value())
             return bindParameter(table, index, *found);
+        const std::size_t dot = address.name.find('.');
+        const Key* all =
+            dot != std::string::npos ? section->find(address.name.substr(0, dot), settings) : nullptr;
+        if (all != nullptr && all->kind == Kind::Constants && address.index)
+            return bindConstant(bindParameter(table, index, *all), address.name.substr(dot + 1));
     }
     refuseKey(key, address, sections);
 }

@@ -20,16 +20,23 @@ namespace fs = std::filesystem;
 
 constexpr const char* kPresetSource = "the preset ";
 
-/// A TOML value as it would be typed after --set, so that one parser serves both.
-std::string textOf(const toml::node& node, bool nested = false) {
+/// A TOML value as it would be typed after --set, so that one parser serves both. Only at the `depth` zero
+/// may it be a table or a list of lists.
+std::string textOf(const toml::node& node, int depth = 1) {
     if (const auto* text = node.as_string()) return fmt::format("\"{}\"", text->get());
     if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
     if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
     if (const auto* flag = node.as_boolean()) return fmt::format("{}", flag->get());
-    if (const auto* array = node.as_array(); array != nullptr && !nested) {
+    if (const auto* array = node.as_array(); array != nullptr && depth < 2) {
         std::vector<std::string> items;
-        for (const toml::node& item : *array) items.push_back(textOf(item, true));
+        for (const toml::node& item : *array) items.push_back(textOf(item, depth + 1));
         return fmt::format("[{}]", fmt::join(items, ", "));
+    }
+    if (const auto* table = node.as_table(); table != nullptr && depth == 0) {
+        std::vector<std::string> items;
+        for (const auto& [name, item] : *table)
+            items.push_back(fmt::format("\"{}\" = {}", name.str(), textOf(item, 2)));
+        return fmt::format("{{{}}}", fmt::join(items, ", "));
     }
     throw InputError("needs a number, a text or a list, and has a table, a nested list or a date.");
 }
@@ -109,8 +116,13 @@ private:
     void read(const std::string& key, const toml::node& node) {
         const SceneTable* table = key.empty() ? nullptr : findTable(key);
         if (table != nullptr && table->isList()) return readList(*table, node);
-        if (table == nullptr || !node.is_table())
-            return assign(key, [&] { return textOf(node); }, placeOf(node), folder_);
+        if (table == nullptr || !node.is_table()) {
+            const auto text = [&] {
+                const Kind kind = key == "format" ? Kind::Integer : parameterFor(key, scene_).kind;
+                return textOf(node, kind == Kind::Points || kind == Kind::Constants ? 0 : 1);
+            };
+            return assign(key, text, placeOf(node), folder_);
+        }
         switchOn(*table);
         read(*node.as_table(), key + ".");
     }

@@ -25,14 +25,31 @@ std::string tomlQuantity(double value, Unit unit) {
     return parseNumber(text) ? text : tomlString(text);
 }
 
+std::string tomlVector(const KeyInfo& key, Vec3d vector) {
+    Words components(static_cast<std::size_t>(key.components));
+    for (int axis = 0; std::string& component : components)
+        component = tomlQuantity(vector[axis++], key.unit);
+    return fmt::format("[{}]", fmt::join(components, ", "));
+}
+
 std::string tomlValue(const KeyInfo& key, const Value& value, const std::filesystem::path& folder) {
     switch (key.kind) {
         case Kind::Integer: return fmt::format("{}", std::get<std::int64_t>(value));
         case Kind::Real: return tomlQuantity(std::get<double>(value), key.unit);
-        case Kind::Vector: {
-            const auto vector = std::get<Vec3d>(value);
-            return fmt::format("[{}, {}, {}]", tomlQuantity(vector.x, key.unit),
-                               tomlQuantity(vector.y, key.unit), tomlQuantity(vector.z, key.unit));
+        case Kind::Vector: return tomlVector(key, std::get<Vec3d>(value));
+        case Kind::Points: {
+            Words points;
+            for (const Vec3d point : std::get<std::vector<Vec3d>>(value))
+                points.push_back(tomlVector(key, point));
+            return fmt::format("[{}]", fmt::join(points, ", "));
+        }
+        case Kind::Constants: {
+            Words items = std::get<Words>(value);
+            for (std::string& item : items) {
+                const auto [name, quantity] = splitConstant(item);
+                item = fmt::format("{} = {}", name, tomlString(quantity));
+            }
+            return fmt::format("{{ {} }}", fmt::join(items, ", "));
         }
         case Kind::List: {
             Words items = std::get<Words>(value);
@@ -55,7 +72,9 @@ std::string settingValue(const KeyInfo& key, const Value& value) {
     if (const auto* text = std::get_if<std::string>(&value))
         return unquote(*text) == *text ? *text : '"' + *text + '"';
     const std::string toml = tomlValue(key, value, {});
-    return key.kind == Kind::List ? toml : replaceAll(replaceAll(toml, "\"", ""), " ", "");
+    return key.kind == Kind::List || key.kind == Kind::Constants
+               ? toml
+               : replaceAll(replaceAll(toml, "\"", ""), " ", "");
 }
 
 /// The item of `scene` from which settings lead to `wanted`. Where the scene has no item of that type there,

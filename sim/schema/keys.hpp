@@ -51,6 +51,7 @@ void describe(KeyInfo& key, const T& /*member*/) {
     if constexpr (std::is_same_v<T, std::int64_t>) key.kind = Kind::Integer;
     if constexpr (std::is_same_v<T, Words>) key.kind = Kind::List;
     if constexpr (std::is_same_v<T, Vec3d>) key.kind = Kind::Vector;
+    if constexpr (std::is_same_v<T, std::vector<Vec3d>>) key.kind = Kind::Points;
     if constexpr (std::is_same_v<T, std::string>) {
         key.kind = Kind::Text;
         key.optional = true;
@@ -72,6 +73,7 @@ public:
     explicit KeyBuilder(Key& key) : key_(key) {}
 
     KeyBuilder& help(std::string text) { return with(key_.help, std::move(text)); }
+    KeyBuilder& absentIs(std::string label) { return with(key_.absentLabel, std::move(label)); }
     KeyBuilder& in(Unit unit) { return with(key_.unit, unit); }
     KeyBuilder& within(double min, double max) { return with(key_.min, min).with(key_.max, max); }
     KeyBuilder& role(Role role) { return with(key_.role, role); }
@@ -80,6 +82,8 @@ public:
     KeyBuilder& readFirst() { return with(key_.readFirst, true); }
     KeyBuilder& oneForAll() { return with(key_.oneForAll, true); }
     KeyBuilder& whole() { return oneForAll().with(key_.whole, true); }
+    KeyBuilder& pair() { return with(key_.components, 2); }
+    KeyBuilder& constants() { return with(key_.kind, Kind::Constants); }
     KeyBuilder& direction() { return with(key_.isDirection, true); }
     KeyBuilder& logSlider() { return with(key_.logarithmic, true); }
     KeyBuilder& logSlider(double low, double high) {

@@ -11,9 +11,21 @@
 namespace gyro {
 
 /// A key's value. `monostate` means that the key is absent, and a choice is held as its index.
-using Value = std::variant<std::monostate, bool, std::int64_t, double, Vec3d, std::string, Words>;
+using Value =
+    std::variant<std::monostate, bool, std::int64_t, double, Vec3d, std::string, Words, std::vector<Vec3d>>;
 
-enum class Kind : std::uint8_t { Flag, Integer, Real, Vector, Choice, Path, Text, List };
+enum class Kind : std::uint8_t {
+    Flag,
+    Integer,
+    Real,
+    Vector,
+    Choice,
+    Path,
+    Text,
+    List,
+    Points,
+    Constants,  ///< Named quantities, held as words such as "a = 1 cm" in the order of their names.
+};
 
 /// What a key decides. A run can be resumed with other method and view keys, but not with other physics.
 enum class Role : std::uint8_t {
@@ -34,11 +46,13 @@ enum class Effect : std::uint8_t {
 /// Describes one key. The file reader, --set, the widget, its tooltip and the reference page all use it.
 struct KeyInfo {
     std::string name, label, help;
+    std::string absentLabel;  ///< What its widget shows while it is absent, if that is not "auto".
     Kind kind = Kind::Real;
     Unit unit = Unit::None;
     Role role = Role::Physics;
     Effect effect = Effect::Live;
     double min = -1e40, max = 1e40;  ///< For a vector, the limits of each component.
+    int components = 3;              ///< Of a vector. Any that it lacks is zero.
     bool optional = false;
     bool required = false;   ///< An item of a list must give it.
     bool readFirst = false;  ///< It decides what other keys of its table mean.
@@ -65,6 +79,9 @@ inline bool isAbsent(const Value& value) {
 /// Reads a value as typed after --set or into a widget, and checks it against the key's limits.
 Value parseValue(const KeyInfo& key, std::string_view text);
 void checkLimits(const KeyInfo& key, const Value& value);
+
+/// Takes one word of a key of the kind Constants apart, into its name and its quantity as text.
+std::pair<std::string, std::string> splitConstant(std::string_view word);
 
 /// For people: "1 MeV", "14,336", "0 T, 0 T, 1 mT".
 std::string formatValue(const KeyInfo& key, const Value& value, int digits = 3);
