@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace gyro {
 
@@ -53,6 +54,19 @@ public:
 
     /// Long work asks `interrupt` between slices, and is abandoned when it answers true.
     void setInterrupt(std::function<bool()> interrupt) { interrupt_ = std::move(interrupt); }
+    /// While one of these lives, no work is abandoned.
+    class Uninterrupted {
+    public:
+        explicit Uninterrupted(Device& device)
+            : device_(device), held_(std::exchange(device.interrupt_, {})) {}
+        Uninterrupted(const Uninterrupted&) = delete;
+        Uninterrupted& operator=(const Uninterrupted&) = delete;
+        ~Uninterrupted() { device_.interrupt_ = std::move(held_); }
+
+    private:
+        Device& device_;
+        std::function<bool()> held_;
+    };
     bool isInterrupted() const { return interrupt_ && interrupt_(); }
     void throwIfInterrupted() const {
         if (isInterrupted()) throw Interrupted();

@@ -45,7 +45,8 @@ enum class Purpose : std::uint8_t {
     Sample = 3,
     Substep = 4,
     Secondary = 5,
-    Tracer = 6
+    Tracer = 6,
+    GyroPhase = 7
 };
 
 /// Random numbers that depend on the seed, the purpose and the item, and on no thread or launch.

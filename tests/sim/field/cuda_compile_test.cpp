@@ -4,7 +4,8 @@
 
 #include "sim/base/platform.hpp"
 #include "sim/base/text.hpp"
-#include "sim/field/turbulence/cuda/compile_job.hpp"
+#include "sim/compute/cuda_compile_job.hpp"
+#include "sim/field/formula/formula_kernel.hpp"
 #include "sim/field/turbulence/cuda/literal_source.hpp"
 #include "sim/field/turbulence/cuda/machine_code.hpp"
 #include "sim/field/turbulence/turbulence.hpp"
@@ -80,6 +81,16 @@ TEST(MachineCode, LiteralsAreInTheInstructions) {
     EXPECT_EQ(counts["cosine"], 3);
     EXPECT_EQ(counts["shared"] + counts["readonly"] + counts["texture"] + counts["constant"], 0);
     EXPECT_EQ(counts["global"], 6);  // The point, and the field so far.
+}
+
+TEST(FormulaSource, CompilesWithEveryOperation) {
+    if (!hasNvrtc()) GTEST_SKIP() << "No NVRTC.";
+    Program program{{Op::X}};
+    for (int code = static_cast<int>(Op::Negate); code <= static_cast<int>(Op::Unequal); ++code) {
+        if (operandsOf(static_cast<Op>(code)) == 2) program.push_back({code % 2 == 0 ? Op::T : Op::Number});
+        program.push_back({static_cast<Op>(code), 3});
+    }
+    EXPECT_TRUE(mentions(CompileJob({formulaSource(program)}, 75).images().front(), {kFormulaKernelName}));
 }
 
 TEST(Literals, CompileInPiecesAndComeFromTheCacheTheSecondTime) {

@@ -1,81 +1,18 @@
 #include "sim/field/turbulence/cuda/literal_mode_sum.hpp"
 
-#include <cuda.h>
-
 #include <algorithm>
 #include <array>
 
 #include "sim/base/error.hpp"
-#include "sim/base/platform.hpp"
 #include "sim/base/text.hpp"
-#include "sim/field/turbulence/cuda/compile_job.hpp"
+#include "sim/compute/cuda_compile_job.hpp"
+#include "sim/compute/cuda_module.hpp"
 #include "sim/field/turbulence/cuda/cuda_mode_sum.hpp"
 #include "sim/field/turbulence/cuda/literal_source.hpp"
 #include "sim/field/turbulence/cuda/machine_code.hpp"
 
 namespace gyro {
 namespace {
-
-/// The driver's calls for code made at run time. Linking them would stop the program from starting without
-/// one.
-struct Driver {
-    decltype(cuModuleLoadData)* load = nullptr;
-    decltype(cuModuleUnload)* unload = nullptr;
-    decltype(cuModuleGetFunction)* function = nullptr;
-    decltype(cuFuncGetAttribute)* attribute = nullptr;
-    decltype(cuOccupancyMaxActiveBlocksPerMultiprocessor)* residentBlocks = nullptr;
-    decltype(cuLaunchKernel)* launch = nullptr;
-
-    Driver() {
-        using platform::bindSymbol;
-        void* library = platform::openLibrary({"libcuda.so.1"});
-        if (!(bindSymbol(load, library, "cuModuleLoadData") &&
-              bindSymbol(unload, library, "cuModuleUnload") &&
-              bindSymbol(function, library, "cuModuleGetFunction") &&
-              bindSymbol(attribute, library, "cuFuncGetAttribute") &&
-              bindSymbol(residentBlocks, library, "cuOccupancyMaxActiveBlocksPerMultiprocessor") &&
-              bindSymbol(launch, library, "cuLaunchKernel"))) {
-            throw Error("the NVIDIA driver's library, libcuda.so.1, cannot be loaded.");
-        }
-    }
-};
-
-const Driver& driver() {
-    static const Driver api;
-    return api;
-}
-
-void check(CUresult status) {
-    checkCuda(static_cast<cudaError_t>(status),
-              "running the compiled field");  // The two APIs share their codes.
-}
-
-/// One compiled piece of the field, loaded on the GPU.
-class Piece {
-public:
-    explicit Piece(const std::string& image) {
-        CUmodule loaded = nullptr;
-        check(driver().load(&loaded, image.data()));
-        module_.reset(loaded);
-        check(driver().function(&kernel_, loaded, kLiteralKernelName));
-    }
-
-    CUfunction kernel() const { return kernel_; }
-
-    int attribute(CUfunction_attribute which) const {
-        int value = 0;
-        check(driver().attribute(&value, which, kernel_));
-        return value;
-    }
-
-private:
-    struct Unload {
-        void operator()(CUmodule module) const { driver().unload(module); }
-    };
-
-    std::unique_ptr<CUmod_st, Unload> module_;
-    CUfunction kernel_ = nullptr;
-};
 
 class LiteralModeSum final : public ModeSum {
 public:
@@ -106,11 +43,10 @@ public:
             int addsToField = 0;
             std::array<void*, 5> arguments{static_cast<void*>(&from), static_cast<void*>(&to), &size, &scale_,
                                            &addsToField};
-            for (const Piece& piece : pieces_) {
+            for (const CudaModule& piece : pieces_) {
                 pacer.admit(size, kWavesPerPiece);
-                check(driver().launch(piece.kernel(), shape_.blocksFor(size), 1, 1,
-                                      static_cast<unsigned>(shape_.threads()), 1, 1, 0, device_.stream(),
-                                      arguments.data(), nullptr));
+                piece.launch(device_, shape_.blocksFor(size), static_cast<unsigned>(shape_.threads()),
+                             arguments.data());
                 addsToField = 1;
             }
         }
@@ -138,10 +74,12 @@ private:
     }
 
     void takeOver(const std::vector<std::string>& images) {
-        std::vector<Piece> pieces(images.begin(), images.end());
+        std::vector<CudaModule> pieces;
+        pieces.reserve(images.size());
+        for (const std::string& image : images) pieces.emplace_back(image, kLiteralKernelName);
         KernelReport report;
         LaunchShape::Kernel kernel{.maxThreads = device_.properties().maxThreadsPerBlock, .cost = cost_};
-        for (const Piece& piece : pieces) {
+        for (const CudaModule& piece : pieces) {
             kernel.registers = std::max(kernel.registers, piece.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS));
             kernel.maxThreads =
                 std::min(kernel.maxThreads, piece.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
@@ -153,14 +91,12 @@ private:
             report.codeBytes += elfSection(image, fmt::format(".text.{}", kLiteralKernelName)).size();
         shape_ = LaunchShape(device_, settings_, kernel);
 
-        int residentBlocks = 0;
-        check(driver().residentBlocks(&residentBlocks, pieces.front().kernel(), shape_.threads(), 0));
         report.placement = Placement::Literal;
         report.integerPhases = report_.integerPhases;
         report.pointsPerThread = 1;
         report.threads = shape_.threads();
         report.registers = kernel.registers;
-        report.occupancy = shape_.occupancy(device_, residentBlocks);
+        report.occupancy = shape_.occupancy(device_, pieces.front().residentBlocks(shape_.threads()));
         report.launches = static_cast<int>(pieces.size());
         report_ = report;
         pieces_ = std::move(pieces);
@@ -172,7 +108,7 @@ private:
     CudaModeSum standIn_;
     std::optional<CompileJob> job_;
     KernelReport report_;
-    std::vector<Piece> pieces_;
+    std::vector<CudaModule> pieces_;
     LaunchShape shape_;
 };
 

@@ -1,4 +1,4 @@
-#include "sim/field/turbulence/cuda/compile_job.hpp"
+#include "sim/compute/cuda_compile_job.hpp"
 
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>
@@ -70,7 +70,7 @@ std::string compile(const std::string& source, int architecture) {
     const Nvrtc& api = nvrtc();
     nvrtcProgram program = nullptr;
     if (!api.loaded ||
-        api.create(&program, source.c_str(), "literal.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS) {
+        api.create(&program, source.c_str(), "field.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS) {
         throw Error("NVRTC could not start.");
     }
     const std::unique_ptr<nvrtcProgram, decltype(api.destroy)> owner(&program, api.destroy);

@@ -1,0 +1,73 @@
+#include "sim/compute/cuda_module.hpp"
+
+#include "sim/base/error.hpp"
+#include "sim/base/platform.hpp"
+
+namespace gyro {
+namespace {
+
+/// The driver's calls for code made at run time. Linking them would stop the program from starting without
+/// one.
+struct Driver {
+    decltype(cuModuleLoadData)* load = nullptr;
+    decltype(cuModuleUnload)* unload = nullptr;
+    decltype(cuModuleGetFunction)* function = nullptr;
+    decltype(cuFuncGetAttribute)* attribute = nullptr;
+    decltype(cuOccupancyMaxActiveBlocksPerMultiprocessor)* residentBlocks = nullptr;
+    decltype(cuLaunchKernel)* launch = nullptr;
+
+    Driver() {
+        using platform::bindSymbol;
+        void* library = platform::openLibrary({"libcuda.so.1"});
+        if (!(bindSymbol(load, library, "cuModuleLoadData") &&
+              bindSymbol(unload, library, "cuModuleUnload") &&
+              bindSymbol(function, library, "cuModuleGetFunction") &&
+              bindSymbol(attribute, library, "cuFuncGetAttribute") &&
+              bindSymbol(residentBlocks, library, "cuOccupancyMaxActiveBlocksPerMultiprocessor") &&
+              bindSymbol(launch, library, "cuLaunchKernel"))) {
+            throw Error("the NVIDIA driver's library, libcuda.so.1, cannot be loaded.");
+        }
+    }
+};
+
+const Driver& driver() {
+    static const Driver api;
+    return api;
+}
+
+void checkDriver(CUresult status) {
+    checkCuda(static_cast<cudaError_t>(status),
+              "running the compiled field");  // The two APIs share their codes.
+}
+
+}  // namespace
+
+CudaModule::CudaModule(const std::string& image, const char* kernelName) {
+    CUmodule loaded = nullptr;
+    checkDriver(driver().load(&loaded, image.data()));
+    module_.reset(loaded);
+    checkDriver(driver().function(&kernel_, loaded, kernelName));
+}
+
+void CudaModule::launch(const CudaDevice& device, unsigned blocks, unsigned threads, void** arguments) const {
+    checkDriver(
+        driver().launch(kernel_, blocks, 1, 1, threads, 1, 1, 0, device.stream(), arguments, nullptr));
+}
+
+int CudaModule::attribute(CUfunction_attribute which) const {
+    int value = 0;
+    checkDriver(driver().attribute(&value, which, kernel_));
+    return value;
+}
+
+int CudaModule::residentBlocks(int threads) const {
+    int blocks = 0;
+    checkDriver(driver().residentBlocks(&blocks, kernel_, threads, 0));
+    return blocks;
+}
+
+void CudaModule::Unload::operator()(CUmodule module) const {
+    driver().unload(module);
+}
+
+}  // namespace gyro
