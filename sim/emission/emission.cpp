@@ -60,10 +60,11 @@ Emission::Emission(Device& device, EmissionInputs inputs, const Sources& sources
     for (const std::shared_ptr<const Particles>& source : sources) {
         static_assert(sizeof(TrackCounters) == 40, "Its bytes are a part of the checkpoint format.");
         ParticleStore& store = source->store();
-        primaries_.push_back({source, store.column<Vec3d>("emission.start_x"),
-                              store.column<Vec3d>("emission.start_u"),
-                              store.column<TrackCounters>("emission.ledgers", Lifetime::State),
-                              store.column<ResumePoint>("emission.resume_points")});
+        primaries_.push_back(
+            {source, store.column<Vec3d>("emission.start_x"), store.column<Vec3d>("emission.start_u"),
+             store.column<TrackCounters>("emission.ledgers", Lifetime::State),
+             store.column<ResumePoint>("emission.resume_points"),
+             inputs_.canBeAbsorbed ? store.column<double>(kTimesLeftColumn) : Column<double>()});
         largest = std::max(largest, store.count());
     }
     const bool fits = earlier != nullptr && earlier->capacity() == capacity &&
@@ -113,7 +114,7 @@ void Emission::beginRound(Stepper& stepper) {
     const Stopwatch watch;
     if (hasNewTallies_) beginTallies(false);
     for (std::size_t i = 0; i < primaries_.size(); ++i) {
-        const auto& [source, startX, startU, trackCounters, resumePoints] = primaries_[i];
+        const auto& [source, startX, startU, trackCounters, resumePoints, timesLeft] = primaries_[i];
         forEach(*device_, 3 * stepper.moving(i).count,
                 KeepStarts{source->view(), stepper.moving(i), startX.data(), startU.data()});
         if (stepper.isFirstRound() && stepper.scales().sources[i].life.recycle)
@@ -142,7 +143,8 @@ WalkContext Emission::walkContextOf(const Stepper& stepper, std::size_t source, 
             tallies_->sumCopies(),
             population.localIds().first,
             population.source.firstStream,
-            stepper.roundOf(source, step)};
+            stepper.roundOf(source, step),
+            primaries.timesLeftAtStop.data()};
 }
 
 void Emission::apply(Stepper& stepper, Interval step) {
@@ -204,7 +206,7 @@ void Emission::fillIn(std::vector<RegionSettings>& regions, EmissionSettings& se
     for (std::size_t i = 0; i < regions.size(); ++i) {
         RegionSettings& region = regions[i];
         region.name = regionName(regions, i);
-        if (region.material.empty()) continue;
+        if (!region.hasMaterial()) continue;
         const Material material = materialOf(region);
         region.emits = namesOf(processesOf(region, material));
         region.density = material.density;

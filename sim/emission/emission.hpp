@@ -19,7 +19,11 @@ struct EmissionInputs {
     EmissionSettings settings;
     LaunchSettings launch;
     std::uint64_t seed = 0;
+    bool canBeAbsorbed = false;  ///< Whether an earlier action fills the column kTimesLeftColumn.
 };
+
+/// The column of WalkContext::timesLeftAtStop.
+inline constexpr const char* kTimesLeftColumn = "emission.time_left_at_stop";
 
 /// Hears of every batch of secondaries, for as long as its owner holds it.
 using SecondaryListener = std::shared_ptr<const BatchSink>;
@@ -65,6 +69,8 @@ public:
     void exchangeCounts(const CountsVisitor& change);
     /// The spectrum is read as far as `channels`.
     EmissionTotals totals(std::size_t channels = kChannels);
+    WalkContext walkContextOf(const Stepper& stepper, std::size_t source, Interval step) const;
+
     const EmissionInputs& inputs() const { return inputs_; }
     const Tallies& tallies() const { return *tallies_; }
     const Matter& matter() const { return *matter_; }
@@ -78,11 +84,11 @@ private:
         Column<Vec3d> startX, startU;
         Column<TrackCounters> trackCounters;
         Column<ResumePoint> resumePoints;
+        Column<double> timesLeftAtStop;
     };
 
     void checkRates(double step) const;
     void beginTallies(bool isNewRun);
-    WalkContext walkContextOf(const Stepper& stepper, std::size_t source, Interval step) const;
 
     Device* device_;
     EmissionInputs inputs_;

@@ -52,8 +52,19 @@ struct WalkContext {
     std::uint64_t firstStream;
     /// `transport` keeps time as if no primary lagged, so a time that leaves the walk is corrected by this.
     Interval round;
+    /// By primary: how much of its flight is left when something absorbs it. It may be null.
+    const double* timesLeftAtStop = nullptr;
 
     GYRO_HOST_DEVICE double flightOf(std::size_t i) const { return round.flightOf(particles, i); }
+
+    /// A primary as its walk begins.
+    GYRO_HOST_DEVICE Track trackOf(std::size_t i) const {
+        double overdue = transport.lifetime < kInfinity ? transport.stepEnd - round.lagOf(i) -
+                                                              particles.birth[i].time - transport.lifetime
+                                                        : -kInfinity;
+        if (timesLeftAtStop != nullptr) overdue = std::fmax(overdue, timesLeftAtStop[i]);
+        return {startX[i], startU[i], flightOf(i), overdue, trackCounters[i].traversed};
+    }
 
     /// False for most primaries of most steps, which then need no walk.
     GYRO_HOST_DEVICE bool mayMeetRegion(std::size_t i) const {
@@ -142,14 +153,9 @@ private:
     GYRO_HOST_DEVICE ResumePoint beginning() const {
         if (resumed_) return context_.resumePoints[primary_];
         const TrackCounters& counters = context_.trackCounters[primary_];
-        const Transport& transport = context_.transport;
-        const double overdue = transport.lifetime < kInfinity
-                                   ? transport.stepEnd - context_.round.lagOf(primary_) -
-                                         context_.particles.birth[primary_].time - transport.lifetime
-                                   : -kInfinity;
-        const Track track{context_.startX[primary_], context_.startU[primary_], context_.flightOf(primary_),
-                          overdue, counters.traversed};
-        return {{track, counters.substeps, counters.emitted}, counters.emitted, counters.substeps};
+        return {{context_.trackOf(primary_), counters.substeps, counters.emitted},
+                counters.emitted,
+                counters.substeps};
     }
 
     GYRO_HOST_DEVICE void takeSubstep() {

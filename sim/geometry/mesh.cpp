@@ -111,6 +111,8 @@ Mesh readMesh(const std::filesystem::path& file) {
     }
     const double longest = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
     mesh.extent = (high - low) / longest;
+    mesh.center = (low + high) / 2;
+    mesh.longest = longest;
     for (Triangle& triangle : mesh.triangles) {
         for (Vec3d& corner : triangle) corner = (corner - (low + high) / 2) / longest;
     }

@@ -14,6 +14,8 @@ using Triangle = std::array<Vec3d, 3>;
 struct Mesh {
     std::vector<Triangle> triangles;
     Vec3d extent;
+    Vec3d center;               ///< Of its bounding box, in the coordinates of the file.
+    double longest = 1;         ///< The longest edge of that box.
     std::size_t openEdges = 0;  ///< Those that only one triangle has.
 };
 

@@ -5,7 +5,7 @@
 
 namespace gyro {
 
-enum class Shape : std::uint8_t { Box, Sphere, Cylinder };
+enum class Shape : std::uint8_t { Box, Sphere, Cylinder, Tube, Mesh };
 
 /// The part of a line that lies inside something, as distances along it.
 struct Span {
@@ -42,16 +42,49 @@ struct Span {
     }
 };
 
-/// A box, a sphere or a cylinder, placed in the world.
+/// A box, a sphere, a cylinder or a tube, placed in the world. A mesh is a Volume, which has its box here.
 struct Solid {
     Vec3d center;
     Vec3d half;  ///< Half of its extent along each of its own axes.
     Rotation rotation;
     Shape shape = Shape::Box;
+    double bore = 0;  ///< A tube's inner radius.
 
     GYRO_HOST_DEVICE Vec3d toBody(Vec3d point) const { return rotation.toBody(point - center); }
 
-    /// Where the line through `point` along the unit vector `direction` is inside.
+    /// The least of its extents, or the wall of a tube.
+    GYRO_HOST_DEVICE double thickness() const {
+        return std::fmin(shape == Shape::Tube ? half.x - bore : 2 * std::fmin(half.x, half.y), 2 * half.z);
+    }
+
+    /// How far outside `point` is at least; negative inside.
+    GYRO_HOST_DEVICE double gapTo(Vec3d point) const {
+        if (shape == Shape::Sphere) return length(point - center) - half.x;
+        const Vec3d p = toBody(point);
+        const double pastEnds = std::fabs(p.z) - half.z;
+        if (shape == Shape::Box)
+            return std::fmax(std::fabs(p.x) - half.x, std::fmax(std::fabs(p.y) - half.y, pastEnds));
+        const double radius = length({p.x, p.y, 0});
+        return std::fmax(shape == Shape::Tube ? std::fmax(radius - half.x, bore - radius) : radius - half.x,
+                         pastEnds);
+    }
+
+    /// The distance to the nearest edge or rim. For a sphere, which has none, it is that to the centre.
+    GYRO_HOST_DEVICE double distanceToEdge(Vec3d point) const {
+        if (shape == Shape::Sphere) return length(point - center);
+        const Vec3d p = toBody(point);
+        const Vec3d gaps = Vec3d{std::fabs(p.x), std::fabs(p.y), std::fabs(p.z)} - half;
+        if (shape != Shape::Box) {
+            const double radius = length({p.x, p.y, 0});
+            const double toInner = shape == Shape::Tube ? std::fabs(radius - bore) : kInfinity;
+            return length({std::fmin(std::fabs(radius - half.x), toInner), 0, gaps.z});
+        }
+        // The nearest edge runs along the axis on which the point is deepest inside.
+        return std::sqrt(std::fmax(
+            0.0, dot(gaps, gaps) - square(std::fmin(std::fmin(gaps.x, gaps.y), std::fmin(gaps.z, 0.0)))));
+    }
+
+    /// Where the line through `point` along the unit vector `direction` is inside. A tube counts as filled.
     GYRO_HOST_DEVICE Span crossing(Vec3d point, Vec3d direction, double slack = 0) const {
         const Vec3d p = toBody(point);
         const Vec3d d = rotation.toBody(direction);
@@ -78,6 +111,8 @@ struct Solid {
         }
         return extent;
     }
+
+    bool operator==(const Solid&) const = default;
 };
 
 /// A box along the world's axes.

@@ -20,7 +20,8 @@ constexpr std::size_t kMaxLines = 32'767;
 class MediumTables {
 public:
     Medium add(const RegionSettings& region) {
-        return region.material.empty() ? addRate(region) : addMaterial(region);
+        if (!region.isMedium()) return {};
+        return region.hasMaterial() ? addMaterial(region) : addRate(region);
     }
 
     std::vector<SpectralLine> lines;
@@ -147,10 +148,11 @@ Matter::Matter(Device& device, const std::vector<RegionSettings>& regions, const
     MediumTables tables;
     std::vector<Region> placed;
     for (const RegionSettings& region : regions) {
-        placed.push_back({solidOf(region), {}, tables.add(region)});
-        hasMatter_ = hasMatter_ || !region.material.empty();
+        placed.push_back({volumes_.place(device, region), {}, tables.add(region)});
+        hasMatter_ =
+            hasMatter_ || region.hasMaterial() || region.shape == Shape::Tube || region.shape == Shape::Mesh;
         highestRates_.push_back(placed.back().medium.rate);
-        if (region.file.empty() || !region.material.empty()) continue;
+        if (region.file.empty() || !region.material.empty() || region.voltage) continue;
         std::shared_ptr<const RateMap>& map = maps_[region.file];
         if (earlier != nullptr && earlier->maps_.contains(region.file)) map = earlier->maps_.at(region.file);
         if (!map) map = readRateMap(device, region.file);

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "sim/compute/buffer.hpp"
+#include "sim/geometry/volume_store.hpp"
 #include "sim/matter/atomic_data.hpp"
 #include "sim/matter/matter_view.hpp"
 
@@ -37,6 +38,7 @@ private:
     std::vector<double> highestRates_;
     Bounds bounds_;
     bool hasMatter_ = false;
+    VolumeStore volumes_;
     Buffer<Region> regions_;
     Buffer<RadiativeLoss> elements_;
     Buffer<GlowingShell> shells_;

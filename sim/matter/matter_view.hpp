@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "sim/geometry/solid.hpp"
+#include "sim/geometry/volume.hpp"
 #include "sim/matter/material.hpp"
 #include "sim/matter/stopping.hpp"
 
@@ -72,16 +72,9 @@ struct VoxelRates {
     }
 };
 
-struct Region {
-    Solid solid;
+struct Region : Volume {
     VoxelRates voxels;
     Medium medium;
-};
-
-/// The start of a line, as far as one region or none holds.
-struct Stretch {
-    int region = -1;
-    double length = kInfinity;
 };
 
 /// Per metre, in mc².
@@ -96,28 +89,18 @@ struct MatterView {
     const LineChoice* lines = nullptr;
     int regionCount = 0;
     Bounds bounds;
-    /// False where every region has only a rate. A GPU has leaner kernels for that case.
+    /// False where every region is convex and has only a rate. A GPU has leaner kernels for that case.
     bool hasMatter = true;
 
-    /// A surface that is nearer than the rounding of the coordinates counts as passed.
     GYRO_HOST_DEVICE Stretch stretchFrom(Vec3d point, Vec3d direction) const {
-        const auto size = [](Vec3d v) { return std::fabs(v.x) + std::fabs(v.y) + std::fabs(v.z); };
-        Stretch stretch;
-        for (int r = regionCount - 1; r >= 0; --r) {
-            const Solid& solid = regions[r].solid;
-            const double slack = 0x1p-50 * (size(point) + size(solid.center));
-            const Span span = solid.crossing(point, direction, slack);
-            if (span.isEmpty() || span.leave <= slack) continue;
-            stretch.length = std::fmin(stretch.length, span.enter > slack ? span.enter : span.leave);
-            if (span.enter > slack) continue;
-            if (const VoxelRates& voxels = regions[r].voxels; voxels.rates != nullptr) {
-                stretch.length = std::fmin(
-                    stretch.length, voxels.toNextFace(solid.toBody(point), solid.rotation.toBody(direction),
-                                                      solid.half, slack + 0x1p-50 * size(solid.half)));
-            }
-            stretch.region = r;
-            break;
-        }
+        Stretch stretch = stretchThrough(regions, regionCount, point, direction, !hasMatter);
+        if (stretch.region < 0 || regions[stretch.region].voxels.rates == nullptr) return stretch;
+        const Region& region = regions[stretch.region];
+        const Solid& solid = region.solid;
+        const double slack = slackAt(point, solid) + 0x1p-50 * taxicabLength(solid.half);
+        stretch.length = std::fmin(
+            stretch.length, region.voxels.toNextFace(solid.toBody(point), solid.rotation.toBody(direction),
+                                                     solid.half, slack));
         return stretch;
     }
 

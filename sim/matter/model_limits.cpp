@@ -24,13 +24,12 @@ Words warningsOfMatter(const std::vector<RegionSettings>& regions, std::span<con
     constexpr int kFirstWithStrongMLines = 57;
     std::set<std::string> problems;
     for (const RegionSettings& region : regions) {
-        if (region.material.empty()) continue;
+        if (!region.hasMaterial()) continue;
         const Material material = materialOf(region);
         const auto emits = [processes = processesOf(region, material)](Process process) {
             return (processes & bitOf(process)) != 0;
         };
-        const Vec3d half = solidOf(region).half;
-        const double thickness = 2 * std::min({half.x, half.y, half.z}) / radiationLengthOf(material);
+        const double thickness = solidOf(region).thickness() / radiationLengthOf(material);
         const int heaviest = std::ranges::max(material.elements, {}, &Constituent::z).z;
 
         if (lowest < 9.99e3) problems.insert("energy loss below 10 keV is rough");
