@@ -108,6 +108,24 @@ inline std::string writeSourcesScene(const TemporaryFolder& folder) {
         orbit = [{ id = 1501 }, { id = 2202 }])");
 }
 
+/// Ions with a pitch angle fly through a wire's field, a formula, moving waves and an oscillating electrode,
+/// and cross two detectors.
+inline std::string writeApparatusScene(const TemporaryFolder& folder) {
+    folder.write("wire.csv", "x (cm),y (cm),z (cm)\n-90,50,0\n90,50,0\n");
+    folder.write("wedge.obj", "v 0 0 0\nv 3 0 0\nv 0 3 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    return folder.write("apparatus.toml", R"toml(
+  run = { integrator = "boris", duration = "3 us", steps = 300, tolerance = 0.01, radiation = true }
+  particles = { species = "proton", count = 700, energy = "1 keV", source = "ball", radius = 0.1, pitch = "60 deg", recycle = true, lifetime = "2 us" }
+  source = [{ species = "alpha", count = 300, rigidity = "2 MV" }]
+  region = [{ shape = "mesh", mesh = "wedge.obj", mesh_unit = "10 cm", center = [0.15, 0, 0], voltage = 300, scale = "cos(1e7*t)" }]
+  detector = [{ center = [0, 0, 0.3], records = true, pixels = [8, 4] }, { shape = "sphere", radius = 0.2, absorbs = false, records = true }]
+  [field]
+  uniform = [0, 0, "30 mT"]
+  electrodes = { cells = 12 }
+  turbulence = { modes = 16, rms = "3 mT", longest = 2, shortest = 0.5, alfven_speed = 1e4, placement = "shared" }
+  part = [{ type = "wire", file = "wire.csv", current = 1e4 }, { type = "formula", ex = "9*sqrt(z + a)", constants = { a = "40 cm" } }])toml");
+}
+
 /// The scene of format 1. It has particles, regions with records, and a flow with frames.
 inline std::string keptFile(const std::string& name) {
     return std::filesystem::canonical(GYRO_SOURCE_FOLDER "/tests/data/format-1/" + name).string();

@@ -18,6 +18,22 @@ Scene sceneWith(const std::vector<std::string>& settings) {
     return parseScene("", "test", ".", settings).scene;
 }
 
+Scene sceneFrom(const std::string& text, const Words& settings, const std::string& folder) {
+    return parseScene(text, "test.toml", folder, settings).scene;
+}
+
+Ending endingOf(Device& device, const Scene& scene) {
+    Simulation simulation(device, scene);
+    Ending ending{particlesOf(simulation), {}, {}, 0, {}};
+    runSteps(simulation, Communicator::alone(), {}, {});
+    for (const std::string& warning : warningsOf(simulation)) ending.warnings += warning;
+    for (std::size_t i = 0; i < scene.detectors.size(); ++i)
+        ending.detectors.push_back(simulation.find<Crossings>()->tallies().read(i));
+    ending.particles = particlesOf(simulation);
+    ending.steps = simulation.stepsTaken();
+    return ending;
+}
+
 std::string setting(std::string_view key, double value) {
     return fmt::format("{}={}", key, value);
 }

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "sim/base/error.hpp"
+#include "sim/detect/crossings.hpp"
 #include "sim/diagnostics/measurement.hpp"
 #include "sim/emission/emission.hpp"
 #include "sim/flow/flow_action.hpp"
@@ -37,6 +38,19 @@ private:
 
 /// A scene from KEY=VALUE settings alone.
 Scene sceneWith(const std::vector<std::string>& settings);
+
+/// A scene from its text, and then from `settings`. Its files are in `folder`.
+Scene sceneFrom(const std::string& text, const Words& settings = {}, const std::string& folder = ".");
+
+/// What a whole run leaves.
+struct Ending {
+    std::vector<ParticleRecord> starts, particles;
+    std::string warnings;
+    std::int64_t steps;
+    std::vector<DetectorReading> detectors;
+};
+
+Ending endingOf(Device& device, const Scene& scene);
 
 /// KEY=VALUE for a number, with every digit.
 std::string setting(std::string_view key, double value);

@@ -3,15 +3,19 @@
 #include <variant>
 
 #include "sim/base/type_list.hpp"
+#include "sim/field/analytic/charge.hpp"
 #include "sim/field/analytic/dipole.hpp"
+#include "sim/field/analytic/loop.hpp"
+#include "sim/field/analytic/magnet.hpp"
 #include "sim/field/analytic/mirror.hpp"
+#include "sim/field/analytic/solenoid.hpp"
 #include "sim/field/analytic/uniform.hpp"
 
 namespace gyro {
 
 /// Every field that has a closed form. Naming a struct here gives it a type of [[field.part]], with its keys,
 /// widgets and reference entry. docs/architecture.md says what the struct must have.
-using ClosedFormTypes = TypeList<Uniform, Dipole, Mirror>;
+using ClosedFormTypes = TypeList<Uniform, Dipole, Mirror, Loop, Solenoid, Magnet, Charge>;
 
 using ClosedForm = ClosedFormTypes::Into<std::variant>;
 

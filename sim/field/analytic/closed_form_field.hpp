@@ -18,6 +18,8 @@ public:
 
     FieldTraits traits() const override { return traits_; }
     void evaluate(const FieldPass& pass) override;
+    /// The loop that evaluate() would run; empty unless all forms are light.
+    std::optional<SumClosedForms<kLightForms>> lightLoopFor(const FieldPass& pass) const;
     FieldScales scalesAt(const StartPoints& starts) const override;
     std::vector<FieldFeature> features() const override;
     Vec3d meanAt(Vec3d x) const override;
@@ -25,11 +27,15 @@ public:
     std::vector<FieldShape> shapes(Vec3d start) const override { return shapesOf(forms_, start); }
 
 private:
+    /// A pass that wants only B gets it, even if that is zero.
+    bool putsMagnetic(const FieldPass& pass) const { return traits_.magnetic || pass.electric == nullptr; }
+
     Device& device_;
     std::vector<ClosedForm> forms_;
     Uniform uniform_;  ///< The uniform forms are summed once, here, and not at every point.
     Buffer<TaggedForm> evaluated_;
     FieldTraits traits_;
+    bool areLight_ = true;
 };
 
 }  // namespace gyro

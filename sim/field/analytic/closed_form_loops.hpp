@@ -17,9 +17,11 @@ public:
         std::visit([this](const auto& held) { std::memcpy(bytes_, &held, sizeof held); }, form);
     }
 
+    /// It must be one of the first `kForms` types.
+    template <std::size_t kForms>
     GYRO_HOST_DEVICE void addAt(Vec3d x, double time, Vec3d& magnetic, Vec3d& electric) const {
         std::size_t tag = 0;
-        ((tag++ == tag_ ? addAs<Forms>(x, time, magnetic, electric) : void()), ...);
+        ((tag < kForms && tag++ == tag_ ? addAs<Forms>(x, time, magnetic, electric) : void()), ...);
     }
 
 private:
@@ -37,19 +39,24 @@ private:
 
 using TaggedForm = ClosedFormTypes::Into<Tagged>;
 
+/// The first types need few registers, so a scene with no others gets a kernel of its own.
+inline constexpr std::size_t kLightForms = 3, kAllForms = std::variant_size_v<ClosedForm>;
+
 /// Sums all closed forms at each point, in the order of the scene.
+template <std::size_t kForms>
 struct SumClosedForms {
     Vec3d uniform;
     const TaggedForm* forms;
     std::size_t count;
+    bool putsMagnetic;
     FieldPass pass;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
         Vec3d magnetic = uniform;
         Vec3d electric;
         for (std::size_t form = 0; form < count; ++form)
-            forms[form].addAt(pass.points[i], pass.timeAt(i), magnetic, electric);
-        pass.putMagnetic(i, magnetic);
+            forms[form].template addAt<kForms>(pass.points[i], pass.timeAt(i), magnetic, electric);
+        if (putsMagnetic) pass.putMagnetic(i, magnetic);
         if (pass.electric != nullptr) pass.putElectric(i, electric);
     }
 };

@@ -56,7 +56,7 @@ struct Dipole {
     }
 
     FieldFeature feature() const {
-        return {FieldFeature::Kind::Ball, {center, Vec3d{1, 1, 1} * radius, {}, Shape::Sphere}};
+        return {FieldFeature::Kind::Around, {center, Vec3d{1, 1, 1} * radius, {}, Shape::Sphere}};
     }
 
     /// Particles drift all the way around a dipole, so the frame holds the belt through their start.

@@ -98,7 +98,7 @@ std::vector<FieldFeature> TableField::features() const {
     const TableView& view = table_->view();
     const TableStatistics& statistics = table_->report()->statistics;
     const bool isBounded = view.edges.outside == Outside::Zero;
-    FieldFeature feature{.kind = isBounded ? FieldFeature::Kind::Box : FieldFeature::Kind::Everywhere};
+    FieldFeature feature{.kind = isBounded ? FieldFeature::Kind::Inside : FieldFeature::Kind::Everywhere};
     for (const double length : {statistics.wavelength, statistics.correlationLength}) {
         if (length > 0) feature.length = std::min(feature.length, length);
     }
