@@ -38,6 +38,10 @@ Keys<FieldPart> commonPartKeys() {
         .help("The origin of the part's own axes.");
     keys.add("rotation", "Rotation", &FieldPart::rotation).in(Unit::Radian).within(-1e3, 1e3)
         .help("Turns the part about its centre: around the world's x, then y, then z.");
+    keys.add("scale", "Scale", &FieldPart::scale).absentIs("1").help("A formula of t that multiplies the part's field, such as cos(2*pi*1e6*t). Default: 1.");
+    keys.check([](const FieldPart& part, const Checker& checker) {
+        if (!part.scale.empty()) atPlace(checker.placeOf("scale"), [&] { return parseFormula(part.scale, "t"); });
+    });
     return keys;
 }
 // clang-format on

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "sim/field/formula/formula_loops.hpp"
+
+namespace gyro {
+
+inline constexpr const char* kFormulaKernelName = "evaluateFormulas";
+
+/// CUDA source for a part's program. It is made from the operations alone. The numbers are read from an
+/// array, so an edit of a constant needs no new compilation.
+std::string formulaSource(const Program& program);
+
+/// A part's program, compiled in the background.
+class FormulaKernel {
+public:
+    virtual ~FormulaKernel() = default;
+
+    /// `numbers` holds the number of each instruction. It does nothing and returns false until the kernel is
+    /// ready, and for good if that cannot be made.
+    virtual bool run(const double* numbers, const FormulaPoint* points, FormulaValues* values,
+                     std::size_t count) = 0;
+    virtual void waitUntilReady() = 0;
+    virtual bool isReady() const = 0;
+};
+
+/// Null on the CPU, and where there is no NVRTC.
+std::shared_ptr<FormulaKernel> compileFormulas(Device& device, const std::string& source);
+
+}  // namespace gyro
