@@ -27,6 +27,7 @@ std::span<const Benchmark> benchmarks() {
         {"emission", "Six ways to write records whose number is not known in advance.", benchEmission},
         {"flow", "Cell updates of the fluid, against the speed of the memory.", benchFlow},
         {"table", "Ways to read a table of gigabytes, in order and at random.", benchTable},
+        {"electrodes", "Laplace's equation between two spheres, by multigrid.", benchElectrodes},
         {"random", "Generators that are seeded once, and inside the loop.", benchRandom},
         {"scaling", "Ten times the particles, modes, cells and secondaries.", benchScaling},
         {"launch", "Every kernel over a range of blocks and threads.", benchLaunch},

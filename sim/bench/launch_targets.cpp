@@ -191,7 +191,7 @@ std::unique_ptr<LaunchTarget> makeLaunchTarget(Device& device, std::string_view 
 
 bool runsKernel(const Scene& scene, std::string_view kernel) {
     if (kernel == "field") return scene.field.turbulence.enabled && !scene.field.table.isBaked();
-    if (kernel == "emission") return !scene.regions.empty();
+    if (kernel == "emission") return scene.hasEmission();
     if (kernel == "flow") return scene.flow.enabled;
     return kernel == "table" && scene.field.table.isInUse();
 }

@@ -1,6 +1,8 @@
 #include "sim/field/field.hpp"
 
 #include "sim/field/analytic/closed_form_field.hpp"
+#include "sim/field/electrodes/electrode_field.hpp"
+#include "sim/field/formula/scaled_field.hpp"
 
 namespace gyro {
 namespace {
@@ -32,36 +34,59 @@ Field::Field(Device& device, const FieldInputs& inputs, const Field* earlier)
 
     std::vector<ClosedForm> forms;
     for (const auto& [key, part] : parts) {
+        keys_.push_back(key);
+        if (!part.scale.empty()) continue;
         visitPart(part, [&, pose = part.pose()]<typename Type>(const auto& settings) {
             if constexpr (std::is_constructible_v<ClosedForm, Type>)
                 forms.emplace_back(Type::of(settings, pose));
         });
     }
+    for (std::size_t i = 0; i < inputs.conductors.size(); ++i) keys_.push_back(fmt::format("region.{}", i));
+    undefined_ = std::make_shared<Flags>(device, keys_.size());
     BakeInputs bake{modes->used, {}, inputs.start};
     std::ranges::copy_if(forms, std::back_inserter(bake.closedForms), canBeBaked);
 
     // The order of the sources is the order of the sum, and so decides the last bits of every result.
     const std::vector<std::shared_ptr<FieldSource>> none;
-    for (const auto& [key, part] : parts) {
-        const PartContext context{
-            device, inputs.launch, key, part.pose(), earlier != nullptr ? earlier->sources_ : none, bake};
+    const auto contextOf = [&](std::size_t index, const Pose& pose) {
+        return PartContext{
+            device, inputs.launch, keys_[index],         pose, earlier != nullptr ? earlier->unscaled_ : none,
+            bake,   inputs.start,  undefined_->at(index)};
+    };
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const FieldPart& part = parts[i].second;
+        const PartContext context = contextOf(i, part.pose());
         visitPart(part, [&]<typename Type>(const auto& settings) {
-            if constexpr (!std::is_constructible_v<ClosedForm, Type>)
-                sources_.push_back(Type::make(settings, context));
+            if constexpr (!std::is_constructible_v<ClosedForm, Type>) {
+                add(Type::make(settings, context), part.scale, context);
+            } else if (!part.scale.empty()) {
+                add(std::make_shared<ClosedFormField>(
+                        device, std::vector<ClosedForm>{Type::of(settings, context.pose)}, false),
+                    part.scale, context);
+            }
         });
     }
+    for (const auto& [source, scale, region] :
+         electrodeFieldsOf(device, inputs.settings.electrodes, inputs.conductors,
+                           earlier != nullptr ? earlier->find<ElectrodeField>() : nullptr))
+        add(source, scale, contextOf(parts.size() + region, {}));
+
     const Table* baked = bakedTable();
     sources_.push_back(std::make_shared<ClosedFormField>(device, std::move(forms),
                                                          baked != nullptr && baked->bake()->closedForms));
 
-    std::unique_ptr<ModeSum> sum;
-    if (!modes->used.empty() && baked == nullptr) {
-        sum = makeModeSum(device, modes->used, {waves.placement, waves.trigonometry, inputs.launch},
-                          earlier != nullptr ? earlier->report().placement : Placement::Shared);
-    }
-    turbulence_ = std::make_shared<TurbulenceField>(modes, std::move(sum), waves.file);
+    const TurbulenceField::Summing summing{
+        {waves.placement, waves.trigonometry, inputs.launch},
+        earlier != nullptr ? earlier->report().placement : Placement::Shared,
+        baked != nullptr};
+    turbulence_ = std::make_shared<TurbulenceField>(device, modes, waves, meanAxis_, summing);
     sources_.insert(sources_.begin(), turbulence_);
     ownSources_ = sources_.size();
+}
+
+void Field::add(std::shared_ptr<FieldSource> source, const std::string& scale, const PartContext& context) {
+    sources_.push_back(scale.empty() ? source : std::make_shared<ScaledField>(source, scale, context));
+    unscaled_.push_back(std::move(source));
 }
 
 Field Field::with(std::span<const std::shared_ptr<FieldSource>> added) const {
@@ -83,6 +108,12 @@ void Field::evaluate(FieldPass pass) const {
         pass.addsElectric = pass.addsElectric || traits.electric;
     }
     if (!pass.addsMagnetic) device_->zero(pass.magnetic, pass.count * sizeof(Vec3d));
+}
+
+std::optional<SumClosedForms<kLightForms>> Field::asLightForms(const FieldPass& pass) const {
+    // Every field has a source for its waves and one for its closed forms.
+    if (sources_.size() > 2 || turbulence_->traits().magnetic || !traits().magnetic) return std::nullopt;
+    return dynamic_cast<const ClosedFormField&>(*sources_.back()).lightLoopFor(pass);
 }
 
 std::vector<Vec3d> Field::probe(std::span<const Vec3d> points, double time) const {
@@ -109,9 +140,7 @@ std::vector<FieldValue> Field::probeBoth(std::span<const Vec3d> points, double t
 FieldTraits Field::traits() const {
     FieldTraits all;
     for (const std::shared_ptr<FieldSource>& source : sources_) {
-        const FieldTraits own = source->traits();
-        all = {all.magnetic || own.magnetic, all.electric || own.electric,
-               all.variesInTime || own.variesInTime};
+        all = all.with(source->traits());
     }
     return all;
 }
@@ -137,6 +166,21 @@ Vec3d Field::uniformElectric() const {
 
 std::vector<FieldFeature> Field::features() const {
     return joined<FieldFeature>(sources_, [](const FieldSource& source) { return source.features(); });
+}
+
+void Field::limitSteps(const StepLimits& limits) const {
+    for (const std::shared_ptr<FieldSource>& source : sources_) {
+        if (source->traits().limitsSteps) source->limitSteps(limits);
+    }
+}
+
+Words Field::undefinedParts() const {
+    Words keys;
+    for (std::size_t i = 0; const std::uint64_t flag : undefined_->read()) {
+        if (flag != 0) keys.push_back(keys_[i]);
+        ++i;
+    }
+    return keys;
 }
 
 std::vector<FieldShape> Field::shapes(Vec3d start) const {
@@ -166,7 +210,7 @@ void Field::waitUntilReady() const {
 
 std::vector<const TableField*> Field::tables() const {
     std::vector<const TableField*> tables;
-    for (const std::shared_ptr<FieldSource>& source : sources_) {
+    for (const std::shared_ptr<FieldSource>& source : unscaled_) {
         if (const auto* table = dynamic_cast<const TableField*>(source.get());
             table != nullptr && table->table() != nullptr)
             tables.push_back(table);

@@ -27,7 +27,10 @@ void checkBakes(const FieldSettings& field, const Checker& checker) {
                         "another table is baked already, and holds the same field.");
         checker.require(part.center == Vec3d{} && part.rotation == Vec3d{}, key,
                         "a baked table cannot have a center or a rotation. Place it with origin.");
+        checker.require(part.scale.empty(), key, "a baked table cannot have a scale.");
     }
+    checker.require(!isBaked || !field.turbulence.moves(), "turbulence.alfven_speed",
+                    "waves that move cannot be baked into a table.");
 }
 
 }  // namespace
@@ -63,7 +66,8 @@ bool FieldSettings::isBaked() const {
 Uniform FieldSettings::uniformSum() const {
     Uniform sum{uniform.magnetic, uniform.electric};
     for (const FieldPart& part : parts) {
-        if (const auto* settings = std::get_if<UniformSettings>(&part.settings)) {
+        const auto* settings = std::get_if<UniformSettings>(&part.settings);
+        if (settings != nullptr && !settings->shape && part.scale.empty()) {
             const Uniform added = Uniform::of(*settings, part.pose());
             sum = {sum.magnetic + added.magnetic, sum.electric + added.electric};
         }
@@ -74,7 +78,7 @@ Uniform FieldSettings::uniformSum() const {
 const Keys<FieldSettings>& fieldKeys() {
     static const Keys<FieldSettings> declared = [] {
         Keys<UniformSettings> uniform(Effect::Rebuild);
-        Uniform::declareKeys(uniform, "uniform", "electric");
+        Uniform::declareFieldKeys(uniform, "uniform", "electric");
         Keys<FieldSettings> keys(Effect::Rebuild);
         keys.include(uniform, [](auto& field) -> auto& { return field.uniform; });
         keys.check(checkBakes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/field/electrodes/electrode_settings.hpp"
 #include "sim/field/field_part.hpp"
 #include "sim/field/turbulence/turbulence_settings.hpp"
 
@@ -21,6 +22,7 @@ struct FieldSettings {
     PartTable<MirrorSettings> mirror;
     TableSettings table;
     std::vector<FieldPart> parts;
+    ElectrodeSettings electrodes;
 
     /// Every part with its place in the scene, such as "field.part.2". Those with a table of their own come
     /// first.
@@ -30,7 +32,7 @@ struct FieldSettings {
     std::vector<const TableSettings*> tables() const;
     bool isBaked() const;
 
-    /// The sum of the uniform parts.
+    /// The sum of the uniform parts that fill all space and have no scale.
     Uniform uniformSum() const;
     /// The direction of the uniform magnetic field, or z where there is none.
     Vec3d meanAxis() const { return unit(uniformSum().magnetic, {0, 0, 1}); }
