@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "sim/base/constants.hpp"
+
 namespace gyro {
 namespace {
 
@@ -49,6 +51,10 @@ Keys<TurbulenceSettings> declareTurbulenceKeys() {
     keys.add("file", "File", &T::file).file(".csv")
         .help("A CSV file of modes, instead of drawn ones: columns kx,ky,kz,bx,by,bz,phase, with B the sum of "
               "b cos(k·x + phase). They are used exactly as given.");
+    keys.add("alfven_speed", "Alfvén speed", &T::alfvenSpeed).in(Unit::Speed).within(0, 0.99 * kLightSpeed).logSlider()
+        .help("The waves travel along the mean field at this speed, and carry their E. At zero they stand still.");
+    keys.add("forward_share", "Forward share", &T::forwardShare).within(0, 1).onlyIf([](const T& waves) { return waves.alfvenSpeed > 0; })
+        .help("The share of their energy in the waves that travel with the mean field. The others travel against it.");
     keys.add("placement", "Placement", &T::placement).role(Role::Method)
         .oneOf({"auto", "shared", "readonly", "global", "constant", "split", "literal", "texture", "tensor"})
         .help("Where the GPU keeps the modes' constants. Tensor takes them as operands of tensor cores, from Ampere on. Auto is the fastest on this card. The CPU ignores it.");

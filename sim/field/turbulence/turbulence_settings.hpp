@@ -41,9 +41,13 @@ struct TurbulenceSettings {
     Geometry geometry = Geometry::Isotropic;
     double slabShare = 0.2;
     std::string file;
+    double alfvenSpeed = 0;
+    double forwardShare = 0.5;
     Placement placement = Placement::Auto;
     Trigonometry trigonometry = Trigonometry::Hardware;
     std::vector<ModeEdit> edits;
+
+    bool moves() const { return enabled && alfvenSpeed > 0; }
 
     bool operator==(const TurbulenceSettings&) const = default;
 };
