@@ -15,7 +15,7 @@ struct StageContext {
 
     GYRO_HOST_DEVICE StageInput inputFor(std::size_t slot) const {
         const std::size_t i = active[slot];
-        return {particles, scratch, slot, i, force.at(i), step.flightOf(particles, i)};
+        return {particles, scratch, slot, i, force.at(i), step.direction * step.flightOf(particles, i)};
     }
 };
 
@@ -36,55 +36,94 @@ struct LastStage {
     StepControl control;
     bool checksStep;  ///< False where the step is known to suit every particle.
     LaggardsView laggards;
+    const double* paces;  ///< As in StepLimits. It may be null.
+    std::uint64_t*
+        stopped;  ///< A flag for a particle that meets a field that is not finite. Null if none can.
+    bool fieldVaries;
 
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         const StageInput input = context.inputFor(slot);
         const ParticleView& particles = context.particles;
         const std::size_t i = input.i;
         Start end = Method::finish(input);
+        const double h = std::fabs(input.h);
+        if (stopped != nullptr && !isFinite(end.x + end.u)) return giveUp(i, h);
         if (!context.step.isFirstRound()) {
-            laggards.setLag(i, laggards.lags[i] - input.h);
+            laggards.setLag(i, laggards.lags[i] - h);
         } else if (const double excess2 = checksStep ? excess2Of(input, end) : 0; excess2 > 1) {
-            if (control.isAdaptive) return laggards.setLag(i, input.h);
+            if (control.isAdaptive) return laggards.setLag(i, h);
             particles.stepExcess[i] =
                 std::fmax(particles.stepExcess[i], static_cast<float>(std::fmin(std::sqrt(excess2), 1e30)));
         }
         if constexpr (!Method::kKeepsEnergy) {
-            if (control.isAdaptive) end.u = end.u * factorThatKeepsEnergy(input, end);
+            if (control.isAdaptive) end.u = keepingEnergy(input, end);
         }
         particles.x[i] = end.x;
         particles.u[i] = end.u;
     }
 
+    /// Leaves a particle whose step met no finite field where it was. It tries substeps, or else it stops.
+    GYRO_HOST_DEVICE void giveUp(std::size_t i, double h) const {
+        const ParticleView& particles = context.particles;
+        const bool isFirstRound = context.step.isFirstRound();
+        particles.b[i] = {};
+        if (h == 0) return;
+        if (isFirstRound && control.isAdaptive) return laggards.setLag(i, h);
+        particles.status[i] = Status::Stopped;
+        particles.endTime[i] = context.step.end - (isFirstRound ? h : laggards.lags[i]);
+        raiseFlag(*stopped);
+        if (!isFirstRound) laggards.lags[i] = laggards.lengths[i] = 0;
+    }
+
     /// The square of the factor by which the step is too long.
     GYRO_HOST_DEVICE double excess2Of(const StageInput& input, const Start& end) const {
         const Vec3d u = input.particles.u[input.i];
-        const double ofTurn = control.turnExcess2(u, input.particles.b[input.i], input.force, input.h);
+        // The first round samples the field at times that are wrong for a particle that is released partway.
+        if (fieldVaries && control.isAdaptive && input.h != 0 && std::fabs(input.h) < context.step.length)
+            return kInfinity;
+        Resolved resolved{{}, input.particles.b[input.i], input.force};
+        if (control.isGuided) resolved = Resolved::of(u, resolved.b, resolved.force, true);
+        double ofTurn = control.turnExcess2(u, resolved.b, resolved.force, input.h);
+        if (paces != nullptr) ofTurn = std::fmax(ofTurn, square(input.h * paces[input.slot]));
         const double path = control.featureCount > 0 ? control.safePathFrom(input.particles.x[input.i])
                                                      : control.maxPathAnywhere;
         const double u2 = dot(u, u) > dot(end.u, end.u) ? dot(u, u) : dot(end.u, end.u);
-        const double flown2 = square(kLightSpeed * input.h) * u2;
+        const double drift2 =
+            control.isGuided ? dot(resolved.v, resolved.v) * (1 + u2) / square(kLightSpeed) : 0;
+        const double flown2 = square(kLightSpeed * input.h) * (drift2 > u2 ? drift2 : u2);
         const double limit2 = path * path * (1 + u2);
         return flown2 > limit2 ? std::fmax(ofTurn, flown2 / limit2) : ofTurn;
     }
 
-    /// Scales u to the energy that the electric field's work leaves. A Runge-Kutta method alone loses a
-    /// little in each turn.
-    GYRO_HOST_DEVICE static double factorThatKeepsEnergy(const StageInput& input, const Start& end) {
+    /// Brings u to the energy that the electric field's work leaves. A Runge-Kutta method alone loses θ⁶/72
+    /// of
+    /// u⊥² in a turn by θ. That goes back to u⊥, so that the pitch angle is kept too, and any rest to all of
+    /// u.
+    GYRO_HOST_DEVICE static Vec3d keepingEnergy(const StageInput& input, const Start& end) {
         const Vec3d u = input.particles.u[input.i];
-        const double reached2 = dot(end.u, end.u);
-        if (reached2 == 0) return 1;
         const double work =
             input.scratch.powerSum != nullptr
                 ? input.scratch.powerSum[input.slot] * (input.h / 6)
                 : dot(input.force.electric, end.x - input.particles.x[input.i]) * (1 / kLightSpeed);
-
         const double wanted2 = work == 0 ? dot(u, u) : dot(u, u) + work * (2 * lorentzFactor(u) + work);
+
+        Vec3d reached = end.u;
+        const Vec3d b = input.particles.b[input.i];
+        if (const double b2 = dot(b, b); b2 > 0) {
+            const Vec3d across = reached - b * (dot(reached, b) / b2);
+            const double turn2 = square(input.force.chargeOverMass * input.h) * b2 / (1 + wanted2);
+            const double most =
+                turn2 * square(turn2) / 18;  // It leaves room for a field that changes within the step.
+            const double missing = (wanted2 - dot(reached, reached)) / dot(across, across);
+            if (missing > 0) reached += across * ((missing < most ? missing : most) / 2);
+        }
+        const double reached2 = dot(reached, reached);
+        if (reached2 == 0) return reached;
         const double excess = (wanted2 - reached2) / reached2;
         if (std::fabs(excess) < 1e-6)
-            return 1 + excess * (0.5 - excess / 8);  // As exact as a root, and quicker.
+            return reached * (1 + excess * (0.5 - excess / 8));  // As exact as a root, and quicker.
         // Near a turning point the energy says little about u, and there is none to lose.
-        return work == 0 || std::fabs(excess) < 0.1 ? std::sqrt(1 + excess) : 1;
+        return work == 0 || std::fabs(excess) < 0.1 ? reached * std::sqrt(1 + excess) : reached;
     }
 };
 

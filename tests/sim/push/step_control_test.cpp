@@ -13,18 +13,8 @@ GYRO_SUITE_ON_EACH_BACKEND(StepControlTest);
 const Words kAllIntegrators{"run.integrator=rk4", "run.integrator=nystrom", "run.integrator=boris",
                             "run.integrator=higuera-cary"};
 
-struct Ending {
-    std::vector<ParticleRecord> particles;
-    std::string warnings;
-    std::int64_t steps;
-};
-
 Ending endingOf(Device& device, const Words& settings) {
-    Simulation simulation(device, sceneWith(settings));
-    runSteps(simulation, Communicator::alone(), {}, {});
-    std::string warnings;
-    for (const std::string& warning : warningsOf(simulation, Communicator::alone())) warnings += warning;
-    return {particlesOf(simulation), warnings, simulation.stepsTaken()};
+    return endingOf(device, sceneWith(settings));
 }
 
 /// A slab of 0.1 T along z, from x = 1 m to 1.01 m, and electrons of u = 20 that set out for it from several
@@ -252,6 +242,16 @@ TEST_P(StepControlTest, RandomScenesAgreeWithAFarFinerStep) {
             EXPECT_NEAR(coarse.mean(), exact.mean(), 3 * std::hypot(coarse.error(), exact.error()) + 1e-9)
                 << "scene " << number;
         }
+    }
+}
+
+TEST_P(StepControlTest, RungeKuttaKeepsThePitchAngleAsWellAsTheEnergy) {
+    for (const char* integrator : {"run.integrator=rk4", "run.integrator=nystrom"}) {
+        const Ending ending =
+            endingOf(device(), {integrator, "run.steps_per_orbit=8", "run.tolerance=0.1", "run.duration=4 us",
+                                "particles.count=1", "particles.energy=1 keV", "particles.pitch=45 deg",
+                                "field.uniform=[0,0,1 mT]"});
+        EXPECT_NEAR(unit(ending.particles[0].u).z, std::sqrt(0.5), 2e-3) << integrator;
     }
 }
 
