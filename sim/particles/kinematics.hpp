@@ -39,6 +39,11 @@ struct Force {
                 local != nullptr ? electric + local[particle] * (chargeOverMass / kLightSpeed) : electric};
     }
 
+    /// The E×B drift, in m/s.
+    GYRO_HOST_DEVICE Vec3d driftIn(Vec3d b) const {
+        return cross(electric, b) * (kLightSpeed / (chargeOverMass * dot(b, b)));
+    }
+
     /// du/dt = qE/(mc) + (q/m) (u/γ) × B.
     GYRO_HOST_DEVICE Vec3d on(Vec3d u, Vec3d b) const {
         return electric + cross(u, b) * (chargeOverMass / lorentzFactor(u));

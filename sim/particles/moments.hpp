@@ -116,7 +116,7 @@ struct AddToMoments {
         if (time > birth.time) moments.add(x - birth.x, time - birth.time, axis);
 
         moments.kinetic.add(kinetic);
-        moments.field.add(length(particles.b[i]));
+        if (isFinite(particles.b[i])) moments.field.add(length(particles.b[i]));
 
         // Every index is a constant, so that a GPU keeps the bins in registers.
         const double place = (pitchCosine(particles.u[i], particles.b[i]) + 1) / 2 * Moments::kPitchBins;

@@ -66,6 +66,7 @@ struct Interval {
     double* lags =
         nullptr;  ///< How long before `end` each particle's own clock stands. Null while none lags.
     const double* lengths = nullptr;  ///< Of each particle's substep. Null in the first round.
+    double direction = 1;  ///< -1 where the particles are traced into the past, as the clock runs on.
 
     GYRO_HOST_DEVICE bool isFirstRound() const { return lengths == nullptr; }
     GYRO_HOST_DEVICE double lagOf(std::size_t i) const { return lags != nullptr ? lags[i] : 0; }

@@ -43,7 +43,7 @@ void describeDrawn(Population& population, const SourceSettings& settings) {
               .spread = settings.spread,
               .radius = settings.radius,
               .spectrum = settings.spectrum,
-              .energy = settings.energy / restEnergy,
+              .energy = energyOf(settings) / restEnergy,
               .energyMax = settings.energyMax / restEnergy,
               .energyIndex = settings.energyIndex};
     population.count = static_cast<std::size_t>(settings.count);

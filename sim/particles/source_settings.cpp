@@ -1,5 +1,7 @@
 #include "sim/particles/source_settings.hpp"
 
+#include "sim/particles/species.hpp"
+
 namespace gyro {
 namespace {
 
@@ -10,12 +12,18 @@ void checkSource(const SourceSettings& source, const Checker& checker) {
                     fmt::format("needs {} beside it.", checker.keyOf("charge")));
     checker.require(!source.charge || source.mass, "charge",
                     fmt::format("needs {} beside it.", checker.keyOf("mass")));
-    if (!source.file.empty() || source.spectrum == Spectrum::Single) return;
-    checker.require(source.energy > 0, "energy", "must be above zero for a spectrum.");
+    if (!source.file.empty()) return;
+    checker.require(!source.rigidity || speciesOf(source).charge != 0, "rigidity",
+                    "a particle with no charge has none. Give its energy.");
+    checker.require(!source.rigidity || source.spectrum != Spectrum::Thermal, "rigidity",
+                    "a thermal source needs an energy, which is its kT.");
+    if (source.spectrum == Spectrum::Single) return;
+    const double energy = energyOf(source);
+    checker.require(energy > 0, "energy", "must be above zero for a spectrum.");
     checker.require(
-        source.spectrum != Spectrum::PowerLaw || source.energy <= source.energyMax, "energy_max",
+        source.spectrum != Spectrum::PowerLaw || energy <= source.energyMax, "energy_max",
         fmt::format("{} is below the lowest energy, {}.", formatQuantity(source.energyMax, Unit::Joule),
-                    formatQuantity(source.energy, Unit::Joule)));
+                    formatQuantity(energy, Unit::Joule)));
 }
 
 // clang-format off
@@ -37,8 +45,10 @@ Keys<SourceSettings> declareSourceKeys() {
         .help("Signed charge, with mass, instead of a species.");
     keys.add("count", "Count", &P::count).within(0, 1e15).logSlider(1, 1e7).replacedBy(file)
         .help("The number of particles.");
-    keys.add("energy", "Energy", &P::energy).in(Unit::Joule).within(0, kMaxEnergy).logSlider().replacedBy(file)
+    keys.add("energy", "Energy", &P::energy).in(Unit::Joule).within(0, kMaxEnergy).logSlider().replacedBy(file).replacedBy("rigidity")
         .help("Kinetic energy: of every particle, at the low end of a power law, or kT of a thermal source.");
+    keys.add("rigidity", "Rigidity", &P::rigidity).absentIs("none").in(Unit::Volt).within(1e-6, 1e22).logSlider().replacedBy(file)
+        .help("pc/|q|, instead of the energy: of every particle, or at the low end of a power law.");
     keys.add("spectrum", "Spectrum", &P::spectrum).oneOf({"single", "power-law", "thermal"}).replacedBy(file)
         .help("How energies are drawn. Thermal is the relativistic Maxwell-Jüttner distribution.");
     keys.add("energy_max", "Highest energy", &P::energyMax).in(Unit::Joule).within(kMinEnergy, kMaxEnergy).logSlider()
@@ -55,6 +65,8 @@ Keys<SourceSettings> declareSourceKeys() {
         .onlyIf(sourceIs(SourceShape::Beam)).help("A beam's diameter.");
     keys.add("spread", "Spread", &P::spread).in(Unit::Radian).within(0, kPi).replacedBy(file)
         .onlyIf(sourceIs(SourceShape::Beam)).help("The half-angle of a beam's cone.");
+    keys.add("pitch", "Pitch angle", &P::pitch).absentIs("any").in(Unit::Radian).within(0, kPi).replacedBy(file)
+        .help("Every particle sets out at this angle to the B where it starts, with a random gyro-phase. Default: as the source sends it.");
     keys.add("radius", "Radius", &P::radius).in(Unit::Metre).within(0, kMaxLength).logSlider().replacedBy(file)
         .onlyIf(sourceIs(SourceShape::Ball)).help("A ball's radius.");
     keys.add("size", "Size", &P::size).in(Unit::Metre).within(0, kMaxLength).replacedBy(file)

@@ -18,6 +18,7 @@ struct SourceSettings {
     std::optional<double> mass, charge;
     std::int64_t count = 10'000;
     double energy = 1e6 * kElectronVolt;
+    std::optional<double> rigidity;
     Spectrum spectrum = Spectrum::Single;
     double energyMax = 1e8 * kElectronVolt;
     double energyIndex = 2;
@@ -26,11 +27,14 @@ struct SourceSettings {
     Vec3d direction{1, 0, 0};
     double width = 0;
     double spread = 0;
+    std::optional<double> pitch;
     double radius = 1;
     Vec3d size{1, 1, 1};
     std::string file;
     bool recycle = false;
     std::optional<double> bounds, lifetime, release;
+
+    bool hasPitch() const { return pitch && file.empty(); }
 
     bool operator==(const SourceSettings&) const = default;
 };

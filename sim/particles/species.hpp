@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sim/particles/kinematics.hpp"
 #include "sim/particles/source_settings.hpp"
 
 namespace gyro {
@@ -26,6 +27,21 @@ inline Species speciesOf(const SourceSettings& settings) {
                                              {kMuonMass, -kUnit}}};
     if (settings.mass && settings.charge) return {*settings.mass, *settings.charge};
     return kNamed.at(static_cast<std::size_t>(settings.species));
+}
+
+/// A source's kinetic energy in joules, whether it is given as such or as a rigidity.
+inline double energyOf(const SourceSettings& settings) {
+    if (!settings.rigidity) return settings.energy;
+    const Species species = speciesOf(settings);
+    return kineticOf({*settings.rigidity * species.charge / species.restEnergy(), 0, 0}) *
+           species.restEnergy();
+}
+
+/// The number by which the Particle Data Group knows a species; 0 for one that is given by its mass and
+/// charge.
+inline std::int32_t pdgCodeOf(const SourceSettings& settings) {
+    constexpr std::array<std::int32_t, 6> kCodes{11, -11, 2212, -2212, 1'000'020'040, 13};
+    return settings.mass ? 0 : kCodes.at(static_cast<std::size_t>(settings.species));
 }
 
 /// Such as "electron", or "particle" for a species that is given by its mass and charge.

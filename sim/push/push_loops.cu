@@ -1,5 +1,8 @@
 #include "sim/compute/for_each.cuh"
+#include "sim/push/aiming.hpp"
 #include "sim/push/boundaries.hpp"
+#include "sim/push/guiding_centre_loops.hpp"
+#include "sim/push/radiation.hpp"
 #include "sim/push/stages.hpp"
 
 namespace gyro {
@@ -16,6 +19,13 @@ GYRO_RUN_ON_GPU(EarlyStage<BorisPush>);
 GYRO_RUN_ON_GPU(LastStage<BorisPush>);
 GYRO_RUN_ON_GPU(EarlyStage<HigueraCaryPush>);
 GYRO_RUN_ON_GPU(LastStage<HigueraCaryPush>);
+GYRO_RUN_ON_GPU(GuidingStage);
+GYRO_RUN_ON_GPU(GuidingStagesAtOnce);
+GYRO_RUN_ON_GPU(RebuildMomentum);
+GYRO_RUN_ON_GPU(LastStage<GuidingCentrePush>);
+GYRO_RUN_ON_GPU(Radiate);
+GYRO_RUN_ON_GPU(ListNewborn);
+GYRO_RUN_ON_GPU(AimParticle);
 GYRO_RUN_ON_GPU(AgeParticle);
 
 }  // namespace gyro

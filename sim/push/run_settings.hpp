@@ -4,7 +4,7 @@
 
 namespace gyro {
 
-enum class Integrator : std::uint8_t { Rk4, Nystrom, Boris, HigueraCary };
+enum class Integrator : std::uint8_t { Rk4, Nystrom, Boris, HigueraCary, GuidingCentre };
 
 inline bool isRungeKutta(Integrator integrator) {
     return integrator == Integrator::Rk4 || integrator == Integrator::Nystrom;
@@ -18,7 +18,9 @@ struct RunSettings {
     std::optional<std::int64_t> steps;
     std::optional<double> stepsPerOrbit;
     std::optional<double> tolerance{};
+    bool radiation = false, backward = false;
 
+    bool isGuided() const { return integrator == Integrator::GuidingCentre; }
     /// Absent where the step is fixed.
     std::optional<double> toleranceInUse() const {
         return tolerance || steps || stepsPerOrbit ? tolerance : kDefaultTolerance;

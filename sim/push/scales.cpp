@@ -29,6 +29,7 @@ struct TimeScales {
     double tightestOrbit;  ///< A gyro-period in the strongest field that the particles reach.
     double crossing;       ///< To cross the field's structure, or for a field that varies to change.
     double acceleration;   ///< For the electric field to double the momentum.
+    double topSpeed;       ///< After a fall through the largest known voltage, in m/s.
 };
 
 /// All that the choice of the step needs to know of one source.
@@ -68,12 +69,16 @@ TimeScales timeScalesOf(const FieldScales& local, const Field& field, const Popu
     const double falling = std::max(structure / kLightSpeed,
                                     std::sqrt(ratio(2 * structure * species.mass, charge * local.electric)));
     const double momentum = population.typical > 0 ? population.typical : 1;
+    const double fallen =
+        kineticOf({population.fastest, 0, 0}) + charge * local.voltage / species.restEnergy();
+    const double topSpeed = speedOf(local.voltage > 0 ? momentumFor(fallen) : population.fastest);
     const double turn = kTwoPi * std::hypot(1, population.slowest) * species.mass;
     return {ratio(turn, charge * local.rms),
             ratio(turn, charge * strongestFieldReached(local, field, population)),
-            std::min({ratio(structure, speedOf(population.fastest)), falling, local.period / 4}),
+            std::min({ratio(structure, topSpeed), falling, local.period / 4}),
             ratio(momentum * species.mass * kLightSpeed,
-                  charge * (length(field.uniformElectric()) + local.electric))};
+                  charge * (length(field.uniformElectric()) + local.electric)),
+            topSpeed};
 }
 
 SourceSurvey surveyOf(const Population& population, const Field& field, std::span<const Solid> targets) {
@@ -102,10 +107,16 @@ double minSteps(const SourceSurvey& source, double duration) {
     return resolving <= 2000 ? std::max(resolving, 100.0) : 100;
 }
 
-double defaultDuration(const SourceSurvey& source) {
-    const double unitTime =
+double defaultDuration(const SourceSurvey& source, const RunSettings& run) {
+    double unitTime =
         std::isfinite(source.scales.gyroPeriod) ? source.scales.gyroPeriod : source.times.acceleration;
-    const double passage = ratio(2 * source.targetReach, source.scales.speed);
+    // Without a gyration to follow, the motion is over the field's structure.
+    const bool isUnturned =
+        run.isGuided() || (!std::isfinite(source.scales.gyroPeriod) && source.field.electric > 0);
+    if (isUnturned && std::isfinite(source.times.crossing)) unitTime = source.times.crossing;
+    const double passage =
+        ratio(2 * source.targetReach,
+              std::max(source.scales.speed, source.field.voltage > 0 ? source.times.topSpeed / 4 : 0));
     if (!std::isfinite(unitTime))
         return passage > 0 && std::isfinite(passage) ? std::clamp(passage, kMinTime, kMaxTime) : 1e-6;
     // Particles that circle on the spot never arrive, so the wait for them has a limit.
@@ -117,13 +128,14 @@ double naturalStep(const SourceSurvey& source, const RunSettings& run) {
     // Substeps cost more than steps, so a typical particle should need none.
     const double needed =
         1.5 * kTwoPi / maxTurnFor(run.integrator, run.tolerance.value_or(kDefaultTolerance));
+    if (run.isGuided()) return 4 * source.times.crossing / run.stepsPerOrbit.value_or(needed / 1.65);
     return std::min(source.times.orbit, 4 * source.times.crossing) /
            run.stepsPerOrbit.value_or(std::max(kUsualStepsPerOrbit, needed));
 }
 
 /// `sources` are those that have a say in the step.
 void chooseSteps(Scales& scales, const RunSettings& run, std::span<const SourceSurvey* const> sources) {
-    scales.duration = run.duration.value_or(defaultDuration(*sources.front()));
+    scales.duration = run.duration.value_or(defaultDuration(*sources.front(), run));
     double natural = kInfinity;
     double needed = 2;
     for (const SourceSurvey* source : sources) {
@@ -144,7 +156,8 @@ void chooseSteps(Scales& scales, const RunSettings& run, std::span<const SourceS
 void warnOfLongSteps(Scales& scales, const RunSettings& run, const TimeScales& times,
                      const std::string& prefix) {
     // Boris comes through a stretch of unresolved gyration with its energy. The others do not.
-    const double orbit = isRungeKutta(run.integrator) ? times.tightestOrbit : times.orbit;
+    const double orbit =
+        run.isGuided() ? kInfinity : (isRungeKutta(run.integrator) ? times.tightestOrbit : times.orbit);
     const double excess = scales.openStep / std::min(orbit / kMinStepsPerOrbit, times.crossing / 2);
     if (excess <= 1 + 1e-9) return;
 
@@ -187,7 +200,7 @@ void checkDigits(Scales& scales, const SourceSurvey& source, std::span<const Sol
     const double distance = length(population.source.position) + population.extent;
     const double grain = distance * 0x1p-52;
     double finest = source.scales.speed > 0 ? source.scales.speed * scales.openStep : kInfinity;
-    for (const Solid& target : targets) finest = std::min(finest, StepControl::thinnestOf(target));
+    for (const Solid& target : targets) finest = std::min(finest, target.thickness());
     if (grain < 1e-4 * finest) return;
     const std::string problem = fmt::format(
         "{}: {} from the origin, positions are rounded to {}, and a step or a region is only {}. Move the "
@@ -249,6 +262,10 @@ Scales scalesOf(const RunSettings& run, const Sources& sources, const Field& fie
     chooseSteps(scales, run, filled.empty() ? std::vector<const SourceSurvey*>{&surveys.front()} : filled);
     for (const SourceSurvey* survey : filled) {
         checkDigits(scales, *survey, targets);
+        const Population& population = survey->population;
+        if (population.settings.hasPitch() && survey->scales.field == 0 && population.extent == 0)
+            scales.warnings.push_back(population.key +
+                                      ".pitch: there is no B at the source, so the angle is to the z axis.");
         if (run.toleranceInUse()) continue;
         const std::string prefix = warningPrefix(sources, survey->population.index);
         warnOfLongSteps(scales, run, survey->times, prefix);

@@ -9,19 +9,12 @@ namespace gyro {
 /// The angle by which a particle may turn in a step, for a relative error of `tolerance`. Boris lags by
 /// θ³/12. The bound θ⁵/5 on the fourth-order methods leaves room for the field to change within the step.
 inline double maxTurnFor(Integrator integrator, double tolerance) {
-    return isRungeKutta(integrator) ? std::pow(5 * tolerance, 0.2) : std::cbrt(12 * tolerance);
+    return isRungeKutta(integrator) || integrator == Integrator::GuidingCentre ? std::pow(5 * tolerance, 0.2)
+                                                                               : std::cbrt(12 * tolerance);
 }
 
 /// With fewer steps per orbit, RK4 loses 2% of the energy in each, and Boris lags by 5%.
 inline constexpr double kMinStepsPerOrbit = 8;
-
-/// The time to cover `distance` from a speed that may be negative, under a constant acceleration.
-GYRO_HOST_DEVICE double timeToCover(double distance, double speed, double acceleration) {
-    if (distance == kInfinity) return kInfinity;
-    const double arrival = std::sqrt(speed * speed + 2 * acceleration * distance);
-    if (speed > 0) return 2 * distance / (speed + arrival);
-    return acceleration > 0 ? (arrival - speed) / acceleration : kInfinity;
-}
 
 /// How long a step may be for one particle, by the field that it meets. docs/physics.md gives the rules.
 struct StepControl {
@@ -30,12 +23,13 @@ struct StepControl {
 
     bool isAdaptive =
         false;  ///< Otherwise the step is fixed, and these are the limits past which it gets a warning.
+    bool isGuided = false;   ///< Whether it is guiding centres that move.
     double maxTurn = 0;      ///< In radians.
     double lengthShare = 0;  ///< The part of a feature's length that a step may cover.
     double maxCells = 0;
     double skinShare = 0;  ///< An edge is found to this share of its feature's size.
     double maxPathAnywhere = kInfinity;
-    const FieldFeature* features = nullptr;  ///< The boxes and balls.
+    const FieldFeature* features = nullptr;  ///< Those that have a solid.
     std::size_t featureCount = 0;
 
     /// The square of the factor by which a step, in the field `b` and `force`, turns or boosts a particle too
@@ -51,23 +45,13 @@ struct StepControl {
         return std::fmin(lengthShare * feature.length, maxCells * feature.cell);
     }
 
-    GYRO_HOST_DEVICE static double thinnestOf(const Solid& solid) {
-        return 2 * std::fmin(solid.half.x, std::fmin(solid.half.y, solid.half.z));
-    }
-
-    /// How far outside a feature's surface `x` is at least; negative inside.
-    GYRO_HOST_DEVICE static double gapTo(const FieldFeature& feature, Vec3d x) {
+    /// The longest path that resolves a feature's smooth part from `x`, which is `gap` outside its surface.
+    GYRO_HOST_DEVICE double maxPathAt(const FieldFeature& feature, Vec3d x, double gap) const {
         const Solid& solid = feature.solid;
-        if (feature.kind == FieldFeature::Kind::Ball) return length(x - solid.center) - solid.half.x;
-        const Vec3d p = solid.toBody(x);
-        return std::fmax(std::fabs(p.x) - solid.half.x,
-                         std::fmax(std::fabs(p.y) - solid.half.y, std::fabs(p.z) - solid.half.z));
-    }
-
-    /// The longest path that resolves a feature's smooth part from a place at `gap` from its surface.
-    GYRO_HOST_DEVICE double maxPathAt(const FieldFeature& feature, double gap) const {
-        if (feature.kind == FieldFeature::Kind::Box) return gap > 0 ? kInfinity : maxPathIn(feature);
-        return gap < 0 ? kInfinity : lengthShare * (gap + feature.solid.half.x) / 2;
+        if (feature.kind == FieldFeature::Kind::Inside) return gap > 0 ? kInfinity : maxPathIn(feature);
+        if (solid.shape == Shape::Sphere) return gap < 0 ? kInfinity : lengthShare * (gap + solid.half.x) / 2;
+        return lengthShare *
+               std::fmax(solid.distanceToEdge(x), std::fmin(solid.thickness(), solid.half.x) / 32) / 2;
     }
 
     /// The longest path from `x`, in any direction, that needs no closer look.
@@ -75,11 +59,12 @@ struct StepControl {
         double path = maxPathAnywhere;
         for (std::size_t k = 0; k < featureCount; ++k) {
             const FieldFeature& feature = features[k];
-            const double gap = gapTo(feature, x);
+            const double gap = feature.solid.gapTo(x);
+            const double thickness = feature.solid.thickness();
             // A fixed step has to cross edges as they come, which does little harm if it is short.
             const double toEdge =
-                isAdaptive ? 0.9 * std::fabs(gap) : std::fmax(std::fabs(gap), thinnestOf(feature.solid) / 8);
-            path = std::fmin(path, std::fmin(maxPathAt(feature, gap), toEdge));
+                isAdaptive ? 0.9 * std::fabs(gap) : std::fmax(std::fabs(gap), thickness / 8);
+            path = std::fmin(path, std::fmin(maxPathAt(feature, x, gap), thickness > 0 ? toEdge : kInfinity));
         }
         return path;
     }
@@ -97,28 +82,33 @@ struct StepControl {
     GYRO_HOST_DEVICE double timeToEdge(const FieldFeature& feature, Vec3d x, Vec3d v,
                                        double acceleration) const {
         const Solid& solid = feature.solid;
-        if (thinnestOf(solid) == kInfinity) return kInfinity;
+        if (solid.thickness() == kInfinity || solid.thickness() == 0) return kInfinity;
         const double skin =
-            std::fmax(skinShare * thinnestOf(solid), 0x1p-48 * (length(x) + length(solid.center)));
-        if (feature.kind == FieldFeature::Kind::Ball) {
-            const double gap = gapTo(feature, x);
-            const double rising = dot(v, unit(x - solid.center));
-            if (gap > skin) return timeToSurface(gap, -rising, acceleration, skin);
-            // From inside, the surface curves towards a straight path.
-            return timeToSurface(std::fabs(gap), rising, acceleration + 2 * dot(v, v) / solid.half.x, skin);
-        }
+            std::fmax(skinShare * solid.thickness(), 0x1p-48 * (length(x) + length(solid.center)));
+        double toLeave = kInfinity;
+        double toEnter = 0;  // It cannot enter before it has come behind every face.
+        // `bend` is the acceleration with which the face curves towards a straight path.
+        const auto addFace = [&](double gap, double outward, double bend) {
+            const double time =
+                timeToSurface(std::fabs(gap), gap > 0 ? -outward : outward, acceleration + bend, skin);
+            toEnter = gap > skin ? std::fmax(toEnter, time) : toEnter;
+            toLeave = std::fmin(toLeave, time);
+        };
         const Vec3d p = solid.toBody(x);
         const Vec3d w = solid.rotation.toBody(v);
-        double toLeave = kInfinity;
-        double toEnter = 0;  // It cannot enter before it has come between every pair of faces.
-        for (int axis = 0; axis < 3; ++axis) {
-            for (int side = -1; side <= 1; side += 2) {
-                const double gap = side * p[axis] - solid.half[axis];
-                const double time =
-                    timeToSurface(std::fabs(gap), (gap > 0 ? -side : side) * w[axis], acceleration, skin);
-                toEnter = gap > skin ? std::fmax(toEnter, time) : toEnter;
-                toLeave = std::fmin(toLeave, time);
-            }
+        for (int axis = solid.shape == Shape::Box ? 0 : 2; axis < 3 && solid.shape != Shape::Sphere; ++axis) {
+            for (int side = -1; side <= 1; side += 2)
+                addFace(side * p[axis] - solid.half[axis], side * w[axis], 0);
+        }
+        if (solid.shape != Shape::Box) {
+            const Vec3d round{1, 1, solid.shape == Shape::Sphere ? 1.0 : 0.0};
+            const double radius = length(scaled(p, round));
+            const double outward = dot(w, unit(scaled(p, round)));
+            const double across2 = 2 * dot(w, scaled(w, round));
+            addFace(radius - solid.half.x, outward,
+                    radius > solid.half.x + skin ? 0 : across2 / solid.half.x);
+            if (solid.bore > 0)
+                addFace(solid.bore - radius, -outward, radius > solid.bore + skin ? 0 : across2 / solid.bore);
         }
         return toEnter > 0 ? toEnter : toLeave;
     }
@@ -132,6 +122,7 @@ struct PlanSubstep {
     StepControl control;
     Interval step;
     double* lengths;
+    const double* paces;  ///< As in StepLimits. It may be null.
 
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         const std::size_t i = laggards[slot];
@@ -140,24 +131,26 @@ struct PlanSubstep {
         lengths[i] = 0;
         if (lag == 0) return;
 
-        const Force force = forces.at(i);
         const Vec3d x = particles.x[i];
         const Vec3d u = particles.u[i];
-        const Vec3d v = velocityOf(u);
+        const Resolved resolved = Resolved::of(u, particles.b[i], forces.at(i), control.isGuided);
+        const Force& force = resolved.force;
+        const Vec3d v = resolved.v * step.direction;
         const double gamma = lorentzFactor(u);
         const double boost = length(force.electric) * kLightSpeed / gamma;
-        const double bend = length(cross(v, particles.b[i])) * std::fabs(force.chargeOverMass) / gamma;
+        const double bend = length(cross(v, resolved.b)) * std::fabs(force.chargeOverMass) / gamma;
 
         double path = control.maxPathAnywhere;
         double toEdge = kInfinity;
         for (std::size_t k = 0; k < control.featureCount; ++k) {
             const FieldFeature& feature = control.features[k];
-            path = std::fmin(path, control.maxPathAt(feature, StepControl::gapTo(feature, x)));
+            path = std::fmin(path, control.maxPathAt(feature, x, feature.solid.gapTo(x)));
             // The factor allows for a field that grows along the substep.
             toEdge = std::fmin(toEdge, control.timeToEdge(feature, x, v, 1.5 * (boost + bend)));
         }
-        double parts = std::fmax(std::sqrt(control.turnExcess2(u, particles.b[i], force, lag)),
+        double parts = std::fmax(std::sqrt(control.turnExcess2(u, resolved.b, force, lag)),
                                  lag / timeToCover(path, length(v), boost));
+        if (paces != nullptr) parts = std::fmax(parts, lag * paces[slot]);
         if (const double most = StepControl::kMaxSubsteps * lag / step.length; parts > most) {
             particles.stepExcess[i] =
                 std::fmax(particles.stepExcess[i], static_cast<float>(std::fmin(parts / most, 1e30)));

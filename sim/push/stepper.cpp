@@ -48,6 +48,7 @@ void Stepper::restart(Scales scales) {
 }
 
 Interval Stepper::roundOf(std::size_t source, Interval step) const {
+    step.direction = direction();
     if (round_ != Round::First) step.lags = laggards_.lags(source);
     if (round_ == Round::Later) step.lengths = laggards_.lengths(source);
     return step;
@@ -163,7 +164,7 @@ void Stepper::sampleFieldFor(std::size_t source, Interval step, double share, co
     const ParticleView particles = sources()[source]->view();
     const ActiveList active = moving(source);
     if (active.count == 0) return;
-    const double time = step.end - (isFirstRound() ? step.length * (1 - share) : 0);
+    const double time = direction() * (step.end - (isFirstRound() ? step.length * (1 - share) : 0));
     Samples& samples = samples_[source];
     Vec3d* electric = samples.electric.data();
     if (active.indices == nullptr)
@@ -179,7 +180,7 @@ void Stepper::sampleFieldFor(std::size_t source, Interval step, double share, co
     samples.slotElectric.reserve(device_, electric != nullptr ? active.count : 0);
     FieldPass pass{points, active.count, time, samples.slotMagnetic.data(), samples.slotElectric.data()};
     if (!isFirstRound())
-        pass.clocks = {active.indices, laggards_.lags(source), laggards_.lengths(source), share};
+        pass.clocks = {active.indices, laggards_.lags(source), laggards_.lengths(source), share, direction()};
     field().evaluate(pass);
     forEach(device_, active.count, ScatterField{active, pass, particles.b, electric});
 }

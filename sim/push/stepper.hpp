@@ -15,6 +15,7 @@ struct Assembly {
     Scales scales;
     std::vector<std::unique_ptr<StepAction>> actions;
     bool hasSubsteps = false;
+    bool isBackward = false;
     bool isNewField = false;  ///< Whether it differs from the field of the assembly that it replaces.
     bool restarts = false;
 };
@@ -80,6 +81,8 @@ public:
     const Field& field() const { return parts_.field; }
     const Scales& scales() const { return parts_.scales; }
     double time() const { return time_; }
+    /// The time as the field has it, which is negative where particles are traced backward.
+    double fieldTime() const { return direction() * time_; }
     std::int64_t stepsTaken() const { return steps_; }
     /// Of all sources, on all ranks.
     std::size_t particleCount() const;
@@ -115,6 +118,7 @@ private:
     bool runRound(Interval step);
     void finishStep(bool hasLaggards);
     void compactActiveLists();
+    double direction() const { return parts_.isBackward ? -1 : 1; }
 
     Device& device_;
     Partition partition_;
