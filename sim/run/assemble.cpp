@@ -1,14 +1,23 @@
 #include "sim/run/assemble.hpp"
 
+#include "sim/detect/crossings.hpp"
 #include "sim/emission/emission.hpp"
+#include "sim/field/electrodes/electrode_field.hpp"
 #include "sim/flow/flow_action.hpp"
 #include "sim/matter/model_limits.hpp"
+#include "sim/push/aiming.hpp"
 #include "sim/push/boundaries.hpp"
 #include "sim/push/pusher.hpp"
+#include "sim/push/radiation.hpp"
 #include "sim/scene/compare.hpp"
 
 namespace gyro {
 namespace {
+
+/// Whether it has detectors or electrodes.
+bool hasSurfaces(const Scene& scene) {
+    return !scene.detectors.empty() || !scene.conductors().empty();
+}
 
 void requireMemory(const Device& device, std::span<const Population> populations, std::size_t count,
                    std::size_t bytesEach) {
@@ -46,7 +55,8 @@ Sources sourcesOf(const Scene& scene, const Stepper& running, std::size_t extraB
     requireMemory(running.device(), populations, added,
                   ParticleStore::kBytesEach + Stepper::kBytesEach + Pusher::kBytesEach +
                       sizeof(Moments) / (kReductionFanIn - 1) + extraBytesEach +
-                      (scene.regions.empty() ? 0 : Emission::kBytesEach));
+                      (scene.hasEmission() ? Emission::kBytesEach : 0) +
+                      (hasSurfaces(scene) ? Crossings::kBytesEach : 0));
 
     Sources sources;
     for (Population& population : populations) {
@@ -62,7 +72,9 @@ Sources sourcesOf(const Scene& scene, const Stepper& running, std::size_t extraB
 
 Field ownFieldOf(Device& device, const Scene& scene, const Field* earlier) {
     const Vec3d start = scene.hasParticles() ? scene.source(0).position : Vec3d{};
-    return {device, {scene.field, scene.launch, static_cast<std::uint64_t>(scene.seed), start}, earlier};
+    return {device,
+            {scene.field, scene.launch, static_cast<std::uint64_t>(scene.seed), start, scene.conductors()},
+            earlier};
 }
 
 /// `flow` may be null.
@@ -75,7 +87,14 @@ Field withFlow(const Field& field, const FlowAction* flow) {
 Scales scalesOfScene(const Scene& scene, const Sources& sources, const Field& field, const FlowAction* flow) {
     std::vector<Solid> targets;
     targets.reserve(scene.regions.size());
-    for (const RegionSettings& region : scene.regions) targets.push_back(solidOf(region));
+    for (const RegionSettings& region : scene.regions) {
+        if (!region.isHole()) targets.push_back(solidOf(region));
+    }
+    for (const DetectorSettings& detector : scene.detectors) {
+        Solid& target = targets.emplace_back(solidOf(detector));
+        target.half.z =
+            std::min(target.half.x, target.half.y);  // A thickness of zero would call for endless digits.
+    }
     Scales scales = scalesOf(scene.run, sources, field, targets);
     std::vector<const Population*> populations;
     for (const std::shared_ptr<const Particles>& source : sources) {
@@ -84,17 +103,48 @@ Scales scalesOfScene(const Scene& scene, const Sources& sources, const Field& fi
     }
     std::ranges::move(warningsOfMatter(scene.regions, populations, scene.emission.scattering),
                       std::back_inserter(scales.warnings));
+    std::ranges::move(warningsOfMeshes(scene.regions), std::back_inserter(scales.warnings));
     if (flow != nullptr) flow->fitScales(scales, scene.hasParticles());
     return scales;
 }
 
-/// Particles in flight keep the limits that were chosen when they set out, unless the regions have moved.
+/// Particles in flight keep the limits that were chosen when they set out, unless their targets have moved.
 void keepLifeRules(Scales& scales, const Scene& scene, const Simulation& running) {
     for (std::size_t i = 0; i < scales.sources.size(); ++i) {
         const LifeRules& before = running.scales().sources[i].life;
-        if (scene.regions == running.scene().regions) scales.sources[i].life.bounds = before.bounds;
+        if (scene.regions == running.scene().regions && scene.detectors == running.scene().detectors)
+            scales.sources[i].life.bounds = before.bounds;
         scales.sources[i].life.release = before.release;
     }
+}
+
+bool hasPitch(const Sources& sources) {
+    return std::ranges::any_of(sources,
+                               [](const auto& source) { return source->population().settings.hasPitch(); });
+}
+
+/// Adds the actions of the phase Interact, in their order.
+void addInteractions(Assembly& next, const Scene& scene, const Simulation& running, bool restart) {
+    Device& device = running.device();
+    if (hasSurfaces(scene)) {
+        // Counts from before a change of the physics would be those of another experiment.
+        const bool isSameExperiment =
+            !next.restarts &&
+            !differ(running.scene(), scene,
+                    [](const SceneTable& /*table*/, const Key& key) { return key.role == Role::Physics; });
+        next.actions.push_back(std::make_unique<Crossings>(
+            device, scene.detectors, scene.conductors(), next.sources, scene.run.isGuided(),
+            isSameExperiment ? running.find<Crossings>() : nullptr));
+    }
+    if (scene.hasEmission()) {
+        EmissionInputs inputs{scene.regions, scene.emission, scene.launch,
+                              static_cast<std::uint64_t>(scene.seed), hasSurfaces(scene)};
+        next.actions.push_back(std::make_unique<Emission>(
+            device, std::move(inputs), next.sources, next.scales.openStep, emissionOf(running), restart));
+    }
+    if (scene.run.radiation)
+        next.actions.push_back(std::make_unique<Radiation>(device, scene.run.isGuided()));
+    if (hasSurfaces(scene)) next.actions.push_back(std::make_unique<Absorption>());
 }
 
 }  // namespace
@@ -104,8 +154,9 @@ Assembly assemble(const Scene& scene, const Simulation& running, bool restart, s
     const Scene& before = running.scene();
     Assembly next;
     next.restarts = restart || hasEffect(before, scene, {Effect::Restart});
-    next.isNewField =
-        restart || scene.seed != before.seed || hasEffect(before, scene, {Effect::Rebuild, Effect::Reload});
+    next.isBackward = scene.run.backward;
+    next.isNewField = restart || scene.conductors() != before.conductors() || scene.seed != before.seed ||
+                      hasEffect(before, scene, {Effect::Rebuild, Effect::Reload});
 
     std::unique_ptr<FlowAction> flow;
     if (scene.flow.enabled) {
@@ -126,13 +177,10 @@ Assembly assemble(const Scene& scene, const Simulation& running, bool restart, s
 
     // The actions. Within a phase, they run in this order.
     if (flow) next.actions.push_back(std::move(flow));
+    if (hasPitch(next.sources))
+        next.actions.push_back(std::make_unique<Aiming>(device, next.sources, next.field, next.isBackward));
     next.actions.push_back(std::move(pusher));
-    if (!scene.regions.empty()) {
-        EmissionInputs inputs{scene.regions, scene.emission, scene.launch,
-                              static_cast<std::uint64_t>(scene.seed)};
-        next.actions.push_back(std::make_unique<Emission>(
-            device, std::move(inputs), next.sources, next.scales.openStep, emissionOf(running), restart));
-    }
+    addInteractions(next, scene, running, restart);
     next.actions.push_back(std::make_unique<Boundaries>(device, next.field));
     return next;
 }
@@ -163,6 +211,10 @@ Scene resolvedSceneOf(const Simulation& simulation) {
         if (std::isfinite(life.bounds)) scene.source(i).bounds = life.bounds;
     }
     if (const Emission* emission = emissionOf(simulation)) emission->fillIn(scene.regions, scene.emission);
+    if (const auto* electrodes = simulation.field().find<ElectrodeField>()) {
+        const NodeBox box = electrodes->problem()->grid().box;
+        scene.field.electrodes = {box.center, box.size, vecCast<double>(box.cells), box.walls};
+    }
     if (const Flow* flow = flowOf(simulation)) flow->fillIn(scene.flow, scene.obstacle);
     const std::vector<const TableField*> tables = simulation.field().tables();
     for (std::size_t i = 0; TableSettings* table : scene.field.tables())

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "sim/detect/detector_settings.hpp"
 #include "sim/diagnostics/diagnostic_settings.hpp"
 #include "sim/emission/emission_settings.hpp"
 #include "sim/field/field_settings.hpp"
@@ -32,6 +35,7 @@ struct Scene {
     FieldSettings field;
     std::vector<RegionSettings> regions;
     EmissionSettings emission;
+    std::vector<DetectorSettings> detectors;
     FlowSettings flow;
     ObstacleSettings obstacle;
     LaunchSettings launch;
@@ -52,6 +56,9 @@ struct Scene {
     }
 
     bool hasParticles() const { return sourceCount() > 0; }
+    bool hasEmission() const { return std::ranges::any_of(regions, &RegionSettings::isMedium); }
+    /// Empty unless a region has a voltage.
+    std::vector<Conductor> conductors() const { return conductorsOf(regions); }
     bool isFlowAlone() const { return flow.enabled && !hasParticles(); }
     Colouring colouring() const {
         return view.colour.value_or(sourceCount() > 1 ? Colouring::Source : Colouring::Field);

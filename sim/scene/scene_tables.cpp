@@ -93,7 +93,8 @@ SceneTable mountDiagnostic(const DiagnosticList& declared) {
 std::vector<SceneTable> mountTables() {
     const auto whole = [](Scene& scene) -> Scene& { return scene; };
     const auto hasWaves = [](const Scene& scene) { return scene.field.turbulence.enabled; };
-    const auto hasRegions = [](const Scene& scene) { return !scene.regions.empty(); };
+    const auto hasRegions = [](const Scene& scene) { return scene.hasEmission(); };
+    const auto hasElectrodes = [](const Scene& scene) { return !scene.conductors().empty(); };
     const auto hasFlow = [](const Scene& scene) { return scene.flow.enabled; };
     std::vector<SceneTable> tables{
         mountTable("", topKeys(), whole),
@@ -107,8 +108,10 @@ std::vector<SceneTable> mountTables() {
         mountTable("field.mirror", mirrorKeys(), GYRO_IN_SCENE(field.mirror)),
         mountTable("field.table", tableKeys(), GYRO_IN_SCENE(field.table)),
         mountFieldParts(),
+        mountTable("field.electrodes", electrodeKeys(), GYRO_IN_SCENE(field.electrodes), hasElectrodes),
         mountList("region", "region", kMaxListed, regionKeys(), GYRO_IN_SCENE(regions)),
         mountTable("emission", emissionKeys(), GYRO_IN_SCENE(emission), hasRegions),
+        mountList("detector", "detector", kMaxListed, detectorKeys(), GYRO_IN_SCENE(detectors)),
         mountTable("flow", flowKeys(), GYRO_IN_SCENE(flow)),
         mountTable("flow.obstacle", obstacleKeys(), GYRO_IN_SCENE(obstacle), hasFlow),
         mountTable("launch", launchKeys(), GYRO_IN_SCENE(launch)),

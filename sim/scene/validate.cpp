@@ -9,8 +9,7 @@ namespace {
 // Each module checks its own settings. These checks need those of two modules.
 
 void checkSpeciesInMatter(const Scene& scene, const Checker& checker) {
-    const auto region = std::ranges::find_if(
-        scene.regions, [](const RegionSettings& each) { return !each.material.empty(); });
+    const auto region = std::ranges::find_if(scene.regions, &RegionSettings::hasMaterial);
     if (region == scene.regions.end()) return;
     bool areLikeElectrons = true;
     for (std::size_t i = 0; i < scene.sourceCount(); ++i) {
@@ -22,6 +21,18 @@ void checkSpeciesInMatter(const Scene& scene, const Checker& checker) {
         areLikeElectrons, fmt::format("region.{}.material", region - scene.regions.begin()),
         "the models of matter hold for electrons and positrons, and not for protons or other particles. "
         "Give the region a rate instead.");
+}
+
+void checkMotion(const Scene& scene, const Checker& checker) {
+    const bool hasMaterial = std::ranges::any_of(scene.regions, &RegionSettings::hasMaterial);
+    checker.require(
+        !scene.run.backward || !scene.hasEmission(), "run.backward",
+        "matter and emission cannot be traced backward. Of regions, only electrodes and holes can.");
+    checker.require(!scene.run.backward || !scene.flow.enabled, "run.backward",
+                    "a flow cannot be traced backward.");
+    checker.require(!scene.run.isGuided() || !hasMaterial, "run.integrator",
+                    "a guiding centre cannot scatter in a material. Choose another integrator, or give the "
+                    "region a rate.");
 }
 
 /// Kernels exist for one departure from the default at a time, which keeps the build quick.
@@ -46,6 +57,7 @@ void validate(const Scene& scene, const PlaceOf& placeOf) {
         if (table.isInUse()) table.section().validate(table.settings(), {table.path(), placeOf});
     }
     checkSpeciesInMatter(scene, {"", placeOf});
+    checkMotion(scene, {"", placeOf});
     checkModeSumKernel(scene, {"", placeOf});
 }
 

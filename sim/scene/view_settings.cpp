@@ -19,7 +19,7 @@ Keys<Scene> declareViewKeys() {
     keys.add("trails", "Trails", of(&V::trails)).onEdit(Effect::Live).within(0, 1024).logSlider(1, 1024).help("How many particles leave a trail.");
     keys.add("field_lines", "Field lines", of(&V::fieldLines)).onEdit(Effect::Live).within(0, 256).logSlider(1, 256)
         .help("How many field lines are traced through the cloud.");
-    const auto glows = [](const Scene& scene) { return !scene.regions.empty(); };
+    const auto glows = [](const Scene& scene) { return scene.hasEmission(); };
     keys.add("particles", "Particles", of(&V::particles)).within(0, 1).onlyIf(glows)
         .help("The brightness of the particles themselves, beside the light that they make.");
     keys.add("afterglow", "Afterglow", of(&V::afterglow)).onEdit(Effect::Live).within(1, 1000).logSlider(1, 1000).onlyIf(glows)
