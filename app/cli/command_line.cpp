@@ -77,10 +77,16 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
         addFolder(add("simulate", "Run to the end with no graphics, and write the results", simulate, false));
     sub->add_option("SCENE", options.scene, "A scene file or a preset's name")
         ->each([&options](const std::string& /*name*/) { options.namesScene = true; });
-    sub->add_option("--orbits", options.orbits, "Write orbits.csv for these particles, such as 0,7")
+    sub->add_option("--orbits", options.orbits,
+                    "Write orbits.csv for these particles, such as 0,7 or 10-19 or all. A range or all may "
+                    "have a stride, as in all:100")
         ->type_name("IDS")
         ->delimiter(',')
         ->allow_extra_args(false);
+    sub->add_option("--orbit-every", options.orbitEvery,
+                    "Write only every Nth step of the orbits, and the last")
+        ->type_name("N")
+        ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 50));
     sub->add_option("--resume", options.resume, "Go on from a checkpoint, which needs no SCENE")
         ->type_name("FILE");
     sub->add_option("--checkpoint-every", options.checkpointSeconds,
@@ -102,11 +108,17 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
     sub->add_option("--points", options.points, "A CSV file of x,y,z rows, in metres")
         ->type_name("FILE")
         ->required();
+    sub->add_option("--time", options.time, "The time of the field, such as 2us; the default is 0")
+        ->type_name("T");
     sub->add_flag("--electric", options.electric, "Print E after B");
 
-    sub = addFolder(add("sweep", "Measure the diffusion coefficient against one key", sweep, true));
-    sub->add_option("--vary", options.vary, "The key and its values, such as particles.energy=1MeV,3MeV")
+    sub = addFolder(add("sweep", "Measure the diffusion coefficient and the scene's own figures against keys",
+                        sweep, true));
+    sub->add_option(
+           "--vary", options.vary,
+           "A key and its values, such as particles.energy=1MeV,3MeV; repeat it for every combination")
         ->type_name("KEY=A,B,C")
+        ->allow_extra_args(false)
         ->required();
     sub->add_option("--realisations", options.realisations, "Seeds for each value")
         ->check(CLI::Range(1, 1'000'000));

@@ -18,13 +18,15 @@ struct Options : WindowOptions {
 
     std::string out;
     bool force = false;
-    std::vector<std::int64_t> orbits;
+    Words orbits;
+    std::optional<std::int64_t> orbitEvery;
     std::string resume;
     double checkpointSeconds = 300;
     Communicator* ranks = &Communicator::alone();  ///< Of `simulate` and `sweep`.
     std::string points;
     bool electric = false;
-    std::string vary;
+    std::string time = "0";
+    Words vary;
     int realisations = 1;
 
     std::int64_t frames = 300;

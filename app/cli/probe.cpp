@@ -10,6 +10,9 @@ namespace gyro {
 
 void probe(const Options& options) {
     const Scene scene = sceneOf(options);
+    const double time = atPlace("--time", [&] { return parseQuantity(options.time, Unit::Second); });
+    if (time != 0 && scene.flow.enabled)
+        throw InputError("--time: a flow is known only at its start, until simulate has run it.");
     Words warnings;
     const NumberTable table = readNumberTable(
         options.points, {{"x", Unit::Metre}, {"y", Unit::Metre}, {"z", Unit::Metre}}, &warnings);
@@ -22,7 +25,10 @@ void probe(const Options& options) {
     const Field field = fieldOf(*device, scene);
     field.waitUntilReady();
     warn(field.warnings());
-    const std::vector<FieldValue> values = field.probeBoth(points);
+    warn(warningsOfMeshes(scene.regions));
+    const std::vector<FieldValue> values = field.probeBoth(points, time);
+    for (const std::string& key : field.undefinedParts())
+        warn(Words{key + " is not finite at some of the points."});
 
     fmt::print("x,y,z,bx,by,bz{}\n", options.electric ? ",ex,ey,ez" : "");
     for (std::size_t i = 0; i < points.size(); ++i) {

@@ -48,7 +48,7 @@ void announce(Simulation& simulation, const Options& options) {
             "the scene has no [particles], [[source]] or [flow], so nothing moves."});
     if (scene.flow.enabled && !options.ranks->isAlone())
         warn(std::vector<std::string>{"a flow is not split, so every rank computes all of it."});
-    if (scene.emission.records && !scene.regions.empty()) announceRecords(simulation, options.out);
+    if (scene.emission.records && scene.hasEmission()) announceRecords(simulation, options.out);
 }
 
 void report(RunHistory& history, const RunSummary& summary, const Options& options) {
@@ -84,8 +84,9 @@ public:
     void check(Simulation& simulation, Communicator& ranks) {
         if (hasWarned_ || !ranks.any(watch_.seconds() > secondsBetween_)) return;
         watch_.lap();
-        const Words warnings =
-            simulation.find<Pusher>()->warnings(simulation, MomentsMeter().measure(simulation, ranks));
+        const Words warnings = pooledWarnings(
+            simulation.find<Pusher>()->warnings(simulation, MomentsMeter().measure(simulation, ranks)),
+            ranks);
         hasWarned_ = ranks.any(!warnings.empty());
         if (ranks.isRoot()) warn(warnings);
         secondsBetween_ = std::max(1.0, 100 * watch_.lap());
@@ -186,15 +187,14 @@ void simulate(const Options& options) {
     Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0,
                           ranks.partition());
     agree(simulation, ranks);
-    checkOrbitIds(simulation, options.orbits, "--orbits");
+    const OrbitChoice orbits{parseOrbitIds(simulation, options.orbits), options.orbitEvery};
 
     const auto results = ranks.isRoot() ? std::make_unique<ResultFolder>(options.out) : nullptr;
     if (results) removeAbandonedParts(checkpoint.path());
     const Scene withCopies = results ? stageInputs(options.out, simulation) : scene;
     ranks.any(false);  // The others wait for the folder.
     if (resumed) resumed->restore(simulation);
-    RunHistory history(simulation, ranks, ResultFolder::stagingIn(options.out), options.orbits,
-                       resumed.get());
+    RunHistory history(simulation, ranks, ResultFolder::stagingIn(options.out), orbits, resumed.get());
     resumed.reset();
     if (results) {
         ResultFolder::Intent intent = intentOf(history, options.scene);

@@ -1,5 +1,7 @@
 #include "sim/run/sweep.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
 
 #include "app/cli/commands.hpp"
@@ -9,6 +11,7 @@
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
 #include "sim/run/results.hpp"
+#include "sim/run/scene_figures.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/scene_reader.hpp"
 
@@ -16,8 +19,9 @@ namespace gyro {
 namespace {
 
 struct Case {
+    Words settings;
+    Words labels, cells;  ///< The varied values, for people and for the CSV file.
     Scene scene;
-    std::string label, cell;  ///< The varied value, for people and for the CSV file.
 };
 
 /// A number stays a number, in SI units. Anything else is quoted text.
@@ -35,24 +39,44 @@ std::string cellOf(const Parameter& parameter, const Value& value) {
     return csvText(formatValue(parameter, value));
 }
 
-/// Every case is read and checked before the first one runs.
-std::vector<Case> casesOf(const Options& options) {
-    const std::size_t equals = options.vary.find('=');
-    if (equals == std::string::npos) throw InputError("--vary: {} is not KEY=A,B,C.", inQuotes(options.vary));
-    const std::string key(trim(std::string_view(options.vary).substr(0, equals)));
-    const Scene base = loadScene(options.scene, options.settings).scene;
-    const Parameter parameter = atPlace("--vary", [&] { return parameterFor(key, base); });
+std::string variedKeyOf(const std::string& vary) {
+    if (vary.find('=') == std::string::npos) throw InputError("--vary: {} is not KEY=A,B,C.", inQuotes(vary));
+    return std::string(trim(std::string_view(vary).substr(0, vary.find('='))));
+}
 
-    std::vector<Case> cases;
-    for (const std::string_view text : split(std::string_view(options.vary).substr(equals + 1), ',')) {
-        const Value value = atPlace("--vary: " + key, [&] { return parseValue(parameter, text); });
-        std::vector<std::string> settings = options.settings;
-        settings.push_back(fmt::format("{}={}", key, text));
-        const LoadedScene loaded = loadScene(options.scene, settings);
-        if (!loaded.scene.hasParticles())
-            throw InputError("{}: a sweep needs a [particles] table or a [[source]].", options.scene);
-        if (cases.empty() && options.ranks->isRoot()) warn(loaded.warnings);
-        cases.push_back({loaded.scene, formatValue(parameter, value, 4), cellOf(parameter, value)});
+/// Every combination of the values, with the last key changing fastest. All are read and checked before the
+/// first one runs.
+std::vector<Case> casesOf(const Options& options) {
+    constexpr std::size_t kMaxCases = 100'000;
+    const Scene base = loadScene(options.scene, options.settings).scene;
+    std::vector<Case> cases{{options.settings, {}, {}, {}}};
+    for (const std::string& vary : options.vary) {
+        const std::string key = variedKeyOf(vary);
+        if (std::ranges::count(options.vary, key, variedKeyOf) > 1)
+            throw InputError("--vary: {} is varied twice.", key);
+        const Parameter parameter = atPlace("--vary", [&] { return parameterFor(key, base); });
+        const std::vector<std::string_view> texts =
+            split(std::string_view(vary).substr(vary.find('=') + 1), ',');
+        if (cases.size() * texts.size() > kMaxCases)
+            throw InputError("--vary: a sweep has at most {}.", formatCount(kMaxCases, "combination"));
+        for (const Case& shorter : std::exchange(cases, {})) {
+            for (const std::string_view text : texts) {
+                const Value value = atPlace("--vary: " + key, [&] { return parseValue(parameter, text); });
+                Case& longer = cases.emplace_back(shorter);
+                longer.settings.push_back(fmt::format("{}={}", key, text));
+                longer.labels.push_back(formatValue(parameter, value, 4));
+                longer.cells.push_back(cellOf(parameter, value));
+            }
+        }
+    }
+    for (Case& each : cases) {
+        const LoadedScene loaded = loadScene(options.scene, each.settings);
+        if (!loaded.scene.hasParticles() && SceneFigures::namesOf(loaded.scene).empty())
+            throw InputError(
+                "{}: a sweep needs a [particles] table, a [[source]], or a flow with an obstacle.",
+                options.scene);
+        if (&each == &cases.front() && options.ranks->isRoot()) warn(loaded.warnings);
+        each.scene = loaded.scene;
     }
     return cases;
 }
@@ -69,13 +93,61 @@ void requireReplaceable(const std::filesystem::path& file, const Options& option
                             : ", and is not a sweep's. Choose another folder");
 }
 
-void printPoint(const std::string& label, const SweepPoint& point) {
-    const auto [mean, parallel, across] = point.diffusion;
-    say(stdout, "{:<14} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}\n", label, mean, point.error, parallel,
-        across);
-    std::fflush(stdout);
-    for (const std::string& warning : point.warnings) warn(Words{fmt::format("at {}, {}", label, warning)});
-}
+/// The rows of sweep.csv and of the terminal.
+class SweepTable {
+public:
+    SweepTable(const Options& options, const std::vector<Case>& cases)
+        : hasSources_(cases.front().scene.sourceCount() > 1), width_(14 * options.vary.size()) {
+        for (const Case& each : cases) {
+            for (const std::string& name : SceneFigures::namesOf(each.scene)) {
+                if (std::ranges::count(figures_, name) == 0) figures_.push_back(name);
+            }
+        }
+        csv_ = fmt::format("{}{},d_parallel_error,d_perpendicular_error", kSweepColumns,
+                           hasSources_ ? ",source" : "");
+        for (std::size_t i = 1; i < options.vary.size(); ++i) csv_ += "," + variedKeyOf(options.vary[i]);
+        std::string heading = fmt::format("{:<{}} {:>11} {:>9} {:>11} {:>11}", "value", width_, "D (m²/s)",
+                                          "error", "along", "across");
+        for (const std::string& name : figures_) {
+            csv_ += "," + name;
+            heading += fmt::format(" {:>10}", name);
+        }
+        csv_ += "\n";
+        say(stdout, "{}\n", heading);
+    }
+
+    void add(const Case& each, std::size_t source, const SweepPoint& point) {
+        std::string label = fmt::format("{}", fmt::join(each.labels, ", "));
+        if (hasSources_) label += ", " + sourceNameOf(each.scene.source(source));
+        const auto [mean, parallel, across] = point.diffusion;
+        std::string line = fmt::format("{:<{}} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}", label, width_, mean,
+                                       point.error, parallel, across);
+        csv_ += fmt::format("{},{},{},{},{}{},{},{}", each.cells.front(), mean, point.error, parallel, across,
+                            hasSources_ ? fmt::format(",{}", source) : "", point.parallelError,
+                            point.acrossError);
+        for (std::size_t i = 1; i < each.cells.size(); ++i) csv_ += "," + each.cells[i];
+        const Words own = SceneFigures::namesOf(each.scene);
+        for (const std::string& name : figures_) {
+            const auto index = static_cast<std::size_t>(std::ranges::find(own, name) - own.begin());
+            const double figure = index < own.size() ? point.figures[index] : NAN;
+            csv_ += fmt::format(",{}", figure);
+            line += fmt::format(" {:>{}.6g}", figure, std::max<std::size_t>(name.size(), 10));
+        }
+        csv_ += "\n";
+        say(stdout, "{}\n", line);
+        std::fflush(stdout);
+        for (const std::string& warning : point.warnings)
+            warn(Words{fmt::format("at {}, {}", label, warning)});
+    }
+
+    const std::string& csv() const { return csv_; }
+
+private:
+    bool hasSources_;
+    std::size_t width_;
+    Words figures_;
+    std::string csv_;
+};
 
 }  // namespace
 
@@ -95,9 +167,7 @@ void sweep(const Options& options) {
 
     // The values that are done survive a later failure, under a name that does not pass for the whole.
     const std::filesystem::path partial = std::filesystem::path(options.out) / files.back();
-    const bool hasSources = cases.front().scene.sourceCount() > 1;
-    std::string csv = fmt::format("{}{}\n", kSweepColumns, hasSources ? ",source" : "");
-    say(stdout, "{:<14} {:>11} {:>9} {:>11} {:>11}\n", "value", "D (m²/s)", "error", "along", "across");
+    SweepTable table(options, cases);
     ProgressBar progress;
     for (double finished = 0; const Case& each : cases) {
         const std::vector<SweepPoint> points = measureDiffusion(
@@ -111,16 +181,9 @@ void sweep(const Options& options) {
             ranks);
         ++finished;
         progress.clear();
-        for (std::size_t source = 0; source < points.size(); ++source) {
-            const std::string label =
-                hasSources ? fmt::format("{}, {}", each.label, sourceNameOf(each.scene.source(source)))
-                           : each.label;
-            printPoint(label, points[source]);
-            const auto [mean, parallel, across] = points[source].diffusion;
-            csv += each.cell + "," + csvRow({mean, points[source].error, parallel, across});
-            if (hasSources) csv.insert(csv.size() - 1, fmt::format(",{}", source));
-        }
-        writeFile(partial, csv);
+        for (std::size_t source = 0; source < points.size(); ++source)
+            table.add(each, source, points[source]);
+        writeFile(partial, table.csv());
     }
     std::filesystem::rename(partial, std::filesystem::path(options.out) / files.front());
 }

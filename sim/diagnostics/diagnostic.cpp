@@ -4,11 +4,12 @@ namespace gyro {
 
 // Each is defined in the file of its name.
 DiagnosticType particleFiles(), diffusionLog(), orbitLog(), emissionFiles(), recordFile(), flowLog(),
-    fieldFiles();
+    fieldFiles(), historyLog(), detectorFiles();
 
 std::span<const DiagnosticType> diagnosticTypes() {
-    static const std::array types{particleFiles(), diffusionLog(), orbitLog(),  emissionFiles(),
-                                  recordFile(),    flowLog(),      fieldFiles()};
+    static const std::array types{particleFiles(), diffusionLog(), orbitLog(),
+                                  emissionFiles(), recordFile(),   flowLog(),
+                                  fieldFiles(),    historyLog(),   detectorFiles()};
     return types;
 }
 

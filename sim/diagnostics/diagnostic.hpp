@@ -8,13 +8,19 @@
 
 namespace gyro {
 
+/// What --orbits and --orbit-every ask for.
+struct OrbitChoice {
+    std::vector<std::int64_t> ids;
+    std::optional<std::int64_t> every;
+};
+
 /// What a diagnostic is built from. The references outlive it.
 struct RunContext {
     Stepper& stepper;
     Communicator& ranks;
     std::filesystem::path folder;  ///< Where the results gather until they are whole.
     const DiagnosticSettings& settings;
-    std::vector<std::int64_t> orbitIds;  ///< From --orbits.
+    OrbitChoice orbits;
     /// The checkpoint of the run that goes on. It is null for a new run, and valid only in a constructor.
     SectionReader* resumed = nullptr;
 };

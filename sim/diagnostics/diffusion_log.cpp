@@ -123,10 +123,14 @@ void DiffusionLog::write() {
     }
 }
 
+bool hasSlope(std::span<const DiffusionRow> rows) {
+    return rows.size() >= 2 && rows[rows.size() - 2].time >= rows.back().time / 2;
+}
+
 Diffusion slopeOf(std::span<const DiffusionRow> rows) {
     const double end = rows.empty() ? 0 : rows.back().time;
     const std::span late(std::ranges::lower_bound(rows, end / 2, {}, &DiffusionRow::time), rows.end());
-    if (late.size() < 2)
+    if (!hasSlope(rows))
         throw InputError("a diffusion coefficient needs particles in flight and at least two steps.");
 
     double meanTime = 0;

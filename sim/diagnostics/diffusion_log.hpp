@@ -53,6 +53,9 @@ struct Diffusion {
     double mean = 0, parallel = 0, across = 0;
 };
 
+/// Whether the rows are enough for slopeOf().
+bool hasSlope(std::span<const DiffusionRow> rows);
+
 /// Half the slope of the mean squared displacement over the run's second half, by least squares.
 Diffusion slopeOf(std::span<const DiffusionRow> rows);
 

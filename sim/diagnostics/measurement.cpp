@@ -1,5 +1,7 @@
 #include "sim/diagnostics/measurement.hpp"
 
+#include "sim/push/aiming.hpp"
+
 namespace gyro {
 
 void requireFinite(double sum) {
@@ -38,6 +40,31 @@ Moments pooled(const Sources& sources, std::span<const Moments> moments) {
         all.merge(own);
     }
     return all;
+}
+
+Words pooledWarnings(const Words& own, Communicator& ranks) {
+    if (ranks.isAlone()) return own;
+    std::vector<char> letters;
+    for (const std::string& warning : own)
+        letters.insert(letters.end(), warning.c_str(), warning.c_str() + warning.size() + 1);
+    letters = ranks.gather(letters);
+    Words all;
+    for (std::size_t at = 0; at < letters.size();) {
+        const std::string warning(&letters[at]);
+        if (std::ranges::count(all, warning) == 0) all.push_back(warning);
+        at += warning.size() + 1;
+    }
+    return all;
+}
+
+ParticleStore firstStartsOf(const Stepper& stepper, const Particles& source, std::size_t first,
+                            std::size_t count) {
+    const std::size_t index = source.population().index;
+    ParticleStore starts = source.firstStarts(first, count, stepper.scales().sources[index].life.release);
+    if (source.population().settings.hasPitch())
+        stepper.device().copy(starts.view().u, stepper.find<Aiming>()->firstMomenta(index).data() + first,
+                              count * sizeof(Vec3d));
+    return starts;
 }
 
 }  // namespace gyro

@@ -37,8 +37,15 @@ inline Moments momentsOf(Stepper& stepper) {
     return pooled(stepper.sources(), MomentsMeter().measure(stepper));
 }
 
+/// A rank knows only what its own particles have met. The root gets the warnings of all, each once.
+Words pooledWarnings(const Words& own, Communicator& ranks);
+
 inline Words warningsOf(Stepper& stepper, Communicator& ranks = Communicator::alone()) {
-    return stepper.warnings(MomentsMeter().measure(stepper, ranks));
+    return pooledWarnings(stepper.warnings(MomentsMeter().measure(stepper, ranks)), ranks);
 }
+
+/// A new store with a source's particles from `first` on, as they first set out.
+ParticleStore firstStartsOf(const Stepper& stepper, const Particles& source, std::size_t first,
+                            std::size_t count);
 
 }  // namespace gyro

@@ -1,5 +1,6 @@
 #include "sim/diagnostics/diagnostic.hpp"
 #include "sim/diagnostics/orbits.hpp"
+#include "sim/diagnostics/row_spool.hpp"
 
 namespace gyro {
 namespace {
@@ -28,104 +29,88 @@ public:
         : stepper_(context.stepper),
           ranks_(context.ranks),
           folder_(context.folder),
-          spool_(folder_ / "orbits.spool") {
+          spool_(folder_ / "orbits.spool", ranks_) {
         static_assert(sizeof(OrbitPoint) == 72, "Its bytes are a part of the checkpoint format.");
-        if (context.resumed != nullptr) {
-            followed_ = context.resumed->list<std::int64_t>("journal.followed");
-            if (ranks_.isRoot())
-                context.resumed->stream("journal.orbits", [this](std::string_view bytes) { append(bytes); });
+        if (SectionReader* resumed = context.resumed) {
+            followed_ = resumed->list<std::int64_t>("journal.followed");
+            std::ranges::sort(followed_);
+            spool_.restore(*resumed, "journal.orbits");
+            for (const std::int64_t every : resumed->has(kEverySection)
+                                                ? resumed->list<std::int64_t>(kEverySection)
+                                                : std::vector<std::int64_t>())
+                every_ = std::max(every, std::int64_t{1});
         }
-        for (const std::int64_t id : context.orbitIds) follow(id, "--orbits");
-        for (std::size_t i = 0; const OrbitSettings& orbit : context.settings.items<OrbitSettings>("orbit"))
-            follow(orbit.id, fmt::format("orbit.{}.id", i++));
+        every_ = context.orbits.every.value_or(every_);
+        std::vector<std::int64_t> wanted = context.orbits.ids;
+        for (std::size_t i = 0; const OrbitSettings& orbit : context.settings.items<OrbitSettings>("orbit")) {
+            checkOrbitId(stepper_, orbit.id, fmt::format("orbit.{}.id", i++));
+            wanted.push_back(orbit.id);
+        }
+        follow(std::move(wanted));
     }
 
-    void record(RunStep /*step*/) override { recordNow(followed_); }
+    void record(RunStep step) override {
+        if (isDue(step)) spool_.append(pointsOf(followed_));
+    }
 
-    /// The particles stand still, and still get a row for each step. Past a million such rows, only the last
+    /// The particles stand still, and still get their rows. Past a million such rows, only the last step
     /// does.
     void recordIdleSteps(RunStep last) override {
-        std::vector<OrbitPoint> resting;
-        recordOrbits(stepper_, followed_, resting);
+        std::vector<OrbitPoint> resting = pointsOf(followed_);
         if (resting.empty()) return;
-        const bool areFew = last.count - last.index <= 1'000'000 / std::ssize(followed_);
-        for (std::int64_t step = areFew ? last.index + 1 : last.count; step <= last.count; ++step) {
+        const bool areFew = (last.count - last.index) / every_ <= 1'000'000 / std::ssize(followed_);
+        for (std::int64_t step = last.index; step < last.count;) {
+            step = areFew ? std::min((step / every_ + 1) * every_, last.count) : last.count;
             for (OrbitPoint& point : resting) point.time = stepper_.timeOfStep(step);
-            append(bytesOf(resting));
+            spool_.append(resting);
         }
     }
 
     void save(ArchiveWriter& checkpoint) override {
         checkpoint.addRootList("journal.followed", followed_);
-        checkpoint.add("journal.orbits", [this](const ByteSink& send) { spool_.readBack(0, send); });
+        checkpoint.addRootList(kEverySection, std::vector{every_});
+        spool_.save(checkpoint, "journal.orbits");
     }
 
     bool writesFiles() const override { return !followed_.empty(); }
 
-    /// The rows go by id, so the spool is read once for each group of ids that fits in memory.
     void write() override {
-        ranks_.collect(
-            [this](const ByteSink& send) {
-                if (!ranks_.isRoot()) spool_.readBack(0, send);
-            },
-            [this](std::string_view bytes) { append(bytes); });
+        spool_.gather();
         if (!ranks_.isRoot() || followed_.empty()) return;
-        constexpr std::size_t kMaxBytesHeld = std::size_t{32} << 20;
-        const std::size_t group = 1 + kMaxBytesHeld / (bytes_ / followed_.size() + 1);
-        std::ranges::sort(followed_);
         OutputFile out(folder_ / "orbits.csv");
         out.write(kOrbitHeader);
-        for (std::size_t first = 0; first < followed_.size(); first += group) {
-            const std::int64_t lowest = followed_[first];
-            const std::int64_t highest = followed_[std::min(first + group, followed_.size()) - 1];
-            std::vector<OrbitPoint> held;
-            forEachPoint([&](const OrbitPoint& point) {
-                if (point.particle.id == lowest) out.write(csvRowOf(point));
-                if (point.particle.id > lowest && point.particle.id <= highest) held.push_back(point);
-            });
-            writeOrbitRows(out, std::move(held));
-        }
+        spool_.forEachById(stepper_.particleCount(),
+                           [&](const OrbitPoint& point) { out.write(csvRowOf(point)); });
         out.commit();
     }
 
 private:
-    void follow(std::int64_t id, const std::string& place) {
-        checkOrbitIds(stepper_, {&id, 1}, place);
-        if (std::ranges::count(followed_, id) > 0) return;
-        followed_.push_back(id);
-        recordNow({&id, 1});
+    static constexpr const char* kEverySection = "journal.orbit_every";
+
+    bool isDue(RunStep step) const { return step.index % every_ == 0 || step.index == step.count; }
+
+    /// Those that are new get a first row.
+    void follow(std::vector<std::int64_t> ids) {
+        std::ranges::sort(ids);
+        ids.erase(std::ranges::unique(ids).begin(), ids.end());
+        std::erase_if(ids, [this](std::int64_t id) { return std::ranges::binary_search(followed_, id); });
+        spool_.append(pointsOf(ids));
+        followed_.insert(followed_.end(), ids.begin(), ids.end());
+        std::ranges::sort(followed_);
     }
 
-    void recordNow(std::span<const std::int64_t> ids) {
+    std::vector<OrbitPoint> pointsOf(std::span<const std::int64_t> ids) const {
         std::vector<OrbitPoint> points;
         recordOrbits(stepper_, ids, points);
-        append(bytesOf(points));
-    }
-
-    void append(std::string_view bytes) {
-        spool_.write(bytes);
-        bytes_ += bytes.size();
-    }
-
-    void forEachPoint(const std::function<void(const OrbitPoint&)>& take) {
-        std::string pending;
-        spool_.readBack(0, [&](std::string_view bytes) {
-            pending += bytes;
-            std::size_t used = 0;
-            for (OrbitPoint point{}; used + sizeof point <= pending.size(); used += sizeof point) {
-                std::memcpy(&point, &pending[used], sizeof point);
-                take(point);
-            }
-            pending.erase(0, used);
-        });
+        return points;
     }
 
     Stepper& stepper_;
     Communicator& ranks_;
     std::filesystem::path folder_;
-    std::vector<std::int64_t> followed_;
-    OutputFile spool_;  ///< This rank's points, never named. The root also has all from before a checkpoint.
-    std::size_t bytes_ = 0;
+    std::vector<std::int64_t> followed_;  ///< In rising order.
+    std::int64_t every_ = 1;
+    RowSpool<OrbitPoint> spool_;
 };
 
 }  // namespace

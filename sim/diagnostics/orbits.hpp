@@ -14,8 +14,16 @@ struct OrbitPoint {
     ParticleRecord particle;
 };
 
+inline std::int64_t idOf(const OrbitPoint& point) {
+    return point.particle.id;
+}
+
 /// Refuses an id that no particle has. `place` is where it was given.
-void checkOrbitIds(const Stepper& stepper, std::span<const std::int64_t> ids, std::string_view place);
+void checkOrbitId(const Stepper& stepper, std::int64_t id, std::string_view place);
+
+/// Reads the items of --orbits: ids, ranges such as 10-19, and all. A range or all may end in a stride, as in
+/// all:100.
+std::vector<std::int64_t> parseOrbitIds(const Stepper& stepper, const Words& items);
 
 /// Appends the present state of each particle in `ids` that this rank moves.
 void recordOrbits(const Stepper& stepper, std::span<const std::int64_t> ids, std::vector<OrbitPoint>& points);
@@ -25,7 +33,5 @@ void writeOrbits(const std::filesystem::path& file, std::vector<OrbitPoint> poin
 
 inline constexpr std::string_view kOrbitHeader = "id,t,x,y,z,ux,uy,uz\n";
 std::string csvRowOf(const OrbitPoint& point);
-/// In the order of the ids.
-void writeOrbitRows(OutputFile& out, std::vector<OrbitPoint> points);
 
 }  // namespace gyro

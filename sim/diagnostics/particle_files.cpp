@@ -76,8 +76,7 @@ private:
     /// The starts are drawn again, so they take no memory during the run and need no place in a checkpoint.
     std::string initialRows(const Particles& source, std::size_t first, std::size_t count) const {
         const Population& population = source.population();
-        const ParticleStore starts =
-            source.firstStarts(first, count, stepper_.scales().sources[population.index].life.release);
+        const ParticleStore starts = firstStartsOf(stepper_, source, first, count);
         const std::vector<Birth> births = starts.births().read(0, count);
         std::string rows;
         for (std::size_t i = 0;

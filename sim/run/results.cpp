@@ -48,13 +48,22 @@ Scene stageInputs(const fs::path& folder, const Simulation& simulation) {
         writeStarts(staging / name, simulation.sources()[i]->population().listed);
         scene.source(i).file = placeOf(name);
     }
-    std::map<std::string, std::string> copies;
-    for (RegionSettings& region : scene.regions) {
-        if (region.file.empty()) continue;
+    std::map<std::string, std::map<std::string, std::string>>
+        copies;  // By their stem, and by their original.
+    const auto copyAs = [&](const std::string& stem, std::string& file, const std::string& extension) {
+        if (file.empty()) return;
         const auto [copy, isNew] =
-            copies.try_emplace(region.file, fmt::format("rates-{}.npy", copies.size()));
-        if (isNew) writeFile(staging / copy->second, readFile(region.file));
-        region.file = placeOf(copy->second);
+            copies[stem].try_emplace(file, fmt::format("{}-{}{}", stem, copies[stem].size(), extension));
+        if (isNew) writeFile(staging / copy->second, readFile(file));
+        file = placeOf(copy->second);
+    };
+    for (RegionSettings& region : scene.regions) {
+        copyAs("rates", region.file, ".npy");
+        if (region.hasMesh()) copyAs("mesh", region.mesh, fs::path(region.mesh).extension().string());
+    }
+    for (FieldPart& part : scene.field.parts) {
+        if (auto* wire = std::get_if<WirePart::Settings>(&part.settings))
+            copyAs("wire", wire->file, fs::path(wire->file).extension().string());
     }
     if (scene.flow.enabled && scene.obstacle.enabled && !scene.obstacle.file.empty()) {
         const std::string name = "obstacle" + fs::path(scene.obstacle.file).extension().string();
@@ -80,7 +89,7 @@ RunSummary writeResults(const fs::path& folder, ResultFolder* results, const Run
     const std::vector<Moments> moments = MomentsMeter().measure(simulation, history.ranks());
     nlohmann::ordered_json summary = summaryHead(history);
     for (Diagnostic* diagnostic : history.diagnostics()) diagnostic->summarise(moments, summary);
-    Words warnings = simulation.warnings(moments);
+    Words warnings = pooledWarnings(simulation.warnings(moments), history.ranks());
     std::ranges::move(history.warnings(), std::back_inserter(warnings));
     summary["warnings"] = warnings;
 

@@ -3,9 +3,9 @@
 namespace gyro {
 
 RunHistory::RunHistory(Simulation& simulation, Communicator& ranks, const std::filesystem::path& folder,
-                       std::vector<std::int64_t> orbitIds, Checkpoint* resumed)
+                       OrbitChoice orbits, Checkpoint* resumed)
     : simulation_(simulation), ranks_(ranks) {
-    RunContext context{simulation, ranks, folder, simulation.scene().diagnostics, std::move(orbitIds)};
+    RunContext context{simulation, ranks, folder, simulation.scene().diagnostics, std::move(orbits)};
     // A checkpoint that was saved from the window has no history.
     if (resumed != nullptr && resumed->archive().has("journal.seconds")) {
         context.resumed = &resumed->archive();

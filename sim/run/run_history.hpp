@@ -10,9 +10,9 @@ namespace gyro {
 /// its time.
 class RunHistory {
 public:
-    /// It goes on from the history in `resumed`, which may be null. `orbitIds` are those of --orbits.
+    /// It goes on from the history in `resumed`, which may be null.
     RunHistory(Simulation& simulation, Communicator& ranks, const std::filesystem::path& folder,
-               std::vector<std::int64_t> orbitIds, Checkpoint* resumed);
+               OrbitChoice orbits, Checkpoint* resumed);
 
     void save(ArchiveWriter& checkpoint) const;
 

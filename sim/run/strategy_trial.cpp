@@ -14,7 +14,7 @@ std::string nameOf(Strategy strategy) {
 StrategyTrial tryStrategy(Device& device, Scene scene, Strategy strategy, std::optional<std::int64_t> steps) {
     constexpr double kEnoughSeconds = 0.15;
     constexpr double kMaxSeconds = 2;
-    if (scene.regions.empty()) throw InputError("the scene has no region, so there is nothing to compare.");
+    if (!scene.hasEmission()) throw InputError("the scene has no region, so there is nothing to compare.");
     scene.emission.strategy = strategy;
     Simulation simulation(device, scene);
     simulation.field().waitUntilReady();

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "sim/run/auto_tuning.hpp"
+#include "sim/run/scene_figures.hpp"
 
 namespace gyro {
 namespace {
@@ -21,16 +22,31 @@ struct Realisation {
     bool drifts = false;
     double error = 0, speed = 0, duration = 0;
     bool hasLimits = false;
+    bool isTurbulent = false;
 };
 
-/// Returns one for each source.
-std::vector<Realisation> realise(Device& device, const Scene& scene, Communicator& ranks, Words& warnings,
-                                 const std::function<void(double)>& progress) {
+/// One or more realisations, in the order of the seeds.
+struct Realisations {
+    std::vector<Realisation> ofSources;
+    std::vector<double> figures;
+};
+
+Realisations realise(Device& device, const Scene& scene, Communicator& ranks, Words& warnings,
+                     const std::function<void(double)>& progress) {
     Simulation simulation(device, scene, 0, ranks.partition());
     agree(simulation, ranks);
     const Scales& scales = simulation.scales();
     std::vector<Realisation> results;
-    for (std::vector<DiffusionRow>& rows : runToEnd(simulation, ranks, progress)) {
+    SceneFigures figures(simulation);
+    const auto afterStep = [&](double done) {
+        figures.record(done);
+        progress(done);
+    };
+    for (std::vector<DiffusionRow>& rows : runToEnd(simulation, ranks, afterStep)) {
+        if (!SceneFigures::namesOf(scene).empty() && !hasSlope(rows)) {
+            results.push_back({{NAN, NAN, NAN}, {}, 0, false, NAN});
+            continue;
+        }
         const bool drifts = !rows.empty() && rows.back().isDriftingIn(simulation.field());
         for (std::size_t row = 0; drifts && row < rows.size(); ++row)
             rows[row].subtractDrift(simulation.field().meanAxis());
@@ -46,39 +62,41 @@ std::vector<Realisation> realise(Device& device, const Scene& scene, Communicato
                            length(rows.back().error) / std::numbers::sqrt3,
                            scales.sources[source].speed,
                            scales.duration,
-                           scales.sources[source].life.hasLimits()});
+                           scales.sources[source].life.hasLimits(),
+                           std::isfinite(scales.correlationLength)});
     }
     if (Words found = warningsOf(simulation, ranks); found.size() > warnings.size())
         warnings = std::move(found);
-    return results;
+    return {results, figures.pool(ranks)};
 }
 
-/// In the order of the seeds and then of the sources, for the root.
-std::vector<Realisation> realiseAll(Device& device, Scene scene, std::size_t count, Communicator& ranks,
-                                    std::vector<std::string>& warnings,
-                                    const std::function<void(double)>& progress) {
+/// For the root.
+Realisations realiseAll(Device& device, Scene scene, std::size_t count, Communicator& ranks,
+                        std::vector<std::string>& warnings, const std::function<void(double)>& progress) {
     const auto firstSeed = static_cast<std::uint64_t>(scene.seed);
     const auto [rank, rankCount] = ranks.partition();
-    std::vector<Realisation> all;
+    Realisations all;
     for (std::size_t first = 0; first < count;) {
         const bool isOneEach = first + rankCount <= count;
         const std::size_t taken = isOneEach ? rankCount : 1;
         scene.seed = static_cast<std::int64_t>((firstSeed + first + (isOneEach ? rank : 0)) &
                                                std::numeric_limits<std::int64_t>::max());
-        std::vector own =
+        Realisations own =
             realise(device, scene, isOneEach ? Communicator::alone() : ranks, warnings, [&](double done) {
                 if (progress)
                     progress((static_cast<double>(first) + done * static_cast<double>(taken)) /
                              static_cast<double>(count));
             });
-        if (isOneEach) own = ranks.gather(own);
-        all.insert(all.end(), own.begin(), own.end());
+        if (isOneEach) own = {ranks.gather(own.ofSources), ranks.gather(own.figures)};
+        all.ofSources.insert(all.ofSources.end(), own.ofSources.begin(), own.ofSources.end());
+        all.figures.insert(all.figures.end(), own.figures.begin(), own.figures.end());
         first += taken;
     }
     return all;
 }
 
-SweepPoint pointOf(std::span<const Realisation> all, std::size_t source, std::size_t sources) {
+SweepPoint pointOf(std::span<const Realisation> all, std::size_t source, std::size_t sources,
+                   bool hasFigures) {
     Tally mean;
     Tally parallel;
     Tally across;
@@ -95,6 +113,13 @@ SweepPoint pointOf(std::span<const Realisation> all, std::size_t source, std::si
     const Realisation& last = all[all.size() - sources + source];
     SweepPoint point{
         {mean.mean(), parallel.mean(), across.mean()}, mean.count > 1 ? mean.error() : last.error, {}};
+    // In a random walk, a squared displacement in n dimensions scatters by √(2/n) of its mean, and a slope √3
+    // times that.
+    point.parallelError =
+        mean.count > 1 ? parallel.error() : last.last.parallel * std::sqrt(6 / last.particles);
+    point.acrossError = mean.count > 1 ? across.error() : last.last.across * std::sqrt(3 / last.particles);
+    if (std::isnan(mean.sum)) point.error = point.parallelError = point.acrossError = NAN;
+    if (hasFigures && !last.isTurbulent) return point;
     if (point.diffusion.mean <= 0)
         point.warnings.emplace_back(
             "the particles do not spread in the run's second half, so D means nothing.");
@@ -135,16 +160,21 @@ std::vector<SweepPoint> measureDiffusion(Device& device, const Scene& scene, int
         drawsAnything = drawsAnything || scene.source(i).file.empty();
 
     Words warnings;
-    const std::vector<Realisation> all = realiseAll(
-        device, scene, drawsAnything ? static_cast<std::size_t>(realisations) : 1, ranks, warnings, progress);
+    const std::size_t count =
+        drawsAnything || scene.hasEmission() ? static_cast<std::size_t>(realisations) : 1;
+    const Realisations all = realiseAll(device, scene, count, ranks, warnings, progress);
     if (!ranks.isRoot()) return {};
     if (hasOneField)
         warnings.emplace_back("there is only one field, so d_error leaves out the scatter between fields.");
 
-    std::vector<SweepPoint> points;
-    points.reserve(scene.sourceCount());
-    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
-        points.push_back(pointOf(all, i, scene.sourceCount()));
+    std::vector<double> figures(all.figures.size() / count);
+    for (std::size_t i = 0; i < all.figures.size(); ++i) figures[i % figures.size()] += all.figures[i];
+    for (double& figure : figures) figure /= static_cast<double>(count);
+    std::vector<SweepPoint> points(all.ofSources.size() / count);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        points[i] = pointOf(all.ofSources, i, points.size(), !figures.empty());
+        points[i].figures = figures;
+    }
     points.front().warnings.insert(points.front().warnings.begin(), warnings.begin(), warnings.end());
     return points;
 }

@@ -34,6 +34,8 @@ TEST_P(Ranks, OneTwoAndThreeWriteTheFilesOfASingleProcess) {
         {"simulate", keptFile("scene.toml"), "--set", "particles.count=150", "--set", "run.steps=60",
          "--orbits", "149,0,70"},
         {"simulate", writeSourcesScene(folder)},
+        {"simulate", writeApparatusScene(folder), "--orbits", "all:90", "--orbit-every", "7"},
+        {"sweep", writeApparatusScene(folder), "--vary", "region.0.voltage=0,90", "--set", "run.steps=30"},
         {"sweep", writeSourcesScene(folder), "--vary", "field.part.0.strength=1mT,2mT", "--realisations",
          "2"},
         {"simulate", "xray-foil", "--set", "particles.count=5000", "--set", "emission.strategy=balanced"},
