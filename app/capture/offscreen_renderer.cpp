@@ -1,5 +1,6 @@
 #include "app/capture/offscreen_renderer.hpp"
 
+#include "app/widgets/apparatus.hpp"
 #include "app/widgets/guides.hpp"
 
 namespace gyro {
@@ -16,15 +17,16 @@ Image OffscreenRenderer::take(const Scene& scene, const Picture& picture, const 
     renderer_.show(picture);
     renderer_.upload().finish();
     renderer_.draw(lens, scene.view, {target_.framebuffer, {0, 0}, size_}, seconds);
-    if (scene.view.guides) {
-        gui_.use([&] {
-            const ImVec2 size =
-                ImGui::GetIO().DisplaySize = {static_cast<float>(size_.x), static_cast<float>(size_.y)};
-            GuiContext::beginFrame();
+
+    gui_.use([&] {
+        const ImVec2 size =
+            ImGui::GetIO().DisplaySize = {static_cast<float>(size_.x), static_cast<float>(size_.y)};
+        GuiContext::beginFrame();
+        drawApparatus({*ImGui::GetBackgroundDrawList(), {{0, 0}, size}, lens}, scene, picture);
+        if (scene.view.guides)
             drawGuides(*ImGui::GetBackgroundDrawList(), {{0, 0}, size}, lens, scene, picture);
-            GuiContext::draw();
-        });
-    }
+        GuiContext::draw();
+    });
     return readPixels(size_);
 }
 

@@ -47,7 +47,9 @@ Scene AutoScaler::fit(const Scene& preset, std::span<const std::string> settings
     };
     present_ = usual_;
     present_.keepModes = isSet("field.turbulence.modes");
-    present_.keepCount = isSet("particles.count");
+    present_.keepCount = false;
+    for (std::size_t i = 0; i < preset.sourceCount(); ++i)
+        present_.keepCount = present_.keepCount || isSet(preset.sourceKey(i) + ".count");
     present_.keepCells = isSet("flow.cells");
     present_.keepTable = isSet("field.table.gigabytes");
     reviewsLeft_ = 3;
@@ -68,9 +70,9 @@ std::optional<Scene> AutoScaler::review(const Scene& running, double stepsPerSec
             1e5);
     // The measured speed knows nothing of what regions cost.
     if (stepsPerSecond < kMinStepsPerSecond && !running.regions.empty())
-        present_.maxParticles = std::max<std::int64_t>(running.particles.count / 3, 16);
+        present_.maxParticles = std::max<std::int64_t>(drawnParticlesOf(running) / 3, 16);
     else if (framesPerSecond < kMinFramesPerSecond)
-        present_.maxParticles = std::max<std::int64_t>(running.particles.count / 2, 20'000);
+        present_.maxParticles = std::max<std::int64_t>(drawnParticlesOf(running) / 2, 20'000);
     present_.keepTable = true;
     Scene smaller = scaledDown(running, *speed_, present_);
     if (smaller != running) return smaller;

@@ -42,9 +42,18 @@ void fitToView(Scene& scene, const std::string& path, Vec3d center, double radiu
         Value value;
         if (key.kind == Kind::Real && key.unit == Unit::Metre) value = key.name == "radius" ? size : 4 * size;
         if (key.kind == Kind::Real && key.unit == Unit::Tesla) value = tidied(tesla, Unit::Tesla, 1);
+        if (key.kind == Kind::Vector && key.unit == Unit::Metre)
+            value = Vec3d{2, 2, key.components == 3 ? 2.0 : 0.0} * size;
+        if (key.unit == Unit::Ampere) value = tidied(2 * size * tesla / kVacuumPermeability, Unit::Ampere, 1);
         if (key.name == "center") value = center;
         if (!isAbsent(value)) parameterOf(item, key).set(scene, value);
     }
+    // These have no field until they are given one.
+    if (item.section().type == WirePart::kType)
+        parameterFor(path + ".points", scene)
+            .set(scene, std::vector<Vec3d>{{0, 0, -3 * size}, {0, 0, 3 * size}});
+    if (item.section().type == FormulaPart::kType)
+        parameterFor(path + ".bz", scene).set(scene, fmt::format("{:.1g} * sin(x / {:.1g})", tesla, size));
 }
 
 double tidied(double value, Unit unit, int digits) {

@@ -44,18 +44,27 @@ void setMaterial(RegionSettings& region, const std::string& material) {
     if (material.empty() && region.rate == 0) region.rate = modestRate(region);
 }
 
+Vec3d tidyAnglesOf(const Rotation& rotation) {
+    Vec3d angles = rotation.angles();
+    for (int a = 0; a < 3; ++a) angles[a] = std::round(angles[a] * 1800 / kPi) * kPi / 1800 + 0.0;
+    return angles;
+}
+
 void setSolid(RegionSettings& region, const Solid& solid) {
     const Solid before = solidOf(region);
-    region.center = solid.center;
+    if (solid.rotation.x != before.rotation.x || solid.rotation.y != before.rotation.y)
+        region.rotation = tidyAnglesOf(solid.rotation);
+    // The origin of a mesh need not be the centre of its box.
+    region.center = solid.center + (region.center - solidOf(region).center);
     for (int a = 0; a < 3; ++a) {
-        if (solid.rotation.x != before.rotation.x || solid.rotation.y != before.rotation.y)
-            region.rotation[a] = std::round(solid.rotation.angles()[a] * 1800 / kPi) * kPi / 1800 + 0.0;
         if (solid.half[a] == before.half[a]) continue;
         if (solid.shape == Shape::Box) {
             region.size[a] = tidied(2 * solid.half[a], Unit::Metre, 3);
-        } else if (solid.shape == Shape::Cylinder && a == 2) {
+        } else if (solid.shape != Shape::Sphere && a == 2) {
             region.length = tidied(2 * solid.half[a], Unit::Metre, 3);
         } else {
+            if (region.innerRadius && a == 0)
+                region.innerRadius = tidied(before.bore * solid.half.x / before.half.x, Unit::Metre, 3);
             region.radius = tidied(solid.half[a], Unit::Metre, 3);
         }
     }

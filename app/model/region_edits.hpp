@@ -19,4 +19,7 @@ void setSolid(RegionSettings& region, const Solid& solid);
 /// The smallest of the regions that a line of sight crosses.
 std::optional<std::size_t> regionOnRay(const Scene& scene, Vec3d eye, Vec3d direction);
 
+/// Rounded to tenths of a degree.
+Vec3d tidyAnglesOf(const Rotation& rotation);
+
 }  // namespace gyro

@@ -11,6 +11,7 @@ public:
     void select(std::string path) {
         path_ = std::move(path);
         if (path_ == "particles" || indexIn("source")) sourcePath_ = path_;
+        detector_ = indexIn("detector").value_or(detector_);
     }
 
     const std::string& path() const { return path_; }
@@ -29,6 +30,9 @@ public:
         return 0;
     }
 
+    /// The detector that the plots describe: the one that was selected last. It may be gone.
+    std::size_t detector() const { return detector_; }
+
     /// Lets go of an item that an edit or an undo has removed.
     void dropIfGone(const Scene& scene) {
         const Address address = Address::of(path_);
@@ -37,6 +41,7 @@ public:
 
 private:
     std::string path_, sourcePath_;
+    std::size_t detector_ = 0;
 };
 
 }  // namespace gyro

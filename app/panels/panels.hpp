@@ -25,6 +25,7 @@ void drawViewPanel(const Form& form, Camera& camera);
 void drawPlotsPanel(Ui& ui, const Scene& scene, Playback& playback, Selection& selection, Area area);
 void drawOrbitPlot(Ui& ui, Playback& playback);
 void drawEmissionPlots(Ui& ui, const EmissionTotals& totals);
+void drawDetectorPlots(Ui& ui, const Scene& scene, const Picture& picture, Selection& selection);
 void drawFlowPlots(Ui& ui, const Snapshot& snapshot, bool isAlone);
 
 void drawStatusBar(const Scene& scene, const Playback& playback, bool isMeasuring, const VertexUpload& upload,

@@ -51,8 +51,8 @@ void drawSource(const Form& form, std::size_t index) {
     controls(form, path, {"species"});
     if (hasOwnMass) controls(form, path, {"mass", "charge"});
     controls(form, path,
-             {"count", "energy", "spectrum", "energy_max", "energy_index", "source", "position", "direction",
-              "width", "spread", "radius", "size", "file"});
+             {"count", "energy", "rigidity", "spectrum", "energy_max", "energy_index", "source", "position",
+              "direction", "width", "spread", "pitch", "radius", "size", "file"});
     if (path == "particles" && !form.scene().sources.empty() && button(form.ui, "Remove this source"))
         form.edit([](Scene& scene) { scene.particles.enabled = false; });
 }
@@ -78,7 +78,8 @@ void drawParticlesPanel(const Form& form, Selection& selection) {
         if (scene.hasParticles()) drawSource(form, selection.sourceIn(scene));
     }
     if (section(form.ui, "Motion", true)) {
-        controls(form, {"run.integrator", "run.steps_per_orbit", "run.tolerance"});
+        controls(form,
+                 {"run.integrator", "run.steps_per_orbit", "run.tolerance", "run.radiation", "run.backward"});
         if (scene.run.steps) controls(form, {"run.duration", "run.steps"});
         figure("One step", formatQuantity(form.snapshot().scales.openStep, Unit::Second),
                "The time that one step covers.");

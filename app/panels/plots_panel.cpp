@@ -145,6 +145,39 @@ void drawDrift(Ui& ui, const Snapshot& snapshot, const SourceSnapshot& source, f
     });
 }
 
+void drawEnergy(Ui& ui, const Snapshot& snapshot, const SourceSnapshot& source, float height) {
+    plotHeading("Kinetic energy",
+                "The mean of the particles in flight, in a band of one standard deviation.");
+    if (!beginPlot("energy", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
+    const std::vector<Sample>& history = source.history;
+    double highest = 0;
+    for (const Sample& sample : history)
+        highest = std::max(highest, (sample.kinetic + sample.kineticSpread) * source.restEnergy);
+    setAxis(ImAxis_X1, 0, std::max(snapshot.time, 10 * snapshot.scales.openStep), Unit::Second);
+    setAxis(ImAxis_Y1, 0, highest > 0 ? 1.1 * highest : kElectronVolt, Unit::Joule);
+    plotBand("energy", column(history, &Sample::time), column(history, &Sample::kinetic, source.restEnergy),
+             column(history, &Sample::kineticSpread, source.restEnergy), theme::kAccent);
+    endPlot(ui, "energy", [&] {
+        const double electronVolts = source.restEnergy / kElectronVolt;
+        return CsvColumns{{"t", column(history, &Sample::time)},
+                          {"energy_ev", column(history, &Sample::kinetic, electronVolts)},
+                          {"energy_spread_ev", column(history, &Sample::kineticSpread, electronVolts)}};
+    });
+}
+
+void drawConfined(Ui& ui, const Snapshot& snapshot, const SourceSnapshot& source, float height) {
+    plotHeading("Still confined, %", "The share of the source's particles that are in flight.");
+    if (!beginPlot("confined", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
+    const std::vector<double> times = column(source.history, &Sample::time);
+    setAxis(ImAxis_X1, 0, std::max(snapshot.time, 10 * snapshot.scales.openStep), Unit::Second);
+    setAxis(ImAxis_Y1, 0, 105, Unit::None);
+    plotLine("confined", times,
+             column(source.history, &Sample::flying, 100 / static_cast<double>(source.ids.count)),
+             theme::kSecond);
+    endPlot(ui, "confined",
+            [&] { return CsvColumns{{"t", times}, {"confined", column(source.history, &Sample::flying)}}; });
+}
+
 /// Lets the user choose the source that the figures and plots describe.
 void drawSourceChoice(Ui& ui, const Scene& scene, Selection& selection) {
     Words names;
@@ -173,17 +206,27 @@ void drawPlotsPanel(Ui& ui, const Scene& scene, Playback& playback, Selection& s
     const bool hasMeanField = scene.field.uniformSum().magnetic != Vec3d{};
     drawScales(snapshot, index, hasMeanField);
     drawOrbitPlot(ui, playback);
-    if (!scene.regions.empty()) drawEmissionPlots(ui, snapshot.emission);
+    if (scene.hasEmission()) drawEmissionPlots(ui, snapshot.emission);
 
-    const float plots = hasWaves(snapshot) ? 3 : 2;
-    const float height = std::clamp(ImGui::GetContentRegionAvail().y / plots - em(2.3F), em(6), em(13));
+    drawDetectorPlots(ui, scene, snapshot.picture, selection);
+
+    const SourceScales& scales = snapshot.scales.sources[index];
+    const bool showsPitch = scales.field > 0 || (scene.regions.empty() && scene.detectors.empty());
+    // The drift is not measured where the work of the electric field is not known.
+    const bool showsDrift = showsPitch && (source.moments.drift.count > 0 || source.moments.flying() == 0);
+    const bool showsEnergy =
+        scene.run.radiation || (source.moments.drift.count == 0 && source.moments.flying() > 0);
+    const bool showsConfined = !scales.life.recycle && !source.history.empty() &&
+                               source.moments.flying() < static_cast<double>(source.ids.count);
+    const auto plots = static_cast<float>(int{hasWaves(snapshot)} + int{showsPitch} + int{showsDrift} +
+                                          int{showsEnergy} + int{showsConfined});
+    const float height =
+        std::clamp(ImGui::GetContentRegionAvail().y / std::max(plots, 1.0F) - em(2.3F), em(6), em(13));
+    if (showsEnergy) drawEnergy(ui, snapshot, source, height);
     if (hasWaves(snapshot)) drawDiffusion(ui, snapshot, source, hasMeanField, height);
-    if (scene.regions.empty() || snapshot.scales.sources[index].field > 0) {
-        drawPitch(ui, source.moments, height);
-        // The drift is not measured where the work of the electric field is not known.
-        if (source.moments.drift.count > 0 || source.moments.flying() == 0)
-            drawDrift(ui, snapshot, source, height);
-    }
+    if (showsConfined) drawConfined(ui, snapshot, source, height);
+    if (showsPitch) drawPitch(ui, source.moments, height);
+    if (showsDrift) drawDrift(ui, snapshot, source, height);
     ImGui::End();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/model/list_edits.hpp"
 #include "app/model/region_edits.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/list_widgets.hpp"
@@ -20,12 +21,49 @@ void drawRegionList(const Form& form, Selection& selection) {
                 {[&](Scene& scene, std::size_t i) { scene.regions[i] = newRegion(view.origin, view.unit); },
                  [](Scene& scene, std::size_t i) { scene.regions[i] = copyBeside(scene.regions[i]); }});
     std::vector<ListRow> rows = rowsOf(form.scene(), "region");
-    if (rows.empty()) return remark("A region is a piece of matter that glows where particles cross it.");
+    if (rows.empty())
+        return remark(
+            "A region is a piece of matter that glows where particles cross it, or with a voltage, an "
+            "electrode.");
     for (std::size_t i = 0; i < std::min(rows.size(), snapshot.emission.regions.size()); ++i) {
         rows[i].figure = formatCount(static_cast<std::int64_t>(snapshot.emission.regions[i].secondaries));
         rows[i].help = "The secondaries that it has emitted since the regions last changed.";
     }
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const RegionSettings& region = form.scene().regions[i];
+        if (region.isMedium()) continue;
+        rows[i].figure = region.voltage ? formatQuantity(*region.voltage, Unit::Volt) : "a hole";
+        rows[i].help.clear();
+    }
     listRows(form.ui, selection, rows, selection.path());
+}
+
+/// A region becomes a mesh by being given a file.
+void drawShape(const Form& form, std::size_t index) {
+    const std::string path = fmt::format("region.{}", index);
+    Parameter mesh = parameterFor(path + ".mesh");
+    mesh.set = [index](Scene& scene, const Value& file) {
+        RegionSettings& region = scene.regions[index];
+        region.mesh = isAbsent(file) ? "" : std::get<std::string>(file);
+        region.shape = isAbsent(file) ? Shape::Box : Shape::Mesh;
+    };
+    controls(form, path, {"name", "shape", "center", "size", "radius", "inner_radius", "length", "rotation"});
+    usedControl(form, mesh);
+    controls(form, path, {"mesh_unit"});
+}
+
+void drawDetectors(const Form& form, Selection& selection) {
+    const auto faceTheSource = [&](Scene& scene, std::size_t index) {
+        const Encoding& view = form.snapshot().picture.encoding;
+        fitToView(scene, fmt::format("detector.{}", index), view.origin, 1.5 * view.unit, 0);
+        const Vec3d heading = unit(scene.hasParticles() ? scene.source(0).direction : Vec3d{1, 0, 0});
+        scene.detectors[index].rotation = {0, std::acos(heading.z), std::atan2(heading.y, heading.x)};
+    };
+    listEditor(form, selection, "detector", {faceTheSource, {}});
+    if (form.scene().detectors.empty())
+        remark(
+            "A detector counts the particles that cross it, and shows their image, spectrum and time of "
+            "flight.");
 }
 
 void drawProcesses(const Form& form, std::size_t index) {
@@ -53,8 +91,11 @@ void drawContent(const Form& form, std::size_t index) {
     };
     const std::string material = form.scene().regions[index].material;
     std::vector<std::string> choices = commonMaterials();
-    choices.insert(choices.begin(), "a plain rate");
-    rowLabel("Made of", "A rate of your own with lines of your own, or a real material.");
+    const bool isElectrode = form.scene().regions[index].voltage.has_value();
+    choices.insert(choices.begin(), {isElectrode ? "what stops particles" : "a plain rate", "vacuum"});
+    rowLabel("Made of",
+             "A rate of your own with lines of your own, a real material, or vacuum, which cuts a hole in "
+             "earlier regions.");
     if (const auto picked = dropDown(form.ui, "made of", choices, material.empty() ? choices[0] : material))
         form.edit(
             [&](Scene& scene) { setMaterial(scene.regions[index], *picked > 0 ? choices[*picked] : ""); });
@@ -66,7 +107,7 @@ void drawContent(const Form& form, std::size_t index) {
         setMaterial(scene.regions[index], isAbsent(value) ? "" : std::get<std::string>(value));
     };
     control(form, typed);
-    if (form.scene().regions[index].material.empty()) return;
+    if (!form.scene().regions[index].hasMaterial()) return;
     row({"density"});
     drawProcesses(form, index);
     if (section(form.ui, "The material's constants", false))
@@ -76,18 +117,23 @@ void drawContent(const Form& form, std::size_t index) {
 }  // namespace
 
 void drawRegionsPanel(const Form& form, Selection& selection) {
+    ImGui::PushID(static_cast<int>(form.editor.opening()));
     drawRegionList(form, selection);
     if (const std::optional<std::size_t> index = selection.indexIn("region")) {
-        if (section(form.ui, "Place and shape", true))
-            controls(form, selection.path(),
-                     {"name", "shape", "center", "size", "radius", "length", "rotation"});
+        if (section(form.ui, "Place and shape", true)) drawShape(form, *index);
+        if (section(form.ui, "Electrode", true)) {
+            controls(form, selection.path(), {"voltage", "scale"});
+        }
         if (section(form.ui, "Matter", true)) drawContent(form, *index);
     } else if (!form.scene().regions.empty()) {
         remark("Click a region, here or in the scene, to edit it.");
     }
-    if (form.scene().regions.empty()) return;
-    if (section(form.ui, "Transport", true))
+    if (!form.scene().conductors().empty() && section(form.ui, "The electrodes' grid", false))
+        allControls(form, "field.electrodes");
+    if (section(form.ui, "Detectors", !form.scene().detectors.empty())) drawDetectors(form, selection);
+    if (form.scene().hasEmission() && section(form.ui, "Transport", true))
         controls(form, {"emission.energy_loss", "emission.scattering", "emission.thinning"});
+    ImGui::PopID();
 }
 
 }  // namespace gyro

@@ -40,7 +40,7 @@ void drawTrial(const Form& form, const StrategyTrial& trial, bool isFastest, boo
 }  // namespace
 
 bool drawStrategies(const Form& form) {
-    if (form.scene().regions.empty() || !section(form.ui, "Writing the records", true)) return false;
+    if (!form.scene().hasEmission() || !section(form.ui, "Writing the records", true)) return false;
     const Strategy strategy = form.scene().emission.strategy;
     controls(form, {"emission.strategy"});
     remark(strategy == Strategy::Auto ? "Atomic while bursts are small, and balanced when they are large."

@@ -159,8 +159,10 @@ ImVec4 screenColourOf(const Scene& scene, std::size_t source) {
 
 void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& scene, const Picture& picture) {
     for (const FieldBody& body : picture.bodies) drawBody(canvas, area, lens, body);
-    for (const RegionSettings& region : scene.regions)
-        Overlay{canvas, area, lens}.outline(solidOf(region), IM_COL32(150, 175, 215, 70), em(0.07F));
+    for (const RegionSettings& region : scene.regions) {
+        if (!region.voltage && !region.hasMesh())
+            Overlay{canvas, area, lens}.outline(solidOf(region), IM_COL32(150, 175, 215, 70), em(0.07F));
+    }
     drawAxes(canvas, {area.low.x + em(3.2F), area.high.y - em(3.2F)}, lens);
     const ImVec2 fields(area.low.x + em(3.2F), area.high.y - em(8.5F));
     drawArrow(canvas, fields, lens, scene.field.uniformSum().magnetic, "B", theme::kAccent);
@@ -172,7 +174,7 @@ void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& sc
         Overlay{canvas, area, lens}.outline(picture.flow.box, IM_COL32(150, 175, 215, 70), em(0.07F));
         drawFlowLegends(canvas, corner, scene.view, picture.flow);
     }
-    if (picture.particles == 0 || (!scene.regions.empty() && scene.view.particles == 0)) return;
+    if (picture.particles == 0 || (scene.hasEmission() && scene.view.particles == 0)) return;
     if (scene.colouring() == Colouring::Source) return drawSourceLegend(canvas, corner, scene);
     drawParticleLegend(canvas, corner, scene.colouring(), picture);
 }

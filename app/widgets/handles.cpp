@@ -124,7 +124,7 @@ Solid Handles::dragged(const Overlay& overlay, const Grip& grip, ImVec2 mouse) c
         const double factor = std::clamp(dot(to, axis) / dot(from, axis), 0.02, 50.0);
         for (int a = 0; a < 3; ++a) {
             const bool tied =
-                solid.shape == Shape::Sphere || (solid.shape == Shape::Cylinder && a < 2 && grip.axis < 2);
+                solid.shape == Shape::Sphere || (solid.shape != Shape::Box && a < 2 && grip.axis < 2);
             if (a == grip.axis || tied) solid.half[a] *= factor;
         }
     }

@@ -27,6 +27,11 @@ void Overlay::ellipse(Vec3d center, Vec3d a, Vec3d b, ImU32 colour, float width)
 }
 
 void Overlay::outline(const Solid& solid, ImU32 colour, float width) const {
+    if (solid.bore > 0) {
+        for (const double sign : {-1.0, 1.0})
+            ellipse(solid.center + solid.rotation.z * (sign * solid.half.z), solid.rotation.x * solid.bore,
+                    solid.rotation.y * solid.bore, colour, width);
+    }
     const auto arm = [&](int axis) { return solid.rotation.axis(axis % 3) * solid.half[axis % 3]; };
     const Vec3d toEye = lens.eye() - solid.center;
     if (solid.shape == Shape::Box) {

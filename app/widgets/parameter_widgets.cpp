@@ -18,6 +18,11 @@ std::string helpOf(const Parameter& parameter) {
                        parameter.unit != Unit::None ? "\n\n" + unitsOf(parameter.unit) : "", parameter.key);
 }
 
+/// What an empty field stands for.
+const char* hintOf(const Parameter& parameter) {
+    return parameter.absentLabel.empty() ? "auto" : parameter.absentLabel.c_str();
+}
+
 void assign(const Form& form, const Parameter& parameter, const Value& value) {
     form.edit([&](Scene& scene) { parameter.set(scene, value); });
 }
@@ -48,6 +53,8 @@ double naturalSize(const Snapshot& snapshot, Unit unit) {
     if (unit == Unit::Metre) size = snapshot.picture.encoding.unit;
     if (unit == Unit::Second) size = 100 * scales.openStep;
     if (unit == Unit::Tesla) size = scales.first().field > 0 ? scales.first().field : 1e-3;
+    if (unit == Unit::Speed) size = scales.first().speed / 100;
+    if (unit == Unit::Volt) size = 100;
     if (unit == Unit::Density) size = 1000;
     if (unit == Unit::Joule) size = 1e6 * kElectronVolt;
     return size > 0 ? size : 1;
@@ -90,14 +97,32 @@ void slider(const Form& form, const Parameter& parameter, double value, float wi
     ImGui::SameLine(0, em(0.3F));
 }
 
+/// A voltage, a current and the like have a sign, which their slider keeps.
+bool isSigned(const Parameter& parameter) {
+    return parameter.kind == Kind::Real && parameter.min < 0 && parameter.max - parameter.min > 1e10;
+}
+
+Parameter sizeOf(Parameter parameter, double sign) {
+    parameter.min = 0;
+    parameter.logarithmic = true;
+    parameter.set = [set = parameter.set, sign](Scene& scene, const Value& size) {
+        set(scene, std::copysign(std::get<double>(size), sign) + 0.0);
+    };
+    return parameter;
+}
+
 void numberControl(const Form& form, const Parameter& parameter, const Value& value) {
     double number = 0;
     if (const auto* whole = std::get_if<std::int64_t>(&value)) number = static_cast<double>(*whole);
     if (const auto* real = std::get_if<double>(&value)) number = *real;
-    if (parameter.logarithmic || parameter.max - parameter.min < 100)
-        slider(form, parameter, number, ImGui::GetContentRegionAvail().x - em(5.9F));
+    const float sliderWidth = ImGui::GetContentRegionAvail().x - em(5.9F);
+    if (isSigned(parameter) && !isAbsent(value)) {
+        slider(form, sizeOf(parameter, number), std::fabs(number), sliderWidth);
+    } else if (parameter.logarithmic || parameter.max - parameter.min < 100) {
+        slider(form, parameter, number, sliderWidth);
+    }
     const std::string shown = isAbsent(value) ? "" : formatValue(parameter, value, 4);
-    if (const auto typed = textField(form.ui, "##text", shown, -FLT_MIN, "auto"))
+    if (const auto typed = textField(form.ui, "##text", shown, -FLT_MIN, hintOf(parameter)))
         assignText(form, parameter, *typed);
     form.ui.mark(parameter.key);
     tooltip(helpOf(parameter));
@@ -105,9 +130,10 @@ void numberControl(const Form& form, const Parameter& parameter, const Value& va
 
 void vectorControl(const Form& form, const Parameter& parameter, Vec3d value) {
     const float gap = em(0.2F);
-    const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
+    const float width =
+        (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(parameter.components) - gap;
     ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(0.25F));
-    for (int axis = 0; axis < 3; ++axis) {
+    for (int axis = 0; axis < parameter.components; ++axis) {
         const std::string name(1, static_cast<char>('x' + axis));
         if (axis > 0) ImGui::SameLine(0, gap);
         if (const auto typed =
@@ -130,15 +156,17 @@ void vectorControl(const Form& form, const Parameter& parameter, Vec3d value) {
 /// An optional choice has a last entry, "auto", that removes the key.
 void choiceControl(const Form& form, const Parameter& parameter, const Value& value) {
     Words choices = parameter.choices;
-    if (parameter.optional) choices.emplace_back("auto");
-    if (const auto picked = dropDown(form.ui, parameter.key, choices, formatValue(parameter, value)))
+    if (parameter.optional) choices.emplace_back(hintOf(parameter));
+    if (const auto picked = dropDown(form.ui, parameter.key, choices,
+                                     isAbsent(value) ? hintOf(parameter) : formatValue(parameter, value)))
         assign(form, parameter,
                *picked < parameter.choices.size() ? Value(static_cast<std::int64_t>(*picked)) : Value());
 }
 
 void textControl(const Form& form, const Parameter& parameter, const Value& value) {
-    if (const auto typed = textField(form.ui, "##text", isAbsent(value) ? "" : formatValue(parameter, value),
-                                     -FLT_MIN, "auto", false))
+    if (const auto typed =
+            textField(form.ui, "##text", isAbsent(value) ? "" : formatValue(parameter, value, 10), -FLT_MIN,
+                      hintOf(parameter), false))
         assignText(form, parameter, *typed);
     form.ui.mark(parameter.key);
     tooltip(helpOf(parameter));
@@ -183,10 +211,15 @@ void usedControl(const Form& form, const Parameter& parameter) {
             if (isAbsent(value)) textControl(form, parameter, value);
             break;
         case Kind::Text:
+        case Kind::Points:
+        case Kind::Constants:
         case Kind::List: textControl(form, parameter, value); break;
         case Kind::Path: pathControl(form, parameter, value); break;
         default: numberControl(form, parameter, value); break;
     }
+    for (const std::string& word :
+         parameter.kind == Kind::Constants && !isAbsent(value) ? std::get<Words>(value) : Words())
+        control(form, parameterFor(parameter.key + "." + splitConstant(word).first, form.scene()));
     ImGui::PopID();
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/model/flow_edits.hpp"
 #include "app/model/region_edits.hpp"
+#include "app/widgets/apparatus.hpp"
 #include "app/widgets/guides.hpp"
 
 namespace gyro {
@@ -22,13 +23,27 @@ void SceneView::editRegion(const SceneTargets& targets, const Lens& lens) {
     const std::optional<std::size_t> selected = targets.selection.indexIn("region");
     if (targets.selection.path() == "flow.obstacle" && obstacle && targets.form.scene().flow.enabled)
         return editObstacle(targets, lens, *obstacle);
+    if (const std::optional<std::size_t> detector = targets.selection.indexIn("detector"))
+        return editDetector(targets, lens, *detector);
     if (!selected) return handles_.release();
     const std::size_t index = *selected;
     const Overlay overlay{*ImGui::GetWindowDrawList(), area_, lens};
     const Solid solid = solidOf(targets.form.scene().regions.at(index));
     overlay.outline(solid, ImGui::GetColorU32(theme::faded(theme::kAccent, 0.8F)), em(0.09F));
-    if (const std::optional<Solid> moved = handles_.interact(targets.form.ui, overlay, solid))
+    if (const std::optional<Solid> moved = handles_.interact(targets.form.ui, overlay, solid,
+                                                             !targets.form.scene().regions[index].hasMesh()))
         targets.form.edit([&](Scene& scene) { setSolid(scene.regions[index], *moved); });
+}
+
+void SceneView::editDetector(const SceneTargets& targets, const Lens& lens, std::size_t index) {
+    const Solid solid = solidOf(targets.form.scene().detectors.at(index));
+    if (const std::optional<Solid> moved =
+            handles_.interact(targets.form.ui, {*ImGui::GetWindowDrawList(), area_, lens}, solid, false))
+        targets.form.edit([&](Scene& scene) {
+            scene.detectors[index].center = moved->center;
+            if (moved->rotation != solid.rotation)
+                scene.detectors[index].rotation = tidyAnglesOf(moved->rotation);
+        });
 }
 
 void SceneView::editObstacle(const SceneTargets& targets, const Lens& lens, const Solid& shown) {
@@ -150,6 +165,8 @@ void SceneView::interact(const SceneTargets& targets, Area area) {
             Overlay{*ImGui::GetWindowDrawList(), area, lens}.placeOf(obstacle->center).value_or(ImVec2());
         targets.form.ui.landmarks["obstacle"] = {place, place};
     }
+    if (snapshot.run > 0)
+        drawApparatus({*ImGui::GetWindowDrawList(), area, lens}, targets.form.scene(), snapshot.picture);
     drawOrbits(targets.playback, lens);
     if (targets.form.editor.view().guides && snapshot.run > 0)
         drawGuides(*ImGui::GetWindowDrawList(), area, lens, targets.form.scene(), snapshot.picture);

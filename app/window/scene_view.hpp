@@ -32,6 +32,7 @@ public:
 
 private:
     void editRegion(const SceneTargets& targets, const Lens& lens);
+    void editDetector(const SceneTargets& targets, const Lens& lens, std::size_t index);
     void editObstacle(const SceneTargets& targets, const Lens& lens, const Solid& shown);
     void stir(const SceneTargets& targets, const Lens& lens) const;
     void handleMouse(const SceneTargets& targets, const Lens& lens);

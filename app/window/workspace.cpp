@@ -16,14 +16,18 @@ std::string tabOf(std::string_view key) {
     }
     if (key.starts_with("particles.") || key.starts_with("source.") || key.starts_with("run."))
         return "Particles";
-    if (key.starts_with("region.") || key.starts_with("emission.")) return "Regions";
+    if (key.starts_with("region.") || key.starts_with("emission.") || key.starts_with("detector.") ||
+        key.starts_with("field.electrodes."))
+        return "Regions";
     if (key.starts_with("flow.") || key == "view.flow") return "Flow";
     return key.starts_with("view.") ? "View" : "Field";
 }
 
 /// Empty where any tab will do.
 std::string firstTabFor(const Scene& scene) {
-    return scene.flow.enabled ? "Flow" : (scene.regions.empty() ? "" : "Regions");
+    return scene.flow.enabled
+               ? "Flow"
+               : (!scene.regions.empty() ? "Regions" : (scene.field.parts.empty() ? "" : "Field"));
 }
 
 }  // namespace

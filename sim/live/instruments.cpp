@@ -29,10 +29,13 @@ void Instruments::forgetRun() {
 }
 
 void Instruments::History::record(std::int64_t step, double time, const Moments& moments) {
-    if (step < sampledStep + stride || moments.parallel.count == 0) return;
+    if (step < sampledStep + stride ||
+        (moments.parallel.count == 0 && (samples.empty() || moments.flying() > 0)))
+        return;
     sampledStep = step;
     samples.push_back({time, moments.parallel.mean(), moments.parallel.error(), moments.across.mean(),
-                       moments.across.error(), moments.drift.mean(), moments.drift.deviation()});
+                       moments.across.error(), moments.drift.mean(), moments.drift.deviation(),
+                       moments.flying(), moments.kinetic.mean(), moments.kinetic.deviation()});
     if (samples.size() < kMaxSamples) return;
     for (std::size_t i = 0; i < kMaxSamples / 2; ++i) samples[i] = samples[2 * i + 1];
     samples.resize(kMaxSamples / 2);
@@ -126,8 +129,8 @@ void Instruments::takeSlice() {
         point[request_.normalAxis == 2 ? 1 : 2] += across(i / kSide);
     }
     FieldSlice slice{request_.normalAxis, request_.halfWidth, {}};
-    for (const Vec3d b : simulation_.field().probe(points, simulation_.time()))
-        slice.strengths.push_back(length(b));
+    for (const Vec3d b : simulation_.field().probe(points, simulation_.fieldTime()))
+        slice.strengths.push_back(isFinite(b) ? length(b) : 0);
     slice_ = std::make_shared<FieldSlice>(std::move(slice));
 }
 

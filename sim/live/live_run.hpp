@@ -27,7 +27,7 @@ public:
     void step();
 
     /// Whether a snapshot taken now would differ from the last.
-    bool hasTallies() const { return !simulation_.scene().regions.empty(); }
+    bool hasTallies() const { return simulation_.scene().hasEmission(); }
     bool hasNews() const { return hasNews_; }
     bool hasUnseenStart() const { return hasNews_ && describedRun_ != run_; }
     /// Whether measurements are still coming in, even if nothing moves.

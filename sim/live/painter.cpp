@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sim/detect/crossings.hpp"
 #include "sim/flow/flow_action.hpp"
 
 namespace gyro {
@@ -131,13 +132,15 @@ void Painter::frame(const Moments& moments) {
     const Scene& scene = simulation_.scene();
     const bool recycles = std::ranges::all_of(simulation_.scales().sources,
                                               [](const SourceScales& each) { return each.life.recycle; });
-    if (!scene.regions.empty()) {
-        // Regions are the subject. A beam that recycles is framed by them alone, so that the view holds
-        // still.
+    if (!scene.regions.empty() || !scene.detectors.empty()) {
+        // Regions and detectors are the subject. A beam that recycles is framed by them alone, so that the
+        // view holds still.
         if (recycles) box = {};
         addSources();
-        const Bounds bounds = boundsOf(scene.regions);
-        for (const Vec3d corner : {bounds.low, bounds.high}) box.add(corner);
+        Bounds bounds = boundsOf(scene.regions);
+        for (const DetectorSettings& detector : scene.detectors)
+            bounds.include(detector.center, solidOf(detector).reach());
+        for (const Vec3d corner : {bounds.low, bounds.high}) box.add(bounds.isEmpty() ? source : corner);
     }
     if (Flow* flow = flowOf(simulation_)) {
         const Solid domain = flow->setup().box.inWorld();
@@ -159,8 +162,7 @@ void Painter::frame(const Moments& moments) {
 }
 
 void Painter::traceFieldLinesIfStale() {
-    const bool hasField = std::ranges::any_of(simulation_.scales().sources,
-                                              [](const SourceScales& each) { return each.field > 0; });
+    const bool hasField = simulation_.field().traits().magnetic;
     const auto count = static_cast<std::size_t>(hasField ? simulation_.scene().view.fieldLines : 0);
     const double radius = encoding_.unit;
     const bool reframed = radius > 1.6 * tracedRadius_ || radius < tracedRadius_ / 1.6 ||
@@ -179,7 +181,8 @@ void Painter::traceFieldLinesIfStale() {
     } else {
         seeds = seedsNearParticles(simulation_, encoding_, count);
     }
-    lines_.trace(simulation_.device(), field, simulation_.time(), seeds, (isCarried ? 0.75 : 1.8) * radius);
+    lines_.trace(simulation_.device(), field, simulation_.fieldTime(), seeds,
+                 (isCarried ? 0.75 : 1.8) * radius);
     tracedField_ = simulation_.field().modes();
     tracedCenter_ = encoding_.origin;
     tracedRadius_ = radius;
@@ -201,6 +204,20 @@ void Painter::encodeParticles(const Picture& picture) const {
     }
 }
 
+void Painter::readDetectors() {
+    // Images of many pixels are read less often, so that they take no more than a fifth of the time.
+    const std::vector<DetectorSettings>& detectors = simulation_.scene().detectors;
+    if (detectors.size() == detectors_.size() && readingSeconds_ > 4e-3 &&
+        sinceReading_.seconds() < 4 * readingSeconds_)
+        return;
+    sinceReading_.lap();
+    detectors_.resize(detectors.size());
+    for (std::size_t i = 0; i < detectors.size(); ++i)
+        detectors_[i] = std::make_shared<DetectorPicture>(
+            DetectorPicture::of(detectors[i], simulation_.find<Crossings>()->tallies().read(i)));
+    readingSeconds_ = sinceReading_.lap();
+}
+
 void Painter::paint(const Moments& moments, Picture& picture) {
     Device& device = simulation_.device();
     const Population& first = simulation_.sources().front()->population();
@@ -212,6 +229,9 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     const Scene& scene = simulation_.scene();
     approach(encoding_.energy, rangeFor(moments.kinetic, first.source.energy, true), jumped);
     picture.bodies = simulation_.field().bodies();
+    picture.shapes = simulation_.field().shapes(first.source.position);
+    readDetectors();
+    picture.detectors = detectors_;
     approach(encoding_.field,
              rangeFor(moments.field, simulation_.scales().first().field, !picture.bodies.empty()), jumped);
     traceFieldLinesIfStale();
@@ -219,7 +239,7 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     picture.particles = simulation_.particleCount();
     picture.trailVertices = trails_ * trailLength_;
     picture.lineVertices = lines_.vertices().size();
-    picture.hasRegions = !scene.regions.empty();
+    picture.hasRegions = scene.hasEmission();
     Flow* flow = flowOf(simulation_);
     const std::size_t tracers = flow != nullptr ? flow->tracers().size() : 0;
     picture.flow = flow != nullptr ? flowPainter_.describe(*flow, scene.view) : FlowPicture{};

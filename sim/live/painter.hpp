@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/base/stopwatch.hpp"
 #include "sim/live/flow_painter.hpp"
 #include "sim/live/picture.hpp"
 #include "sim/live/picture_loops.hpp"
@@ -42,6 +43,7 @@ private:
     void recordTrails();
     void frame(const Moments& moments);
     void traceFieldLinesIfStale();
+    void readDetectors();
     void encodeParticles(const Picture& picture) const;
 
     Simulation& simulation_;
@@ -53,6 +55,10 @@ private:
     std::vector<std::size_t> trailsBySource_;
     std::size_t trails_ = 0, trailLength_ = 0, recorded_ = 0;
     Reduction<Box> trailBox_;
+
+    std::vector<std::shared_ptr<const DetectorPicture>> detectors_;
+    Stopwatch sinceReading_;
+    double readingSeconds_ = 0;
 
     FieldLines lines_;
     std::shared_ptr<const ModeList> tracedField_;  ///< Each field has its own list, even an empty one.

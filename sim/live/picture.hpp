@@ -6,6 +6,7 @@
 #include "sim/compute/grid.hpp"
 #include "sim/field/field_source.hpp"
 #include "sim/geometry/solid.hpp"
+#include "sim/live/detector_picture.hpp"
 #include "sim/live/vertex.hpp"
 #include "sim/scene/view_settings.hpp"
 
@@ -33,6 +34,8 @@ struct Picture {
     double restEnergy = 1;  ///< The first source's, which is the unit of the encoding's energies.
     bool hasSourceColours = false;  ///< Whether particles and trails carry their source's colour.
     std::vector<FieldBody> bodies;
+    std::vector<FieldShape> shapes;
+    std::vector<std::shared_ptr<const DetectorPicture>> detectors;
     bool hasRegions = false;
 
     FlowPicture flow;

@@ -18,6 +18,14 @@ constexpr std::int64_t kMinParticles = 2000;
 
 /// A pass through some nested grids, over a stage of the integrator.
 constexpr double kCostOfTable = 10;
+/// The same for a coil, a magnet or a formula, and for electrodes with the substeps that their cells ask for.
+constexpr double kCostOfPart = 4, kCostOfElectrodes = 80;
+
+/// Guiding centres take 25 passes, in each of about three substeps.
+int passesOf(const RunSettings& run) {
+    if (run.isGuided()) return 75;
+    return !isRungeKutta(run.integrator) ? 1 : (run.integrator == Integrator::Nystrom ? 3 : 4);
+}
 
 double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes) {
     Scene scene;
@@ -64,6 +72,13 @@ MachineSpeed measureSpeed(Device& device) {
     return {std::max(0.0, few - kMinModes * perMode), perMode};
 }
 
+std::int64_t drawnParticlesOf(const Scene& scene) {
+    std::int64_t count = 0;
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
+        count += scene.source(i).file.empty() ? scene.source(i).count : 0;
+    return count;
+}
+
 Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
     if (scene.flow.enabled && !budget.keepCells) {
         // A flat flow needs more steps to get anywhere, and one with particles shares its time with them.
@@ -72,18 +87,22 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
         coarsen(scene.flow, budget.maxCells / cost);
         scene.flow.tracers = std::min(scene.flow.tracers, budget.maxParticles / 5);
     }
-    std::int64_t& count = scene.particles.count;
+    const std::int64_t before = drawnParticlesOf(scene);
+    std::int64_t count = before;
     std::int64_t& modes = scene.field.turbulence.modes;
-    if (!scene.particles.enabled || !scene.particles.file.empty() || count == 0) return scene;
+    if (count == 0) return scene;
+    const double apparatus = kCostOfPart * static_cast<double>(scene.field.parts.size()) +
+                             (scene.conductors().empty() ? 0 : kCostOfElectrodes);
+    speed.perParticle *= 1 + apparatus;
+    // A beam needs fewer particles than a cloud.
+    const std::int64_t minParticles = apparatus > 0 ? kMinParticles / 10 : kMinParticles;
     const bool isBaked = scene.field.table.isBaked();
     if (isBaked) {
         if (!budget.keepTable) shrinkBake(scene, speed, budget.secondsToBake);
         speed.perParticle *= kCostOfTable;
     }
     const bool drawsModes = scene.field.turbulence.enabled && scene.field.turbulence.file.empty() && !isBaked;
-    const int passes =
-        !isRungeKutta(scene.run.integrator) ? 1 : (scene.run.integrator == Integrator::Nystrom ? 3 : 4);
-    const double seconds = budget.secondsPerStep / passes;
+    const double seconds = budget.secondsPerStep / passesOf(scene.run);
 
     if (!budget.keepCount && count > budget.maxParticles)
         count = roundDown(static_cast<double>(budget.maxParticles));
@@ -95,8 +114,14 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
     }
     const double affordableCount =
         seconds / (speed.perParticle + (drawsModes ? static_cast<double>(modes) : 0) * speed.perMode);
-    if (!budget.keepCount && count > kMinParticles && affordableCount < static_cast<double>(count)) {
-        count = std::max(kMinParticles, roundDown(affordableCount));
+    if (!budget.keepCount && count > minParticles && affordableCount < static_cast<double>(count)) {
+        count = std::max(minParticles, roundDown(affordableCount));
+    }
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i) {
+        SourceSettings& source = scene.source(i);
+        if (source.file.empty())
+            source.count = std::llround(static_cast<double>(source.count) / static_cast<double>(before) *
+                                        static_cast<double>(count));
     }
     return scene;
 }

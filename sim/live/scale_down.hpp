@@ -29,4 +29,7 @@ struct Budget {
 /// allowance.
 Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget);
 
+/// Those of all sources that have no file.
+std::int64_t drawnParticlesOf(const Scene& scene);
+
 }  // namespace gyro

@@ -13,8 +13,9 @@ namespace gyro {
 struct Sample {
     double time = 0;
     double parallel = 0, parallelError = 0, across = 0,
-           acrossError = 0;             ///< Running diffusion coefficients, m²/s.
-    double drift = 0, driftSpread = 0;  ///< Of kinetic energy, relative.
+           acrossError = 0;                             ///< Running diffusion coefficients, m²/s.
+    double drift = 0, driftSpread = 0;                  ///< Of kinetic energy, relative.
+    double flying = 0, kinetic = 0, kineticSpread = 0;  ///< The energies are in rest energies.
 };
 
 /// The figures of one source.
