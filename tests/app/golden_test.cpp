@@ -42,7 +42,17 @@ Words smallSettingsOf(const std::string& preset) {
         {"tunnel", {"flow.cells=48,24,24", "flow.reynolds=50", "flow.duration=3", "flow.tracers=200"}},
         {"turbulence", {"particles.count=70", "field.turbulence.modes=96"}},
         {"volatile", {"particles.count=300"}},
-        {"xray-foil", {"particles.count=1100"}}};
+        {"xray-foil", {"particles.count=1100"}},
+        {"crt", {"particles.count=100", "field.electrodes.cells=52,20,20"}},
+        {"cyclotron", {"particles.count=50"}},
+        {"einzel-lens", {"particles.count=100"}},
+        {"fermi-acceleration", {"particles.count=100"}},
+        {"helmholtz", {"particles.count=100"}},
+        {"mass-spectrometer", {"source.0.count=60", "source.1.count=10", "source.2.count=30"}},
+        {"penning-trap", {"particles.count=50"}},
+        {"quadrupole-filter", {"source.0.count=20", "source.1.count=20", "source.2.count=20"}},
+        {"reconnection", {"particles.count=100"}},
+        {"tokamak", {"source.0.count=5", "source.1.count=5"}}};
     return settings.at(preset);
 }
 
