@@ -15,6 +15,13 @@ struct alignas(16) NodePotential {
 struct NodeCurvature {
     Vec3f straight;  ///< xx, yy and zz.
     Vec3f mixed;     ///< yz, zx and xy.
+
+    /// The matrix of second derivatives, times `d`.
+    GYRO_HOST_DEVICE Vec3d times(Vec3d d) const {
+        return {straight.x * d.x + mixed.z * d.y + mixed.y * d.z,
+                mixed.z * d.x + straight.y * d.y + mixed.x * d.z,
+                mixed.y * d.x + mixed.x * d.y + straight.z * d.z};
+    }
 };
 
 struct PotentialAt {
@@ -76,10 +83,11 @@ struct PotentialView {
         return {static_cast<double>(base) + value, vecCast<double>(gradient)};
     }
 
-    /// Blends the quadratics of the free nodes that can see `x`, so that the two sides of a thin plate stay
-    /// apart. Again the gradient is that of the blend. The weights reach a little past a cell, for a surface
-    /// that lies on a plane of nodes.
+    /// Blends the cubics of the free nodes that can see `x`, so that the two sides of a thin plate stay
+    /// apart. Again the gradient is that of the blend. The weights reach past a cell, or they would all be
+    /// nearly zero beside a node that is just inside an electrode.
     GYRO_HOST_DEVICE PotentialAt nearSurface(Vec3d x, Vec3d place) const {
+        constexpr double kReach = 1.3;
         const Int3 nearest = vecCast<int>(place + Vec3d{0.5, 0.5, 0.5});
         PotentialAt sum;
         double total = 0;
@@ -90,31 +98,51 @@ struct PotentialView {
             const Int3 node = nearest + Int3{index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1};
             const Vec3d d = place - vecCast<double>(node);
             Vec3d hats;
-            for (int a = 0; a < 3; ++a) hats[a] = std::fmax(0.0, 1 + 2 * CutGrid::kSnap - std::fabs(d[a]));
+            for (int a = 0; a < 3; ++a) hats[a] = std::fmax(0.0, kReach - std::fabs(d[a]));
             const double weight = hats.x * hats.y * hats.z;
             if (weight == 0 || !grid.box.holds(node) || grid.owners(node) != 0 ||
                 !sees(grid.box.positionOf(node), x))
                 continue;
-            const Vec3d slope = vecCast<double>(nodes(node).gradient);
-            const Vec3d mixed = vecCast<double>(curvatures(node).mixed);
-            const Vec3d bend = scaled(vecCast<double>(curvatures(node).straight), d) +
-                               Vec3d{mixed.z * d.y + mixed.y * d.z, mixed.x * d.z + mixed.z * d.x,
-                                     mixed.y * d.x + mixed.x * d.y};
-            const double value = nodes(node).value + dot(slope + bend / 2, d);
+            const PotentialAt own = cubicAbout(node, d);
             const Vec3d weightSlope =
                 Vec3d{std::copysign(hats.y * hats.z, d.x), std::copysign(hats.z * hats.x, d.y),
                       std::copysign(hats.x * hats.y, d.z)} *
                 -1;
-            sum.value += weight * value;
+            sum.value += weight * own.value;
             totalSlope += weightSlope;
-            weightedSlope += weightSlope * value;
-            sum.gradient += (slope + bend) * weight;
+            weightedSlope += weightSlope * own.value;
+            sum.gradient += own.gradient * weight;
             total += weight;
         }
         return total > 0
                    ? PotentialAt{sum.value / total,
                                  (sum.gradient + weightedSlope - totalSlope * (sum.value / total)) / total}
                    : PotentialAt{};
+    }
+
+    /// The Taylor series about a free node, at `d` cells from it. A surface can be a whole cell past the last
+    /// free node, and a quadratic would then miss the field on a sphere of ten cells' radius by more than 1%.
+    GYRO_HOST_DEVICE PotentialAt cubicAbout(Int3 node, Vec3d d) const {
+        const Vec3d slope = vecCast<double>(nodes(node).gradient);
+        const Vec3d bend = curvatures(node).times(d);
+        PotentialAt series{nodes(node).value + dot(slope + bend / 2, d), slope + bend};
+        GYRO_KEEP_ROLLED
+        for (int a = 0; a < 3; ++a) {
+            Vec3d change;
+            int arms = 0;
+            for (int link = 2 * a; link < 2 * a + 2; ++link) {
+                const CutGrid::Arm arm = grid.armOf(node, link);
+                if (arm.owner != 0 || arm.link != link) continue;
+                change += (curvatures(node + stepAlong(link)).times(d) - bend) * (link % 2 == 0 ? -1 : 1);
+                ++arms;
+            }
+            if (arms == 0) continue;
+            change = change / (6.0 * arms);
+            series.value += d[a] * dot(change, d);
+            series.gradient += change * (2 * d[a]);
+            series.gradient[a] += dot(change, d);
+        }
+        return series;
     }
 
     GYRO_HOST_DEVICE bool sees(Vec3d node, Vec3d x) const {
@@ -188,9 +216,14 @@ struct DifferentiateAcross {
         for (int link = 0; link < 6; ++link) {
             const CutGrid::Arm arm = view.grid.armOf(node, link);
             if (arm.owner != 0) continue;
-            const Vec3f change =
-                (view.nodes(node + stepAlong(arm.link)).gradient - view.nodes(node).gradient) *
-                (link % 2 == 0 ? -1.0F : 1.0F);
+            const Int3 next = node + stepAlong(arm.link);
+            Vec3f change = view.nodes(next).gradient - view.nodes(node).gradient;
+            // Beside a surface, a second node keeps the one-sided difference at second order.
+            if (const CutGrid::Arm onward = view.grid.armOf(next, arm.link);
+                view.grid.armOf(node, link ^ 1).owner != 0 && onward.owner == 0 && onward.link == arm.link)
+                change = change * 1.5F -
+                         (view.nodes(next + stepAlong(arm.link)).gradient - view.nodes(next).gradient) * 0.5F;
+            change = change * (link % 2 == 0 ? -1.0F : 1.0F);
             for (int turn = 1; turn < 3; ++turn) {
                 sums[(link / 2 + 3 - turn) % 3] += change[(link / 2 + turn) % 3];
                 counts[(link / 2 + 3 - turn) % 3] += 1;
