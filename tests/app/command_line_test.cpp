@@ -129,7 +129,9 @@ TEST(CommandLine, SweepWritesARowForEachValue) {
                   "--realisations", "3", "--out", folder.path()});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_TRUE(
-        readFile(folder.path("sweep.csv")).starts_with("value,d,d_error,d_parallel,d_perpendicular\n"));
+        readFile(folder.path("sweep.csv"))
+            .starts_with(
+                "value,d,d_error,d_parallel,d_perpendicular,d_parallel_error,d_perpendicular_error\n"));
     const NumberTable table = readNumberTable(folder.path("sweep.csv"), {"value", "d", "d_error"});
     ASSERT_EQ(table.rows(), 2U);
     EXPECT_DOUBLE_EQ(table.row(1)[0], 3e6 * kElectronVolt);

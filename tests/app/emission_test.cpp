@@ -137,6 +137,7 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     EXPECT_EQ(session().editor().scene().view.azimuth, ViewSettings{}.azimuth)
         << "A handle does not move the camera.";
 
+    click("Place and shape");
     choose("made of", "copper");
     ASSERT_TRUE(until([&] { return shows("X-ray spectrum"); }));
     type("region.0.material", "coper");

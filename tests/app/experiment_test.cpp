@@ -121,7 +121,7 @@ TEST_P(ExperimentFiles, ASweepTakesEveryCombinationAndReportsTheDetectors) {
         succeeds(gyrolume(command("sweep", "run") + Words{scene, "--vary", "particles.count=3,5", "--vary",
                                                           "detector.0.radius=1,9", "--realisations", "2"})));
     const NumberTable rows =
-        readNumberTable(folder.path("run/sweep.csv"), {"value", "detector.0.radius", "detector_0_count"});
+        readNumberTable(folder.path("run/sweep.csv"), {"value", "radius", "detector_0_count"});
     const std::vector<std::vector<double>> expected{{3, 1, 3}, {3, 9, 0}, {5, 1, 5}, {5, 9, 0}};
     ASSERT_EQ(rows.rows(), expected.size());
     for (std::size_t row = 0; row < rows.rows(); ++row)

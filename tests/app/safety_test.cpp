@@ -74,8 +74,8 @@ TEST(EarlierResults, OfTheFirstReleaseAreKnownWithoutAList) {
     folder.write("summary.json", summary.dump());
     ASSERT_TRUE(succeeds(simulateInto(folder.path(), {"gyration", "--force"})));
     EXPECT_EQ(filesIn(folder.path()),
-              (std::set<std::string>{"diffusion.csv", "flow-0777.vti", "initial.npy", "modes.csv",
-                                     "particles.npy", "scene.toml", "summary.json"}));
+              (std::set<std::string>{"diffusion.csv", "flow-0777.vti", "history.csv", "initial.npy",
+                                     "modes.csv", "particles.npy", "scene.toml", "summary.json"}));
 }
 
 TEST(EarlierResults, StayUntilTheNewOnesAreWhole) {
