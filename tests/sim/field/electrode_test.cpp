@@ -45,14 +45,15 @@ TEST_P(Electrodes, GiveTheFieldBetweenCoaxialCylinders) {
 TEST_P(Electrodes, ThePotentialConvergesAtSecondOrder) {
     const std::vector<Vec3d> points = pointsBetween(0.012, 0.04);
     std::vector<double> errors;
-    for (const char* cells : {"field.electrodes.cells=24", "field.electrodes.cells=96"}) {
+    // On coarser grids, a term of third order with the opposite sign hides part of the error.
+    for (const char* cells : {"field.electrodes.cells=96", "field.electrodes.cells=192"}) {
         const Field field = fieldOf(device(), sceneFrom(kSpheres, {cells}));
         double squares = 0;
         for (std::size_t i = 0; const double potential : field.find<ElectrodeField>()->potentialsAt(points))
             squares += square(potential - kCharge * (1 / length(points[i++]) - 1 / 0.04));
         errors.push_back(std::sqrt(squares / static_cast<double>(points.size())));
     }
-    EXPECT_GT(std::log(errors[0] / errors[1]) / std::log(4), 1.9) << errors[0] << " " << errors[1];
+    EXPECT_GT(std::log2(errors[0] / errors[1]), 1.9) << errors[0] << " " << errors[1];
 }
 
 TEST_P(Electrodes, AParticleGainsItsChargeTimesTheVoltage) {
