@@ -25,7 +25,7 @@ Keys<FlowSettings> declareFlowKeys() {
     keys.add("hartmann", "Hartmann", &F::hartmann).onEdit(Effect::Restart).within(0, 1e4).logSlider(0.1, 100)
         .onlyIf([](const F& flow) { return flow.kind == FlowCase::Hartmann; })
         .help("The Hartmann number, which sets the field across the channel.");
-    keys.add("mean_field", "Mean field", &F::meanField).onEdit(Effect::Restart).within(-1e3, 1e3).onlyIf(isConducting)
+    keys.add("mean_field", "Uniform B", &F::meanField).onEdit(Effect::Restart).within(-1e3, 1e3).onlyIf(isConducting)
         .help("A uniform field that is added at the start and that walls hold, as its Alfvén speed in U.");
     keys.add("force", "Body force", &F::force).within(-1e6, 1e6).help("A uniform force on the fluid's mass, in U²/L.");
     keys.add("wave", "Shear wave", &F::wave).onEdit(Effect::Restart).within(-10, 10).help("Starts one wave of this speed, with its motion along y and its length along x.");

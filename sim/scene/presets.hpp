@@ -8,10 +8,11 @@ namespace gyro {
 
 inline constexpr std::string_view kDefaultPreset = "turbulence";
 
-/// A scene from assets/presets. Its first line is a comment that describes it.
+/// A scene from assets/presets. Its first line is a comment that describes it, and a later one, "# Topic:
+/// ...", gives its place in the gallery.
 struct Preset {
     std::string name;
-    std::string_view summary, text;
+    std::string_view summary, text, topic;
 };
 
 /// The default first, then by name.
