@@ -24,7 +24,28 @@ std::vector<T> joined(std::span<const std::shared_ptr<FieldSource>> sources, Get
     return all;
 }
 
+/// `unscaled` gives the potentials at some points, and `scale` is a formula of t.
+auto scaledPotential(const std::string& scale, auto unscaled) {
+    return [program = parseFormula(scale.empty() ? "1" : scale, "t"), unscaled](
+               std::span<const Vec3d> points, double time, std::span<double> sums) {
+        const double factor = valueOf(program, {}, time);
+        for (std::size_t i = 0; const double potential : unscaled(points)) sums[i++] += factor * potential;
+    };
+}
+
 }  // namespace
+
+template <typename Form>
+void Field::noteClosedForm(const Form& form, const std::string& scale, const PartContext& context) {
+    if constexpr (HasShape<Form>) partShapes_.emplace_back(context.key, form.shapeFrom(context.start));
+    if constexpr (requires { form.potentialAt(Vec3d{}); }) {
+        potentials_.emplace_back(scaledPotential(scale, [form](std::span<const Vec3d> points) {
+            std::vector<double> potentials(points.size());
+            std::ranges::transform(points, potentials.begin(), [&](Vec3d x) { return form.potentialAt(x); });
+            return potentials;
+        }));
+    }
+}
 
 Field::Field(Device& device, const FieldInputs& inputs, const Field* earlier)
     : device_(&device), meanAxis_(inputs.settings.meanAxis()) {
@@ -59,17 +80,24 @@ Field::Field(Device& device, const FieldInputs& inputs, const Field* earlier)
         visitPart(part, [&]<typename Type>(const auto& settings) {
             if constexpr (!std::is_constructible_v<ClosedForm, Type>) {
                 add(Type::make(settings, context), part.scale, context);
-            } else if (!part.scale.empty()) {
-                add(std::make_shared<ClosedFormField>(
-                        device, std::vector<ClosedForm>{Type::of(settings, context.pose)}, false),
-                    part.scale, context);
+                for (const FieldShape& shape : unscaled_.back()->shapes(inputs.start))
+                    partShapes_.emplace_back(context.key, shape);
+            } else {
+                const Type form = Type::of(settings, context.pose);
+                noteClosedForm(form, part.scale, context);
+                if (!part.scale.empty())
+                    add(std::make_shared<ClosedFormField>(device, std::vector<ClosedForm>{form}, false),
+                        part.scale, context);
             }
         });
     }
     for (const auto& [source, scale, region] :
          electrodeFieldsOf(device, inputs.settings.electrodes, inputs.conductors,
-                           earlier != nullptr ? earlier->find<ElectrodeField>() : nullptr))
+                           earlier != nullptr ? earlier->find<ElectrodeField>() : nullptr)) {
         add(source, scale, contextOf(parts.size() + region, {}));
+        potentials_.emplace_back(scaledPotential(
+            scale, [own = source](std::span<const Vec3d> points) { return own->potentialsAt(points); }));
+    }
 
     const Table* baked = bakedTable();
     sources_.push_back(std::make_shared<ClosedFormField>(device, std::move(forms),
@@ -135,6 +163,12 @@ std::vector<FieldValue> Field::probeBoth(std::span<const Vec3d> points, double t
         magnetic.read(), electric.read(), values.begin(),
         [uniform = uniformElectric()](Vec3d b, Vec3d e) { return FieldValue{b, e + uniform}; });
     return values;
+}
+
+std::vector<double> Field::potentialsAt(std::span<const Vec3d> points, double time) const {
+    std::vector<double> sums(points.size());
+    for (const auto& addPotential : potentials_) addPotential(points, time, sums);
+    return sums;
 }
 
 FieldTraits Field::traits() const {

@@ -45,6 +45,12 @@ public:
     /// B and all of E.
     std::vector<FieldValue> probeBoth(std::span<const Vec3d> points, double time = 0) const;
 
+    /// In volts: that of the electrodes, the charges and an E that is uniform everywhere, which is zero at
+    /// the origin.
+    std::vector<double> potentialsAt(std::span<const Vec3d> points, double time) const;
+    /// The shape of each part that has one, after its place in the scene, such as "field.part.2".
+    const std::vector<std::pair<std::string, FieldShape>>& partShapes() const { return partShapes_; }
+
     // Each of these combines what FieldSource's function of the same name gives.
     FieldTraits traits() const;
     /// Its `rms` is that of the whole field at the starts.
@@ -87,6 +93,8 @@ public:
     const Table* bakedTable() const;
 
 private:
+    template <typename Form>
+    void noteClosedForm(const Form& form, const std::string& scale, const PartContext& context);
     void add(std::shared_ptr<FieldSource> source, const std::string& scale, const PartContext& context);
 
     Device* device_ = nullptr;
@@ -98,6 +106,9 @@ private:
     std::size_t ownSources_ = 0;
     std::shared_ptr<TurbulenceField> turbulence_;
     Vec3d meanAxis_;
+    std::vector<std::pair<std::string, FieldShape>> partShapes_;
+    /// Each adds the potential of one source at some points.
+    std::vector<std::function<void(std::span<const Vec3d>, double, std::span<double>)>> potentials_;
 };
 
 }  // namespace gyro

@@ -36,6 +36,8 @@ struct Charge {
         return r2 < 1e-100 ? Vec3d{} : r * (strength / (r2 * std::sqrt(r2)));
     }
 
+    double potentialAt(Vec3d x) const { return x != center ? strength / length(x - center) : 0; }
+
     FieldScales scalesFrom(Vec3d start) const {
         return {.electric = length(electricAt(start, 0)),
                 .length = start != center ? length(start - center) : kInfinity};

@@ -44,6 +44,9 @@ struct Uniform {
         return confinement.excludes(x) ? Vec3d{} : electric;
     }
 
+    /// A confined E has no potential.
+    double potentialAt(Vec3d x) const { return confinement.isBounded ? 0 : -dot(electric, x); }
+
     FieldScales scalesFrom(Vec3d start) const {
         return {.electric = confinement.isBounded ? length(electric) : 0,
                 .length = confinement.lengthFrom(start)};

@@ -89,13 +89,47 @@ TEST_P(MagneticField, ItsPartsHaveTheirStatedStrengthsAndAddUp) {
 
 TEST_P(MagneticField, ADipolesLineKeepsItsShell) {
     const Field field = fieldOf(device(), sceneWith({"field.dipole.radius=0.1"}));
-    FieldLines lines;
-    lines.trace(device(), field, 0, std::vector<Vec3d>{{4, 0, 0}}, 4);
-    const std::vector<Vec3d> vertices = lines.vertices().read();
+    const Polyline vertices =
+        FieldLineTracer(device(), false).trace(field, 0, std::vector<Vec3d>{{4, 0, 0}}, 4).front();
     for (const Vec3d x : vertices)
         ASSERT_NEAR(std::pow(length(x), 3) / square(x.x), 4, 0.01);  // r = L cos²(latitude)
     EXPECT_LT(vertices.front().z, -1);
     EXPECT_GT(vertices.back().z, 1);
+}
+
+TEST_P(MagneticField, LinesAreAsDenseAsTheFieldIsStrong) {
+    const Field field =
+        fieldOf(device(), sceneFrom("field.part = [{ type = 'formula', bz = '1 + 3 * (x > 0)' }]"));
+    const std::vector<Vec3d> seeds =
+        FieldLineTracer(device(), false).chooseSeeds(field, 0, pointsWithin(1, 4000), 100, 2);
+    ASSERT_EQ(seeds.size(), 100U);
+    EXPECT_NEAR(static_cast<double>(std::ranges::count_if(seeds, [](Vec3d x) { return x.x > 0; })), 80, 5);
+}
+
+TEST_P(MagneticField, ALineAroundAWireClosesAfterOneTurn) {
+    const Field field =
+        fieldOf(device(), sceneFrom("field.part = [{ type = 'wire', points = [[0,0,-9], [0,0,9]] }]"));
+    for (const double reach : {4.0, 10.0}) {
+        const Polyline line =
+            FieldLineTracer(device(), false).trace(field, 0, std::vector<Vec3d>{{1, 0, 0}}, reach).front();
+        double path = 0;
+        for (std::size_t i = 1; i < line.size(); ++i) path += length(line[i] - line[i - 1]);
+        EXPECT_NEAR(path, kTwoPi, 0.02);
+        EXPECT_EQ(line.front(), line.back());
+        EXPECT_GT(cross(line[0], line[1]).z, 0);
+    }
+}
+
+TEST_P(MagneticField, ThePotentialFallsAlongE) {
+    const Field field = fieldOf(device(), sceneFrom(R"toml(field.electric = [30, 0, 0]
+        field.part = [{ type = "charge", charge = 1e-9, center = [0, 1, 0], scale = "2 * t" }]
+        field.electrodes = { size = 4, cells = 32 }
+        region = [{ shape = "sphere", radius = 0.4, voltage = 100, scale = "cos(t)" }])toml"));
+    const Vec3d x{0.7, 0.45, 0.2};
+    const Vec3d step{1e-3, 2e-3, 0};
+    const std::vector<double> ends = field.potentialsAt(std::vector<Vec3d>{x - step, x + step}, 1.2);
+    EXPECT_NEAR((ends[0] - ends[1]) / dot(field.probeBoth(std::vector<Vec3d>{x}, 1.2)[0].electric, step * 2),
+                1, 1e-3);
 }
 
 }  // namespace gyro
