@@ -36,6 +36,12 @@ public:
     /// Counters that add up over the ranks. The root gets their sum back, and the others zeros.
     virtual void counts(const std::string& name, std::vector<std::uint64_t>& values) = 0;
 
+    /// An archive in the device's own memory copies an array as it lies there, and returns true. Any other
+    /// needs items().
+    virtual bool copyOnDevice(const std::string& /*name*/, void* /*data*/, std::size_t /*bytes*/) {
+        return false;
+    }
+
     template <typename T>
     void value(const std::string& name, T& kept) {
         static_assert(std::is_trivially_copyable_v<T>);
@@ -53,6 +59,7 @@ public:
 
     template <typename T>
     void array(const std::string& name, Scope scope, Device& device, const Buffer<T>& kept) {
+        if (copyOnDevice(name, kept.data(), kept.bytes())) return;
         items(name, scope, kept.size(), sizeof(T), [&](std::size_t first, std::span<char> bytes) {
             if (isRestoring()) device.upload(kept.data() + first, bytes.data(), bytes.size());
             if (!isRestoring()) device.download(bytes.data(), kept.data() + first, bytes.size());

@@ -74,6 +74,7 @@ public:
     /// Its cells, a plane at a time, without the padding, which differs between devices. The stored form has
     /// `frame` layers around them, which are written as zeros and never read.
     void serialize(Archive& archive, const std::string& name, Device& device, Int3 frame) const {
+        if (archive.copyOnDevice(name, values_.data(), values_.bytes())) return;
         const Int3 cells = layout_.cells;
         const Vec3<std::int64_t> stored = vecCast<std::int64_t>(cells + frame * 2);
         const auto planeBytes = static_cast<std::size_t>(stored.x * stored.y) * sizeof(T);

@@ -10,6 +10,13 @@
 // What the window may ask of the simulation thread, and what it hears back besides snapshots.
 
 namespace gyro {
+
+/// `scene`, shown as `other` is.
+inline Scene withViewOf(Scene scene, const Scene& other) {
+    scene.view = other.view;
+    return scene;
+}
+
 namespace command {
 
 struct Edit {
@@ -17,6 +24,7 @@ struct Edit {
     std::uint64_t revision = 0;
     bool restart = false;
     std::shared_ptr<Checkpoint> resumed{};  ///< With a restart, the state to start from.
+    bool isOfView = false;  ///< Only its view is meant. The timeline may have changed the rest meanwhile.
 };
 
 struct SaveCheckpoint {
@@ -32,6 +40,21 @@ struct Pause {
 struct Step {};
 
 struct Reset {};
+
+/// Pauses, and goes to a step of the timeline.
+struct Seek {
+    std::int64_t step = 0;
+};
+
+/// Leaves the present trails as ghosts and holds the framing and the colours, or ends that.
+struct Keep {
+    bool keeps = true;
+};
+
+/// Every snapshot then has the field at this point.
+struct Probe {
+    std::optional<Vec3d> point;
+};
 
 /// Runs until the scene's own duration, and pauses there.
 struct RunToEnd {};
@@ -63,10 +86,10 @@ struct Stir {
 
 }  // namespace command
 
-using Command =
-    std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::RunToEnd,
-                 command::SetSpeed, command::Pick, command::Unfollow, command::Compare, command::TimePaths,
-                 command::Stir, command::SaveCheckpoint, CpuOptions, SliceRequest>;
+using Command = std::variant<command::Edit, command::Pause, command::Step, command::Reset, command::RunToEnd,
+                             command::SetSpeed, command::Pick, command::Unfollow, command::Compare,
+                             command::TimePaths, command::Stir, command::Seek, command::Keep, command::Probe,
+                             command::SaveCheckpoint, CpuOptions, SliceRequest>;
 
 /// An edit that was not applied, or a failure that paused the run.
 struct Refusal {
@@ -94,7 +117,7 @@ struct Reports {
     std::vector<BenchReport> bench;
     std::vector<Refusal> refusals;
     std::vector<std::string> news;
-    std::vector<OrbitPoint> orbitPoints;  ///< A point at time zero begins its orbit anew.
+    std::vector<OrbitPoint> orbitPoints;  ///< A point replaces those of its orbit that are not earlier.
 };
 
 }  // namespace gyro

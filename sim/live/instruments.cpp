@@ -1,10 +1,12 @@
 #include "sim/live/instruments.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "sim/bench/bandwidth.hpp"
 #include "sim/bench/table_bench.hpp"
 #include "sim/flow/flow_action.hpp"
+#include "sim/live/inspection.hpp"
 
 namespace gyro {
 namespace {
@@ -28,14 +30,36 @@ void Instruments::forgetRun() {
     forgetCost();
 }
 
-void Instruments::History::record(std::int64_t step, double time, const Moments& moments) {
+void Instruments::forgetFuture() {
+    for (History& history : histories_) {
+        std::erase_if(history.samples,
+                      [this](const Sample& sample) { return sample.time > simulation_.time(); });
+        history.sampledStep = std::min(history.sampledStep, simulation_.stepsTaken());
+    }
+    if (const Flow* flow = flowOf(simulation_))
+        std::erase_if(flowHistory_, [flow](const FlowSample& sample) { return sample.time > flow->time(); });
+}
+
+void Instruments::measureRadii(SourceSnapshot& source) const {
+    std::vector<std::int64_t> ids(std::min<std::size_t>(source.ids.count, 64));
+    std::iota(ids.begin(), ids.end(), source.ids.first);
+    for (const Inspection& particle : inspect(simulation_, ids)) {
+        if (!particle.isFlying || !std::isfinite(particle.gyroRadius)) continue;
+        source.energies.push_back(particle.kinetic);
+        source.gyroRadii.push_back(particle.gyroRadius);
+    }
+}
+
+void Instruments::History::record(std::int64_t step, double time, const Moments& moments, Vec3d source) {
     if (step < sampledStep + stride ||
         (moments.parallel.count == 0 && (samples.empty() || moments.flying() > 0)))
         return;
     sampledStep = step;
     samples.push_back({time, moments.parallel.mean(), moments.parallel.error(), moments.across.mean(),
                        moments.across.error(), moments.drift.mean(), moments.drift.deviation(),
-                       moments.flying(), moments.kinetic.mean(), moments.kinetic.deviation()});
+                       moments.flying(), moments.kinetic.mean(), moments.kinetic.deviation(),
+                       source.x + moments.offset[0].mean(), source.y + moments.offset[1].mean(),
+                       source.z + moments.offset[2].mean()});
     if (samples.size() < kMaxSamples) return;
     for (std::size_t i = 0; i < kMaxSamples / 2; ++i) samples[i] = samples[2 * i + 1];
     samples.resize(kMaxSamples / 2);
@@ -47,9 +71,17 @@ void Instruments::recordSources(std::span<const Moments> moments, Snapshot& snap
     snapshot.sources.clear();
     for (std::size_t i = 0; i < moments.size(); ++i) {
         const Population& population = simulation_.sources()[i]->population();
-        histories_[i].record(simulation_.stepsTaken(), simulation_.time(), moments[i]);
-        snapshot.sources.push_back(
-            {population.localIds(), population.species.restEnergy(), moments[i], histories_[i].samples});
+        histories_[i].record(simulation_.stepsTaken(), simulation_.time(), moments[i],
+                             population.source.position);
+        const std::vector<Sample>& samples = histories_[i].samples;
+        const auto future = std::ranges::upper_bound(samples, simulation_.time(), {}, &Sample::time);
+        snapshot.sources.push_back({population.localIds(),
+                                    population.species.restEnergy(),
+                                    moments[i],
+                                    {samples.begin(), future},
+                                    {},
+                                    {}});
+        if (i < 8 && simulation_.scene().view.asksForPlot("radii")) measureRadii(snapshot.sources.back());
     }
 }
 
@@ -67,7 +99,9 @@ void Instruments::recordFlow(Snapshot& snapshot) {
     } else if (flowHistory_.size() == kMaxSamples) {
         flowHistory_.erase(flowHistory_.begin());
     }
-    snapshot.flowHistory = flowHistory_;
+    snapshot.flowHistory.assign(
+        flowHistory_.begin(),
+        std::ranges::upper_bound(flowHistory_, snapshot.flow.time, {}, &FlowSample::time));
     if (flow != nullptr) snapshot.flowLaunch = flow->setup().launch.covering(flow->setup().box.cells);
 }
 

@@ -30,6 +30,9 @@ public:
     /// Call when the particles have started again.
     void forgetRun();
 
+    /// Call when the run has left the course that it took from here before.
+    void forgetFuture();
+
     /// Call when a pass has come to cost something else.
     void forgetCost();
 
@@ -41,6 +44,7 @@ public:
 
 private:
     void recordSources(std::span<const Moments> moments, Snapshot& snapshot);
+    void measureRadii(SourceSnapshot& source) const;
     void recordFlow(Snapshot& snapshot);
     void noticeNewField();
     void takeSlice();
@@ -55,7 +59,7 @@ private:
         std::vector<Sample> samples;
         std::int64_t sampledStep = 0, stride = 1;
 
-        void record(std::int64_t step, double time, const Moments& moments);
+        void record(std::int64_t step, double time, const Moments& moments, Vec3d source);
     };
 
     std::vector<History> histories_;

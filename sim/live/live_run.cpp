@@ -5,6 +5,7 @@
 #include "sim/base/error.hpp"
 #include "sim/base/platform.hpp"
 #include "sim/flow/flow_action.hpp"
+#include "sim/live/inspection.hpp"
 
 namespace gyro {
 
@@ -14,7 +15,10 @@ LiveRun::LiveRun(Device& device, const Scene& scene)
       painter_(simulation_, device.backend() == Backend::Cuda
                                 ? 1'500'000
                                 : 20'000 * static_cast<std::size_t>(std::min(platform::usableCores(), 16))),
-      instruments_(simulation_) {}
+      instruments_(simulation_),
+      timeline_(simulation_, painter_) {
+    timeline_.begin(true);
+}
 
 void LiveRun::execute(const Command& order) {
     hasNews_ = true;
@@ -31,15 +35,21 @@ void LiveRun::handle(const command::Edit& edit) {
     const bool restart = std::exchange(owesRestart_, false) || edit.restart;
     if (restart) stopsAtEnd_ = false;
     try {
+        if (!restart && !edit.isOfView) seekFor(INFINITY);
         const Scene before = simulation_.scene();
-        const bool restarted = simulation_.apply(edit.scene, restart);
+        const Scene after = edit.isOfView ? withViewOf(before, edit.scene) : edit.scene;
+        const bool restarted = simulation_.apply(after, restart);
         painter_.followEdit();
-        if (comparing_ || restarted || before.regions != edit.scene.regions) trials_.clear();
+        if (comparing_ || restarted || before.regions != after.regions) trials_.clear();
         comparing_ = false;
         if (restarted) {
             followed_.clear();
             beginRun();
             if (edit.resumed) restore(*edit.resumed);
+        } else {
+            timeline_.noteEdit(before);
+            isOffTheLog_ = isOffTheLog_ || (isInStep_ && !edit.isOfView);
+            if (!timeline_.isInPast()) instruments_.forgetFuture();
         }
     } catch (const InputError& error) {
         reports_.refusals.push_back({error.what(), revision_, simulation_.scene(), false});
@@ -52,6 +62,7 @@ void LiveRun::handle(const command::Edit& edit) {
 void LiveRun::restore(Checkpoint& checkpoint) {
     try {
         checkpoint.restore(simulation_);
+        timeline_.begin(false);
     } catch (const InputError&) {
         simulation_.reset();  // A partial restore is unusable.
         throw;
@@ -86,13 +97,31 @@ void LiveRun::handle(command::RunToEnd /*request*/) {
     stopsAtEnd_ = true;
 }
 
-void LiveRun::beginRun() {
+void LiveRun::handle(command::Seek seek) {
+    handle(command::Pause{});
     hasEnded_ = false;
+    target_ = timeline_.approach(seek.step, isInStep_);
+    isInStep_ = isOffTheLog_ = false;
+    recordOrbits(simulation_, followed_, reports_.orbitPoints);
+}
+
+void LiveRun::seekFor(double seconds) {
+    for (const Stopwatch watch; target_ && simulation_.stepsTaken() < *target_; takeStep()) {
+        if (watch.seconds() > seconds) return;
+    }
+    hasNews_ = hasNews_ || target_;
+    target_.reset();
+}
+
+void LiveRun::beginRun() {
+    hasEnded_ = isInStep_ = isOffTheLog_ = false;
+    target_.reset();
     ++run_;
     stepRate_ = {};
     flowPace_ = {};
     painter_.forgetRun();
     instruments_.forgetRun();
+    timeline_.begin(true);
     recordOrbits(simulation_, followed_, reports_.orbitPoints);
 }
 
@@ -115,7 +144,13 @@ void LiveRun::handle(command::Compare /*compare*/) {
 }
 
 void LiveRun::handle(const command::Stir& stir) {
-    if (Flow* flow = flowOf(simulation_)) flow->stir(flow->setup().box.fromWorld(stir.point), stir.velocity);
+    Flow* flow = flowOf(simulation_);
+    if (flow == nullptr || target_) return;
+    const Timeline::Stir own{flow->setup().box.fromWorld(stir.point), stir.velocity};
+    flow->stir(own.point, own.velocity);
+    timeline_.noteStir(own);
+    instruments_.forgetFuture();
+    isOffTheLog_ = isOffTheLog_ || isInStep_;
 }
 
 void LiveRun::takeNextTrial() {
@@ -136,12 +171,13 @@ void LiveRun::handle(CpuOptions options) {
 void LiveRun::fail(const std::exception& failure) {
     handle(command::Pause{});
     hasNews_ = comparing_ = false;
+    target_.reset();
     failed_ = true;
     reports_.refusals.push_back({failure.what(), revision_, simulation_.scene(), true, isOfGpu(failure)});
 }
 
 double LiveRun::secondsToNextStep() const {
-    if (comparing_) return 0;
+    if (comparing_ || target_) return 0;
     if (paused_) return singleSteps_ > 0 ? 0 : INFINITY;
     return std::clamp(nextStepAt_ - clock_.seconds(), 0.0, 1 / stepsPerSecond_);
 }
@@ -165,18 +201,38 @@ void LiveRun::advance() {
     flowPace_.measure(flow->setup(), steps, watch.seconds());
 }
 
+void LiveRun::takeStep() {
+    isInStep_ = true;
+    if (timeline_.isInPast()) {
+        timeline_.replayStep();
+        isInStep_ = false;
+        hasEnded_ = stopsAtEnd_ && simulation_.time() >= simulation_.scales().duration;
+        if (hasEnded_) handle(command::Pause{});
+        stopsAtEnd_ = stopsAtEnd_ && !hasEnded_;
+    } else {
+        const Stopwatch watch;
+        advance();
+        const Device::Uninterrupted whole(simulation_.device());
+        isInStep_ = false;
+        painter_.recordStep();
+        simulation_.device().finish();
+        timeline_.noteStep(watch.seconds());
+        if (std::exchange(isOffTheLog_, false)) timeline_.begin(false);
+    }
+    recordOrbits(simulation_, followed_, reports_.orbitPoints);
+}
+
 void LiveRun::step() {
     if (comparing_) return takeNextTrial();
+    if (target_) return seekFor(0.1);
     const auto emissionTime = [this] {
         return emissionOf(simulation_) != nullptr ? emissionOf(simulation_)->cost().seconds : 0;
     };
     const double emissionBefore = emissionTime();
     const double now = clock_.seconds();
     simulation_.timeNextPass();
-    advance();
+    takeStep();
     emissionSeconds_ = std::lerp(emissionSeconds_, std::max(0.0, emissionTime() - emissionBefore), 0.2);
-    painter_.recordStep();
-    recordOrbits(simulation_, followed_, reports_.orbitPoints);
     simulation_.device().finish();
 
     // A late step is made up for, but by no more than a twentieth of a second.
@@ -200,6 +256,17 @@ void LiveRun::describe(Snapshot& snapshot) {
     snapshot.scales = simulation_.scales();
     snapshot.warnings = simulation_.warnings(moments);
     snapshot.followed = followed_;
+    snapshot.inspections = inspect(simulation_, followed_);
+    const Scene& scene = simulation_.scene();
+    snapshot.fieldAtSource = simulation_.field().meanAt(
+        scene.hasParticles() ? scene.source(0).position : snapshot.picture.encoding.origin);
+    snapshot.probe.reset();
+    if (probe_)
+        snapshot.probe = {
+            *probe_, simulation_.field().probeBoth(std::array{*probe_}, simulation_.fieldTime()).front()};
+    snapshot.timeline = timeline_.view();
+    snapshot.isSeeking = target_.has_value();
+    sinceDescribed_.lap();
     snapshot.emission = emissionTotalsOf(simulation_, channelOf(200e3));
     snapshot.emissionSeconds = emissionSeconds_;
     snapshot.cellUpdatesPerSecond = flowPace_.updatesPerSecond();

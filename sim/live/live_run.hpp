@@ -3,7 +3,7 @@
 #include "sim/diagnostics/measurement.hpp"
 #include "sim/live/commands.hpp"
 #include "sim/live/flow_pace.hpp"
-#include "sim/live/painter.hpp"
+#include "sim/live/timeline.hpp"
 
 namespace gyro {
 
@@ -26,9 +26,10 @@ public:
     /// While strategies are being compared, it tries the next one instead.
     void step();
 
-    /// Whether a snapshot taken now would differ from the last.
     bool hasTallies() const { return simulation_.scene().hasEmission(); }
-    bool hasNews() const { return hasNews_; }
+    /// Whether a snapshot taken now would differ from the last. The way to a step is shown only if it is
+    /// long.
+    bool hasNews() const { return hasNews_ && (!target_ || sinceDescribed_.seconds() > 0.5); }
     bool hasUnseenStart() const { return hasNews_ && describedRun_ != run_; }
     /// Whether measurements are still coming in, even if nothing moves.
     bool isMeasuring() { return !failed_ && instruments_.hasWorkLeft(); }
@@ -43,6 +44,9 @@ private:
     void handle(command::Step step);
     void handle(command::Reset reset);
     void handle(command::RunToEnd request);
+    void handle(command::Seek seek);
+    void handle(command::Keep keep) { painter_.keep(keep.keeps); }
+    void handle(const command::Probe& probe) { probe_ = probe.point; }
     void handle(command::SetSpeed speed) { stepsPerSecond_ = speed.stepsPerSecond; }
     void handle(const command::Pick& pick);
     void handle(command::Unfollow unfollow) { std::erase(followed_, unfollow.id); }
@@ -53,12 +57,16 @@ private:
     void handle(SliceRequest request) { instruments_.setSlice(request); }
     void restore(Checkpoint& checkpoint);
     void beginRun();
+    /// Replays towards the target for about `seconds`.
+    void seekFor(double seconds);
+    void takeStep();
     void takeNextTrial();
     void advance();
 
     Simulation simulation_;
     Painter painter_;
     Instruments instruments_;
+    Timeline timeline_;
     MomentsMeter meter_;
     Reduction<Nearest> nearest_;
 
@@ -76,6 +84,11 @@ private:
     std::vector<StrategyTrial> trials_;
     bool comparing_ = false;
     std::vector<std::int64_t> followed_;
+    std::optional<Vec3d> probe_;
+    std::optional<std::int64_t> target_;  ///< The step that is being sought.
+    bool isInStep_ = false;               ///< A step was given up halfway.
+    bool isOffTheLog_ = false;  ///< The run was changed in such a step, which no replay could repeat.
+    Stopwatch sinceDescribed_;
     Reports reports_;
 };
 

@@ -46,9 +46,12 @@ void SimulationThread::send(Command order) {
     const auto* last = queue_.empty() ? nullptr : std::get_if<command::Edit>(&queue_.back());
     if (edit != nullptr && last != nullptr && !last->resumed) {
         edit->restart = edit->restart || last->restart;
+        edit->isOfView = edit->isOfView && last->isOfView;
         queue_.pop_back();
     }
-    if (edit != nullptr || std::holds_alternative<command::Reset>(order)) urgent_ = true;
+    if (edit != nullptr || std::holds_alternative<command::Reset>(order) ||
+        std::holds_alternative<command::Seek>(order))
+        urgent_ = true;
     if (std::holds_alternative<command::Pause>(order)) isPauseDue_ = true;
     if (edit != nullptr) endsBench_ = true;
     queue_.push_back(std::move(order));

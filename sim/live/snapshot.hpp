@@ -16,6 +16,7 @@ struct Sample {
            acrossError = 0;                             ///< Running diffusion coefficients, m²/s.
     double drift = 0, driftSpread = 0;                  ///< Of kinetic energy, relative.
     double flying = 0, kinetic = 0, kineticSpread = 0;  ///< The energies are in rest energies.
+    double x = 0, y = 0, z = 0;                         ///< The centre of the cloud.
 };
 
 /// The figures of one source.
@@ -24,6 +25,7 @@ struct SourceSnapshot {
     double restEnergy = 0;
     Moments moments;
     std::vector<Sample> history;
+    std::vector<double> energies, gyroRadii;  ///< Of its first few particles, if the plot radii is asked for.
 };
 
 /// What a field pass costs. A figure is absent until it has been measured.
@@ -42,6 +44,37 @@ struct FieldSlice {
     std::vector<double> strengths;
 };
 
+/// One particle, with what acts on it. SI units.
+struct Inspection {
+    std::int64_t id = 0;
+    bool isFlying = false;
+    Vec3d x, velocity, magnetic, electric, force;
+    double kinetic = 0, gyroRadius = 0;
+};
+
+/// The field at a point that the window has asked about.
+struct ProbeReading {
+    Vec3d point;
+    FieldValue value;
+};
+
+/// An edit, or a stir of the flow.
+struct TimelineMark {
+    std::int64_t step = 0;
+    double time = 0, flowTime = 0;
+    std::string label;
+};
+
+/// The steps that the run can go to.
+struct TimelineView {
+    std::int64_t first = 0, last = 0;
+    double lastTime = 0;
+    std::size_t bytes = 0, budget = 0;
+    std::vector<TimelineMark> marks;
+    std::shared_ptr<const Scene> scene;  ///< As it was at the present step, but for its view.
+    std::uint64_t replayedScenes = 0;    ///< Counts the times that going back or replaying has changed it.
+};
+
 /// One moment of a running simulation, for the window.
 struct Snapshot {
     Picture picture;
@@ -58,6 +91,12 @@ struct Snapshot {
     std::shared_ptr<const ModeList> modes;
     std::shared_ptr<const FieldSlice> slice;
     std::vector<std::int64_t> followed;
+    std::vector<Inspection> inspections;  ///< Of the followed particles.
+    std::optional<ProbeReading> probe;
+    Vec3d fieldAtSource;  ///< The smooth part of B at the first source, or where there is none, in the middle
+                          ///< of the view.
+    TimelineView timeline;
+    bool isSeeking = false;
     EmissionTotals emission;     ///< Its spectrum goes up to 200 keV.
     double emissionSeconds = 0;  ///< Of a recent step.
     std::vector<StrategyTrial> trials;

@@ -61,6 +61,7 @@ void ParticleStore::serialize(Archive& archive, Archive::Scope scope,
             if (count_ > 0) device_->upload(entry.data, unknown.data(), count_ * sizeof(double));
             continue;
         }
+        if (archive.copyOnDevice(sectionName(name), entry.data, count_ * entry.bytesEach)) continue;
         archive.items(sectionName(name), scope, count_, entry.bytesEach,
                       [&, &column = entry](std::size_t first, std::span<char> bytes) {
                           char* place = static_cast<char*>(column.data) + first * column.bytesEach;

@@ -17,6 +17,9 @@ public:
     bool apply(const Scene& scene, bool restart = false);
     /// Goes back to time zero.
     void reset();
+    /// The same, with the scales that the run had at some earlier moment, whose state is about to be
+    /// restored.
+    void resetWith(Scales scales) { restart(std::move(scales)); }
 
     const Scene& scene() const { return scene_; }
 
