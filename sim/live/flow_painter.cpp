@@ -5,6 +5,7 @@
 #include "sim/compute/for_each.hpp"
 #include "sim/compute/for_each_cell.hpp"
 #include "sim/live/flow_picture_loops.hpp"
+#include "sim/live/rake_loops.hpp"
 
 namespace gyro {
 namespace {
@@ -24,15 +25,94 @@ double reachOf(FlowQuantity quantity, const FlowSample& sample, bool flat) {
     }
 }
 
+double longestSideOf(const FlowBox& box) {
+    return std::max({box.cells.x, box.cells.y, box.cells.z});
+}
+
+/// In cells.
+double dyeSpacingIn(const FlowBox& box) {
+    return longestSideOf(box) / 600;
+}
+
+Rake rakeInCells(const Scene& scene, const FlowBox& box) {
+    const Rake rake = Rake::of(scene);
+    return {(rake.from - box.low) / box.cellSize, (rake.to - box.low) / box.cellSize};
+}
+
+/// A few tracers get a tail, which shows their direction and speed.
+std::size_t tailOf(const Flow& flow) {
+    return flow.tracers().size() <= 50'000 ? 8 : 1;
+}
+
 }  // namespace
 
-FlowPicture FlowPainter::describe(Flow& flow, const ViewSettings& view) {
+void FlowPainter::recordStep(Flow& flow, const Scene& scene) {
+    const auto nozzles = static_cast<std::size_t>(scene.view.dye);
+    if (dye_.size() != nozzles * DyeRing::kDrops) {
+        dye_ = Buffer<Vec3f>(flow.device(), nozzles * DyeRing::kDrops);
+        released_ = 0;
+    }
+    if (nozzles == 0) return;
+    const FlowSetup& setup = flow.setup();
+    const double spacing = dyeSpacingIn(setup.box);
+    const double stepsPerDrop = spacing / setup.speed;
+    const auto now = static_cast<double>(flow.steps());
+    if (released_ == 0) dyedStep_ = now - 1.5 * stepsPerDrop;
+    const auto drops = static_cast<std::size_t>(std::max(0.0, (now - dyedStep_) / stepsPerDrop));
+    if (drops == 0) return;
+    flow.observe();
+    dyedStep_ += static_cast<double>(drops) * stepsPerDrop;
+    released_ += drops;
+    forEach(
+        flow.device(), dye_.size(),
+        MoveDye{
+            flow.fields(), rakeInCells(scene, setup.box), {dye_.data(), released_}, nozzles, drops, spacing});
+}
+
+void FlowPainter::serialize(Archive& archive, const Flow& flow) {
+    const std::string name = fmt::format("dye.{}", dye_.size());
+    if (!archive.has(name)) return;
+    archive.array(name, {}, flow.device(), dye_);
+    archive.value("dye.released", released_);
+    archive.value("dye.step", dyedStep_);
+}
+
+std::size_t FlowPainter::dyeVertices(const Scene& scene) const {
+    return scene.view.dye > 0 ? dye_.size() : 0;
+}
+
+std::size_t FlowPainter::tracerVertices(const Flow& flow) {
+    return flow.tracers().size() * tailOf(flow);
+}
+
+std::shared_ptr<const Polylines> FlowPainter::traceStreamlines(const Flow& flow, const Scene& scene) {
+    constexpr std::size_t kPoints = TraceStreamline::kPoints;
+    const auto count = static_cast<std::size_t>(scene.view.streamlines);
+    if (count == 0) return nullptr;
+    const FlowBox& box = flow.setup().box;
+    const double step = std::min(longestSideOf(box) / 200, std::min(box.cells.x, box.cells.y) / 60.0);
+    streamlines_.reserve(flow.device(), 2 * count * kPoints);
+    forEach(flow.device(), 2 * count,
+            TraceStreamline{flow.fields(), rakeInCells(scene, box), count, step, streamlines_.data()});
+    std::vector<Vec3d> points(2 * count * kPoints);
+    std::ranges::transform(streamlines_.read(0, points.size()), points.begin(), [&](Vec3f place) {
+        return box.toWorld(box.low + vecCast<double>(place) * box.cellSize);
+    });
+    auto lines = std::make_shared<Polylines>();
+    for (std::span<const Vec3d> rest = points; !rest.empty(); rest = rest.subspan(2 * kPoints))
+        lines->push_back(joinArms(rest.first(kPoints), rest.subspan(kPoints, kPoints)));
+    return lines;
+}
+
+FlowPicture FlowPainter::describe(Flow& flow, const Scene& scene, bool holdsScales) {
+    const ViewSettings& view = scene.view;
     const FlowSample& sample = flow.observe();
     const FlowBox& box = flow.setup().box;
     const FlowQuantity quantity =
         view.flow == FlowQuantity::Current && !flow.setup().magnetic ? FlowQuantity::Vorticity : view.flow;
-    const double share =
-        quantity_ != quantity || sample.time < time_ || time_ == 0 ? 1 : (sample.time > time_ ? 0.12 : 0);
+    double share = sample.time < time_ || time_ == 0 ? 1 : (sample.time > time_ ? 0.12 : 0);
+    if (holdsScales) share = 0;
+    if (quantity_ != quantity) share = 1;
     const auto ease = [share](double& scale, double target) {
         scale = std::lerp(scale, target > 1e-6 ? target : 1, share);
     };
@@ -58,11 +138,20 @@ FlowPicture FlowPainter::describe(Flow& flow, const ViewSettings& view) {
         picture.obstacle = obstacle->solid;
         picture.obstacle->center = box.toWorld(obstacle->solid.center);
         picture.obstacle->half = obstacle->solid.half * box.metres;
+        picture.obstacleMesh = obstacle->mesh;
+    }
+    picture.streamlines = traceStreamlines(flow, scene);
+    if (view.asksForPlot("flow-profile")) {
+        profile_.reserve(flow.device(), SampleProfile::kPoints);
+        forEach(flow.device(), profile_.size(),
+                SampleProfile{flow.fields(), rakeInCells(scene, box), profile_.data()});
+        picture.profile = profile_.read();
     }
     return picture;
 }
 
-void FlowPainter::encode(const Flow& flow, const Picture& picture, Vertex* tracers, Vertex* voxels) const {
+void FlowPainter::encode(const Flow& flow, const Picture& picture) const {
+    Vertex* voxels = picture.vertices.data() + picture.points();
     const FlowPicture& volume = picture.flow;
     const Obstacle* obstacle = flow.obstacle();
     const auto perSpeed = static_cast<float>(1 / speed_);
@@ -76,10 +165,17 @@ void FlowPainter::encode(const Flow& flow, const Picture& picture, Vertex* trace
                     static_cast<float>(1 / (4 * q_)), perSpeed, reinterpret_cast<Voxel*>(voxels)});
     const FlowBox& box = flow.setup().box;
     const Encoding& view = picture.encoding;
-    forEach(
-        flow.device(), flow.tracers().size(),
-        EncodeTracer{flow.fields(), flow.tracers().data(), (box.toWorld(box.low) - view.origin) / view.unit,
-                     box.cellSize * box.metres / view.unit, perSpeed, tracers});
+    const Vec3d corner = (box.toWorld(box.low) - view.origin) / view.unit;
+    const double cellSize = box.cellSize * box.metres / view.unit;
+    forEach(flow.device(), tracerVertices(flow),
+            EncodeTracer{flow.fields(), flow.tracers().data(), tailOf(flow), longestSideOf(box) / 300, corner,
+                         cellSize, perSpeed, voxels - tracerVertices(flow)});
+    forEach(flow.device(), picture.dyeVertices,
+            EncodeDye{{dye_.data(), released_},
+                      static_cast<float>(dyeSpacingIn(box)),
+                      corner,
+                      cellSize,
+                      picture.vertices.data() + picture.particles + picture.trailVertices});
 }
 
 }  // namespace gyro

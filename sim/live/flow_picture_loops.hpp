@@ -9,12 +9,18 @@
 namespace gyro {
 
 /// One texel of the volume that the renderer draws.
-struct alignas(4) Voxel {
-    std::uint8_t value;   ///< The chosen quantity, as a place on its colour scale.
-    std::uint8_t vortex;  ///< Q, on a scale that is 1/2 at zero.
-    std::uint8_t solid;   ///< 1/2 on the obstacle's surface, and more inside.
-    std::uint8_t speed;
+struct alignas(8) Voxel {
+    std::uint16_t value;  ///< The chosen quantity, as a place on its colour scale.
+    std::uint16_t
+        vortex;  ///< Q, on a scale that is 1/2 at zero. With eight bits, its surfaces would have terraces.
+    std::uint16_t solid;  ///< 1/2 on the obstacle's surface, and more inside.
+    std::uint16_t speed;
 };
+
+/// 0 to 1 as 0 to 65535.
+GYRO_HOST_DEVICE std::uint16_t toWord(float share) {
+    return static_cast<std::uint16_t>(65535 * (share > 0 ? fminf(share, 1) : 0));
+}
 
 struct EncodeVoxel {
     FlowFields fields;
@@ -38,8 +44,8 @@ struct EncodeVoxel {
         const float q = qCriterionOf(gradient) * perQ;
         const float root = sqrtf(fabsf(q));
         voxels[(std::int64_t{place.z} * size.y + place.y) * size.x + place.x] = {
-            toByte((value - low) * perRange), toByte(0.5F + copysignf(0.5F * root / (1 + root), q)),
-            toByte(solidityOf(cell)), toByte(speed * perSpeed)};
+            toWord((value - low) * perRange), toWord(0.5F + copysignf(0.5F * root / (1 + root), q)),
+            toWord(solidityOf(cell)), toWord(speed * perSpeed)};
     }
 
     GYRO_HOST_DEVICE float solidityOf(Int3 cell) const {
@@ -64,22 +70,26 @@ struct EncodeVoxel {
     }
 };
 
-/// A tracer is drawn as a spark, from blue at rest to white at speed.
+/// A tracer is drawn as a row of white sparks that trails behind it, and is longer the faster it goes.
 struct EncodeTracer {
     FlowFields fields;
     const Vec3d* places;
+    std::size_t tail;
+    double spacing;  ///< Of the sparks at the top speed, in cells.
     Vec3d corner;
     double cellSize;  ///< Both as the vertices have them.
     float perSpeed;
     Vertex* vertices;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        Vec3d place = places[i];
+        Vec3d place = places[i / tail];
         const bool inside = fields.wrap(place);
-        const float pace =
-            inside ? sqrtf(squaredLength(FlowFields::interpolate(fields.motion, place))) * perSpeed : 0;
-        vertices[i] = {vecCast<float>(corner + place * cellSize), toByte(0.5F + 0.6F * pace),
-                       toByte(0.7F + 0.35F * pace), 255, static_cast<std::uint8_t>(inside ? 120 : 0)};
+        const auto behind = static_cast<float>(i % tail);
+        if (inside)
+            place += vecCast<double>(FlowFields::interpolate(fields.motion, place) * (behind * perSpeed)) *
+                     -spacing;
+        vertices[i] = {vecCast<float>(corner + place * cellSize), 235, 240, 255,
+                       toByte(inside ? 0.47F - 0.03F * behind : 0)};
     }
 };
 

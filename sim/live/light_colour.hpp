@@ -8,17 +8,17 @@ namespace gyro {
 /// Above this a photon counts as an X-ray, in eV.
 inline constexpr float kSoftestXray = 20;
 
-/// The screen's colour for a photon of `energy` eV. Light has its own hue at full brightness, with
+/// The screen's colour for a photon of `energy` eV. Light has its own hue, with
 /// ultraviolet as violet and infrared as deep red. X-rays run in false colour from red at 300 eV, through
 /// green at 8 keV, to magenta at 300 keV.
 GYRO_HOST_DEVICE Vec3f lightColour(float energy) {
     // NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
     constexpr int kStops = 10;
-    constexpr float kNanometres[kStops] = {380, 420, 450, 485, 505, 555, 580, 605, 635, 720};
+    constexpr float kNanometres[kStops] = {380, 420, 450, 485, 505, 555, 580, 605, 635, 700};
     constexpr float kLog10Ev[kStops] = {2.5F, 2.95F, 3.3F, 3.6F, 3.9F, 4.05F, 4.3F, 4.7F, 5.1F, 5.5F};
     constexpr Vec3f kLight[kStops] = {
         {0.62F, 0.3F, 1}, {0.48F, 0.3F, 1}, {0.24F, 0.4F, 1},  {0.15F, 0.8F, 1}, {0.15F, 1, 0.7F},
-        {0.38F, 1, 0.3F}, {1, 0.95F, 0.2F}, {1, 0.55F, 0.15F}, {1, 0.2F, 0.2F},  {0.8F, 0.12F, 0.16F}};
+        {0.38F, 1, 0.3F}, {1, 0.95F, 0.2F}, {1, 0.55F, 0.15F}, {1, 0.2F, 0.2F},  {0.55F, 0.08F, 0.1F}};
     constexpr Vec3f kRays[kStops] = {
         {0.9F, 0.25F, 0.25F}, {1, 0.5F, 0.2F}, {1, 0.8F, 0.25F},  {0.8F, 1, 0.3F}, {0.25F, 1, 0.6F},
         {0.2F, 0.9F, 1},      {0.3F, 0.6F, 1}, {0.55F, 0.45F, 1}, {0.8F, 0.4F, 1}, {1, 0.45F, 0.85F}};

@@ -11,6 +11,10 @@ namespace {
 
 /// Trails share this many points, so a few are long and many are short.
 constexpr std::size_t kTrailPoints = 12'288;
+constexpr std::size_t kGhostDashes = 3000;
+
+/// The radius of the view of an empty scene, in metres: that of apparatus on a bench.
+constexpr double kBenchRadius = 0.15;
 
 /// Covers most of the particles, and is logarithmic where they span more than a factor of 30.
 Range rangeFor(const Tally& values, double fallback, bool mayBeLogarithmic) {
@@ -43,46 +47,6 @@ std::vector<std::size_t> sharedAmong(const Sources& sources, std::size_t count) 
     return shares;
 }
 
-/// Each line passes near a particle, so the lines show the field where it matters.
-std::vector<Vec3d> seedsNearParticles(const Simulation& simulation, const Encoding& view, std::size_t count) {
-    std::vector<ParticleRecord> some;
-    const std::vector<std::size_t> shares = sharedAmong(simulation.sources(), count);
-    for (std::size_t i = 0; i < shares.size(); ++i)
-        std::ranges::copy(simulation.sources()[i]->read(0, shares[i]), std::back_inserter(some));
-    std::vector<Vec3d> seeds(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const bool guided = some.size() == count && length(some[i].x - view.origin) < 1.5 * view.unit;
-        seeds[i] = (guided ? some[i].x : view.origin) +
-                   RandomStream(0, Purpose::Sample, i).inBall() * (view.unit * (guided ? 0.2 : 0.9));
-    }
-    return seeds;
-}
-
-/// A flow's lines are traced anew for every picture, so their seeds hold still.
-std::vector<Vec3d> seedsInFlow(const FlowBox& box, std::size_t count) {
-    const Solid domain = box.inWorld();
-    std::vector<Vec3d> seeds(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const Vec3d share = RandomStream(0, Purpose::Sample, i).inBall() * 0.5;
-        const double along = 1.6 * ((static_cast<double>(i) + 0.5) / static_cast<double>(count) - 0.5);
-        seeds[i] = domain.center + Vec3d{along * domain.half.x, box.isFlat() ? 0 : share.y * domain.half.y,
-                                         box.isFlat() ? 0 : share.z * domain.half.z};
-    }
-    return seeds;
-}
-
-/// The lines of a magnetised body show its shape best on a ring through the source.
-std::vector<Vec3d> seedsAroundBodies(std::span<const FieldBody> bodies, Vec3d source, std::size_t count) {
-    std::vector<Vec3d> seeds(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const FieldBody& body = bodies[i % bodies.size()];
-        const double angle = kTwoPi * static_cast<double>(i) / static_cast<double>(count);
-        seeds[i] = body.center + perpendicular(body.axis, angle) *
-                                     std::max(1.5 * body.radius, length(source - body.center));
-    }
-    return seeds;
-}
-
 }  // namespace
 
 void Painter::fitTrails() {
@@ -101,6 +65,7 @@ void Painter::fitTrails() {
 
 void Painter::recordStep() {
     sparks_.endStep();
+    if (Flow* flow = flowOf(simulation_)) flowPainter_.recordStep(*flow, simulation_.scene());
     recordTrails();
 }
 
@@ -132,9 +97,11 @@ void Painter::frame(const Moments& moments) {
     const Scene& scene = simulation_.scene();
     const bool recycles = std::ranges::all_of(simulation_.scales().sources,
                                               [](const SourceScales& each) { return each.life.recycle; });
-    if (!scene.regions.empty() || !scene.detectors.empty()) {
-        // Regions and detectors are the subject. A beam that recycles is framed by them alone, so that the
-        // view holds still.
+    const std::vector<FieldShape> shapes = simulation_.field().shapes(source);
+    const bool hasCoils = std::ranges::count(shapes, FieldShape::Kind::Coil, &FieldShape::kind) > 0;
+    if (!scene.regions.empty() || !scene.detectors.empty() || hasCoils) {
+        // The apparatus is the subject. A beam that recycles is framed by it alone, so that the view holds
+        // still.
         if (recycles) box = {};
         addSources();
         Bounds bounds = boundsOf(scene.regions);
@@ -147,7 +114,7 @@ void Painter::frame(const Moments& moments) {
         if (!scene.hasParticles() || recycles) box = {};
         for (const double side : {-1.0, 1.0}) box.add(domain.center + domain.half * side);
     }
-    for (const FieldShape& shape : simulation_.field().shapes(source)) {
+    for (const FieldShape& shape : shapes) {
         for (const Vec3d corner : {shape.frame.low, shape.frame.high}) box.add(corner);
     }
 
@@ -156,36 +123,46 @@ void Painter::frame(const Moments& moments) {
     encoding_.origin = (low + high) / 2;
     // A sphere that fills a cube reaches 0.58 of the way to its corner.
     const Vec3d half = (high - low) / 2;
-    encoding_.unit = std::max({half.x, half.y, half.z, 0.75 * length(half),
-                               flowOf(simulation_) != nullptr ? 0 : simulation_.scales().viewLength(),
-                               1e-12 * length(encoding_.origin)});
+    encoding_.unit = std::max(
+        {half.x, half.y, half.z, 0.75 * length(half),
+         flowOf(simulation_) != nullptr || !scene.hasParticles() ? 0 : simulation_.scales().viewLength(),
+         1e-12 * length(encoding_.origin)});
+    if (!scene.hasParticles() && half == Vec3d{}) encoding_.unit = std::max(encoding_.unit, kBenchRadius);
+    encoding_.origin = scene.view.center.value_or(encoding_.origin);
+    encoding_.unit = scene.view.radius.value_or(encoding_.unit);
 }
 
-void Painter::traceFieldLinesIfStale() {
-    const bool hasField = simulation_.field().traits().magnetic;
-    const auto count = static_cast<std::size_t>(hasField ? simulation_.scene().view.fieldLines : 0);
-    const double radius = encoding_.unit;
-    const bool reframed = radius > 1.6 * tracedRadius_ || radius < tracedRadius_ / 1.6 ||
-                          length(encoding_.origin - tracedCenter_) > 0.7 * radius;
-    const Field& field = simulation_.field();
-    if (!reframed && !field.traits().variesInTime && count == lines_.count() && tracedField_ == field.modes())
-        return;
-
-    const Flow* flow = flowOf(simulation_);
-    const bool isCarried = flow != nullptr && flow->setup().magnetic;
-    std::vector<Vec3d> seeds;
-    if (isCarried) {
-        seeds = seedsInFlow(flow->setup().box, count);
-    } else if (const std::vector<FieldBody> bodies = field.bodies(); !bodies.empty()) {
-        seeds = seedsAroundBodies(bodies, simulation_.sources().front()->source().position, count);
-    } else {
-        seeds = seedsNearParticles(simulation_, encoding_, count);
+void Painter::serialize(Archive& archive) {
+    fitTrails();
+    if (const std::string name = fmt::format("trails.{}", trails_); archive.has(name)) {
+        archive.array(name, {}, simulation_.device(), trailPoints_);
+        archive.value("trails.recorded", recorded_);
     }
-    lines_.trace(simulation_.device(), field, simulation_.fieldTime(), seeds,
-                 (isCarried ? 0.75 : 1.8) * radius);
-    tracedField_ = simulation_.field().modes();
-    tracedCenter_ = encoding_.origin;
-    tracedRadius_ = radius;
+    sparks_.serialize(archive);
+    if (const Flow* flow = flowOf(simulation_)) flowPainter_.serialize(archive, *flow);
+}
+
+void Painter::keep(bool keeps) {
+    if (!keeps) return ghosts_.reset();
+    Polylines ghosts = streamlines_ ? *streamlines_ : Polylines();
+    std::vector<Appearance> points = trailPoints_.read();
+    const TrailRing trails{points.data(), trailLength_, recorded_};
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const std::size_t age = i % trailLength_;
+        const Appearance look = trails.at(i / trailLength_, age);
+        const Appearance later = age > 0 ? trails.at(i / trailLength_, age - 1) : Appearance{};
+        if (look.flying == 0) continue;
+        if (later.flying == 0 || later.life != look.life) ghosts.emplace_back();
+        ghosts.back().push_back(look.x);
+    }
+    // Some of the particles leave a dash each, for a beam or a cloud with few trails.
+    for (std::size_t i = 0; const std::size_t count : sharedAmong(simulation_.sources(), kGhostDashes)) {
+        for (const ParticleRecord& particle : simulation_.sources()[i++]->read(0, count)) {
+            if (particle.status == static_cast<int>(Status::Flying))
+                ghosts.push_back({particle.x, particle.x - unit(particle.u) * (0.012 * encoding_.unit)});
+        }
+    }
+    ghosts_ = std::make_shared<Polylines>(std::move(ghosts));
 }
 
 void Painter::encodeParticles(const Picture& picture) const {
@@ -194,9 +171,9 @@ void Painter::encodeParticles(const Picture& picture) const {
     Vertex* trails = particles + picture.particles;
     for (std::size_t i = 0, firstTrail = 0; i < scene.sourceCount(); firstTrail += trailsBySource_[i++]) {
         const Particles& source = *simulation_.sources()[i];
-        const SourceEncoding encoding{encoding_,
-                                      source.population().species.restEnergy() / picture.restEnergy,
-                                      picture.hasSourceColours, colourOf(scene.source(i), i)};
+        const SourceEncoding encoding{
+            encoding_, source.population().species.restEnergy() / picture.restEnergy,
+            picture.hasSourceColours, colourOf(scene.source(i), i), scene.view.hides(scene.sourceKey(i))};
         forEach(simulation_.device(), source.count(),
                 EncodeParticle{source.view(), encoding, particles + source.population().firstId});
         forEach(simulation_.device(), trailsBySource_[i] * trailLength_,
@@ -223,40 +200,41 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     const Population& first = simulation_.sources().front()->population();
     fitTrails();
     if (recorded_ == 0) recordTrails();
-    frame(moments);
-
-    const bool jumped = tracedField_ != simulation_.field().modes() || simulation_.stepsTaken() == 0;
     const Scene& scene = simulation_.scene();
-    approach(encoding_.energy, rangeFor(moments.kinetic, first.source.energy, true), jumped);
-    picture.bodies = simulation_.field().bodies();
-    picture.shapes = simulation_.field().shapes(first.source.position);
+    const bool jumped =
+        std::exchange(paintedField_, simulation_.field().modes()) != simulation_.field().modes() ||
+        simulation_.stepsTaken() == 0;
+    if (!ghosts_) {
+        frame(moments);
+        approach(encoding_.energy, rangeFor(moments.kinetic, first.source.energy, true), jumped);
+        approach(encoding_.field,
+                 rangeFor(moments.field, simulation_.scales().first().field,
+                          !simulation_.field().bodies().empty()),
+                 jumped);
+    }
     readDetectors();
     picture.detectors = detectors_;
-    approach(encoding_.field,
-             rangeFor(moments.field, simulation_.scales().first().field, !picture.bodies.empty()), jumped);
-    traceFieldLinesIfStale();
+    picture.ghosts = ghosts_;
 
     picture.particles = simulation_.particleCount();
     picture.trailVertices = trails_ * trailLength_;
-    picture.lineVertices = lines_.vertices().size();
     picture.hasRegions = scene.hasEmission();
     Flow* flow = flowOf(simulation_);
-    const std::size_t tracers = flow != nullptr ? flow->tracers().size() : 0;
-    picture.flow = flow != nullptr ? flowPainter_.describe(*flow, scene.view) : FlowPicture{};
+    const std::size_t tracers = flow != nullptr ? FlowPainter::tracerVertices(*flow) : 0;
+    picture.flow = flow != nullptr ? flowPainter_.describe(*flow, scene, ghosts_ != nullptr) : FlowPicture{};
+    picture.dyeVertices = flow != nullptr ? flowPainter_.dyeVertices(scene) : 0;
+    streamlines_ = picture.flow.streamlines;
     picture.sparks = sparks_.count() + tracers;
+    sparks_.describe(picture);
     picture.encoding = encoding_;
     picture.restEnergy = first.species.restEnergy();
     picture.hasSourceColours = scene.colouring() == Colouring::Source;
     picture.vertices.reserve(device, picture.vertexCount());
     Vertex* vertices = picture.vertices.data();
     encodeParticles(picture);
-    forEach(device, picture.lineVertices,
-            EncodeFieldLine{lines_.vertices().data(), encoding_,
-                            vertices + picture.particles + picture.trailVertices});
     sparks_.encode(encoding_, vertices + picture.points() - picture.sparks);
-    if (flow != nullptr)
-        flowPainter_.encode(*flow, picture, vertices + picture.points() - tracers,
-                            vertices + picture.points());
+    if (flow != nullptr) flowPainter_.encode(*flow, picture);
+    fieldPainter_.paint(picture);
     device.finish();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/base/stopwatch.hpp"
+#include "sim/live/field_painter.hpp"
 #include "sim/live/flow_painter.hpp"
 #include "sim/live/picture.hpp"
 #include "sim/live/picture_loops.hpp"
@@ -18,7 +19,7 @@ public:
 
     /// The picture shows at most `maxSparks` of the secondaries.
     explicit Painter(Simulation& simulation, std::size_t maxSparks = 1'000'000)
-        : simulation_(simulation), sparks_(simulation, maxSparks) {}
+        : simulation_(simulation), sparks_(simulation, maxSparks), fieldPainter_(simulation) {}
 
     /// Call after every edit.
     void followEdit() { sparks_.listen(); }
@@ -29,7 +30,13 @@ public:
     void forgetRun() {
         recorded_ = 0;
         sparks_.forget();
+        flowPainter_.forgetRun();
     }
+    /// Saves the trails, the sparks and the dye in the device's memory, or restores those that fit the
+    /// present view.
+    void serialize(Archive& archive);
+    /// Leaves the present trails as ghosts, and holds the framing and the colours as they were last painted.
+    void keep(bool keeps);
 
     /// `moments` are the present ones of all sources, pooled. The picture is complete on return.
     void paint(const Moments& moments, Picture& picture);
@@ -42,12 +49,13 @@ private:
     void fitTrails();
     void recordTrails();
     void frame(const Moments& moments);
-    void traceFieldLinesIfStale();
+
     void readDetectors();
     void encodeParticles(const Picture& picture) const;
 
     Simulation& simulation_;
     Sparks sparks_;
+    FieldPainter fieldPainter_;
     FlowPainter flowPainter_;
     Encoding encoding_;
 
@@ -60,10 +68,8 @@ private:
     Stopwatch sinceReading_;
     double readingSeconds_ = 0;
 
-    FieldLines lines_;
-    std::shared_ptr<const ModeList> tracedField_;  ///< Each field has its own list, even an empty one.
-    Vec3d tracedCenter_;
-    double tracedRadius_ = 0;
+    std::shared_ptr<const ModeList> paintedField_;  ///< Each field has its own list, even an empty one.
+    std::shared_ptr<const Polylines> streamlines_, ghosts_;
 };
 
 }  // namespace gyro

@@ -4,7 +4,8 @@
 
 #include "sim/compute/buffer.hpp"
 #include "sim/compute/grid.hpp"
-#include "sim/field/field_source.hpp"
+#include "sim/field/field_lines.hpp"
+#include "sim/geometry/mesh.hpp"
 #include "sim/geometry/solid.hpp"
 #include "sim/live/detector_picture.hpp"
 #include "sim/live/vertex.hpp"
@@ -17,6 +18,9 @@ struct FlowPicture {
     Int3 voxels;
     Solid box;  ///< In the world, as the obstacle is.
     std::optional<Solid> obstacle;
+    std::shared_ptr<const Mesh> obstacleMesh;
+    std::shared_ptr<const Polylines> streamlines;
+    std::vector<Vec3f> profile;  ///< The velocity at even steps along the rake, if its plot is asked for.
     FlowQuantity quantity = FlowQuantity::Speed;
     Range range;  ///< In the flow's own units.
     double topSpeed = 1;
@@ -25,24 +29,37 @@ struct FlowPicture {
     bool isFlat() const { return voxels.z == 1; }
 };
 
+/// |B| or the potential on a square in the scene.
+struct SlicePicture {
+    static constexpr int kSide = 128;
+
+    Solid square;  ///< It spans its own x and y.
+    FieldQuantity quantity = FieldQuantity::None;
+    Range range;
+    std::vector<float> places;  ///< On that scale, row by row. One inside an electrode is negative.
+};
+
 /// All that the renderer needs to draw one moment.
 struct Picture {
-    Buffer<Vertex> vertices;  ///< In the device's memory: the particles, trails, field lines, sparks and
-                              ///< tracers, and then the voxels, four to a vertex.
-    std::size_t particles = 0, trailVertices = 0, lineVertices = 0, sparks = 0;
+    Buffer<Vertex> vertices;  ///< In the device's memory: the particles, trails, dye, sparks and
+                              ///< tracers, and then the voxels, two to a vertex.
+    std::size_t particles = 0, trailVertices = 0, dyeVertices = 0, sparks = 0;
     Encoding encoding;      ///< Its origin and unit are the centre and radius of what should be in view.
     double restEnergy = 1;  ///< The first source's, which is the unit of the encoding's energies.
     bool hasSourceColours = false;  ///< Whether particles and trails carry their source's colour.
-    std::vector<FieldBody> bodies;
-    std::vector<FieldShape> shapes;
+    std::vector<std::pair<std::string, FieldShape>> shapes;  ///< Of the field's parts, after their paths.
+    std::shared_ptr<const Polylines> magneticLines, electricLines;
+    std::shared_ptr<const Polylines> ghosts;  ///< While it is set, the framing and the colours are held.
+    std::shared_ptr<const SlicePicture> slice;
     std::vector<std::shared_ptr<const DetectorPicture>> detectors;
     bool hasRegions = false;
+    bool hasLight = false, hasXrays = false;  ///< Among the sparks.
 
     FlowPicture flow;
 
-    std::size_t points() const { return particles + trailVertices + lineVertices + sparks; }
+    std::size_t points() const { return particles + trailVertices + dyeVertices + sparks; }
     std::size_t vertexCount() const {
-        return points() + static_cast<std::size_t>(volumeOf(flow.voxels) + 3) / 4;
+        return points() + static_cast<std::size_t>(volumeOf(flow.voxels) + 1) / 2;
     }
 };
 

@@ -4,6 +4,7 @@
 #include "sim/compute/for_each_cell.cuh"
 #include "sim/compute/reduce.hpp"
 #include "sim/live/flow_picture_loops.hpp"
+#include "sim/live/rake_loops.hpp"
 #include "sim/live/spark_loops.hpp"
 
 namespace gyro {
@@ -15,7 +16,10 @@ GYRO_RUN_ON_GPU(SampleSparks);
 GYRO_RUN_ON_GPU(EncodeSpark);
 GYRO_RUN_ON_GPU(EncodeTracer);
 GYRO_TRAVERSE_ON_GPU(EncodeVoxel);
-GYRO_RUN_ON_GPU(EncodeFieldLine);
+GYRO_RUN_ON_GPU(TraceStreamline);
+GYRO_RUN_ON_GPU(SampleProfile);
+GYRO_RUN_ON_GPU(MoveDye);
+GYRO_RUN_ON_GPU(EncodeDye);
 GYRO_RUN_ON_GPU(FoldRun<Box, AddTrailToBox>);
 GYRO_RUN_ON_GPU(FoldRun<Box, AddPartial<Box>>);
 GYRO_RUN_ON_GPU(FoldRun<Nearest, CompareToRay>);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sim/field/field_lines.hpp"
 #include "sim/live/vertex.hpp"
 
 // The loops that turn a simulation into a picture, on either back end.
@@ -54,19 +53,6 @@ struct EncodeTrail {
         const bool endsALife = age > 0 && ring.at(trail, age - 1).life != look.life;
         vertices[i] = encoding.encode(
             look, endsALife ? 0 : 1 - static_cast<double>(age) / static_cast<double>(ring.length - 1));
-    }
-};
-
-/// A field line fades to nothing at both ends.
-struct EncodeFieldLine {
-    const Vec3d* points;
-    Encoding encoding;
-    Vertex* vertices;
-
-    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        const double along =
-            static_cast<double>(i % FieldLines::kVerticesPerLine) / FieldLines::kStepsEachWay - 1;
-        vertices[i] = encoding.encode({.x = points[i], .flying = 1}, 1 - along * along);
     }
 };
 

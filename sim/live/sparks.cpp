@@ -38,6 +38,29 @@ void Sparks::endStep() {
     ++step_;
 }
 
+void Sparks::forget() {
+    taken_ = 0;
+    hasLight_ = hasXrays_ = false;
+}
+
+void Sparks::serialize(Archive& archive) {
+    if (archive.isRestoring() ? !archive.has("sparks") : count() == 0) return;
+    archive.value("sparks.taken", taken_);
+    archive.value("sparks.step", step_);
+    archive.value("sparks.usual", usual_);
+    ring_.reserve(simulation_.device(), max_);
+    archive.copyOnDevice("sparks", ring_.data(), count() * sizeof(Spark));
+}
+
+void Sparks::describe(Picture& picture) {
+    const std::size_t end = count() > 0 ? (taken_ - 1) % max_ + 1 : 0;
+    const std::size_t newest = std::min<std::size_t>(end, 64);
+    for (const Spark& spark : ring_.read(end - newest, newest))
+        (spark.energy < kSoftestXray ? hasLight_ : hasXrays_) = true;
+    picture.hasLight = hasLight_ && count() > 0;
+    picture.hasXrays = hasXrays_ && count() > 0;
+}
+
 void Sparks::encode(const Encoding& encoding, Vertex* vertices) const {
     const ViewSettings& view = simulation_.scene().view;
     forEach(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/emission/emission.hpp"
+#include "sim/live/picture.hpp"
 #include "sim/live/spark_loops.hpp"
 #include "sim/run/simulation.hpp"
 
@@ -19,7 +20,10 @@ public:
     void listen();
     /// Call after every step.
     void endStep();
-    void forget() { taken_ = 0; }
+    void forget();
+    void serialize(Archive& archive);
+    /// Sets the picture's flags for the kinds of photon.
+    void describe(Picture& picture);
 
     std::size_t count() const { return emissionOf(simulation_) != nullptr ? std::min(taken_, max_) : 0; }
     /// Writes count() vertices.
@@ -35,6 +39,7 @@ private:
     Buffer<Spark> ring_;
     std::size_t taken_ = 0;
     std::uint32_t step_ = 0;
+    bool hasLight_ = false, hasXrays_ = false;
     double due_ = 0;               ///< The fraction of a spark that the last batch left over.
     double seen_ = 0, usual_ = 0;  ///< Records in this step so far, and in a recent one.
 };

@@ -25,6 +25,8 @@ struct Range {
     double low = 0, high = 1;
     bool logarithmic = false;
 
+    bool operator==(const Range&) const = default;
+
     GYRO_HOST_DEVICE double placeOf(double value) const {
         return logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
     }
@@ -71,10 +73,11 @@ struct SourceEncoding {
     double restEnergy = 1;  ///< Relative to the first source's, in which the colour scale is given.
     bool hasOwnColour = false;
     Rgb colour;
+    bool isHidden = false;
 
     GYRO_HOST_DEVICE Vertex encode(Appearance look, double opacity) const {
         look.kinetic *= restEnergy;
-        const Vertex vertex = common.encode(look, opacity);
+        const Vertex vertex = common.encode(look, isHidden ? 0 : opacity);
         return hasOwnColour ? Vertex{vertex.position, colour.red, colour.green, colour.blue, vertex.opacity}
                             : vertex;
     }
