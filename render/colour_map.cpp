@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "render/gl.hpp"
+
 namespace gyro {
 namespace {
 
@@ -56,6 +58,11 @@ glm::vec3 colourOn(const Stops& stops, float place) {
 
 }  // namespace
 
+glm::vec3 inTheme(glm::vec3 screenColour, Theme theme) {
+    const float peak = std::max({screenColour.r, screenColour.g, screenColour.b, 1e-6F});
+    return theme == Theme::Light ? glm::pow(screenColour / peak, glm::vec3(2.4F)) * 0.66F : screenColour;
+}
+
 glm::vec3 colourAt(Colouring colouring, float place) {
     return colourOn(
         colouring == Colouring::Energy ? kEnergy : (colouring == Colouring::Pitch ? kPitch : kField), place);
@@ -64,6 +71,14 @@ glm::vec3 colourAt(Colouring colouring, float place) {
 glm::vec3 flowColourAt(bool hasSign, float place) {
     if (!hasSign) return colourOn(kRising, place);
     return colourOn(place < 0.5F ? kBelowZero : kAboveZero, glm::abs(2 * place - 1));
+}
+
+void uploadFlowColours() {
+    std::array<glm::vec3, 512> colours{};
+    for (std::size_t i = 0; i < colours.size(); ++i)
+        colours[i] = glm::sqrt(flowColourAt(i >= 256, static_cast<float>(i % 256) / 255));
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256, 2, 0, GL_RGB, GL_FLOAT, colours.data());
+    gl::filterAndClamp(GL_TEXTURE_2D);
 }
 
 }  // namespace gyro

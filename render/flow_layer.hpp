@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "render/camera.hpp"
 #include "render/gl.hpp"
@@ -18,15 +18,26 @@ public:
     void show(const FlowPicture& picture, GLuint buffer, std::size_t offset);
 
     bool isShown() const { return volumeOf(picture_.voxels) > 0; }
-    /// Returns the texture.
-    GLuint draw(gl::Programs& programs, const Lens& lens, const ViewSettings& view, glm::ivec2 size);
+    /// With `hasSolids`, lines of sight end at the depths that are bound.
+    void draw(gl::Programs& programs, const Lens& lens, const ViewSettings& view, glm::ivec2 size,
+              bool hasSolids);
+
+    bool isFlat() const { return picture_.isFlat(); }
+    GLuint colours() const { return targets_->colours.texture; }
+    /// If it does, depths() are those of its vortices and of the solids.
+    bool hidesAnything(const ViewSettings& view) const { return !picture_.isFlat() && view.vortices > 0; }
+    GLuint depths() const { return targets_->depths.texture; }
 
 private:
+    struct Targets {
+        gl::Target colours, depths;
+    };
+
     bool coarse_;
     FlowPicture picture_;
     Int3 allocated_;
     gl::Texture volume_, colours_;
-    std::optional<gl::Target> target_;
+    std::unique_ptr<Targets> targets_;
 };
 
 }  // namespace gyro

@@ -67,6 +67,7 @@ GLuint create(Kind kind) {
     switch (kind) {
         case Kind::Buffer: glGenBuffers(1, &name); break;
         case Kind::Texture: glGenTextures(1, &name); break;
+        case Kind::Renderbuffer: glGenRenderbuffers(1, &name); break;
         case Kind::Framebuffer: glGenFramebuffers(1, &name); break;
         case Kind::VertexArray: glGenVertexArrays(1, &name); break;
         case Kind::Program: name = glCreateProgram(); break;
@@ -78,6 +79,7 @@ void destroy(Kind kind, GLuint name) {
     switch (kind) {
         case Kind::Buffer: return glDeleteBuffers(1, &name);
         case Kind::Texture: return glDeleteTextures(1, &name);
+        case Kind::Renderbuffer: return glDeleteRenderbuffers(1, &name);
         case Kind::Framebuffer: return glDeleteFramebuffers(1, &name);
         case Kind::VertexArray: return glDeleteVertexArrays(1, &name);
         case Kind::Program: return glDeleteProgram(name);
@@ -89,14 +91,22 @@ void bindTexture(GLuint unit, GLenum target, GLuint texture) {
     glBindTexture(target, texture);
 }
 
+void filterAndClamp(GLenum target, GLint filter) {
+    for (const GLenum which : {GLenum{GL_TEXTURE_MIN_FILTER}, GLenum{GL_TEXTURE_MAG_FILTER}})
+        glTexParameteri(target, which, filter);
+    for (const GLenum wrap :
+         {GLenum{GL_TEXTURE_WRAP_S}, GLenum{GL_TEXTURE_WRAP_T}, GLenum{GL_TEXTURE_WRAP_R}})
+        glTexParameteri(target, wrap, GL_CLAMP_TO_EDGE);
+}
+
 Target::Target(int targetWidth, int targetHeight, GLenum format) : width(targetWidth), height(targetHeight) {
     bindTexture(0, GL_TEXTURE_2D, texture);
     glTexStorage2D(GL_TEXTURE_2D, 1, format, width, height);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    filterAndClamp(GL_TEXTURE_2D, format == kDepthFormat ? GL_NEAREST : GL_LINEAR);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER,
+                           format == kDepthFormat ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                           texture, 0);
     check("making an image to draw into");
 }
 

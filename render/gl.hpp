@@ -39,7 +39,7 @@ bool isSoftware();
 /// Throws if any call since the last check has failed.
 void check(std::string_view doing);
 
-enum class Kind : std::uint8_t { Buffer, Texture, Framebuffer, VertexArray, Program };
+enum class Kind : std::uint8_t { Buffer, Texture, Renderbuffer, Framebuffer, VertexArray, Program };
 
 GLuint create(Kind kind);
 void destroy(Kind kind, GLuint name);
@@ -64,14 +64,20 @@ private:
 
 using Buffer = Object<Kind::Buffer>;
 using Texture = Object<Kind::Texture>;
+using Renderbuffer = Object<Kind::Renderbuffer>;
 using Framebuffer = Object<Kind::Framebuffer>;
 using VertexArray = Object<Kind::VertexArray>;
 
 void bindTexture(GLuint unit, GLenum target, GLuint texture);
 
-/// A filtered texture that can be drawn into.
+/// Sets the filter of the texture that is bound, and clamps it at its edges.
+void filterAndClamp(GLenum target, GLint filter = GL_LINEAR);
+
+/// A filtered texture that can be drawn into. With the format kDepthFormat, it is a depth buffer.
 struct Target {
     Target(int targetWidth, int targetHeight, GLenum format);
+
+    static constexpr GLenum kDepthFormat = GL_DEPTH_COMPONENT32F;
 
     /// Binds it, with a viewport that covers it.
     void drawInto() const;

@@ -37,11 +37,11 @@ Image decodePng(std::string_view bytes) {
     throw Error("the picture could not be decoded: {}", static_cast<const char*>(header.message));
 }
 
-Image readPixels(glm::ivec2 size) {
+Image readPixels(glm::ivec2 size, glm::ivec2 corner) {
     Image image{size, std::vector<std::uint8_t>(3 * static_cast<std::size_t>(size.x) *
                                                 static_cast<std::size_t>(size.y))};
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, image.pixels.data());
+    glReadPixels(corner.x, corner.y, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, image.pixels.data());
     gl::check("drawing");
     return image;
 }

@@ -18,7 +18,7 @@ struct Image {
 glm::ivec2 parseSize(std::string_view text);
 
 /// Reads the bound framebuffer.
-Image readPixels(glm::ivec2 size);
+Image readPixels(glm::ivec2 size, glm::ivec2 corner = {0, 0});
 
 std::string encodePng(const Image& image);
 Image decodePng(std::string_view bytes);

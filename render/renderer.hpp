@@ -3,6 +3,8 @@
 #include "render/bloom.hpp"
 #include "render/camera.hpp"
 #include "render/flow_layer.hpp"
+#include "render/ground.hpp"
+#include "render/solid_layer.hpp"
 #include "render/splat_layer.hpp"
 #include "render/vertex_upload.hpp"
 
@@ -14,11 +16,11 @@ struct Viewport {
     glm::ivec2 corner{0}, size{0};
 };
 
-/// Draws pictures: particles and sparks as splats with automatic exposure and bloom, then trails and field
-/// lines.
+/// Draws pictures: first the solids and the flow, which fill the depth buffer; then particles and sparks as
+/// splats with automatic exposure and bloom; then lines.
 class Renderer {
 public:
-    /// For motion on a software renderer, lines go without smoothing.
+    /// For motion on a software renderer, what moves goes without smoothing.
     enum class Aim : std::uint8_t { Motion, Still };
 
     Renderer(Backend backend, bool allowInterop, Aim aim);
@@ -29,6 +31,14 @@ public:
     /// `seconds` have passed since the last frame, for the exposure to ease; infinite settles it at once.
     void draw(const Lens& lens, const ViewSettings& view, const Viewport& viewport, double seconds);
 
+    /// Takes the solid things to draw from now on.
+    void showProps(const std::vector<Prop>& props) { solids_.show(props, slice_); }
+    /// The path of the one that a click along a ray means; empty for none.
+    std::string pick(const Ray& ray) const { return solids_.pick(ray); }
+    /// Further lines, such as the orbits of followed particles.
+    void showStrokes(std::span<const Stroke> strokes) { ownStrokes_.set(strokes); }
+    void setTheme(Theme theme) { theme_ = theme; }
+
     VertexUpload& upload() { return *upload_; }
 
 private:
@@ -36,19 +46,33 @@ private:
     void bindColourMap(Colouring colouring);
     void splatParticles(const glm::mat4& toClip, const ViewSettings& view, double seconds);
     void splatSparks(const glm::mat4& toClip, const ViewSettings& view, double seconds);
-    void drawLines(const glm::mat4& toClip, Colouring colouring);
+    void drawSurfaces(const Lens& lens, const ViewSettings& view);
+    void compose(const ViewSettings& view, const Viewport& viewport);
+    void drawLines(const Lens& lens, const ViewSettings& view);
+    void updateGround(const Lens& lens, const ViewSettings& view);
+    bool showsFlow(const ViewSettings& view) const { return flow_.isShown() && !view.hides("flow"); }
 
-    bool thinLines_;
+    bool isThrifty_;
+    Theme theme_ = Theme::Dark;
     std::unique_ptr<VertexUpload> upload_;
     Encoding encoding_;
-    std::size_t particles_ = 0, trailVertices_ = 0, lineVertices_ = 0, sparks_ = 0;
+    std::size_t particles_ = 0, trailVertices_ = 0, dyeVertices_ = 0, sparks_ = 0;
     bool glows_ = false, hasSourceColours_ = false;
+    std::shared_ptr<const SlicePicture> slice_;
+    std::vector<std::shared_ptr<const DetectorPicture>> detectors_;
+    std::array<std::shared_ptr<const Polylines>, 3> fieldLines_;  ///< Of B, of E, and of the flow.
+    std::shared_ptr<const Polylines> ghosts_;
+    std::optional<Solid> flowBox_, groundBox_;
+    std::optional<Ground> ground_;
+    std::string depthDefine_;  ///< Empty unless something in this frame hides what is behind it.
 
     gl::Program exposure_{"exposure.comp"};
     gl::Programs programs_;
-    gl::Program lines_{"line.vert", "line.frag", thinLines_ ? "THIN_LINES" : ""};
+
     Bloom bloom_;
-    FlowLayer flow_{thinLines_};
+    FlowLayer flow_{isThrifty_};
+    SolidLayer solids_{isThrifty_};
+    Strokes fieldStrokes_, streamStrokes_, ghostStrokes_, groundStrokes_, ownStrokes_;
 
     gl::VertexArray noAttributes_;
     SplatLayer particleLayer_{2, 0}, colouredParticleLayer_{4, 0}, sparkLayer_{4, 4};

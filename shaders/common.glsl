@@ -29,3 +29,31 @@ vec3 particleLightOf(vec4 sums, float gain, sampler2D colourMap) {
     return lightOf(sums.xy, gain, colourMap);
 #endif
 }
+
+// What stands for a glowing colour on a light ground: its hue, darker and more saturated.
+vec3 inkOf(vec3 screenColour) {
+    return pow(screenColour / max(max(screenColour.r, screenColour.g), max(screenColour.b, 1e-6)), vec3(2.4)) * 0.66;
+}
+
+vec3 inTheme(vec3 screenColour) {
+#ifdef LIGHT
+    return inkOf(screenColour);
+#else
+    return screenColour;
+#endif
+}
+
+// From -0.5 to 0.5, with no pattern that the eye can find.
+float noiseAt(vec2 pixel) { return fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5; }
+
+#ifdef WITH_DEPTH
+layout(binding = 8) uniform sampler2D depths;
+
+// Whether a solid is in front of a point of clip space. One that lies on a surface is still seen.
+bool isHidden(vec4 clip) {
+    vec3 place = clip.xyz / clip.w * 0.5 + 0.5;
+    return place.z > textureLod(depths, place.xy, 0.0).r + 1.5e-5;
+}
+#else
+bool isHidden(vec4 clip) { return false; }
+#endif

@@ -1,7 +1,9 @@
-in vec3 light;
-noperspective in float across;
+in vec4 paint;
+noperspective in vec3 place;
+noperspective in vec3 margins;
 out vec4 colour;
 
 void main() {
-    colour = vec4(light * (1.0 - across * across), 0.0);
+    float cover = clamp(min(margins.x, min(margins.y, margins.z)), 0.0, 1.0);
+    colour = isHidden(vec4(place, 1.0)) ? vec4(0.0) : paint * cover;
 }

@@ -17,7 +17,7 @@ void main() {
     uvec4 vertex = vertices[first + int(gl_GlobalInvocationID.x)];
     vec4 light = shadesOf(vertex) * shadesOf(vertex);
     vec4 clip = toClip * vec4(positionOf(vertex), 1.0);
-    if (!(light.a > 0.0 && all(lessThan(abs(clip.xy), vec2(clip.w))))) return;
+    if (!(light.a > 0.0 && all(lessThan(abs(clip.xy), vec2(clip.w)))) || isHidden(clip)) return;
 
     vec2 centre = (clip.xy / clip.w * 0.5 + 0.5) * vec2(size) - 0.5;
     ivec2 low = max(ivec2(ceil(centre - radius)), 0);

@@ -16,7 +16,7 @@ void main() {
     uvec4 vertex = vertices[gl_GlobalInvocationID.x];
     vec4 shades = shadesOf(vertex);
     vec4 clip = toClip * vec4(positionOf(vertex), 1.0);
-    if (!(shades.a > 0.0 && all(lessThan(abs(clip.xy), vec2(clip.w))))) return;
+    if (!(shades.a > 0.0 && all(lessThan(abs(clip.xy), vec2(clip.w)))) || isHidden(clip)) return;
 
     vec2 centre = (clip.xy / clip.w * 0.5 + 0.5) * vec2(size) - 0.5;
     float weight = peakWeight * clamp(0.5 / (clip.w * clip.w), 0.05, 1.0);

@@ -33,6 +33,7 @@ Drawing drawStart(Device& device, const Scene& scene, bool allowInterop) {
     Camera camera;
     camera.follow(picture.encoding, 0);
     renderer.show(picture);
+    renderer.showProps(propsOf(scene, picture, picture.encoding.unit));
     renderer.draw(camera.lens(scene.view, kSize), scene.view, {target.framebuffer, {0, 0}, kSize}, INFINITY);
     return {readPixels(kSize), camera.lens(scene.view, kSize), std::string(renderer.upload().route())};
 }
@@ -96,11 +97,45 @@ TEST_P(Drawn, InteropAndTheHostCopyGiveOnePicture) {
     }
 }
 
+TEST_P(Drawn, ASolidHidesWhatIsBehindItUnlessItIsGlassOrHidden) {
+    const TemporaryFolder folder;
+    // Seen from +x, one particle is in front of the globe and one behind it.
+    const std::array starts{Start{{1.5, 0.4, 0}, {0, 0, 1}}, Start{{-1.5, -0.4, 0.1}, {0, 0, 1}}};
+    writeStarts(folder.path("starts.csv"), starts);
+    const auto glowOf = [&](const std::string& projection, const std::string& setting, std::size_t index) {
+        Words settings{"field.dipole.radius=1",
+                       "field.dipole.strength=1",
+                       "view.azimuth=0",
+                       "view.elevation=0",
+                       "view.center=[0,0,0]",
+                       "view.radius=2",
+                       "view.field_lines=0",
+                       "view.bloom=0",
+                       "view.projection=" + projection,
+                       setting};
+        const Drawing empty = drawStart(device(), sceneWith(settings), true);
+        settings.push_back("particles.file=" + folder.path("starts.csv"));
+        const Drawing drawing = drawStart(device(), sceneWith(settings), true);
+        const glm::vec2 pixel = drawing.lens.pixelOf(starts.at(index).x).value_or(glm::vec2(0));
+        return glm::distance(colourOf(drawing.image, pixel), colourOf(empty.image, pixel));
+    };
+    for (const char* projection : {"perspective", "orthographic"}) {
+        EXPECT_GT(glowOf(projection, "seed=1", 0), 0.2F);
+        EXPECT_LT(glowOf(projection, "seed=1", 1), 0.01F);
+        EXPECT_GT(glowOf(projection, "view.glass=field.dipole", 1), 0.2F);
+        EXPECT_GT(glowOf(projection, "view.hidden=field.dipole", 1), 0.2F);
+    }
+}
+
 TEST(Lens, ARayThroughAPointsPixelMeetsIt) {
     const Lens lens({5, 6, 7}, 2, {}, kSize);
     const Vec3d point{4, 7, 8};
-    EXPECT_LT(length(lens.rayThrough(lens.pixelOf(point).value_or(glm::vec2(0))) - unit(point - lens.eye())),
-              1e-6);
+    ViewSettings parallel;
+    parallel.projection = Projection::Orthographic;
+    for (const Lens& each : {lens, Lens({5, 6, 7}, 2, parallel, kSize)}) {
+        const Ray ray = each.rayThrough(each.pixelOf(point).value_or(glm::vec2(0)));
+        EXPECT_LT(length(ray.direction - unit(point - ray.origin)), 1e-6);
+    }
     EXPECT_FALSE(lens.pixelOf(lens.eye() * 2 - Vec3d{5, 6, 7}));
     EXPECT_GT(lens.up().z, 0);
 }
