@@ -1,6 +1,7 @@
 #include "app/model/editor.hpp"
 
 #include "sim/scene/parameter.hpp"
+#include "sim/scene/presets.hpp"
 #include "sim/scene/scene_writer.hpp"
 #include "sim/scene/validate.hpp"
 
@@ -61,18 +62,54 @@ void Editor::edit(const std::function<void(Scene&)>& change) {
             history_.record(document_, withCameraOf(changed, scene()) == changed
                                            ? History::Change::Edit
                                            : History::Change::CameraEdit);
-        const bool mustSubmit = concernsSimulation(scene(), changed);
+
         if (changed.particles.count != scene().particles.count ||
             changed.field.turbulence.modes != scene().field.turbulence.modes ||
             changed.flow.cells != scene().flow.cells ||
             changed.field.table.gigabytes != scene().field.table.gigabytes)
             keepSize();
-        document_.scene = std::move(changed);
-        if (!mustSubmit) return;
-        messages_.dismiss();
-        autoScaler_.standDown();
-        playback_.submit(scene(), false);
+        replaceScene(std::move(changed));
     });
+}
+
+void Editor::replaceScene(Scene wanted) {
+    const Scene before = std::exchange(document_.scene, std::move(wanted));
+    if (!concernsSimulation(before, scene())) return;
+    messages_.dismiss();
+    autoScaler_.standDown();
+    if (withViewOf(before, scene()) == scene()) return playback_.submitView(scene());
+    isReplaying_ = false;
+    playback_.submit(scene(), false);
+}
+
+void Editor::followTimeline(const TimelineView& timeline) {
+    if (std::exchange(replayedScenes_, timeline.replayedScenes) == timeline.replayedScenes) return;
+    const Scene replayed = withViewOf(*timeline.scene, scene());
+    if (replayed == scene()) return;
+    // One undo brings back the scene as it was before the user went back in time.
+    if (!std::exchange(isReplaying_, true)) history_.record(document_, History::Change::Edit);
+    document_.scene = replayed;
+}
+
+void Editor::openEmpty() {
+    Scene empty;
+    empty.view.grid = true;
+    empty.view.trails = 0;
+    empty.view.azimuth = -1.1;
+    empty.view.elevation = 0.5;
+    autoScaler_.standDown();
+    openDocument({empty, "untitled", {}, empty, {}});
+}
+
+std::string Editor::caption() const {
+    const Preset* preset = file().empty() && !document_.isOfLesson ? findPreset(name()) : nullptr;
+    return scene().view.caption.empty() && preset != nullptr ? std::string(preset->summary)
+                                                             : scene().view.caption;
+}
+
+Scene Editor::sceneWith(std::span<const std::string> settings) const {
+    const std::filesystem::path here = std::filesystem::current_path();
+    return parseScene(toToml(scene(), here), name(), here, settings).scene;
 }
 
 void Editor::undo() {
@@ -88,11 +125,10 @@ void Editor::returnTo(History::Step step) {
     if (step.change == History::Change::Opening) return replaceDocument(std::move(step.document));
     const Scene wanted = step.change == History::Change::Edit ? withCameraOf(step.document.scene, scene())
                                                               : step.document.scene;
-    const bool mustSubmit = concernsSimulation(scene(), wanted);
-    document_.scene = wanted;
+
     document_.otherSize = step.document.otherSize;
     messages_.dismiss();
-    if (mustSubmit) playback_.submit(scene(), false);
+    replaceScene(wanted);
 }
 
 void Editor::forgetHistory() {
@@ -129,6 +165,8 @@ void Editor::replaceDocument(Document document, std::shared_ptr<Checkpoint> resu
     isOpening_ = true;
     messages_.dismiss();
     ++opening_;
+    isReplaying_ = false;
+    playback_.keep(false);
     playback_.submit(scene(), true, std::move(resumed));
 }
 
@@ -152,8 +190,7 @@ void Editor::openForLesson(const std::string& fileOrPreset, std::span<const std:
 
 bool Editor::runToEnd(std::span<const std::string> settings) {
     return messages_.attempt([&] {
-        const std::filesystem::path here = std::filesystem::current_path();
-        document_.scene = parseScene(toToml(scene(), here), name(), here, settings).scene;
+        document_.scene = sceneWith(settings);
         messages_.dismiss();
         playback_.submit(scene(), true);
         playback_.runToEnd();

@@ -23,6 +23,10 @@ public:
     const Scene& scene() const { return document_.scene; }
     const std::string& name() const { return document_.name; }
     const std::filesystem::path& file() const { return document_.file; }
+    /// The scene's own, or else a preset's description.
+    std::string caption() const;
+    /// The scene after KEY=VALUE settings. It throws if they are not valid.
+    Scene sceneWith(std::span<const std::string> settings) const;
     /// Counts the scenes that were opened.
     std::uint64_t opening() const { return opening_; }
 
@@ -39,6 +43,7 @@ public:
     bool open(const std::string& fileOrPreset);
     /// The same with a lesson's settings. The user's own scene stays the one to go back to.
     void openForLesson(const std::string& fileOrPreset, std::span<const std::string> settings);
+    void openEmpty();
     void resume(std::shared_ptr<Checkpoint> checkpoint);
     void openDocument(Document document);
     /// Goes on with a document from another device, scaled down if need be.
@@ -63,12 +68,16 @@ public:
 
     /// Goes back to the scene that is running, if the simulation has refused the last edit.
     void takeRefusal(const Refusal& refusal);
+    /// Takes on the scene as it was at the step to which the timeline has gone. All edits must have been
+    /// answered.
+    void followTimeline(const TimelineView& timeline);
     /// The simulation has accepted all edits so far.
     void noteAccepted() { isOpening_ = false; }
 
 private:
     void replaceDocument(Document document, std::shared_ptr<Checkpoint> resumed = nullptr);
     void returnTo(History::Step step);
+    void replaceScene(Scene wanted);
 
     Playback& playback_;
     Messages& messages_;
@@ -76,8 +85,9 @@ private:
     Document document_;
     std::optional<Document> previous_;
     History history_;
-    std::uint64_t opening_ = 0;
-    bool isOpening_ = false;  ///< The simulation has yet to accept the scene that was opened.
+    std::uint64_t opening_ = 0, replayedScenes_ = 0;
+    bool isReplaying_ = false;  ///< The last change of the scene came from the timeline.
+    bool isOpening_ = false;    ///< The simulation has yet to accept the scene that was opened.
 };
 
 }  // namespace gyro

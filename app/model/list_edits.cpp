@@ -36,7 +36,7 @@ void makeNameUnique(Scene& scene, const std::string& path) {
 void fitToView(Scene& scene, const std::string& path, Vec3d center, double radius, double tesla) {
     const TableRef item = itemAt(scene, path);
     const double size = tidied(0.3 * radius, Unit::Metre, 1);
-    for (int a = 0; a < 3; ++a) center[a] = std::round(center[a] / size) * size + 0.0;
+
     for (const Key& key : item.section().keys) {
         if (!item.uses(key) || key.optional) continue;
         Value value;

@@ -39,7 +39,7 @@ void Playback::takeOrbits(const std::vector<OrbitPoint>& points) {
     }
     for (const OrbitPoint& point : points) {
         std::vector<OrbitPoint>& orbit = orbits_[point.particle.id];
-        if (!orbit.empty() && point.time <= orbit.back().time) orbit.clear();
+        while (!orbit.empty() && point.time <= orbit.back().time) orbit.pop_back();
         if (orbit.size() == kMaxOrbitPoints) orbit.erase(orbit.begin(), orbit.begin() + kMaxOrbitPoints / 10);
         orbit.push_back(point);
     }
@@ -54,6 +54,21 @@ void Playback::submit(const Scene& scene, bool restart, std::shared_ptr<Checkpoi
     sinceEdit_.lap();
     if (restart) isRunningToEnd_ = false;
     thread_.send(command::Edit{scene, ++revision_, restart, std::move(resumed)});
+}
+
+void Playback::submitView(const Scene& scene) {
+    sinceEdit_.lap();
+    thread_.send(command::Edit{scene, ++revision_, false, nullptr, true});
+}
+
+void Playback::seek(std::int64_t step) {
+    paused_ = true;
+    thread_.send(command::Seek{step});
+}
+
+void Playback::keep(bool keeps) {
+    if (keeps) ++keepings_;
+    if (std::exchange(isKeeping_, keeps) || keeps) thread_.send(command::Keep{keeps});
 }
 
 void Playback::runToEnd() {

@@ -25,6 +25,8 @@ public:
 
     /// With a restart, `resumed` is the state to start from.
     void submit(const Scene& scene, bool restart, std::shared_ptr<Checkpoint> resumed = nullptr);
+    /// Submits only the view of `scene`.
+    void submitView(const Scene& scene);
     /// Counts the scenes that were submitted.
     std::uint64_t revision() const { return revision_; }
     /// Whether the snapshot reflects every edit.
@@ -38,6 +40,13 @@ public:
     bool isPaused() const { return paused_; }
     void setPaused(bool paused);
     void step();
+    /// Pauses at a step of the timeline.
+    void seek(std::int64_t step);
+    /// Whether trails are kept as ghosts, for comparison.
+    bool isKeeping() const { return isKeeping_; }
+    void keep(bool keeps);
+    /// Counts the times that something was kept.
+    std::uint64_t keepings() const { return keepings_; }
     double speed() const { return speed_; }
     void setSpeed(double stepsPerSecond);
     /// Runs until the scene's own duration, and pauses there.
@@ -59,7 +68,8 @@ private:
     const Snapshot* snapshot_ = &nothingYet_;
     std::uint64_t revision_ = 0;
     Stopwatch sinceEdit_;
-    bool paused_ = false, isRunningToEnd_ = false;
+    bool paused_ = false, isRunningToEnd_ = false, isKeeping_ = false;
+    std::uint64_t keepings_ = 0;
     double speed_ = 0;
     std::vector<std::int64_t> followed_;
     std::map<std::int64_t, std::vector<OrbitPoint>> orbits_;

@@ -30,6 +30,8 @@ Preferences Preferences::load() {
             loaded.place = {window("x"), window("y"), window("width"), window("height")};
         for (std::size_t i = 0; i < kMaxRecent && table["recent"][i].is_string(); ++i)
             loaded.recent.emplace_back(table["recent"][i].value_or(""));
+        loaded.theme = table["theme"] == "light" ? Theme::Light : Theme::Dark;
+        loaded.snaps = table["snap"].value_exact<bool>().value_or(true);
         loaded.captureSize = parseSize(table["capture_size"].value_or("1920x1080"));
         return loaded;
     } catch (const InputError&) {
@@ -41,6 +43,8 @@ void Preferences::save() const {
     toml::array files;
     for (const std::string& file : recent) files.push_back(file);
     toml::table table{{"recent", files},
+                      {"theme", theme == Theme::Light ? "light" : "dark"},
+                      {"snap", snaps},
                       {"capture_size", fmt::format("{}x{}", captureSize.x, captureSize.y)}};
     if (place)
         table.insert(

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "render/colour_map.hpp"
+
 namespace gyro {
 
 /// What the window remembers between runs, in settings.toml in the user's configuration folder.
@@ -25,6 +27,8 @@ struct Preferences {
     std::optional<glm::ivec4> place;  ///< The window's corner and size.
     std::vector<std::string> recent;  ///< The latest first.
     glm::ivec2 captureSize{1920, 1080};
+    Theme theme = Theme::Dark;
+    bool snaps = true;  ///< Whether handles move in round steps.
 };
 
 }  // namespace gyro

@@ -50,37 +50,4 @@ Vec3d tidyAnglesOf(const Rotation& rotation) {
     return angles;
 }
 
-void setSolid(RegionSettings& region, const Solid& solid) {
-    const Solid before = solidOf(region);
-    if (solid.rotation.x != before.rotation.x || solid.rotation.y != before.rotation.y)
-        region.rotation = tidyAnglesOf(solid.rotation);
-    // The origin of a mesh need not be the centre of its box.
-    region.center = solid.center + (region.center - solidOf(region).center);
-    for (int a = 0; a < 3; ++a) {
-        if (solid.half[a] == before.half[a]) continue;
-        if (solid.shape == Shape::Box) {
-            region.size[a] = tidied(2 * solid.half[a], Unit::Metre, 3);
-        } else if (solid.shape != Shape::Sphere && a == 2) {
-            region.length = tidied(2 * solid.half[a], Unit::Metre, 3);
-        } else {
-            if (region.innerRadius && a == 0)
-                region.innerRadius = tidied(before.bore * solid.half.x / before.half.x, Unit::Metre, 3);
-            region.radius = tidied(solid.half[a], Unit::Metre, 3);
-        }
-    }
-}
-
-std::optional<std::size_t> regionOnRay(const Scene& scene, Vec3d eye, Vec3d direction) {
-    std::optional<std::size_t> found;
-    double smallest = kInfinity;
-    for (std::size_t i = 0; i < scene.regions.size(); ++i) {
-        const Solid solid = solidOf(scene.regions[i]);
-        const Span span = solid.crossing(eye, direction);
-        if (span.isEmpty() || span.leave < 0 || length(solid.half) > smallest) continue;
-        smallest = length(solid.half);
-        found = i;
-    }
-    return found;
-}
-
 }  // namespace gyro

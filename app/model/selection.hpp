@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/model/things.hpp"
 #include "sim/scene/scene_tables.hpp"
 
 namespace gyro {
@@ -7,14 +8,17 @@ namespace gyro {
 /// The one thing in the scene that is selected, by its path: "region.3", "particles" or "flow.obstacle".
 class Selection {
 public:
-    /// An empty path selects nothing.
-    void select(std::string path) {
+    /// An empty path selects nothing. What the user has not chosen gets no handles.
+    void select(std::string path, bool showsHandles = true) {
+        showsHandles_ = showsHandles;
         path_ = std::move(path);
         if (path_ == "particles" || indexIn("source")) sourcePath_ = path_;
         detector_ = indexIn("detector").value_or(detector_);
     }
 
     const std::string& path() const { return path_; }
+    bool showsHandles() const { return showsHandles_; }
+    void hideHandles() { showsHandles_ = false; }
 
     /// Empty unless an item of this list is selected.
     std::optional<std::size_t> indexIn(std::string_view list) const {
@@ -35,13 +39,13 @@ public:
 
     /// Lets go of an item that an edit or an undo has removed.
     void dropIfGone(const Scene& scene) {
-        const Address address = Address::of(path_);
-        if (address.index && *address.index >= address.table->size(scene)) path_.clear();
+        if (!hasThing(scene, path_)) path_.clear();
     }
 
 private:
     std::string path_, sourcePath_;
     std::size_t detector_ = 0;
+    bool showsHandles_ = false;
 };
 
 }  // namespace gyro

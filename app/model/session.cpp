@@ -47,7 +47,10 @@ bool Session::update(double framesPerSecond) {
     for (const Refusal& refusal : reports.refusals) editor_.takeRefusal(refusal);
     for (const std::string& news : reports.news) messages_.tell(news);
     for (const BenchReport& report : reports.bench) bench_.take(report);
-    if (playback_.isUpToDate()) editor_.noteAccepted();
+    if (playback_.isUpToDate()) {
+        editor_.noteAccepted();
+        editor_.followTimeline(playback_.snapshot().timeline);
+    }
 
     if (playback_.isPaused() || playback_.speed() < kSoftwareSpeed)
         autoScaler_.standDown();  // It is slow by choice.
