@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "app/widgets/theme.hpp"
+
 namespace gyro {
 
 void Capture::startVideo(const std::filesystem::path& file, glm::ivec2 size) {
     session_.messages().attempt([&] {
-        renderer_ = std::make_unique<OffscreenRenderer>(session_.playback().backend(), allowsInterop_, size);
+        renderer_ = std::make_unique<OffscreenRenderer>(session_.playback().backend(), allowsInterop_, size,
+                                                        theme::current());
         video_ = std::make_unique<VideoFile>(file, size, kFramesPerSecond);
         framesDue_ = 1;
         sinceFrame_.lap();
@@ -46,7 +49,8 @@ void Capture::update(const Camera& camera) {
     }
     if (const auto order = std::exchange(screenshot_, std::nullopt)) {
         session_.messages().attempt([&] {
-            OffscreenRenderer renderer(session_.playback().backend(), allowsInterop_, order->second);
+            OffscreenRenderer renderer(session_.playback().backend(), allowsInterop_, order->second,
+                                       theme::current());
             writeFile(order->first,
                       encodePng(renderer.take(session_.editor().scene(),
                                               session_.playback().snapshot().picture, camera, INFINITY)));

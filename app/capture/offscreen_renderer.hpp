@@ -10,7 +10,7 @@ namespace gyro {
 /// Draws the scene and its guides off the screen, at one size, on the current OpenGL context.
 class OffscreenRenderer {
 public:
-    OffscreenRenderer(Backend backend, bool allowInterop, glm::ivec2 size);
+    OffscreenRenderer(Backend backend, bool allowInterop, glm::ivec2 size, Theme theme);
 
     /// `seconds` have passed since the last one, for the exposure to ease; infinite settles it at once.
     Image take(const Scene& scene, const Picture& picture, const Camera& camera, double seconds);

@@ -46,6 +46,13 @@ void addGraphicsOptions(CLI::App& app, Options& options, const char* sizeHelp) {
            },
            sizeHelp)
         ->type_name("WxH");
+    app.add_option_function<std::string>(
+           "--theme",
+           [&options](const std::string& name) {
+               options.theme = name == "light" ? Theme::Light : Theme::Dark;
+           },
+           "A light ground suits projectors and print")
+        ->check(CLI::IsMember({"dark", "light"}));
     app.add_flag_callback(
         "--no-interop", [&options] { options.interop = false; }, "Copy from CUDA to OpenGL through the host");
 }

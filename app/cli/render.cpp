@@ -61,7 +61,7 @@ void render(const Options& options) {
     // All that can fail for want of a folder or a driver does so before the run.
     static_cast<void>(OutputFile(options.out));
     const HeadlessContext context;
-    OffscreenRenderer renderer(device->backend(), options.interop, size);
+    OffscreenRenderer renderer(device->backend(), options.interop, size, options.theme.value_or(Theme::Dark));
     Camera camera;
     if (extension == ".png") {
         runAndPaint(simulation, 1, [&](const Picture& picture) {

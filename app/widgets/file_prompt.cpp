@@ -71,7 +71,7 @@ bool FilePrompt::drawListing() {
             clicked = entry;
         ImGui::PopID();
         ImGui::SameLine(start);
-        text(entry, entry.ends_with('/') ? theme::kAccent : theme::kText);
+        text(entry, entry.ends_with('/') ? theme::colours().accent : theme::colours().text);
     }
     ImGui::EndChild();
     const bool twice = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
@@ -104,7 +104,7 @@ void FilePrompt::drawSize(Ui& ui) {
         *size_ = size;
         sizeProblem_.clear();
     }
-    if (!sizeProblem_.empty()) remark(sizeProblem_, theme::kError);
+    if (!sizeProblem_.empty()) remark(sizeProblem_, theme::colours().error);
 }
 
 void FilePrompt::accept() {
@@ -145,7 +145,7 @@ void FilePrompt::draw(Ui& ui) {
     ui.mark("file name");
     if (ImGui::IsItemEdited()) toReplace_.clear();
     if (ImGui::IsItemEdited() || ImGui::IsWindowAppearing()) nameProblem_.clear();
-    if (!nameProblem_.empty()) remark(nameProblem_, theme::kError);
+    if (!nameProblem_.empty()) remark(nameProblem_, theme::colours().error);
 
     if (size_ != nullptr) drawSize(ui);
     accepted |= button(ui, !saving_ ? "Open" : (toReplace_.empty() ? "Save" : "Replace"), "", em(6));
@@ -153,7 +153,7 @@ void FilePrompt::draw(Ui& ui) {
     if (button(ui, "Cancel", "", em(6)) || ImGui::IsKeyPressed(ImGuiKey_Escape)) action_ = nullptr;
     if (!toReplace_.empty()) {
         ImGui::SameLine();
-        text(toReplace_.filename().string() + " is already there.", theme::kWarning);
+        text(toReplace_.filename().string() + " is already there.", theme::colours().warning);
     }
     if (accepted && isOpen()) accept();
     if (!isOpen()) ImGui::CloseCurrentPopup();

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "app/widgets/theme.hpp"
-#include "render/camera.hpp"
-#include "sim/live/picture.hpp"
+#include <map>
+
+#include "app/widgets/overlay.hpp"
+#include "render/props.hpp"
 
 namespace gyro {
 
-/// Draws the axes, the scale bar, the legend and the outlines of regions and of a dipole's body over the
-/// scene in `area`.
-void drawGuides(ImDrawList& canvas, Area area, const Lens& lens, const Scene& scene, const Picture& picture);
-
-ImU32 screenColourAt(Colouring colouring, float place);
-ImVec4 screenColourOf(const Scene& scene, std::size_t source);
+/// Draws the axes, the scale bar, the legend and the things' names over the scene. Returns where each name
+/// is, by its thing's path.
+std::map<std::string, Area> drawGuides(const Overlay& overlay, const Scene& scene, const Picture& picture,
+                                       std::span<const Prop> props);
 
 }  // namespace gyro

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "app/widgets/widgets.hpp"
+#include "render/ground.hpp"
 
 namespace gyro {
 namespace {
@@ -19,21 +20,32 @@ float dotOf(ImVec2 a, ImVec2 b) {
 
 /// The length in the world of an em on the screen, at the solid's centre.
 double metresPerEm(const Overlay& overlay, const Solid& solid) {
-    const Lens& lens = overlay.lens;
-    return em(1) * lens.radiansPerPixel() * dot(solid.center - lens.eye(), cross(lens.up(), lens.right()));
+    return em(1) * overlay.lens.metresPerPixelAt(solid.center);
 }
 
 /// Where the line of sight through `mouse` meets the plane through `point`.
 Vec3d onPlane(const Overlay& overlay, ImVec2 mouse, Vec3d point, Vec3d normal) {
-    const Vec3d ray = overlay.lens.rayThrough({mouse.x - overlay.area.low.x, mouse.y - overlay.area.low.y});
-    const double facing = dot(ray, normal);
-    return overlay.lens.eye() + ray * (dot(point - overlay.lens.eye(), normal) /
-                                       (std::fabs(facing) > 1e-3 ? facing : std::copysign(1e-3, facing)));
+    return overlay.rayThrough(mouse).onPlane(point, normal);
+}
+
+double snapped(double value, double step) {
+    return step > 0 ? std::round(value / step) * step + 0.0 : value;
+}
+
+/// The coordinates that change land on round values, unless that would leave a slanting `axis`.
+Vec3d moved(Vec3d from, Vec3d by, std::optional<Vec3d> axis, double step) {
+    const bool isSlanting =
+        axis && std::max({std::fabs(axis->x), std::fabs(axis->y), std::fabs(axis->z)}) < 1 - 1e-9;
+    if (isSlanting) return from + *axis * snapped(dot(by, *axis), step);
+    for (int a = 0; a < 3; ++a)
+        from[a] = std::fabs(by[a]) > 1e-6 * length(by) ? snapped(from[a] + by[a], step) : from[a];
+    return from;
 }
 
 }  // namespace
 
-std::vector<Handles::Grip> Handles::gripsOf(const Overlay& overlay, const Solid& solid) {
+std::vector<Handles::Grip> Handles::gripsOf(const Overlay& overlay, const ThingPlacement& placement) {
+    const Solid& solid = placement.solid;
     const double step = metresPerEm(overlay, solid);
     const std::optional<ImVec2> center = overlay.placeOf(solid.center);
     if (!center) return {};
@@ -46,11 +58,12 @@ std::vector<Handles::Grip> Handles::gripsOf(const Overlay& overlay, const Solid&
     };
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3d along = solid.rotation.axis(axis);
-        add(Action::Move, axis, along * (kArrowLength * step));
-        add(Action::Resize, axis,
-            along * -std::clamp(solid.half[axis], kArrowLength * step, 3 * kArrowLength * step));
+        if (placement.moves) add(Action::Move, axis, along * (kArrowLength * step));
+        if (solid.half[axis] > 0)
+            add(Action::Resize, axis,
+                along * -std::clamp(solid.half[axis], kArrowLength * step, 3 * kArrowLength * step));
     }
-    for (int axis = 0; axis < 3 && solid.shape != Shape::Sphere; ++axis) {
+    for (int axis = 0; axis < 3 && placement.turns; ++axis) {
         for (int i = 0; i < kGripsOnRing; ++i)
             add(Action::Turn, axis,
                 turned(solid.rotation.axis((axis + 1) % 3), solid.rotation.axis(axis),
@@ -69,10 +82,11 @@ void Handles::draw(Ui& ui, const Overlay& overlay, const Solid& solid, std::span
                                              static_cast<char>('x' + grip.axis));
         if (!ui.landmarks.try_emplace(name, Area{grip.place, grip.place}).second) continue;
         const ImVec4 own = grip.action == Action::Slide
-                               ? theme::kText
-                               : theme::kAxes.at(static_cast<std::size_t>(grip.axis));
-        const ImU32 colour = ImGui::GetColorU32(
-            grip == lit ? theme::kWarning : theme::faded(own, grip.action == Action::Turn ? 0.7F : 1));
+                               ? theme::colours().text
+                               : theme::colours().axes.at(static_cast<std::size_t>(grip.axis));
+        const ImU32 colour =
+            ImGui::GetColorU32(grip == lit ? theme::colours().warning
+                                           : theme::faded(own, grip.action == Action::Turn ? 0.7F : 1));
         const ImVec2 center = grips.front().place;
         const ImVec2 along =
             (grip.place - center) *
@@ -100,10 +114,11 @@ void Handles::draw(Ui& ui, const Overlay& overlay, const Solid& solid, std::span
     }
 }
 
-Solid Handles::dragged(const Overlay& overlay, const Grip& grip, ImVec2 mouse) const {
+Solid Handles::dragged(const Overlay& overlay, const Grip& grip, ImVec2 mouse, bool snaps) const {
+    const double step = snaps ? roundLengthBelow(0.6 * metresPerEm(overlay, start_)) : 0;
     Solid solid = start_;
     const Vec3d axis = start_.rotation.axis(grip.axis);
-    const Vec3d toEye = unit(overlay.lens.eye() - start_.center);
+    const Vec3d toEye = overlay.lens.towardsEye(start_.center);
     // An axis is dragged along in the plane that holds it and best faces the camera.
     Vec3d normal = unit(toEye - axis * dot(toEye, axis), toEye);
     if (grip.action == Action::Slide || grip.action == Action::Turn) normal = toEye;
@@ -111,31 +126,33 @@ Solid Handles::dragged(const Overlay& overlay, const Grip& grip, ImVec2 mouse) c
     const Vec3d from = onPlane(overlay, pressed_, start_.center, normal) - start_.center;
     const Vec3d to = onPlane(overlay, mouse, start_.center, normal) - start_.center;
 
-    if (grip.action == Action::Slide) solid.center += to - from;
-    if (grip.action == Action::Move) solid.center += axis * dot(to - from, axis);
+    if (grip.action == Action::Slide) solid.center = moved(solid.center, to - from, std::nullopt, step);
+    if (grip.action == Action::Move)
+        solid.center = moved(solid.center, axis * dot(to - from, axis), axis, step);
     if (grip.action == Action::Turn) {
         // A ring that is seen edge-on turns like a wheel under the mouse.
         const double angle = normal == axis ? std::atan2(dot(cross(from, to), axis), dot(from, to))
                                             : dot(to - from, cross(axis, toEye)) /
                                                   (kRingRadius * metresPerEm(overlay, start_));
-        solid.rotation = start_.rotation.then(axis, angle);
+        solid.rotation = start_.rotation.then(axis, snapped(angle, snaps ? kPi / 36 : 0));
     }
     if (grip.action == Action::Resize) {
-        const double factor = std::clamp(dot(to, axis) / dot(from, axis), 0.02, 50.0);
+        double half = start_.half[grip.axis] * std::clamp(dot(to, axis) / dot(from, axis), 0.02, 50.0);
+        if (half > step) half = snapped(half, step / 2);
         for (int a = 0; a < 3; ++a) {
-            const bool tied =
-                solid.shape == Shape::Sphere || (solid.shape != Shape::Box && a < 2 && grip.axis < 2);
-            if (a == grip.axis || tied) solid.half[a] *= factor;
+            const bool tied = solid.shape != Shape::Box && a < 2 && grip.axis < 2;
+            if (a == grip.axis || tied) solid.half[a] = half;
         }
     }
     return solid;
 }
 
-std::optional<Solid> Handles::interact(Ui& ui, const Overlay& overlay, const Solid& solid, bool resizes) {
+std::optional<Solid> Handles::interact(Ui& ui, const Overlay& overlay, const ThingPlacement& placement,
+                                       bool snaps) {
+    const Solid& solid = placement.solid;
     const ImGuiIO& io = ImGui::GetIO();
     if (!ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) held_.reset();
-    std::vector<Grip> grips = gripsOf(overlay, solid);
-    if (!resizes) std::erase_if(grips, [](const Grip& grip) { return grip.action == Action::Resize; });
+    const std::vector<Grip> grips = gripsOf(overlay, placement);
 
     std::optional<Grip> lit = held_;
     float nearest = held_ || !ImGui::IsItemHovered() || (ImGui::IsItemActive() && !ImGui::IsItemActivated())
@@ -144,7 +161,7 @@ std::optional<Solid> Handles::interact(Ui& ui, const Overlay& overlay, const Sol
     for (const Grip& grip : grips) {
         const float distance = dotOf(grip.place - io.MousePos, grip.place - io.MousePos) *
                                (grip.action == Action::Turn ? 2.0F : 1.0F);
-        if (distance >= nearest) continue;
+        if (distance >= nearest || (grip.action == Action::Slide && !placement.moves)) continue;
         nearest = distance;
         lit = grip;
     }
@@ -155,10 +172,12 @@ std::optional<Solid> Handles::interact(Ui& ui, const Overlay& overlay, const Sol
     }
     constexpr std::array kHints{"Drag to move", "Drag to move along this axis", "Drag to resize",
                                 "Drag to turn"};
-    if (lit) tooltip(kHints.at(static_cast<std::size_t>(lit->action)));
+    if (lit)
+        tooltip(fmt::format("{}. Hold Ctrl to {}.", kHints.at(static_cast<std::size_t>(lit->action)),
+                            snaps ? "do so smoothly" : "snap"));
     draw(ui, overlay, solid, grips, lit);
     if (!held_ || io.MouseDelta == ImVec2(0, 0) || ImGui::IsItemActivated()) return std::nullopt;
-    return dragged(overlay, *held_, io.MousePos);
+    return dragged(overlay, *held_, io.MousePos, snaps != io.KeyCtrl);
 }
 
 }  // namespace gyro

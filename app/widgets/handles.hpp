@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/widgets/outlines.hpp"
+#include "app/model/placement.hpp"
+#include "app/widgets/overlay.hpp"
 #include "app/widgets/ui.hpp"
 
 namespace gyro {
@@ -9,8 +10,10 @@ namespace gyro {
 /// it.
 class Handles {
 public:
-    /// Call after the scene's own button. Gives the solid as the mouse has just made it, if it has.
-    std::optional<Solid> interact(Ui& ui, const Overlay& overlay, const Solid& solid, bool resizes = true);
+    /// Call after the scene's own button. Gives the solid as the mouse has just made it, if it has. With
+    /// `snaps`, it lands on round lengths and on multiples of 5°.
+    std::optional<Solid> interact(Ui& ui, const Overlay& overlay, const ThingPlacement& placement,
+                                  bool snaps);
 
     /// From the press on a handle to the frame after its release.
     bool isHeld() const { return held_.has_value(); }
@@ -26,10 +29,10 @@ private:
         bool operator==(const Grip& other) const { return action == other.action && axis == other.axis; }
     };
 
-    static std::vector<Grip> gripsOf(const Overlay& overlay, const Solid& solid);
+    static std::vector<Grip> gripsOf(const Overlay& overlay, const ThingPlacement& placement);
     static void draw(Ui& ui, const Overlay& overlay, const Solid& solid, std::span<const Grip> grips,
                      const std::optional<Grip>& lit);
-    Solid dragged(const Overlay& overlay, const Grip& grip, ImVec2 mouse) const;
+    Solid dragged(const Overlay& overlay, const Grip& grip, ImVec2 mouse, bool snaps) const;
 
     std::optional<Grip> held_;
     Solid start_;

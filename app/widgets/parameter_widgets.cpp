@@ -147,7 +147,7 @@ void vectorControl(const Form& form, const Parameter& parameter, Vec3d value) {
         form.ui.mark(parameter.key + " " + name);
         ImGui::GetWindowDrawList()->AddText(
             nullptr, em(0.7F), {ImGui::GetItemRectMax().x - em(0.45F), ImGui::GetItemRectMin().y - em(0.1F)},
-            ImGui::GetColorU32(theme::kAxes.at(static_cast<std::size_t>(axis))), name.c_str());
+            ImGui::GetColorU32(theme::colours().axes.at(static_cast<std::size_t>(axis))), name.c_str());
         tooltip(fmt::format("The {} component. {}", name, helpOf(parameter)));
     }
     ImGui::PopStyleVar();
@@ -240,15 +240,6 @@ void allControls(const Form& form, const std::string& path) {
         if (table.uses(key)) parameters.push_back(parameterOf(table, key));
     }
     for (const Parameter& parameter : parameters) control(form, parameter);
-}
-
-bool tableSwitch(const Form& form, std::string_view table, const char* label) {
-    const SceneTable& switched = *findTable(table);
-    bool present = TableRef(form.scene(), switched).isPresent();
-    if (ImGui::Checkbox(label, &present))
-        form.edit([&](Scene& scene) { *switched.switchIn(scene) = present; });
-    form.ui.mark(std::string(table));
-    return present;
 }
 
 }  // namespace gyro

@@ -18,7 +18,4 @@ void controls(const Form& form, const std::string& path, std::initializer_list<s
 /// A control for every key of the table or item at `path`, in the order of their declaration.
 void allControls(const Form& form, const std::string& path);
 
-/// A checkbox for whether a table is present. Tells whether it is.
-bool tableSwitch(const Form& form, std::string_view table, const char* label);
-
 }  // namespace gyro

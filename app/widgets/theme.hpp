@@ -5,6 +5,8 @@
 #include <array>
 #include <cstddef>
 
+#include "render/colour_map.hpp"
+
 namespace gyro {
 
 /// A rectangle on the screen.
@@ -13,6 +15,13 @@ struct Area {
 
     ImVec2 size() const { return high - low; }
     ImVec2 center() const { return (low + high) * 0.5F; }
+    bool overlaps(const Area& other) const {
+        return low.x < other.high.x && other.low.x < high.x && low.y < other.high.y && other.low.y < high.y;
+    }
+    bool holds(const Area& other) const {
+        return low.x <= other.low.x && low.y <= other.low.y && other.high.x <= high.x &&
+               other.high.y <= high.y;
+    }
 };
 
 /// A length in units of the font's height, so that the layout follows the monitor's scale.
@@ -20,28 +29,40 @@ inline float em(float count) {
     return count * ImGui::GetFontSize();
 }
 
+/// Makes the type smaller or larger for as long as it lives.
+class FontScale {
+public:
+    explicit FontScale(float factor) { ImGui::PushFont(nullptr, factor * ImGui::GetStyle().FontSizeBase); }
+    FontScale(const FontScale&) = delete;
+    FontScale& operator=(const FontScale&) = delete;
+    ~FontScale() { ImGui::PopFont(); }
+};
+
 namespace theme {
 
-inline constexpr ImVec4 kPanel{0.078F, 0.086F, 0.118F, 1};
-inline constexpr ImVec4 kText{0.87F, 0.89F, 0.93F, 1};
-inline constexpr ImVec4 kQuiet{0.55F, 0.59F, 0.67F, 1};
-inline constexpr ImVec4 kAccent{0.33F, 0.70F, 0.96F, 1};
-inline constexpr ImVec4 kSecond{0.99F, 0.62F, 0.32F, 1};
-inline constexpr ImVec4 kWarning{0.98F, 0.80F, 0.36F, 1};
-inline constexpr ImVec4 kError{1.0F, 0.48F, 0.46F, 1};
+struct Palette {
+    ImVec4 panel, plot, text, quiet, accent, second, warning, error;
+    std::array<ImVec4, 3> axes;
+    /// Of what lies on a panel, from the faintest: a popup, a field, a button, a hovered one, a pressed one.
+    std::array<ImVec4, 5> raised;
+};
 
-inline constexpr std::array<ImVec4, 3> kAxes{
-    {{0.95F, 0.5F, 0.48F, 1}, {0.55F, 0.85F, 0.55F, 1}, {0.5F, 0.7F, 1, 1}}};
+Theme current();
+const Palette& colours();
+/// A glowing colour of the scene, as the current theme shows it.
+ImVec4 ofScene(glm::vec3 screenColour, float opacity = 1);
 
 inline ImVec4 faded(ImVec4 colour, float opacity) {
     return {colour.x, colour.y, colour.z, opacity};
 }
 
-/// The colour of the n-th followed particle.
-ImVec4 orbitColour(std::size_t index);
+/// The colour of the n-th followed particle, on a dark ground.
+glm::vec3 orbitColour(std::size_t index);
 
 /// Sets the font, sizes and colours of the current ImGui and ImPlot contexts.
 void apply(float scale);
+/// Changes the theme, and the colours of the current contexts.
+void use(Theme theme);
 
 }  // namespace theme
 }  // namespace gyro

@@ -4,6 +4,7 @@
 
 #include "app/model/messages.hpp"
 #include "app/widgets/file_prompt.hpp"
+#include "app/widgets/plot_memory.hpp"
 #include "app/widgets/theme.hpp"
 
 namespace gyro {
@@ -12,17 +13,19 @@ namespace gyro {
 struct Ui {
     explicit Ui(Messages& shown) : messages(shown) {}
 
-    /// Notes where the last widget is, under a name by which a lesson can point at it and a test can click
-    /// it.
-    void mark(const std::string& name);
+    /// Notes where the last widget is, under a name by which a test can click it.
+    void mark(const std::string& name) {
+        landmarks[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    }
 
     Messages& messages;
     FilePrompt filePrompt;
+    PlotMemory plots;
 
     std::map<std::string, Area> landmarks;  ///< Of this frame.
-    std::string pointedAt;                  ///< A key whose control is outlined.
-    int framesToReveal = 0;  ///< For so many frames, sections unfold and scroll to show that control.
-    std::string wantedTab;   ///< Comes to the front in the next frame.
+
+    bool focusesNextField = false;  ///< The next text field takes the keyboard.
+    std::string wantedTab;          ///< Comes to the front in the next frame.
 
     std::map<std::string, double> sliderCenters;  ///< Of the sliders that span decades around a value.
     std::map<ImGuiID, std::string> drafts;        ///< Text that is being typed.

@@ -22,11 +22,27 @@ void remark(const std::string& words, ImVec4 colour) {
 }
 
 void tooltip(const std::string& words) {
-    if (words.empty() || ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
+    if (words.empty() || ImGui::IsAnyItemActive() || !ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip))
+        return;
+    // Beside a side panel or a menu, it covers none of their controls.
+    const ImVec2 room = ImGui::GetIO().DisplaySize;
+    const float left = ImGui::GetWindowPos().x - em(1);
+    const float right = left + ImGui::GetWindowWidth() + em(2);
+    const float top = ImGui::GetItemRectMin().y;
+    if (ImGui::GetWindowWidth() < em(28) && std::max(left, room.x - right) > em(26))
+        ImGui::SetNextWindowPos({room.x - right > left ? right : left, top}, ImGuiCond_Always,
+                                {room.x - right > left ? 0.0F : 1.0F, top / room.y});
+    if (!ImGui::BeginTooltip()) return;
     ImGui::PushTextWrapPos(em(24));
     text(words);
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
+}
+
+void heading(const std::string& title, const std::string& help) {
+    ImGui::Spacing();
+    text(title);
+    tooltip(help);
 }
 
 void rowLabel(const std::string& label, const std::string& help) {
@@ -40,7 +56,7 @@ void rowLabel(const std::string& label, const std::string& help) {
 void figure(const std::string& label, const std::string& value, const std::string& help) {
     const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
     ImGui::BeginGroup();
-    text(label, theme::kQuiet);
+    text(label, theme::colours().quiet);
     ImGui::SameLine();
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), right - ImGui::CalcTextSize(value.c_str()).x));
     text(value);
@@ -82,7 +98,7 @@ bool toggle(Ui& ui, const char* label, bool on, const std::string& help) {
 
 bool section(Ui& ui, const char* title, bool openAtFirst) {
     ImGui::Spacing();
-    if (ui.framesToReveal > 0 && !ui.landmarks.contains("pointer")) ImGui::SetNextItemOpen(true);
+
     const bool open = ImGui::CollapsingHeader(title, openAtFirst ? ImGuiTreeNodeFlags_DefaultOpen : 0);
     ui.mark(title);
     return open;
@@ -120,6 +136,7 @@ std::optional<std::string> textField(Ui& ui, const char* id, const std::string& 
     auto draft = ui.drafts.extract(key);
     std::string typed = draft ? draft.mapped() : shown;
     ImGui::SetNextItemWidth(width);
+    if (std::exchange(ui.focusesNextField, false)) ImGui::SetKeyboardFocusHere();
     ImGui::InputTextWithHint(id, hint.c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);
     if (ImGui::IsItemActive()) ui.drafts[key] = typed;
     if (!ImGui::IsItemDeactivatedAfterEdit() || typed == shown) return std::nullopt;

@@ -10,13 +10,16 @@
 
 namespace gyro {
 
-void text(const std::string& words, ImVec4 colour = theme::kText);
+void text(const std::string& words, ImVec4 colour = theme::colours().text);
 
 /// The user's words as a widget's label, where "##" would hide all that follows.
 std::string asLabel(std::string_view words);
 
 /// Quiet text that wraps.
-void remark(const std::string& words, ImVec4 colour = theme::kQuiet);
+void remark(const std::string& words, ImVec4 colour = theme::colours().quiet);
+
+/// The title of what follows.
+void heading(const std::string& title, const std::string& help);
 
 /// For the last widget.
 void tooltip(const std::string& words);
@@ -28,7 +31,7 @@ void rowLabel(const std::string& label, const std::string& help);
 void figure(const std::string& label, const std::string& value, const std::string& help);
 
 /// The next cell of a table.
-void tableCell(const std::string& words, ImVec4 colour = theme::kText);
+void tableCell(const std::string& words, ImVec4 colour = theme::colours().text);
 
 bool button(Ui& ui, const char* label, const std::string& help = "", float width = 0);
 
