@@ -67,6 +67,39 @@ void addEmission(Figures& figures, const Snapshot& snapshot) {
          {"k_line_energy", hasLine ? inUnit(line->energy * kElectronVolt, Unit::Joule) : Figure{}}});
 }
 
+/// The ring's radius is half of the cloud's greatest width. e/m follows from it as in the classroom, without
+/// relativity.
+void addRing(Figures& figures, const Snapshot& snapshot) {
+    double radius = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        radius =
+            std::max(radius, (snapshot.moments.offset[axis].max - snapshot.moments.offset[axis].min) / 2);
+    const double volts = snapshot.moments.kinetic.mean() * snapshot.picture.restEnergy / kElementaryCharge;
+    const double ratio = 2 * volts / square(snapshot.moments.field.mean() * radius);
+    figures["ring_radius"] = inUnit(radius, Unit::Metre);
+    figures["mean_field"] = inUnit(snapshot.moments.field.mean(), Unit::Tesla);
+    figures["charge_over_mass"] = {
+        ratio, std::isfinite(ratio) ? replaceAll(fmt::format("{:.3g} C/kg", ratio), "e+", "e") : ""};
+}
+
+/// Of the first detector, along its own x.
+void addHits(Figures& figures, const Snapshot& snapshot) {
+    figures["hits"] = figures["hit_place"] = figures["hit_spread"] = {};
+    if (snapshot.picture.detectors.empty()) return;
+    const DetectorPicture& detector = *snapshot.picture.detectors.front();
+    const auto columns = static_cast<double>(detector.profile.size());
+    std::array<double, 3> sums{};
+    for (double column = 0.5; const double count : detector.profile) {
+        const double x = detector.solid.half.x * (2 * column++ / columns - 1);
+        sums = {sums[0] + count, sums[1] + count * x, sums[2] + count * x * x};
+    }
+    const double mean = sums[1] / sums[0];
+    const double place = dot(detector.solid.center, detector.solid.rotation.x) + mean;
+    figures["hits"] = plainly(sums[0]);
+    figures["hit_place"] = {place, std::isfinite(place) ? formatQuantity(place, Unit::Metre, 4) : ""};
+    figures["hit_spread"] = inUnit(std::sqrt(sums[2] / sums[0] - mean * mean), Unit::Metre);
+}
+
 const std::vector<std::string>& rowFields() {
     static const std::vector<std::string> fields{"seconds",   "rate",        "share",        "error",
                                                  "device",    "result",      "threads",      "blocks",
@@ -162,6 +195,8 @@ Figures figuresOf(const Snapshot& snapshot) {
         figures[fmt::format("drift_{}", name)] = inUnit(offset.mean() / snapshot.time, Unit::Speed);
     }
     addEmission(figures, snapshot);
+    addRing(figures, snapshot);
+    addHits(figures, snapshot);
     addShedding(figures, snapshot.flowHistory);
     return figures;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -12,6 +13,21 @@ inline constexpr int kLessonFormat = 1;
 
 /// What takes the place of the scene in the middle of the window.
 enum class Exhibit : std::uint8_t { Scene, Bench, Launch, Threads };
+
+/// One kind of a GPU's memory, for a lesson's diagram.
+struct MemoryKind {
+    const char *name, *title;
+    bool isOnChip;
+};
+
+inline constexpr auto kMemoryKinds =
+    std::to_array<MemoryKind>({{"global", "Global memory: gigabytes, slow", false},
+                               {"local", "Local memory: global, but private", false},
+                               {"cache", "Caches: on the chip", true},
+                               {"constant", "Constant memory: 64 kB, cached", true},
+                               {"code", "Instruction cache: on the chip", true},
+                               {"shared", "Shared memory: one for each block", true},
+                               {"registers", "Registers: each thread's own", true}});
 
 /// docs/lessons.md describes the keys.
 struct LessonStep {
@@ -31,6 +47,11 @@ struct LessonStep {
     std::optional<double> speed;
     std::optional<BenchOrder> bench;
     Exhibit exhibit = Exhibit::Scene;
+    bool compares = false;
+
+    std::string code;
+    std::vector<std::pair<MemoryKind, std::string>> memory;  ///< Each with what it holds.
+    std::map<std::string, std::string> labels;               ///< By the variant that they stand for.
 };
 
 struct Lesson {

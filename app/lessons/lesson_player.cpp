@@ -4,10 +4,17 @@
 
 #include <algorithm>
 
+#include "sim/scene/compare.hpp"
+
 namespace gyro {
 namespace {
 
 constexpr std::string_view kNotMeasured = "(not measured)";
+
+bool isSameRun(const Scene& a, const Scene& b) {
+    return !differ(a, b,
+                   [](const SceneTable& /*table*/, const Key& key) { return key.role == Role::Physics; });
+}
 
 }  // namespace
 
@@ -22,25 +29,65 @@ LessonPlayer::LessonPlayer(Session& session, Lesson lesson, std::size_t firstSte
 LessonPlayer::~LessonPlayer() {
     session_.bench().stop();
     session_.playback().setSpeed(usualSpeed_);
+    session_.playback().keep(false);
     session_.playback().setPaused(false);
 }
 
-void LessonPlayer::goTo(std::size_t step) {
-    index_ = std::min(step, lesson_.steps.size() - 1);
-    const LessonStep& now = this->step();
-    prediction_.reset();
-    results_.erase(index_);
-    stage_ = now.runs || now.bench || !now.ask.empty() ? Stage::Asking : Stage::Explaining;
-    session_.bench().stop();
-    session_.editor().openForLesson(now.scene, now.settings);
-    session_.playback().setSpeed(usualSpeed_);
-    session_.playback().setPaused(now.exhibit != Exhibit::Scene);
+/// Whether the present step changes the very run that has just ended, which then stays on the screen.
+bool LessonPlayer::goesOnFrom(std::size_t earlier) const {
+    const LessonStep& before = lesson_.steps[earlier];
+    Words settings = before.settings;
+    std::ranges::copy(before.change, std::back_inserter(settings));
+    return earlier + 1 == index_ && results_.contains(earlier) && !step().change.empty() &&
+           step().scene == before.scene && step().settings == settings &&
+           session_.playback().snapshot().hasEnded && written_ &&
+           isSameRun(*written_, session_.editor().scene());
 }
 
-void LessonPlayer::start() {
+void LessonPlayer::goTo(std::size_t step) {
+    const std::size_t earlier = std::exchange(index_, std::min(step, lesson_.steps.size() - 1));
+    const LessonStep& now = this->step();
+    Playback& playback = session_.playback();
+    ++visits_;
+    setUp_.clear();
+    prediction_.reset();
+    results_.erase(index_);
+    hasDeparted_ = false;
+    stage_ = now.runs || now.bench || !now.ask.empty() ? Stage::Asking : Stage::Explaining;
+    session_.bench().stop();
+    playback.keep(false);
+    playback.setSpeed(now.runs && !hurries_ ? now.speed.value_or(usualSpeed_) : usualSpeed_);
+    if (!goesOnFrom(earlier)) {
+        // A run that would give the answer away waits. One that is about to be changed shows how it is
+        // before.
+        playback.setPaused(now.exhibit != Exhibit::Scene || now.runs);
+        session_.editor().openForLesson(now.scene, now.settings);
+        if (now.exhibit == Exhibit::Scene && !now.change.empty() && !hurries_) playback.runToEnd();
+    }
+    written_.reset();
+    if (now.runs) session_.messages().attempt([&] { written_ = session_.editor().sceneWith(now.change); });
+}
+
+void LessonPlayer::runAsWritten() {
+    const std::optional<std::size_t> predicted = prediction_;
+    goTo(index_);
+    prediction_ = predicted;
+    start(false);
+}
+
+void LessonPlayer::finishRun() {
+    const Snapshot& snapshot = session_.playback().snapshot();
+    hasDeparted_ =
+        !snapshot.timeline.marks.empty() || !written_ || !isSameRun(*written_, session_.editor().scene());
+    if (!hasDeparted_) results_[index_] = figuresOf(snapshot);
+}
+
+void LessonPlayer::start(bool mayCompare) {
+    if (session_.playback().isUpToDate()) setUp_ = fillIn(step().say);
     stage_ = step().runs || step().bench ? Stage::Running : Stage::Explaining;
     if (const std::optional<BenchOrder>& order = step().bench) return session_.bench().measure(*order);
     if (!step().runs) return;
+    if (step().compares && mayCompare && session_.playback().isUpToDate()) session_.playback().keep(true);
     session_.playback().setSpeed(hurries_ ? INFINITY : step().speed.value_or(usualSpeed_));
     if (!session_.editor().runToEnd(step().change)) stage_ = Stage::Asking;
 }
@@ -54,13 +101,13 @@ void LessonPlayer::update() {
         const bool isRefused = session_.messages().current().value_or(Message{}).isError;
         const bool hasEnded =
             !isRefused && session_.playback().isUpToDate() && session_.playback().snapshot().hasEnded;
-        if (hasEnded) results_[index_] = figuresOf(session_.playback().snapshot());
+        if (hasEnded) finishRun();
         stage_ = hasEnded ? Stage::Explaining : Stage::Asking;
     }
 }
 
 void LessonPlayer::forward() {
-    if (stage_ == Stage::Asking) return start();
+    if (stage_ == Stage::Asking) return start(true);
     if (stage_ == Stage::Explaining && !isAtEnd()) goTo(index_ + 1);
 }
 
@@ -142,6 +189,10 @@ std::vector<std::string> LessonPlayer::mistakes() const {
 }
 
 std::vector<Phrase> LessonPlayer::explanation() const {
+    if (hasDeparted_)
+        return {
+            {"You have changed the scene, so this is not the run that the lesson explains. Explore it, or "
+             "run the step as it is written."}};
     std::vector<Phrase> phrases = fillIn(step().explain);
     if (session_.playback().backend() == Backend::Cuda || step().explainCpu.empty()) return phrases;
     std::ranges::move(fillIn("\n" + step().explainCpu, session_.bench().measurements().live()),

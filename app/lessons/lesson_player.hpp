@@ -33,6 +33,14 @@ public:
     bool isAtEnd() const { return stage_ == Stage::Explaining && index_ + 1 == lesson_.steps.size(); }
     std::optional<std::size_t> prediction() const { return prediction_; }
 
+    /// Counts the times that a step was entered.
+    std::uint64_t visits() const { return visits_; }
+    /// Whether the user has changed the physics, so that the step's answer and explanation are not about its
+    /// run.
+    bool hasDeparted() const { return hasDeparted_; }
+    /// Takes the user's changes back, and runs the step.
+    void runAsWritten();
+
     /// Of the scene's run, from 0 to 1.
     double progress() const;
 
@@ -44,13 +52,20 @@ public:
         return fillIn(text, session_.bench().measurements().ofGpu());
     }
 
+    /// What the step says first. Once it has been run, its figures stay those of before.
+    std::vector<Phrase> setUp() const {
+        return stage_ == Stage::Asking || setUp_.empty() ? fillIn(step().say) : setUp_;
+    }
+
     /// The step's explanation, and after it what is said of the CPU where that is the back end.
     std::vector<Phrase> explanation() const;
 
 private:
     std::vector<Phrase> fillIn(const std::string& text, std::span<const BenchRow> rows) const;
     Figure figureFor(const Term& term, std::span<const BenchRow> rows) const;
-    void start();
+    void start(bool mayCompare);
+    void finishRun();
+    bool goesOnFrom(std::size_t earlier) const;
 
     Session& session_;
     Lesson lesson_;
@@ -59,6 +74,10 @@ private:
     std::size_t index_ = 0;
     Stage stage_ = Stage::Asking;
     std::optional<std::size_t> prediction_;
+    std::uint64_t visits_ = 0;
+    std::optional<Scene> written_;  ///< What the step runs if the user changes nothing.
+    bool hasDeparted_ = false;
+    std::vector<Phrase> setUp_;
     std::map<std::size_t, Figures> results_;  ///< By step.
 };
 

@@ -102,14 +102,17 @@ private:
     std::vector<std::string> settings(const toml::table& table, std::string_view key,
                                       const std::string& scene,
                                       const std::vector<std::string>& earlier) const {
-        std::vector<std::string> all = list(table, key, earlier, [this](std::string& item) {
+        // The keys of a field part depend on its type, which an earlier setting may have given.
+        Scene base = loadScene(scene, earlier).scene;
+        std::vector<std::string> all = list(table, key, earlier, [&](std::string& item) {
             const std::string_view setting = item;
             const std::size_t equals = setting.find('=');
             if (equals == std::string_view::npos) throw InputError("{} is not KEY=VALUE.", inQuotes(setting));
             const std::string_view value = trim(setting.substr(equals + 1));
             if (value.empty()) return;
-            const Parameter& parameter = parameterFor(trim(setting.substr(0, equals)));
+            const Parameter parameter = parameterFor(trim(setting.substr(0, equals)), base);
             const Value parsed = atPlace(parameter.key, [&] { return parseValue(parameter, value); });
+            if (parameter.name == "type") parameter.set(base, parsed);
             if (parameter.kind == Kind::Path)
                 item = parameter.key + "=" +
                        std::filesystem::absolute(folder_ / std::get<std::string>(parsed)).string();
@@ -129,7 +132,9 @@ private:
         settings_ = settings(table, "change", scene_, step.settings);
         step.change.assign(settings_.begin() + std::ssize(step.settings), settings_.end());
         step.point = words(table, "point");
-        if (!step.point.empty()) atPlace(placeOf(*table.get("point")), [&] { parameterFor(step.point); });
+        if (!step.point.empty())
+            atPlace(placeOf(*table.get("point")),
+                    [&] { parameterFor(step.point, loadScene(scene_, step.settings).scene); });
     }
 
     void readQuestion(const toml::table& table, LessonStep& step) const {
@@ -180,6 +185,38 @@ private:
         }
     }
 
+    /// Each item is NAME=TEXT.
+    void readPairs(const toml::table& table, std::string_view key,
+                   const std::function<void(const std::string&, const std::string&)>& take) const {
+        list(table, key, {}, [&](std::string_view item) {
+            const std::size_t equals = item.find('=');
+            if (equals == std::string_view::npos) throw InputError("{} is not NAME=TEXT.", inQuotes(item));
+            take(std::string(trim(item.substr(0, equals))), std::string(trim(item.substr(equals + 1))));
+        });
+    }
+
+    void readExhibit(const toml::table& table, LessonStep& step) const {
+        if (const toml::node* compare = table.get("compare")) {
+            if (!compare->is_boolean()) refuse(*compare, "compare is true or false.");
+            step.compares = compare->as_boolean()->get();
+            if (step.compares && step.change.empty())
+                refuse(*compare, "compare needs a change to compare with.");
+        }
+        if (!words(table, "code").empty()) step.code = trim(table.get("code")->as_string()->get());
+        readPairs(table, "labels", [&](const std::string& variant, const std::string& label) {
+            step.labels[variant] = label;
+        });
+        readPairs(table, "memory", [&](const std::string& name, const std::string& content) {
+            Words known(kMemoryKinds.size());
+            std::ranges::transform(kMemoryKinds, known.begin(), &MemoryKind::name);
+            const auto found = std::ranges::find(known, name);
+            if (found == known.end())
+                throw InputError("there is no memory {}.{}", inQuotes(name), suggest(name, known));
+            step.memory.emplace_back(kMemoryKinds.at(static_cast<std::size_t>(found - known.begin())),
+                                     content);
+        });
+    }
+
     /// A text may use what its own step measures only if it comes `afterRun`.
     std::string textWithFigures(const toml::table& table, std::string_view key, const LessonStep& step,
                                 bool afterRun) {
@@ -209,8 +246,9 @@ private:
     }
 
     void readStep(const toml::table& table) {
-        checkKeys(table, {"name", "title", "scene", "set", "point", "say", "ask", "choices", "answer",
-                          "change", "run", "speed", "bench", "rows", "show", "explain", "explain_cpu"});
+        checkKeys(table, {"name",    "title",   "scene",       "set",     "point", "say",    "ask",
+                          "choices", "answer",  "change",      "run",     "speed", "bench",  "rows",
+                          "show",    "explain", "explain_cpu", "compare", "code",  "memory", "labels"});
         LessonStep step;
         step.name = words(table, "name");
         step.title = words(table, "title");
@@ -221,6 +259,7 @@ private:
         readScene(table, step);
         readQuestion(table, step);
         readAction(table, step);
+        readExhibit(table, step);
         step.say = textWithFigures(table, "say", step, false);
         step.ask = textWithFigures(table, "ask", step, false);
         step.explain = textWithFigures(table, "explain", step, true);
