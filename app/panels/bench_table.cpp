@@ -1,4 +1,4 @@
-// A benchmark's rows as bars: those measured here beside those of the recording.
+// A benchmark's rows as bars: those measured here, and those of the recording.
 
 #include <fmt/format.h>
 
@@ -12,144 +12,171 @@
 namespace gyro {
 namespace {
 
-/// Bars of one unit share a scale, which is logarithmic where the rates span more than two decades.
-class BarScales {
-public:
-    void add(const BenchRow& row) {
-        if (row.rate > 0) rates_[row.unit].add(row.rate);
-    }
-
-    bool isLogarithmic(const std::string& unit) const {
-        return rates_.contains(unit) && rates_.at(unit).max > 100 * rates_.at(unit).min;
-    }
-
-    float lengthOf(const BenchRow& row) const {
-        if (row.rate <= 0 || row.unit == "threads") return 0;
-        const Tally& rates = rates_.at(row.unit);
-        const double floor = rates.min / 3;
-        return static_cast<float>(isLogarithmic(row.unit)
-                                      ? std::log(row.rate / floor) / std::log(rates.max / floor)
-                                      : row.rate / rates.max);
-    }
-
-private:
-    std::map<std::string, Tally> rates_;
+struct Bar {
+    const BenchRow* row;
+    bool isLive;
 };
 
-void drawBar(const BenchRow* row, const BarScales& scales, ImVec4 colour) {
-    ImGui::TableNextColumn();
-    if (row == nullptr) return;
-    if (row->seconds == 0) {
-        text("not measured", theme::kWarning);
-        return tooltip(row->note);
+/// Bars under one heading. They share a scale, which is logarithmic where the rates span more than two
+/// decades.
+struct BarGroup {
+    std::string heading;
+    std::vector<Bar> bars;
+    Tally rates;
+
+    bool isLogarithmic() const { return rates.max > 100 * rates.min; }
+    float lengthOf(const BenchRow& row) const {
+        if (row.rate <= 0) return 0;
+        const double floor = rates.min / 3;
+        return static_cast<float>(isLogarithmic() ? std::log(row.rate / floor) / std::log(rates.max / floor)
+                                                  : row.rate / rates.max);
     }
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float width = ImGui::GetContentRegionAvail().x;
-    ImGui::GetWindowDrawList()->AddRectFilled(corner,
-                                              corner + ImVec2(width * scales.lengthOf(*row), em(1.1F)),
-                                              ImGui::GetColorU32(theme::faded(colour, 0.3F)), em(0.15F));
-    const bool isWrong = !row->correct.value_or(true);
-    const std::string share =
-        row->ceiling ? fmt::format("  ·  {:.0f}%", 100 * row->rate / *row->ceiling) : "";
-    text(" " + formatPlainly(row->rate) + share + (isWrong ? "  wrong" : ""),
-         isWrong ? theme::kError : theme::kText);
-    tooltip(fmt::format("{} {} on {}.\n{}, with a spread of {:.1f}%. {}\n{}", formatPlainly(row->rate),
-                        row->unit, row->device, formatQuantity(row->seconds, Unit::Second),
-                        100 * row->spread.value_or(0),
-                        row->correct ? (isWrong ? "Its result was wrong." : "Its result was checked.")
-                                     : "It has no result to check.",
-                        row->note));
+};
+
+/// In the order in which a lesson has named them.
+std::vector<const BenchRow*> wantedRows(std::span<const BenchRow> all, const BenchOrder& order) {
+    std::vector<const BenchRow*> rows;
+    for (const BenchRow& row : all) {
+        if (row.bench == order.name && order.wants(row.variant)) rows.push_back(&row);
+    }
+    std::ranges::stable_sort(rows, {}, [&](const BenchRow* row) {
+        return std::ranges::find_if(order.only, [&](const std::string& words) {
+            return BenchOrder{"", {words}, {}, true}.wants(row->variant);
+        });
+    });
+    return rows;
 }
 
-/// The variants of both lists, each in its list's order.
-std::vector<const BenchRow*> variantsOf(const Measurements& measurements, const BenchOrder& order) {
-    std::vector<const BenchRow*> variants;
-    for (const std::span<const BenchRow> rows : {measurements.recorded(), measurements.live()}) {
-        for (const BenchRow& row : rows) {
-            const auto isSame = [&](const BenchRow* other) { return other->variant == row.variant; };
-            if (row.bench == order.name && order.wants(row.variant) && std::ranges::none_of(variants, isSame))
-                variants.push_back(&row);
+/// Each machine has its own scale, so that a CPU does not flatten the differences on a GPU.
+std::vector<BarGroup> groupsOf(const Lab& lab) {
+    const Measurements& measurements = lab.bench.measurements();
+    const bool isOnGpu = lab.playback.backend() == Backend::Cuda;
+    std::vector<BarGroup> groups;
+    for (const bool isLive : {isOnGpu, !isOnGpu}) {
+        // In a lesson, a GPU's own figures take the place of the recording.
+        if (!isLive && isOnGpu && lab.step != nullptr) continue;
+        for (const BenchRow* row :
+             wantedRows(isLive ? measurements.live() : measurements.recorded(), lab.order)) {
+            const std::string heading =
+                fmt::format("{} on {}, in {}", isLive ? "Live" : "Recorded",
+                            isLive ? lab.playback.deviceName() : measurements.recordedDevice(), row->unit);
+            auto group = std::ranges::find(groups, heading, &BarGroup::heading);
+            if (group == groups.end()) group = groups.insert(group, {heading, {}, {}});
+            group->bars.push_back({row, isLive});
+            if (row->rate > 0) group->rates.add(row->rate);
         }
     }
-    return variants;
+    return groups;
 }
 
-void drawDetails(const BenchRow* live, const BenchRow* recorded) {
-    if (live == nullptr && recorded == nullptr) return tableCell("");
-    const BenchRow& row = live != nullptr ? *live : *recorded;
-    std::string details = row.text("result").substr(0, 8);
+std::string labelOf(const BenchRow& row, const std::map<std::string, std::string>& labels) {
+    return labels.contains(row.variant) ? labels.at(row.variant) : row.variant;
+}
+
+std::string figuresOf(const BenchRow& row) {
+    std::string figures = formatPlainly(row.rate);
+    if (row.ceiling) figures += fmt::format("  ·  {:.0f}% of the limit", 100 * row.rate / *row.ceiling);
+    return row.correct.value_or(true) ? figures : figures + "  wrong";
+}
+
+std::string helpOf(const BenchRow& row) {
+    std::string help =
+        fmt::format("{} {} on {}.\n{}, with a spread of {:.1f}%. {}\n{}", formatPlainly(row.rate), row.unit,
+                    row.device, formatQuantity(row.seconds, Unit::Second), 100 * row.spread.value_or(0),
+                    row.correct ? (*row.correct ? "Its result was checked." : "Its result was wrong.")
+                                : "It has no result to check.",
+                    row.note);
     if (row.details.contains("registers"))
-        details += fmt::format("{}{} regs", details.empty() ? "" : "  ", row.number("registers"));
-    if (row.number("local_bytes") > 0) details += fmt::format(", {} B local", row.number("local_bytes"));
-    tableCell(details, theme::kQuiet);
-    tooltip(row.note);
+        help += fmt::format("\n{} registers, and {} bytes of local memory.", row.number("registers"),
+                            row.number("local_bytes"));
+    if (row.details.contains("result")) help += "\nIt ended on " + row.text("result").substr(0, 16) + "...";
+    return help;
+}
+
+/// `names` and `figures` are the widths of the columns on either side of the bar.
+void drawBar(Lab& lab, const BarGroup& group, const Bar& bar, const std::string& label, float names,
+             float figures) {
+    const BenchRow& row = *bar.row;
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float room = std::max(em(2), ImGui::GetContentRegionAvail().x - names - figures);
+    if (ImGui::Selectable(fmt::format("##{} {}", bar.isLive, row.variant).c_str(),
+                          lab.chosenRow == row.variant))
+        lab.chosenRow = row.variant;
+    if (bar.isLive) lab.form.ui.mark("row " + row.variant);
+    tooltip(row.seconds > 0 ? helpOf(row) : row.note);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    const ImVec2 end = corner + ImVec2(names + room * group.lengthOf(row), 0);
+    canvas.AddText(corner, ImGui::GetColorU32(theme::colours().text), label.c_str());
+    canvas.AddRectFilled(corner + ImVec2(names, em(0.1F)), end + ImVec2(0, em(1)),
+                         ImGui::GetColorU32(theme::faded(
+                             bar.isLive ? theme::colours().accent : theme::colours().second, 0.7F)),
+                         em(0.15F));
+    canvas.AddText(
+        end + ImVec2(em(0.4F), 0),
+        ImGui::GetColorU32(row.correct.value_or(true) ? theme::colours().text : theme::colours().error),
+        row.seconds > 0 ? figuresOf(row).c_str() : "not measured");
 }
 
 }  // namespace
 
+std::vector<const BenchRow*> gpuRowsOf(const Lab& lab) {
+    return wantedRows(lab.bench.measurements().ofGpu(), lab.order);
+}
+
+void drawReplay(Ui& ui, const std::string& label, std::span<const BenchRow* const> rows,
+                const std::map<std::string, std::string>& labels, std::string& chosen, bool isRecorded) {
+    if (rows.empty()) return;
+    const auto found = std::ranges::find(rows, chosen, &BenchRow::variant);
+    const BenchRow& row = **(found != rows.end() ? found : rows.begin());
+    Words choices(rows.size());
+    std::ranges::transform(rows, choices.begin(),
+                           [&](const BenchRow* each) { return asLabel(labelOf(*each, labels)); });
+    rowLabel(label, "Shows what each choice took when it was measured.");
+    if (const auto picked = dropDown(ui, "replayed row", choices, labelOf(row, labels)))
+        chosen = rows[*picked]->variant;
+    const std::string share =
+        row.ceiling ? fmt::format(", {:.0f}% of the limit", 100 * row.rate / *row.ceiling) : "";
+    figure(isRecorded ? "Recorded" : "Measured", formatQuantity(row.seconds, Unit::Second) + share,
+           helpOf(row));
+}
+
 void drawBenchTable(Lab& lab) {
-    const Measurements& measurements = lab.bench.measurements();
-    const BenchOrder order = lab.order;
-    drawMeasureBar(lab, order);
-
+    const std::vector<BarGroup> groups = groupsOf(lab);
+    if (lab.step == nullptr) {
+        drawMeasureBar(lab, lab.order);
+        ImGui::SameLine();
+        exportButton(lab.form.ui, "benchmark", [&] {
+            std::vector<BenchRow> rows;
+            for (const BarGroup& group : groups)
+                std::ranges::transform(group.bars, std::back_inserter(rows),
+                                       [](const Bar& bar) { return *bar.row; });
+            return toCsv(rows);
+        });
+    }
     // A class predicts first, so nothing shows until its step has been run.
-    const bool hides = lab.hidesResults;
-    const auto rowIn = [&](std::span<const BenchRow> rows, const BenchRow* variant) {
-        return hides ? nullptr : findRow(rows, order.name, variant->variant);
-    };
-    const std::vector<const BenchRow*> variants = variantsOf(measurements, order);
-    ImGui::SameLine();
-    exportButton(lab.form.ui, "benchmark", [&] {
-        std::vector<BenchRow> rows;
-        for (const std::span<const BenchRow> all : {measurements.live(), measurements.recorded()})
-            std::ranges::copy_if(all, std::back_inserter(rows), [&](const BenchRow& row) {
-                return row.bench == order.name && order.wants(row.variant);
-            });
-        return toCsv(rows);
-    });
-    BarScales scales;
-    bool hasDetails = false;
-    for (const BenchRow* variant : variants) {
-        for (const BenchRow* row :
-             {rowIn(measurements.live(), variant), rowIn(measurements.recorded(), variant)}) {
-            if (row != nullptr) scales.add(*row);
-        }
-        hasDetails = hasDetails || !variant->details.empty();
-    }
+    if (lab.hidesResults) return remark("The measurements appear here when the step is run.");
 
-    if (!ImGui::BeginTable("rows", hasDetails ? 4 : 3, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg))
-        return;
-    ImGui::TableSetupColumn("variant", ImGuiTableColumnFlags_WidthFixed);
-    ImGui::TableSetupColumn("live", ImGuiTableColumnFlags_WidthStretch);
-    ImGui::TableSetupColumn("recorded", ImGuiTableColumnFlags_WidthStretch);
-    if (hasDetails) ImGui::TableSetupColumn("details", ImGuiTableColumnFlags_WidthFixed);
-    ImGui::TableSetupScrollFreeze(0, 1);
-    tableCell("");
-    ImGui::TableNextColumn();
-    remark("Live on " + lab.playback.deviceName(), theme::kAccent);
-    ImGui::TableNextColumn();
-    remark("Recorded on " + measurements.recordedDevice(), theme::kSecond);
-
-    std::string unit;
-    for (const BenchRow* variant : variants) {
-        if (std::exchange(unit, variant->unit) != variant->unit) {
-            ImGui::TableNextRow(0, em(1.7F));
-            ImGui::TableNextColumn();
-            ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.5F));
-            text(unit + (scales.isLogarithmic(unit) && unit != "threads" ? ", log scale" : ""),
-                 theme::kQuiet);
-            tooltip("A percentage is the share of the device's ceiling, as measured in the same run.");
+    const FontScale smaller(0.9F);
+    const std::map<std::string, std::string> labels =
+        lab.step != nullptr ? lab.step->labels : std::map<std::string, std::string>();
+    float names = 0;
+    float figures = 0;
+    for (const BarGroup& group : groups) {
+        for (const Bar& bar : group.bars) {
+            names = std::max(names, ImGui::CalcTextSize(labelOf(*bar.row, labels).c_str()).x + em(0.8F));
+            figures = std::max(figures, ImGui::CalcTextSize(figuresOf(*bar.row).c_str()).x + em(0.6F));
         }
-        const BenchRow* live = rowIn(measurements.live(), variant);
-        const BenchRow* recorded = rowIn(measurements.recorded(), variant);
-        ImGui::TableNextRow(0, em(1.3F));
-        tableCell(variant->variant);
-        if (live != nullptr) lab.form.ui.mark("row " + variant->variant);
-        drawBar(live, scales, theme::kAccent);
-        drawBar(recorded, scales, theme::kSecond);
-        if (hasDetails) drawDetails(live, recorded);
     }
-    ImGui::EndTable();
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.2F));
+    for (const BarGroup& group : groups) {
+        const bool isRate = group.bars.front().row->unit.ends_with("/s");
+        remark(group.heading + (isRate ? ". Longer is faster" : "") +
+                   (group.isLogarithmic() ? " (log scale)." : "."),
+               group.bars.front().isLive ? theme::colours().accent : theme::colours().second);
+        for (const Bar& bar : group.bars) drawBar(lab, group, bar, labelOf(*bar.row, labels), names, figures);
+        ImGui::Dummy({0, em(0.2F)});
+    }
+    ImGui::PopStyleVar();
 }
 
 }  // namespace gyro

@@ -1,99 +1,128 @@
-#include "app/panels/panels.hpp"
-#include "app/widgets/apparatus.hpp"
-#include "app/widgets/plotting.hpp"
+#include "app/panels/plots.hpp"
 #include "app/widgets/widgets.hpp"
 
 namespace gyro {
 namespace {
 
-void drawImage(Ui& ui, const DetectorPicture& detector) {
-    const Vec3d half = detector.solid.half;
-    const float aspect = detector.solid.shape == Shape::Sphere
-                             ? 0.5F
-                             : static_cast<float>(std::clamp(half.y / half.x, 0.15, 3.0));
-    const float room = ImGui::GetContentRegionAvail().x;
-    const float width = std::min(room, em(11) / aspect);
-    const ImVec2 size(width, width * aspect);
-    const ImVec2 middle = ImGui::GetCursorScreenPos() + ImVec2(room, size.y) / 2;
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddRectFilled(middle - size / 2, middle + size / 2, IM_COL32(4, 10, 7, 255));
-    const ImVec2 scale(size.x / 2, -size.y / 2);
-    forEachLitPixel(detector.reading, [&](ImVec2 low, ImVec2 high, ImU32 colour) {
-        canvas.AddRectFilled(middle + low * scale, middle + high * scale, colour);
-    });
-    canvas.AddRect(middle - size / 2, middle + size / 2,
-                   ImGui::GetColorU32(theme::faded(theme::kQuiet, 0.5F)));
-    ImGui::Dummy({room, size.y});
-    ui.mark("detector image");
-    tooltip(
-        "Where the particles crossed, with the detector's own x to the right. The brightness goes as the "
-        "root of the counts.");
+const DetectorPicture& detectorOf(const PlotContext& context) {
+    return *context.snapshot.picture.detectors.at(context.detector);
 }
 
 /// `edges` are in SI units, or in eV for energies.
-void drawHistogram(Ui& ui, const char* name, const Histogram& histogram, Unit unit, bool fillsItsAxis) {
-    if (histogram.counts.empty() || !beginPlot(name, em(5.5F), ImPlotFlags_NoInputs | ImPlotFlags_NoLegend))
-        return;
-    std::vector<double> edges = histogram.edges;
+void drawHistogram(const PlotContext& context, const PlotInfo& info, const char* quantity,
+                   const Histogram& histogram, Unit unit, bool fillsItsAxis) {
+    if (!beginPlot(context.ui, info, context.height)) return;
+    std::vector<double> edges = histogram.counts.empty() ? std::vector<double>(1) : histogram.edges;
     for (double& edge : edges) edge *= unit == Unit::Joule ? kElectronVolt : 1;
-    std::vector<double> counts = histogram.counts;
-    counts.push_back(0);
+    // The outline of the bars.
+    Curve outline;
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+        outline.x.insert(outline.x.end(), 2, edges[i]);
+        outline.y.insert(outline.y.end(), {i > 0 ? histogram.counts[i - 1] : 0,
+                                           i < histogram.counts.size() ? histogram.counts[i] : 0});
+    }
     const bool isWide = edges.front() > 0 && edges.back() > 30 * edges.front();
     const double margin =
         fillsItsAxis || isWide ? 0 : std::max(0.1 * (edges.back() - edges.front()), 0.04 * edges.back());
-    setAxis(ImAxis_X1, fillsItsAxis ? edges.front() : std::max(0.0, edges.front() - margin),
+    setAxis(ImAxis_X1, quantity, fillsItsAxis ? edges.front() : std::max(0.0, edges.front() - margin),
             edges.back() + margin, unit, isWide);
-    ImPlot::SetupAxis(ImAxis_Y1, nullptr, ImPlotAxisFlags_NoDecorations);
-    ImPlot::SetupAxisLimits(ImAxis_Y1, 0, 1.1 * std::max(1.0, std::ranges::max(counts)), ImPlotCond_Always);
-    ImPlot::SetNextFillStyle(theme::kAccent, 0.6F);
-    ImPlot::SetNextLineStyle(theme::kAccent, 1);
-    ImPlot::PlotStairs(name, edges.data(), counts.data(), static_cast<int>(edges.size()),
-                       ImPlotStairsFlags_Shaded);
-    endPlot(ui, name, [&] {
-        return CsvColumns{{"low", {histogram.edges.begin(), histogram.edges.end() - 1}},
-                          {"high", {histogram.edges.begin() + 1, histogram.edges.end()}},
-                          {"count", histogram.counts}};
+    setAxis(ImAxis_Y1, "Hits", 0, 1.1 * std::max(1.0, std::ranges::max(outline.y)), Unit::None);
+    ImPlot::SetNextFillStyle(theme::colours().accent, 0.5F);
+    ImPlot::PlotShaded("hits", outline.x.data(), outline.y.data(), static_cast<int>(outline.x.size()));
+    plotLine("hits", outline.x, outline.y, theme::colours().accent);
+    endPlot([&] {
+        CsvColumns columns{{"low", {}}, {"high", {}}, {"count", histogram.counts}};
+        for (std::size_t i = 0; i < histogram.counts.size(); ++i) {
+            columns[0].second.push_back(histogram.edges[i]);
+            columns[1].second.push_back(histogram.edges[i + 1]);
+        }
+        return columns;
     });
 }
 
-Histogram profileOf(const DetectorPicture& detector) {
-    const double half = detector.solid.shape == Shape::Sphere ? kPi : detector.solid.half.x;
-    Histogram profile{std::vector<double>(detector.profile.size() + 1), detector.profile};
-    for (std::size_t i = 0; i < profile.edges.size(); ++i)
-        profile.edges[i] =
-            half * (2 * static_cast<double>(i) / static_cast<double>(detector.profile.size()) - 1);
-    return profile;
+/// A sphere is unrolled into longitude and the sine of latitude.
+Vec3d halfSizeOf(const DetectorPicture& detector) {
+    return detector.solid.shape == Shape::Sphere ? Vec3d{kPi, 1, 0} : detector.solid.half;
 }
 
 }  // namespace
 
-void drawDetectorPlots(Ui& ui, const Scene& scene, const Picture& picture, Selection& selection) {
-    const std::size_t count =
-        std::min(scene.detectors.size(), picture.detectors.size());  // The picture may lag.
-    if (count == 0) return;
-    const std::size_t shown = std::min(selection.detector(), count - 1);
-    Words names(count);
-    for (std::size_t i = 0; i < count; ++i)
-        names[i] = fmt::format("{}: {}", i, asLabel(detectorName(scene.detectors, i)));
-    if (const auto picked = count > 1 ? dropDown(ui, "plotted detector", names, names[shown]) : std::nullopt)
-        selection.select(fmt::format("detector.{}", *picked));
-
-    const DetectorPicture& detector = *picture.detectors[shown];
+void plotDetectorImage(const PlotContext& context) {
+    const DetectorPicture& detector = detectorOf(context);
     const DetectorReading& reading = detector.reading;
-    figure(count > 1 ? "Count" : detectorName(scene.detectors, shown),
-           formatCount(static_cast<std::int64_t>(reading.count), "hit"),
-           "The crossings since the scene last changed.");
-    drawImage(ui, detector);
-    if (reading.count == 0) return;
-    plotHeading("Profile", "The counts along the detector's own x, or around a sphere.");
-    drawHistogram(ui, "profile", profileOf(detector),
-                  detector.solid.shape == Shape::Sphere ? Unit::Radian : Unit::Metre, true);
-    plotHeading("Spectrum, mean " + formatQuantity(reading.meanEnergy * kElectronVolt, Unit::Joule, 4),
-                "The kinetic energy at the crossing, in bins that are even in its logarithm.");
-    drawHistogram(ui, "detector spectrum", reading.energies, Unit::Joule, false);
-    plotHeading("Time of flight, mean " + formatQuantity(reading.meanTime, Unit::Second, 4),
-                "From a particle's start to the crossing, in bins that are even in its logarithm.");
-    drawHistogram(ui, "time of flight", reading.times, Unit::Second, false);
+    const PlotInfo info{
+        "detector image",
+        fmt::format("{} on the {}", formatCount(static_cast<std::int64_t>(reading.count), "hit"),
+                    detectorName(context.scene.detectors, context.detector)),
+        "Where particles have crossed the detector since the scene last changed, along its own x and y. The "
+        "brightness goes as the root of the counts."};
+    if (!beginPlot(context.ui, info, context.height)) return;
+    const bool isSphere = detector.solid.shape == Shape::Sphere;
+    const Vec3d half = halfSizeOf(detector);
+    setAxis(ImAxis_X1, isSphere ? "Longitude" : "Across", -half.x, half.x,
+            isSphere ? Unit::Radian : Unit::Metre);
+    setAxis(ImAxis_Y1, isSphere ? "Sine of latitude" : "Up", -half.y, half.y,
+            isSphere ? Unit::None : Unit::Metre);
+    const auto rows = static_cast<std::size_t>(reading.pixels.y);
+    const auto placeOf = [&](std::size_t i, double within) {
+        const std::size_t column = i / rows;
+        return ImPlotPoint(half.x * (2 * (static_cast<double>(column) + within) / reading.pixels.x - 1),
+                           half.y * (2 * (static_cast<double>(i % rows) + within) / reading.pixels.y - 1));
+    };
+    const double brightest = std::ranges::max(reading.image);
+    ImPlot::PushPlotClipRect();
+    for (std::size_t i = 0; i < reading.image.size(); ++i) {
+        if (reading.image[i] == 0) continue;
+        // It glows like a phosphor, as in the scene.
+        const auto glow = static_cast<float>(std::sqrt(reading.image[i] / brightest));
+        ImPlot::GetPlotDrawList()->AddRectFilled(
+            ImPlot::PlotToPixels(placeOf(i, 0)), ImPlot::PlotToPixels(placeOf(i, 1)),
+            ImGui::GetColorU32(theme::ofScene({0.25F + 0.6F * glow * glow, 1, 0.45F + 0.4F * glow * glow},
+                                              0.15F + 0.85F * glow)));
+    }
+    ImPlot::PopPlotClipRect();
+    endPlot([&] {
+        CsvColumns columns{{"x", {}}, {"y", {}}, {"count", reading.image}};
+        for (std::size_t i = 0; i < reading.image.size(); ++i) {
+            columns[0].second.push_back(placeOf(i, 0.5).x);
+            columns[1].second.push_back(placeOf(i, 0.5).y);
+        }
+        return columns;
+    });
+}
+
+void plotDetectorProfile(const PlotContext& context) {
+    const DetectorPicture& detector = detectorOf(context);
+    const bool isSphere = detector.solid.shape == Shape::Sphere;
+    Histogram profile{std::vector<double>(detector.profile.size() + 1), detector.profile};
+    for (std::size_t i = 0; i < profile.edges.size(); ++i)
+        profile.edges[i] = halfSizeOf(detector).x *
+                           (2 * static_cast<double>(i) / static_cast<double>(detector.profile.size()) - 1);
+    drawHistogram(
+        context,
+        {"profile", "Hits across the detector", "The counts along the detector's own x, or around a sphere."},
+        isSphere ? "Longitude" : "From its middle", profile, isSphere ? Unit::Radian : Unit::Metre, true);
+}
+
+void plotDetectorSpectrum(const PlotContext& context) {
+    const DetectorReading& reading = detectorOf(context).reading;
+    const std::string mean =
+        reading.count > 0 ? ", mean " + formatQuantity(reading.meanEnergy * kElectronVolt, Unit::Joule, 4)
+                          : "";
+    drawHistogram(context,
+                  {"detector spectrum", "Energy of hits" + mean,
+                   "The kinetic energy at the crossing, in bins that are even in its logarithm."},
+                  "Kinetic energy", reading.energies, Unit::Joule, false);
+}
+
+void plotTimeOfFlight(const PlotContext& context) {
+    const DetectorReading& reading = detectorOf(context).reading;
+    const std::string mean =
+        reading.count > 0 ? ", mean " + formatQuantity(reading.meanTime, Unit::Second, 4) : "";
+    drawHistogram(context,
+                  {"time of flight", "Time of flight" + mean,
+                   "From a particle's start to the crossing, in bins that are even in its logarithm."},
+                  "Time", reading.times, Unit::Second, false);
 }
 
 }  // namespace gyro

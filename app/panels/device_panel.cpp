@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/panels/lab.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/plotting.hpp"
@@ -144,8 +145,9 @@ void DevicePanel::record(const Scene& scene, const Playback& playback) {
 }
 
 void DevicePanel::drawChart(Ui& ui) const {
-    if (readings_.empty() || !beginPlot("cost", std::clamp(ImGui::GetContentRegionAvail().y, em(7), em(11)),
-                                        ImPlotFlags_NoInputs | ImPlotFlags_NoLegend))
+    if (readings_.empty() ||
+        !beginPlot(ui, {"pass time", "Time of a pass", "Each change of the method is marked."},
+                   std::clamp(ImGui::GetContentRegionAvail().y - em(2), em(7), em(11))))
         return;
     Curve curve;
     for (const Reading& reading : readings_) {
@@ -153,20 +155,20 @@ void DevicePanel::drawChart(Ui& ui) const {
         curve.y.push_back(reading.seconds);
     }
     const double top = 1.45 * std::ranges::max(curve.y);
-    setAxis(ImAxis_X1, -kChartSeconds, 1, Unit::Second);
-    setAxis(ImAxis_Y1, 0, top, Unit::Second);
-    plotLine("pass", curve.x, curve.y, theme::kAccent);
+    setAxis(ImAxis_X1, "Before now", -kChartSeconds, 1, Unit::Second);
+    setAxis(ImAxis_Y1, "Time", 0, top, Unit::Second);
+    plotLine("pass", curve.x, curve.y, theme::colours().accent);
     for (std::size_t i = 0, marks = 0; i < readings_.size(); ++i) {
         if (readings_[i].change.empty()) continue;
-        ImPlot::SetNextLineStyle(theme::faded(theme::kSecond, 0.6F), 1);
+        ImPlot::SetNextLineStyle(theme::faded(theme::colours().second, 0.6F), 1);
         ImPlot::PlotInfLines("change", &curve.x[i], 1);
         ImPlot::Annotation(curve.x[i], top, {0, 0, 0, 0}, {-1, em(static_cast<float>(marks++ % 2)) + 1}, true,
                            "%s", readings_[i].change.c_str());
     }
-    endPlot(ui, "pass time", [&] { return CsvColumns{{"clock", curve.x}, {"seconds", curve.y}}; });
+    endPlot([&] { return CsvColumns{{"clock", curve.x}, {"seconds", curve.y}}; });
 }
 
-void DevicePanel::draw(const Form& form, Playback& playback) {
+void DevicePanel::draw(const Form& form, Playback& playback, const Measurements& measurements) {
     const bool onGpu = form.playback.backend() == Backend::Cuda;
     const TableSettings& table = form.scene().field.table;
     const bool hasWaves = form.scene().field.turbulence.enabled && !form.scene().field.isBaked();
@@ -184,10 +186,13 @@ void DevicePanel::draw(const Form& form, Playback& playback) {
     }
     if (onGpu || !section(form.ui, "On a GPU", true)) return;
     static const std::string reason = whyNoCuda();
-    remark(fmt::format("These are off: {}.", reason.empty() ? "--backend cpu was given" : reason));
-    ImGui::BeginDisabled();
-    drawGpuControls(form);
-    ImGui::EndDisabled();
+    remark(fmt::format("This replays a recording of 14,336 waves at a million points, as {}.",
+                       reason.empty() ? "--backend cpu was given" : reason));
+    std::vector<const BenchRow*> rows;
+    for (const BenchRow& row : measurements.recorded()) {
+        if (row.bench == "field" && row.device == measurements.recordedDevice()) rows.push_back(&row);
+    }
+    drawReplay(form.ui, "Method", rows, {}, replayed_, true);
 }
 
 }  // namespace gyro

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "app/model/measurements.hpp"
 #include "app/widgets/form.hpp"
 
 namespace gyro {
@@ -12,7 +13,7 @@ public:
     /// Call with each new snapshot, so that the chart runs while the panel is hidden.
     void record(const Scene& scene, const Playback& playback);
 
-    void draw(const Form& form, Playback& playback);
+    void draw(const Form& form, Playback& playback, const Measurements& measurements);
 
 private:
     struct Reading {
@@ -25,6 +26,7 @@ private:
     Stopwatch clock_;
     std::deque<Reading> readings_;
     std::vector<std::string> setup_;
+    std::string replayed_ = "shared";
 };
 
 }  // namespace gyro

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "app/panels/panels.hpp"
-#include "app/widgets/plotting.hpp"
+#include "app/panels/plots.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
 #include "sim/live/light_colour.hpp"
@@ -74,76 +73,98 @@ std::optional<Bars> barsOf(const EmissionTotals& totals, int index) {
     return bars;
 }
 
-/// The strongest lines first, each where there is still room for its name.
+/// Such as "Cu Kα" for "Cu Kα1", as lines that share a bar cannot be told apart.
+std::string familyOf(const std::string& name) {
+    const bool isXray = name.find(" K") != std::string::npos || name.find(" L") != std::string::npos;
+    return isXray ? name.substr(0, name.find_last_not_of("0123456789") + 1) : name;
+}
+
+/// The strongest lines first. Each name stands over its own peak, as high as it must to be free, with a line
+/// down to it.
 void labelLines(const Bars& bars, std::vector<LineTotal> lines, double floor) {
     std::ranges::stable_sort(lines, std::greater(), &LineTotal::count);
     const Area plot{ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()};
-    const Area csvButton{{plot.high.x - em(3.4F), plot.low.y}, {plot.high.x, plot.low.y + em(1.4F)}};
-    std::vector<Area> taken{csvButton};
+    const auto topOf = [&](std::size_t bar) {
+        return ImPlot::PlotToPixels((bars.edgeOf(bar) + bars.edgeOf(bar + 1)) / 2,
+                                    std::max(bars.counts[bar], floor / 3));
+    };
+    std::vector<Area> taken;
+    for (std::size_t bar = 0; bar < Bars::kCount; ++bar)
+        taken.push_back({topOf(bar) + ImVec2(0, 1), {topOf(bar).x + 1, plot.high.y}});
+    Words named;
     for (const LineTotal& line : lines) {
         const double bar = bars.barOf(line.energy);
-        if (line.count == 0 || (line.energy < kSoftestXray) != bars.isLight || bar < 0 || bar >= Bars::kCount)
+        const std::string name = familyOf(line.name);
+        if ((line.energy < kSoftestXray) != bars.isLight || bar < 0 || bar >= Bars::kCount ||
+            std::ranges::count(named, name) > 0)
             continue;
         const double height = bars.counts.at(static_cast<std::size_t>(bar));
-        if (static_cast<double>(line.count) < 0.2 * height || height < floor || taken.size() > 7) continue;
-        const ImVec2 size = ImGui::CalcTextSize(line.name.c_str());
-        const auto near = std::span(bars.counts).subspan(static_cast<std::size_t>(std::max(0.0, bar - 6)));
-        if (std::ranges::max(near.first(std::min<std::size_t>(13, near.size()))) > height) continue;
-        const ImVec2 peak = ImPlot::PlotToPixels(bars.placeOf(line.energy), height);
-        // Above the peak, or for the three strongest, beside it.
-        const std::array anchors{ImVec2(0.5F, 1), ImVec2(-0.1F, 0.5F), ImVec2(-0.1F, 0), ImVec2(1.1F, 0)};
-        for (const ImVec2 anchor : std::span(anchors).first(taken.size() <= 3 ? anchors.size() : 1)) {
-            ImVec2 corner = peak - size * anchor;
-            corner.x = std::max(plot.low.x + 2, std::min(corner.x, plot.high.x - size.x - 2));
-            const auto overlaps = [&](const Area& other) {
-                return corner.x < other.high.x && other.low.x < corner.x + size.x &&
-                       corner.y < other.high.y && other.low.y < corner.y + size.y;
-            };
-            if (std::ranges::any_of(taken, overlaps)) continue;
-            taken.push_back({corner - ImVec2(3, 0), corner + size + ImVec2(3, 0)});
-            ImPlot::GetPlotDrawList()->AddText(corner, ImGui::GetColorU32(theme::kText), line.name.c_str());
+        if (static_cast<double>(line.count) < 0.2 * height || height < floor || named.size() > 9) continue;
+        named.push_back(name);
+        const ImVec2 size = ImGui::CalcTextSize(name.c_str());
+        const ImVec2 peak = topOf(static_cast<std::size_t>(bar));
+        for (int rise = 0; rise < 4; ++rise) {
+            const ImVec2 foot = peak - ImVec2(0, size.y * static_cast<float>(rise));
+            const ImVec2 corner(
+                std::max(plot.low.x + 1, std::min(foot.x - size.x / 2, plot.high.x - size.x - 1)),
+                foot.y - size.y);
+            const Area box{corner, corner + size};
+            if (!plot.holds(box) ||
+                std::ranges::any_of(taken, [&](const Area& other) { return box.overlaps(other); }))
+                continue;
+            taken.push_back({box.low - ImVec2(2, 0), box.high + ImVec2(2, 0)});
+            ImPlot::GetPlotDrawList()->AddLine(foot, peak, ImGui::GetColorU32(theme::colours().quiet));
+            ImPlot::GetPlotDrawList()->AddText(corner, ImGui::GetColorU32(theme::colours().text),
+                                               name.c_str());
             break;
         }
     }
 }
 
 void drawBars(Ui& ui, const Bars& bars, const EmissionTotals& totals, float height) {
-    plotHeading(
-        bars.isLight ? "Light" : "X-rays, in false colour",
-        "All that has been emitted since the regions last changed. No photon is absorbed on its way out.");
-    if (!beginPlot(bars.isLight ? "light" : "xrays", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend))
-        return;
+    const PlotInfo info{
+        bars.isLight ? "light spectrum" : "X-ray spectrum", bars.isLight ? "Emitted light" : "Emitted X-rays",
+        "All that has been emitted since the regions last changed. No photon is absorbed on its way out."};
+    if (!beginPlot(ui, info, height)) return;
     const double top = std::max(std::ranges::max(bars.counts), 10.0);
     const double bottom = bars.isLight ? 0 : std::max(0.5, top / 1e4);
-    setAxis(ImAxis_X1, bars.low, bars.high, bars.isLight ? Unit::Metre : Unit::Joule);
-    setAxis(ImAxis_Y1, bottom, top * (bars.isLight ? 1.22 : 5), Unit::None, !bars.isLight);
+    setAxis(ImAxis_X1, bars.isLight ? "Wavelength" : "Energy", bars.low, bars.high,
+            bars.isLight ? Unit::Metre : Unit::Joule);
+    setAxis(ImAxis_Y1, "Photons", bottom, top * (bars.isLight ? 1.25 : 8), Unit::None, !bars.isLight);
     ImPlot::PushPlotClipRect();
     for (std::size_t bar = 0; bar < Bars::kCount; ++bar) {
         if (bars.counts[bar] <= bottom) continue;
         const Vec3f colour =
             lightColour(static_cast<float>(bars.energyAt((bars.edgeOf(bar) + bars.edgeOf(bar + 1)) / 2)));
-        ImPlot::GetPlotDrawList()->AddRectFilled(ImPlot::PlotToPixels(bars.edgeOf(bar), bars.counts[bar]),
-                                                 ImPlot::PlotToPixels(bars.edgeOf(bar + 1), bottom),
-                                                 ImGui::GetColorU32({colour.x, colour.y, colour.z, 0.9F}));
+        ImPlot::GetPlotDrawList()->AddRectFilled(
+            ImPlot::PlotToPixels(bars.edgeOf(bar), bars.counts[bar]),
+            ImPlot::PlotToPixels(bars.edgeOf(bar + 1), bottom),
+            ImGui::GetColorU32(theme::ofScene({colour.x, colour.y, colour.z}, 0.9F)));
     }
-    ImGui::PushFont(nullptr, ImGui::GetStyle().FontSizeBase * 0.85F);
     labelLines(bars, totals.lines, bars.isLight ? top / 20 : 3 * bottom);
-    ImGui::PopFont();
     ImPlot::PopPlotClipRect();
-    endPlot(ui, bars.isLight ? "light spectrum" : "X-ray spectrum", [&] {
-        std::vector<double> middles(Bars::kCount);
-        for (std::size_t bar = 0; bar < Bars::kCount; ++bar)
-            middles[bar] = (bars.edgeOf(bar) + bars.edgeOf(bar + 1)) / 2 / (bars.isLight ? 1 : kElectronVolt);
+    Curve outline{std::vector<double>(Bars::kCount), {bars.counts.begin(), bars.counts.end()}};
+    for (std::size_t bar = 0; bar < Bars::kCount; ++bar) {
+        outline.x[bar] = (bars.edgeOf(bar) + bars.edgeOf(bar + 1)) / 2;
+        outline.y[bar] = std::max(outline.y[bar], bottom);
+    }
+    plotGhost("spectrum", outline.x, outline.y);
+    endPlot([&] {
+        std::vector<double> middles = outline.x;
+        for (double& middle : middles) middle /= bars.isLight ? 1 : kElectronVolt;
         return CsvColumns{{bars.isLight ? "wavelength" : "energy_ev", middles},
                           {"count", {bars.counts.begin(), bars.counts.end()}}};
     });
 }
 
-void drawYields(Ui& ui, const EmissionTotals& totals, float height) {
-    plotHeading("Primaries, by their secondaries",
-                "How many primaries have emitted how many secondaries, in bins that double. Each life of a "
-                "recycled one counts.");
-    if (!beginPlot("yields", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
+}  // namespace
+
+void plotYields(const PlotContext& context) {
+    const EmissionTotals& totals = context.snapshot.emission;
+    const PlotInfo info{"yields", "Photons from each particle",
+                        "How many particles have emitted how many photons, in bins that double. Each life of "
+                        "a recycled one counts."};
+    if (!beginPlot(context.ui, info, context.height)) return;
     std::map<std::uint64_t, double> octaves;
     for (std::size_t bin = 1; bin < totals.yields.size(); ++bin) {
         if (totals.yields[bin] > 0)
@@ -152,16 +173,17 @@ void drawYields(Ui& ui, const EmissionTotals& totals, float height) {
     }
     double top = 10;
     for (const auto& [min, primaries] : octaves) top = std::max(top, primaries);
-    setAxis(ImAxis_X1, 0.8,
+    setAxis(ImAxis_X1, "Photons emitted", 0.8,
             std::max(octaves.empty() ? 0 : 6 * static_cast<double>(octaves.rbegin()->first), 20.0),
             Unit::None, true);
-    setAxis(ImAxis_Y1, 0.5, 2 * top, Unit::None, true);
+    setAxis(ImAxis_Y1, "Particles", 0.5, 2 * top, Unit::None, true);
     for (const auto& [min, primaries] : octaves) {
-        ImPlot::GetPlotDrawList()->AddRectFilled(ImPlot::PlotToPixels(static_cast<double>(min), primaries),
-                                                 ImPlot::PlotToPixels(1.85 * static_cast<double>(min), 0.5),
-                                                 ImGui::GetColorU32(theme::faded(theme::kAccent, 0.7F)));
+        ImPlot::GetPlotDrawList()->AddRectFilled(
+            ImPlot::PlotToPixels(static_cast<double>(min), primaries),
+            ImPlot::PlotToPixels(1.85 * static_cast<double>(min), 0.5),
+            ImGui::GetColorU32(theme::faded(theme::colours().accent, 0.7F)));
     }
-    endPlot(ui, "yields", [&] {
+    endPlot([&] {
         CsvColumns columns{{"least", {}}, {"primaries", {}}};
         for (const auto& [min, primaries] : octaves) {
             columns[0].second.push_back(static_cast<double>(min));
@@ -171,15 +193,13 @@ void drawYields(Ui& ui, const EmissionTotals& totals, float height) {
     });
 }
 
-}  // namespace
-
-void drawEmissionPlots(Ui& ui, const EmissionTotals& totals) {
+void drawEmissionFigures(const EmissionTotals& totals) {
     RegionTotals all;
     for (const RegionTotals& region : totals.regions) {
         all.deposited += region.deposited;
         all.radiated += region.radiated;
     }
-    figure("Secondaries", formatCount(static_cast<std::int64_t>(totals.secondaries())),
+    figure("Photons emitted", formatCount(static_cast<std::int64_t>(totals.secondaries())),
            "Since the regions last changed.");
     if (all.deposited > 0) {
         figure("Deposited", formatQuantity(all.deposited, Unit::Joule),
@@ -187,13 +207,15 @@ void drawEmissionPlots(Ui& ui, const EmissionTotals& totals) {
         figure("Radiated", formatQuantity(all.radiated, Unit::Joule),
                "Lost to bremsstrahlung, summed over all primaries.");
     }
+}
+
+void plotLight(const PlotContext& context) {
+    const EmissionTotals& totals = context.snapshot.emission;
     const std::optional<Bars> light = barsOf(totals, 0);
     const std::optional<Bars> rays = barsOf(totals, 1);
-    const float height = std::clamp(
-        ImGui::GetContentRegionAvail().y / (light && rays ? 3.0F : 2.0F) - em(2.3F), em(7), em(14));
-    if (light) drawBars(ui, *light, totals, height);
-    if (rays) drawBars(ui, *rays, totals, height);
-    drawYields(ui, totals, std::min(height, em(10)));
+    if (light) drawBars(context.ui, *light, totals, context.height);
+    if (rays) drawBars(context.ui, *rays, totals, context.height);
+    if (!light && !rays) remark("No photon has been emitted.");
 }
 
 }  // namespace gyro

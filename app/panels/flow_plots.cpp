@@ -1,10 +1,6 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "app/panels/panels.hpp"
-#include "app/widgets/plotting.hpp"
+#include "app/panels/plots.hpp"
 #include "app/widgets/widgets.hpp"
+#include "sim/live/rake.hpp"
 
 namespace gyro {
 namespace {
@@ -14,24 +10,24 @@ struct FlowCurve {
     double FlowSample::* value;
 };
 
-/// The range leaves out the first `skipped` samples, where an abrupt start would flatten all the rest.
-void drawCurves(Ui& ui, const std::vector<FlowSample>& history, const std::string& title, const char* help,
-                std::vector<FlowCurve> curves, float height, std::size_t skipped = 0) {
-    plotHeading(title, help);
-    if (history.empty() || !beginPlot(title.c_str(), height,
-                                      ImPlotFlags_NoInputs | (curves.size() == 1 ? ImPlotFlags_NoLegend : 0)))
-        return;
+/// With an obstacle, the range leaves out the first samples, where an abrupt start would flatten all the
+/// rest.
+void drawCurves(const PlotContext& context, PlotInfo info, const char* quantity,
+                const std::vector<FlowCurve>& curves) {
+    const std::vector<FlowSample>& history = context.snapshot.flowHistory;
+    info.hasLegend = curves.size() > 1;
+    if (history.empty() || !beginPlot(context.ui, info, context.height)) return;
     double low = 0;
     double high = 1e-9;
-    for (const FlowSample& sample : std::span(history).subspan(skipped)) {
+    for (const FlowSample& sample :
+         std::span(history).subspan(context.snapshot.picture.flow.obstacle ? history.size() / 4 : 0)) {
         for (const FlowCurve& curve : curves) {
             low = std::min(low, sample.*curve.value);
             high = std::max(high, sample.*curve.value);
         }
     }
-    setAxis(ImAxis_X1, history.front().time, std::max(history.back().time, 0.1), Unit::None);
-    setAxis(ImAxis_Y1, 1.15 * low, high + (high - low) * (curves.size() > 1 ? 0.4 : 0.12), Unit::None);
-    ImPlot::SetupLegend(ImPlotLocation_NorthWest, ImPlotLegendFlags_Horizontal);
+    setTimeAxis(history.front().time, std::max(history.back().time, 0.1), true);
+    setAxis(ImAxis_Y1, quantity, low - 0.05 * (high - low), high + 0.12 * (high - low), Unit::None);
     std::vector<double> times(history.size());
     std::vector<double> values(history.size());
     std::ranges::transform(history, times.begin(), &FlowSample::time);
@@ -39,43 +35,69 @@ void drawCurves(Ui& ui, const std::vector<FlowSample>& history, const std::strin
     for (const FlowCurve& curve : curves) {
         std::ranges::transform(history, values.begin(), curve.value);
         columns.emplace_back(curve.label, values);
-        plotLine(curve.label, times, values, &curve == curves.data() ? theme::kAccent : theme::kSecond);
+        plotLine(curve.label, times, values,
+                 &curve == curves.data() ? theme::colours().accent : theme::colours().second);
     }
-    endPlot(ui, title.substr(0, title.find(',')), [&] { return columns; });
+    endPlot([&] { return columns; });
 }
 
 }  // namespace
 
-void drawFlowPlots(Ui& ui, const Snapshot& snapshot, bool isAlone) {
+void drawFlowFigures(const Snapshot& snapshot) {
     const FlowSample& now = snapshot.flow;
-    const bool hasObstacle = snapshot.picture.flow.obstacle.has_value();
-
-    figure("Flow's time", fmt::format("{:.2f} L/U", now.time), "The flow's plots run over this time.");
+    figure("Flow's time", fmt::format("{:.2f} L/U", now.time),
+           "L is the flow's own length, and U its own speed.");
     figure("Greatest speed", fmt::format("{:.2f} U", now.maxSpeed), "");
-    if (hasObstacle)
+    if (snapshot.picture.flow.obstacle)
         figure("Drag, lift", fmt::format("{:.3f}, {:.3f}", now.drag, now.lift),
                "The force along x and along y, over ρU²/2 and the frontal area.");
+}
 
-    const float height =
-        isAlone ? std::clamp(ImGui::GetContentRegionAvail().y / (hasObstacle ? 3.0F : 2.0F) - em(2.3F), em(6),
-                             em(13))
-                : em(8);
-    if (hasObstacle) {
-        drawCurves(ui, snapshot.flowHistory, "Drag and lift coefficients",
-                   "The force on the obstacle, over ρU²/2 and its frontal area.",
-                   {{"drag", &FlowSample::drag}, {"lift", &FlowSample::lift}}, height,
-                   snapshot.flowHistory.size() / 4);
-    }
+void plotForces(const PlotContext& context) {
+    drawCurves(context,
+               {"forces", "Force on the obstacle", "Along x and along y, over ρU²/2 and its frontal area."},
+               "Coefficient", {{"drag", &FlowSample::drag}, {"lift", &FlowSample::lift}});
+}
+
+void plotFlowEnergy(const PlotContext& context) {
     std::vector<FlowCurve> energies{{"kinetic", &FlowSample::kinetic}};
-    if (now.magnetic > 0) energies.push_back({"magnetic", &FlowSample::magnetic});
-    drawCurves(ui, snapshot.flowHistory, "Energy, U²", "The mean of u²/2, and of B²/2, over the box.",
-               energies, height);
-    if (isAlone) {
-        drawCurves(ui, snapshot.flowHistory, "Dissipation, U³/L",
-                   "What viscosity and resistivity turn into heat.",
-                   {{"dissipation", &FlowSample::dissipation}}, height,
-                   hasObstacle ? snapshot.flowHistory.size() / 4 : 0);
+    if (context.snapshot.flow.magnetic > 0) energies.push_back({"magnetic", &FlowSample::magnetic});
+    drawCurves(context, {"flow energy", "Energy of the flow", "The mean of u²/2, and of B²/2, over the box."},
+               "Energy, U²", energies);
+}
+
+void plotDissipation(const PlotContext& context) {
+    drawCurves(context, {"dissipation", "Dissipation", "What viscosity and resistivity turn into heat."},
+               "Power, U³/L", {{"dissipation", &FlowSample::dissipation}});
+}
+
+void plotFlowProfile(const PlotContext& context) {
+    const FlowPicture& flow = context.snapshot.picture.flow;
+    if (flow.profile.empty() ||
+        !beginPlot(
+            context.ui,
+            {"flow profile", "Velocity along the rake",
+             "Its components, from one end of the rake to the other. Drag the rake to move the line.", true},
+            context.height))
+        return;
+    const Rake rake = Rake::of(context.scene);
+    CsvColumns columns{{"distance", {}}, {"ux", {}}, {"uy", {}}, {"uz", {}}};
+    Tally speeds;
+    speeds.add(0);
+    for (std::size_t i = 0; i < flow.profile.size(); ++i) {
+        columns[0].second.push_back(length(rake.at(i, flow.profile.size()) - rake.from));
+        for (int axis = 0; axis < 3; ++axis)
+            speeds.add(
+                columns[static_cast<std::size_t>(axis) + 1].second.emplace_back(flow.profile[i][axis]));
     }
+    const double margin = 0.1 * std::max(speeds.max - speeds.min, 0.01);
+    setAxis(ImAxis_X1, "Distance along the rake, L", 0, length(rake.to - rake.from), Unit::None);
+    setAxis(ImAxis_Y1, "Velocity, U", speeds.min - margin, speeds.max + margin, Unit::None);
+    constexpr std::array kLabels{"along x", "along y", "along z"};
+    for (std::size_t axis = 0; axis < (flow.isFlat() ? 2U : 3U); ++axis)
+        plotLine(kLabels.at(axis), columns[0].second, columns[axis + 1].second,
+                 theme::colours().axes.at(axis));
+    endPlot([&] { return columns; });
 }
 
 }  // namespace gyro

@@ -1,11 +1,29 @@
 #include "app/panels/gallery.hpp"
 
+#include <numeric>
+
 #include "app/model/assets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "render/image.hpp"
 #include "sim/scene/presets.hpp"
 
 namespace gyro {
+
+namespace {
+
+/// Their numbers, with the topics from the simplest on.
+std::vector<std::size_t> presetsByTopic() {
+    constexpr auto kTopics = std::to_array<std::string_view>(
+        {"Orbits and traps", "Instruments", "Space plasmas", "Light from matter", "Fluids"});
+    std::vector<std::size_t> order(presets().size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+        return std::pair(std::ranges::find(kTopics, presets()[i].topic), presets()[i].topic);
+    });
+    return order;
+}
+
+}  // namespace
 
 void Gallery::loadPictures() {
     for (const Preset& preset : presets()) {
@@ -24,7 +42,7 @@ std::optional<std::string> Gallery::draw(Ui& ui) {
     if (std::exchange(isDue_, false)) ImGui::OpenPopup(kTitle);
     const ImVec2 room = ImGui::GetMainViewport()->Size;
     ImGui::SetNextWindowPos(room * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({std::min(0.96F * room.x, em(72)), std::min(0.96F * room.y, em(45))});
+    ImGui::SetNextWindowSize({std::min(0.96F * room.x, em(76)), std::min(0.96F * room.y, em(54))});
     bool stays = true;
     if (!ImGui::BeginPopupModal(kTitle, &stays, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
         return std::nullopt;
@@ -35,12 +53,17 @@ std::optional<std::string> Gallery::draw(Ui& ui) {
     ImGui::BeginChild("pictures", {0, -em(2.4F)});
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const auto columns =
-        static_cast<std::size_t>(std::clamp(ImGui::GetContentRegionAvail().x / em(11), 1.0F, 5.0F));
+        static_cast<std::size_t>(std::clamp(ImGui::GetContentRegionAvail().x / em(9.5F), 1.0F, 7.0F));
     const float width =
         std::max(1.0F, (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(columns) - gap);
-    for (std::size_t i = 0; i < presets().size(); ++i) {
+    std::string_view topic;
+    for (std::size_t column = 0; const std::size_t i : presetsByTopic()) {
         const Preset& preset = presets()[i];
-        if (i % columns != 0) ImGui::SameLine();
+        if (std::exchange(topic, preset.topic) != preset.topic) {
+            ImGui::SeparatorText(std::string(topic).c_str());
+            column = 0;
+        }
+        if (column++ % columns != 0) ImGui::SameLine();
         if (ImGui::InvisibleButton(preset.name.c_str(), {width, width * 9 / 16 + em(1.4F)})) {
             chosen = preset.name;
             stays = false;
@@ -48,7 +71,8 @@ std::optional<std::string> Gallery::draw(Ui& ui) {
         ui.mark("gallery " + preset.name);
         if (ImGui::IsItemHovered()) hovered = &preset;
         const Area picture{ImGui::GetItemRectMin(), ImGui::GetItemRectMax() - ImVec2(0, em(1.4F))};
-        const ImU32 colour = ImGui::GetColorU32(hovered == &preset ? theme::kAccent : theme::kText);
+        const ImU32 colour =
+            ImGui::GetColorU32(hovered == &preset ? theme::colours().accent : theme::colours().text);
         ImDrawList& canvas = *ImGui::GetWindowDrawList();
         canvas.AddImageRounded(static_cast<ImTextureID>(static_cast<GLuint>(pictures_[i])), picture.low,
                                picture.high, {0, 1}, {1, 0}, IM_COL32_WHITE, em(0.3F));
@@ -57,7 +81,7 @@ std::optional<std::string> Gallery::draw(Ui& ui) {
     }
     ImGui::EndChild();
     remark(hovered != nullptr ? std::string(hovered->summary) : "Click a picture to open its scene.",
-           hovered != nullptr ? theme::kText : theme::kQuiet);
+           hovered != nullptr ? theme::colours().text : theme::colours().quiet);
     if (!stays || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
     return chosen;

@@ -26,24 +26,22 @@ void IsotropyPlot::draw(const Form& form) {
         present_ = anisotropyOf(modes_->used);
     }
 
-    remark(
-        "Anisotropy against the number of modes. Too few leave open lanes: at a gyro-radius of 10 "
-        "correlation lengths, 256 modes inflate D by 60%.");
-    tooltip(
-        "How far the mean of B_i B_j is from the same in all directions: 0 is isotropic, and 1 is a field "
-        "along one axis. "
-        "The line is the rms over several seeds. Slab and 2D fields level off, as they should.");
-    if (!beginPlot("isotropy", -1, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
-    setAxis(ImAxis_X1, 0.7, 2e5, Unit::None, true);
-    setAxis(ImAxis_Y1, 1e-3, 1.5, Unit::None, true);
-    if (waves.file.empty()) plotLine("drawn", curve_.x, curve_.y, theme::kAccent);
+    const PlotInfo info{"isotropy", "Too few modes leave open lanes",
+                        "How far the mean of B_i B_j is from the same in all directions: 0 is isotropic, and "
+                        "1 is a field along one axis. The line is the rms over several seeds. "
+                        "Slab and 2D fields level off, as they should. At a gyro-radius of 10 correlation "
+                        "lengths, 256 modes inflate D by 60%."};
+    if (!beginPlot(form.ui, info, -1)) return;
+    setAxis(ImAxis_X1, "Modes", 0.7, 2e5, Unit::None, true);
+    setAxis(ImAxis_Y1, "Anisotropy", 1e-3, 1.5, Unit::None, true);
+    if (waves.file.empty()) plotLine("drawn", curve_.x, curve_.y, theme::colours().accent);
     if (const auto count = static_cast<double>(modes_->used.size()); present_ > 0) {
-        ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.3F), theme::kSecond, 0);
+        ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.3F), theme::colours().second, 0);
         ImPlot::PlotScatter("present", &count, &present_, 1);
         ImPlot::Annotation(count, present_, {0, 0, 0, 0}, {em(0.5F), -em(0.5F)}, true, "%s",
                            fmt::format("this field: {:.1f}%", 100 * present_).c_str());
     }
-    endPlot(form.ui, "isotropy", [&] {
+    endPlot([&] {
         return waves.file.empty() ? CsvColumns{{"modes", curve_.x}, {"anisotropy", curve_.y}}
                                   : CsvColumns{{"modes", {static_cast<double>(modes_->used.size())}},
                                                {"anisotropy", {present_}}};

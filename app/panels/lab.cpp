@@ -17,15 +17,23 @@ void drawLabHeading(Lab& lab) {
     if (lab.exhibit != Exhibit::Bench) return;
     for (const Benchmark& benchmark : benchmarks()) {
         if (benchmark.run == benchLaunch) continue;
-        if (toggle(lab.form.ui, benchmark.name, lab.order.name == benchmark.name, benchmark.summary))
+        if (benchmarkToggle(lab.form.ui, benchmark.name, lab.order.name == benchmark.name))
             lab.order = {benchmark.name, {}, {}, true};
-        ImGui::SameLine();
     }
     ImGui::NewLine();
     remark(benchmarkCalled(lab.order.name).summary);
 }
 
 }  // namespace
+
+bool benchmarkToggle(Ui& ui, const char* name, bool isOn) {
+    const Benchmark& benchmark = benchmarkCalled(name);
+    if (ImGui::GetContentRegionAvail().x < ImGui::CalcTextSize(benchmark.title).x + em(1)) ImGui::NewLine();
+    const bool pressed = toggle(ui, benchmark.title, isOn, benchmark.summary);
+    ui.mark(name);
+    ImGui::SameLine();
+    return pressed;
+}
 
 void drawMeasureBar(Lab& lab, const BenchOrder& order) {
     if (lab.bench.measurements().running()) {
@@ -60,8 +68,12 @@ void drawMeasureBar(Lab& lab, const BenchOrder& order) {
 }
 
 void drawLab(Lab& lab, Area area) {
+    if (const float card = lab.step != nullptr ? kernelCardHeight(*lab.step) : 0; card > 0) {
+        drawKernelCard(*lab.step, {area.low, {area.high.x, area.low.y + card}});
+        area.low.y += card;
+    }
     beginPanel("lab", area);
-    if (!lab.isInLesson) drawLabHeading(lab);
+    if (lab.step == nullptr) drawLabHeading(lab);
     if (lab.exhibit == Exhibit::Bench) drawBenchTable(lab);
     if (lab.exhibit == Exhibit::Launch) drawLaunchExplorer(lab);
     if (lab.exhibit == Exhibit::Threads) drawThreadPicture(lab);

@@ -18,7 +18,8 @@ struct Lab {
     const Form& form;
     Playback& playback;
     BenchRunner& bench;
-    bool isInLesson = false;
+    const LessonStep* step = nullptr;  ///< Of the lesson, if one is open.
+    std::string chosenRow;
     bool hidesResults = false;  ///< While a lesson asks for a prediction.
 
     Exhibit exhibit = Exhibit::Scene;
@@ -39,6 +40,17 @@ inline constexpr std::array<std::pair<const char*, Exhibit>, 3> kLabPages{
      {"Threads on a grid", Exhibit::Threads}}};
 
 void drawLab(Lab& lab, Area area);
+/// A button for a benchmark or a kernel, by its title, with the cursor left beside it. `name` is its
+/// landmark.
+bool benchmarkToggle(Ui& ui, const char* name, bool isOn);
+/// The rows that the table shows: the GPU's, live or recorded.
+std::vector<const BenchRow*> gpuRowsOf(const Lab& lab);
+/// A control that chooses among measured rows, and what the chosen one took. `labels` rename some variants.
+void drawReplay(Ui& ui, const std::string& label, std::span<const BenchRow* const> rows,
+                const std::map<std::string, std::string>& labels, std::string& chosen, bool isRecorded);
+/// A lesson's lines of kernel, beside a diagram of where their data lives.
+void drawKernelCard(const LessonStep& step, Area area);
+float kernelCardHeight(const LessonStep& step);
 void drawBenchTable(Lab& lab);
 void drawLaunchExplorer(Lab& lab);
 void drawThreadPicture(Lab& lab);

@@ -84,14 +84,14 @@ void drawCell(Lab& lab, const LaunchMap& map, const BenchRow& row, ImVec2 size) 
     canvas.AddText(box.center() - ImGui::CalcTextSize(label.c_str()) * 0.5F,
                    colour.g > 0.6F ? IM_COL32_BLACK : IM_COL32_WHITE, label.c_str());
     if (shape == std::pair(lab.blocks, lab.threads))
-        canvas.AddRect(box.low, box.high, ImGui::GetColorU32(theme::kSecond), 0, 0, em(0.17F));
+        canvas.AddRect(box.low, box.high, ImGui::GetColorU32(theme::colours().second), 0, 0, em(0.17F));
 }
 
 void drawHeatMap(Lab& lab, const LaunchMap& map) {
-    plotHeading(map.isOfCpu() ? "Speed in % of the best, by threads"
-                              : "Speed in % of the best: blocks across, threads a block down",
-                "Every thread has the same work, so a larger launch does more. A click applies a launch of "
-                "this machine to the simulation.");
+    heading(map.isOfCpu() ? "Speed in % of the best, by threads"
+                          : "Speed in % of the best: blocks across, threads a block down",
+            "Every thread has the same work, so a larger launch does more. A click applies a launch of "
+            "this machine to the simulation.");
     ImGui::SameLine();
     exportButton(lab.form.ui, "launches", [&] {
         std::vector<BenchRow> rows;
@@ -105,7 +105,7 @@ void drawHeatMap(Lab& lab, const LaunchMap& map) {
     const auto label = [&](int number, ImVec2 cell) {
         const std::string digits = std::to_string(number);
         ImGui::SetCursorPos(corner + cell + (size - ImGui::CalcTextSize(digits.c_str())) * 0.5F);
-        text(digits, theme::kQuiet);
+        text(digits, theme::colours().quiet);
     };
     for (float column = 0; const int blocks : map.blocks) label(blocks, {size.x * column++, 0});
     for (float line = 1; const int threads : map.threads) {
@@ -127,22 +127,21 @@ void drawStaircase(Lab& lab, const LaunchMap& map, int threads, float height) {
         curve.x.push_back(static_cast<double>(blocks) * threads);
         curve.y.push_back(map.at(blocks, threads)->seconds);
     }
-    plotHeading(map.isOfCpu() ? "Time against threads"
-                              : fmt::format("Time against threads, in blocks of {}", threads),
-                kWhyFlat);
-    if (curve.x.empty() || !beginPlot("staircase", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend))
-        return;
-    setAxis(ImAxis_X1, 0, 1.06 * curve.x.back(), Unit::None);
-    setAxis(ImAxis_Y1, 0, 1.12 * std::ranges::max(curve.y), Unit::Second);
-    ImPlot::SetNextLineStyle(map.isLive ? theme::kAccent : theme::kSecond);
+    const PlotInfo info{"staircase",
+                        map.isOfCpu() ? "Time of a launch" : fmt::format("Time, in blocks of {}", threads),
+                        kWhyFlat};
+    if (curve.x.empty() || !beginPlot(lab.form.ui, info, height)) return;
+    setAxis(ImAxis_X1, "Threads", 0, 1.06 * curve.x.back(), Unit::None);
+    setAxis(ImAxis_Y1, "Time", 0, 1.12 * std::ranges::max(curve.y), Unit::Second);
+    ImPlot::SetNextLineStyle(map.isLive ? theme::colours().accent : theme::colours().second);
     ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.15F));
     ImPlot::PlotStairs("time", curve.x.data(), curve.y.data(), static_cast<int>(curve.x.size()),
                        ImPlotStairsFlags_PreStep);
-    endPlot(lab.form.ui, "staircase", [&] { return CsvColumns{{"threads", curve.x}, {"seconds", curve.y}}; });
+    endPlot([&] { return CsvColumns{{"threads", curve.x}, {"seconds", curve.y}}; });
 }
 
 void drawFacts(const BenchRow& row) {
-    plotHeading(row.variant, "");
+    heading(row.variant, "");
     figure("Time", formatQuantity(row.seconds, Unit::Second),
            fmt::format("With a spread of {:.1f}%.", 100 * row.spread.value_or(0)));
     if (row.details.contains("registers")) {
@@ -167,34 +166,35 @@ void drawKnee(const LaunchMap& map) {
     if (map.isOfCpu())
         return remark(fmt::format("On {}, {}. A core runs one thread at a time, so further ones take turns.",
                                   knee.device, knee.note),
-                      theme::kText);
+                      theme::colours().text);
     remark(fmt::format("On {}, {}: {} warps on each of its {} multiprocessors.", knee.device, knee.note,
                        wholeOf(knee, "warps_each"), wholeOf(knee, "processors")),
-           theme::kText);
+           theme::colours().text);
 }
 
 }  // namespace
 
 void drawLaunchExplorer(Lab& lab) {
     const Measurements& measurements = lab.bench.measurements();
-    for (const char* kernel : kLaunchKernels) {
-        if (toggle(lab.form.ui, kernel, lab.kernel == kernel, "")) lab.kernel = kernel;
-        ImGui::SameLine();
+    if (lab.step == nullptr) {
+        for (const char* kernel : kLaunchKernels) {
+            if (benchmarkToggle(lab.form.ui, kernel, lab.kernel == kernel)) lab.kernel = kernel;
+        }
+        ImGui::NewLine();
+        drawMeasureBar(lab, {"launch", {lab.kernel}, {}, true});
     }
-    ImGui::NewLine();
-    drawMeasureBar(lab, {"launch", {lab.kernel}, {}, true});
-    if (lab.hidesResults) return;
+    if (lab.hidesResults) return remark("The measurements appear here when the step is run.");
 
     const LaunchMap live(measurements.live(), lab.kernel, true);
     const bool showsRecorded =
-        lab.showsRecordedLaunches.value_or(live.rows.empty() || (lab.isInLesson && live.isOfCpu()));
+        lab.showsRecordedLaunches.value_or(live.rows.empty() || (lab.step != nullptr && live.isOfCpu()));
     if (toggle(lab.form.ui, "Live", !showsRecorded, "")) lab.showsRecordedLaunches = false;
     ImGui::SameLine();
     if (toggle(lab.form.ui, "Recorded", showsRecorded, "")) lab.showsRecordedLaunches = true;
     ImGui::SameLine();
     text(showsRecorded ? "Recorded on " + measurements.recordedDevice()
                        : "Live on " + lab.playback.deviceName(),
-         showsRecorded ? theme::kSecond : theme::kAccent);
+         showsRecorded ? theme::colours().second : theme::colours().accent);
     const LaunchMap map = showsRecorded ? LaunchMap(measurements.recorded(), lab.kernel, false) : live;
     if (map.rows.empty())
         return remark(showsRecorded ? "The recording has no launches of this kernel."
@@ -219,8 +219,9 @@ void drawLaunchExplorer(Lab& lab) {
     drawKnee(map);
     if (showsRecorded) drawKnee(live);
     if (map.isLive && !map.isOfCpu() && !runsKernel(lab.form.scene(), lab.kernel))
-        remark("The present scene does not run this kernel, so a click only selects.", theme::kWarning);
-    if (!lab.isInLesson) remark(kWhyFlat);
+        remark("The present scene does not run this kernel, so a click only selects.",
+               theme::colours().warning);
+    if (lab.step == nullptr) remark(kWhyFlat);
 }
 
 }  // namespace gyro

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/panels/panels.hpp"
+#include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 using Stage = LessonPlayer::Stage;
 
 /// Wrapped text whose figures stand out. What has no space between stays on one line.
-void drawPhrases(const std::vector<Phrase>& phrases, ImVec4 colour = theme::kText) {
+void drawPhrases(const std::vector<Phrase>& phrases, ImVec4 colour = theme::colours().text) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
     ImVec2 pen;
@@ -19,11 +21,11 @@ void drawPhrases(const std::vector<Phrase>& phrases, ImVec4 colour = theme::kTex
     const auto flush = [&] {
         float needed = 0;
         for (const Phrase& piece : word) needed += ImGui::CalcTextSize(piece.text.c_str()).x;
-        if (pen.x > 0 && pen.x + needed > width) pen = {0, pen.y + em(1.25F)};
+        if (pen.x > 0 && pen.x + needed > width) pen = {0, pen.y + em(1.2F)};
         for (const Phrase& piece : std::exchange(word, {})) {
-            ImGui::GetWindowDrawList()->AddText(corner + pen,
-                                                ImGui::GetColorU32(piece.isFigure ? theme::kAccent : colour),
-                                                piece.text.c_str());
+            ImGui::GetWindowDrawList()->AddText(
+                corner + pen, ImGui::GetColorU32(piece.isFigure ? theme::colours().accent : colour),
+                piece.text.c_str());
             pen.x += ImGui::CalcTextSize(piece.text.c_str()).x;
         }
     };
@@ -35,48 +37,79 @@ void drawPhrases(const std::vector<Phrase>& phrases, ImVec4 colour = theme::kTex
                 continue;
             }
             flush();
-            pen = letter == ' ' ? pen + ImVec2(em(0.25F), 0) : ImVec2(0, pen.y + em(1.8F));
+            pen = letter == ' ' ? pen + ImVec2(em(0.25F), 0) : ImVec2(0, pen.y + em(1.6F));
             word.push_back({"", phrase.isFigure});
         }
     }
     flush();
-    if (pen != ImVec2()) ImGui::Dummy({width, pen.y + em(1.4F)});
+    if (pen != ImVec2()) ImGui::Dummy({width, pen.y + em(1.2F)});
 }
 
+/// Each is a button until the answer is known.
 void drawChoices(Ui& ui, LessonPlayer& player) {
     const LessonStep& step = player.step();
-    const bool reveals = player.stage() == Stage::Explaining && step.answer;
+    const bool reveals = player.stage() == Stage::Explaining && step.answer && !player.hasDeparted();
     for (std::size_t i = 0; i < step.choices.size(); ++i) {
         const bool isPredicted = player.prediction() == i;
-        if (reveals && !isPredicted && i != step.answer) continue;
-        const char* verdict =
-            !reveals ? "" : (i != step.answer ? "Predicted: " : (isPredicted ? "Right: " : "The answer: "));
-        const std::string words =
-            reveals ? verdict + step.choices[i] : fmt::format("{}   {}", i + 1, step.choices[i]);
-        const ImVec2 start = ImGui::GetCursorPos();
-        const float height =
-            ImGui::CalcTextSize(words.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y;
-        if (ImGui::Selectable(fmt::format("##choice {}", i).c_str(), isPredicted && !reveals, 0, {0, height}))
+        if (reveals && i == step.answer)
+            remark((isPredicted ? "Right: " : "The answer: ") + step.choices[i], theme::colours().axes[1]);
+        if (reveals && i != step.answer && isPredicted) remark("Predicted: " + step.choices[i]);
+        if (reveals || (player.hasDeparted() && !isPredicted)) continue;
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const float width = ImGui::GetContentRegionAvail().x;
+        const float wrap = std::max(em(2), width - em(2.6F));
+        const std::string& words = step.choices[i];
+        ImGui::PushStyleColor(
+            ImGuiCol_Button, ImGui::GetStyleColorVec4(isPredicted ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+        if (ImGui::Button(fmt::format("##choice {}", i).c_str(),
+                          {width, ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap).y + em(0.6F)}))
             player.predict(i);
+        ImGui::PopStyleColor();
         ui.mark(fmt::format("choice {}", i + 1));
-        ImGui::SetCursorPos(start);
-        remark(words, !reveals ? theme::kText : (i == step.answer ? theme::kAxes[1] : theme::kQuiet));
+        ImDrawList& canvas = *ImGui::GetWindowDrawList();
+        canvas.AddText(corner + ImVec2(em(0.7F), em(0.3F)), ImGui::GetColorU32(theme::colours().quiet),
+                       std::to_string(i + 1).c_str());
+        canvas.AddText(nullptr, 0, corner + ImVec2(em(2), em(0.3F)),
+                       ImGui::GetColorU32(theme::colours().text), words.c_str(), nullptr, wrap);
     }
-    ImGui::Spacing();
 }
 
 void drawStep(Ui& ui, LessonPlayer& player) {
     const LessonStep& step = player.step();
-    ImGui::PushFont(nullptr, 1.3F * ImGui::GetStyle().FontSizeBase);
-    remark(step.title, theme::kText);
-    ImGui::PopFont();
+    {
+        const FontScale larger(1.3F);
+        remark(step.title, theme::colours().text);
+    }
     const bool isAnswered = player.stage() == Stage::Explaining && !step.ask.empty();
-    if (!isAnswered) drawPhrases(player.fillIn(step.say));
-    drawPhrases(player.fillIn(step.ask), theme::kWarning);
+    {
+        const FontScale size(isAnswered ? 0.86F : 1);
+        drawPhrases(player.setUp(), isAnswered ? theme::colours().quiet : theme::colours().text);
+        drawPhrases(player.fillIn(step.ask), theme::colours().warning);
+    }
     drawChoices(ui, player);
     if (player.stage() != Stage::Explaining) return;
     drawPhrases(player.explanation());
+    if (player.hasDeparted() && button(ui, "Run as written")) return player.runAsWritten();
     for (const std::string& mistake : player.mistakes()) remark(mistake);
+}
+
+/// The control that the step points at. In a benchmark it chooses among what was measured.
+void drawPointed(Lab& lab, const LessonStep& step) {
+    const Form& form = lab.form;
+    if (step.point.empty() || (step.exhibit == Exhibit::Bench && lab.hidesResults)) return;
+    ImGui::Separator();
+    ImGui::BeginGroup();
+    form.ui.messages.attempt([&] {
+        const Address address = Address::of(step.point);
+        if (address.index && *address.index >= address.table->size(form.scene())) return;
+        const Parameter parameter =
+            step.point == "field.uniform" ? uniformStrength() : parameterFor(step.point, form.scene());
+        if (step.exhibit != Exhibit::Bench) return usedControl(form, parameter);
+        drawReplay(form.ui, parameter.label, gpuRowsOf(lab), step.labels, lab.chosenRow,
+                   form.playback.backend() != Backend::Cuda);
+    });
+    ImGui::EndGroup();
+    form.ui.mark("pointer");
 }
 
 /// Tells whether the user has finished the lesson.
@@ -112,11 +145,12 @@ void handleLessonKeys(const Ui& ui, LessonPlayer& player) {
     }
 }
 
-LessonRequest drawLessonPanel(Ui& ui, LessonPlayer& player, bool& presents, Area area) {
+LessonRequest drawLessonPanel(Lab& lab, LessonPlayer& player, bool& presents, Area area) {
+    Ui& ui = lab.form.ui;
     beginPanel("lesson", area, ImGuiWindowFlags_NoScrollbar);
     const std::size_t index = player.index();
     ImGui::AlignTextToFramePadding();
-    text(fmt::format("Step {} of {}", index + 1, player.lesson().steps.size()), theme::kQuiet);
+    text(fmt::format("Step {} of {}", index + 1, player.lesson().steps.size()), theme::colours().quiet);
     tooltip(player.lesson().title);
     ImGui::SameLine();
     alignRight(em(12.6F));
@@ -127,10 +161,15 @@ LessonRequest drawLessonPanel(Ui& ui, LessonPlayer& player, bool& presents, Area
     ImGui::SameLine();
     if (button(ui, "Close")) request = LessonRequest::Close;
 
-    ImGui::BeginChild(fmt::format("step {} {}", index, static_cast<int>(player.stage())).c_str(),
-                      {0, -ImGui::GetFrameHeightWithSpacing()});
+    const ImGuiID controlHeight = ImGui::GetID("control height");
+    ImGui::BeginChild(
+        fmt::format("step {} {}", index, static_cast<int>(player.stage())).c_str(),
+        {0, -ImGui::GetFrameHeightWithSpacing() - ImGui::GetStateStorage()->GetFloat(controlHeight)});
     drawStep(ui, player);
     ImGui::EndChild();
+    const float top = ImGui::GetCursorPosY();
+    drawPointed(lab, player.step());
+    ImGui::GetStateStorage()->SetFloat(controlHeight, ImGui::GetCursorPosY() - top);
     if (drawStepButtons(ui, player)) request = LessonRequest::Close;
     ImGui::End();
     return request;

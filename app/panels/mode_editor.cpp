@@ -66,7 +66,7 @@ void drawToolbar(const Form& form) {
     text(fmt::format("{} of {} in use  ·  {}  ·  rms {}", formatCount(std::ssize(modes.used)),
                      formatCount(std::ssize(modes.rows), "mode"), formatCount(edits, "edit"),
                      formatQuantity(modes.statistics.rms, Unit::Tesla)),
-         theme::kQuiet);
+         theme::colours().quiet);
 }
 
 }  // namespace

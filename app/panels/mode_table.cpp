@@ -25,14 +25,15 @@ public:
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
         ImGui::AlignTextToFramePadding();
-        text(name_, row_.edited ? theme::kSecond : theme::kQuiet);
+        text(name_, row_.edited ? theme::colours().second : theme::colours().quiet);
         ImGui::TableNextColumn();
         stateButton("M", ModeState::Muted, "Mute: leave this mode out of the field.");
         ImGui::SameLine(0, 1);
         stateButton("S", ModeState::Solo, "Solo: leave out every mode that is not solo.");
 
         ImGui::PushStyleColor(ImGuiCol_FrameBg, {0, 0, 0, 0});
-        ImGui::PushStyleColor(ImGuiCol_Text, row_.state == ModeState::Muted ? theme::kQuiet : theme::kText);
+        ImGui::PushStyleColor(
+            ImGuiCol_Text, row_.state == ModeState::Muted ? theme::colours().quiet : theme::colours().text);
         cell("wavelength", kTwoPi / length(mode.k), Unit::Metre, [&](ModeEdit& edit, double metres) {
             if (metres <= 0) throw InputError("must be above zero.");
             edit.k = unit(mode.k, {0, 0, 1}) * (kTwoPi / metres);

@@ -70,7 +70,7 @@ void offerOtherSize(const Form& form, Cards& cards, const Scene& other) {
                            FlowBox::of(scene.flow, {}).cells.x < FlowBox::of(other.flow, {}).cells.x;
     const std::string words = isSmaller ? fmt::format("Scaled down to {} to move smoothly.", sizeOf(scene))
                                         : "At full size, each step is slow on this machine.";
-    cards.add(words, theme::kQuiet, em(7.2F), [&] {
+    cards.add(words, theme::colours().quiet, em(7.2F), [&] {
         if (button(form.ui, isSmaller ? "Full size" : "Scale down", fmt::format("Run {}.", sizeOf(other))))
             form.editor.switchSize();
         ImGui::SameLine();
@@ -84,7 +84,7 @@ void offerUnsavedScene(const Form& form, Recovery& recovery, Cards& cards) {
     const std::string words =
         fmt::format("An earlier window left {} with unsaved edits{}.", recovery.offered(),
                     others > 0 ? ", and " + formatCount(others, "other scene") : "");
-    cards.add(words, theme::kText, others > 0 ? em(16) : em(10), [&] {
+    cards.add(words, theme::colours().text, others > 0 ? em(16) : em(10), [&] {
         if (button(form.ui, "Restore"))
             form.ui.messages.attempt([&] { form.editor.openDocument(recovery.accept()); });
         ImGui::SameLine();
@@ -108,26 +108,26 @@ void showMessage(Ui& ui, Cards& cards, bool& wantsCpu) {
         }
         if (button(ui, "OK")) ui.messages.dismiss();
     };
-    cards.add(std::string(message->text), message->isError ? theme::kError : theme::kText,
+    cards.add(std::string(message->text), message->isError ? theme::colours().error : theme::colours().text,
               message->offersCpu ? em(13) : em(3), buttons);
 }
 
 }  // namespace
 
-void Notices::draw(Area scene, bool onlyMessages) {
+void Notices::draw(Area scene, bool onlyMessages, bool withoutOffers) {
     Cards cards(scene);
     if (const std::optional<Progress> progress = playback_.progress()) {
-        cards.add(progress->task, theme::kText, em(17), [&] {
+        cards.add(progress->task, theme::colours().text, em(17), [&] {
             ImGui::ProgressBar(static_cast<float>(progress->done), {em(12), 0});
             ImGui::SameLine();
             if (button(form_.ui, "Cancel")) playback_.cancel();
         });
     }
-    if (const std::optional<Scene> other = form_.editor.otherSize(); other && !onlyMessages)
+    if (const std::optional<Scene> other = form_.editor.otherSize(); other && !onlyMessages && !withoutOffers)
         offerOtherSize(form_, cards, *other);
-    offerUnsavedScene(form_, recovery_, cards);
+    if (!withoutOffers) offerUnsavedScene(form_, recovery_, cards);
     if (const std::optional<double> seconds = capture_.videoSeconds()) {
-        cards.add(fmt::format("Recording, {:.0f} s", *seconds), theme::kError, em(9), [&] {
+        cards.add(fmt::format("Recording, {:.0f} s", *seconds), theme::colours().error, em(9), [&] {
             if (button(form_.ui, "Stop recording", "F9")) capture_.stopVideo();
         });
     }
@@ -135,12 +135,12 @@ void Notices::draw(Area scene, bool onlyMessages) {
     if (onlyMessages) return;
     for (const std::string& warning : playback_.snapshot().warnings) {
         if (hiddenWarnings_.contains(warning)) continue;
-        cards.add("Warning: " + warning, theme::kWarning, em(9), [&] {
+        cards.add("Warning: " + warning, theme::colours().warning, em(9), [&] {
             if (button(form_.ui, "Hide")) hiddenWarnings_.insert(warning);
         });
     }
     if (const std::string& problem = playback_.snapshot().kernel.problem; !problem.empty())
-        cards.add(problem, theme::kError);
+        cards.add(problem, theme::colours().error);
 }
 
 }  // namespace gyro

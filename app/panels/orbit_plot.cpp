@@ -25,7 +25,7 @@ void exportOrbits(Ui& ui, const Playback& playback) {
 }
 
 /// The recent part of each orbit, as seen along the third axis, to one scale on both.
-void plot(const Playback& playback, int across, int up) {
+void plot(Ui& ui, const Playback& playback, int across, int up) {
     std::vector<Curve> curves;
     Box box;
     for (const std::int64_t id : playback.snapshot().followed) {
@@ -38,24 +38,27 @@ void plot(const Playback& playback, int across, int up) {
         }
     }
     const float height = em(11);
-    const double aspect = (ImGui::GetContentRegionAvail().x - em(3.5F)) / (height - em(1.6F));
+    const double aspect = (ImGui::GetContentRegionAvail().x - em(3.5F)) / (height - em(2.7F));
     const double half = 0.55 * std::max({(box.x.max - box.x.min) / aspect, box.y.max - box.y.min,
                                          playback.snapshot().scales.viewLength()});
-    if (!beginPlot("orbit", height, ImPlotFlags_NoInputs | ImPlotFlags_NoLegend)) return;
-    setAxis(ImAxis_X1, (box.x.min + box.x.max) / 2 - half * aspect,
+    if (!beginPlot(ui, {"orbit", "Followed orbits", "Their recent parts, as seen along the third axis."},
+                   height))
+        return;
+    const auto nameOf = [](int axis) { return std::string(1, static_cast<char>('x' + axis)); };
+    setAxis(ImAxis_X1, nameOf(across), (box.x.min + box.x.max) / 2 - half * aspect,
             (box.x.min + box.x.max) / 2 + half * aspect, Unit::Metre);
-    setAxis(ImAxis_Y1, (box.y.min + box.y.max) / 2 - half, (box.y.min + box.y.max) / 2 + half, Unit::Metre);
+    setAxis(ImAxis_Y1, nameOf(up), (box.y.min + box.y.max) / 2 - half, (box.y.min + box.y.max) / 2 + half,
+            Unit::Metre);
     for (std::size_t i = 0; i < curves.size(); ++i)
-        plotLine(std::to_string(i).c_str(), curves[i].x, curves[i].y, theme::orbitColour(i));
-    ImPlot::EndPlot();
-}
-
-double restEnergyOf(const Snapshot& snapshot, std::int64_t id) {
-    const auto owns = [id](const SourceSnapshot& source) {
-        return source.ids.contains(static_cast<std::size_t>(id));
-    };
-    const auto source = std::ranges::find_if(snapshot.sources, owns);
-    return source != snapshot.sources.end() ? source->restEnergy : 0;
+        plotLine(std::to_string(i).c_str(), curves[i].x, curves[i].y, theme::ofScene(theme::orbitColour(i)));
+    endPlot([&] {
+        CsvColumns columns{{nameOf(across), {}}, {nameOf(up), {}}};
+        for (const Curve& curve : curves) {
+            std::ranges::copy(curve.x, std::back_inserter(columns[0].second));
+            std::ranges::copy(curve.y, std::back_inserter(columns[1].second));
+        }
+        return columns;
+    });
 }
 
 }  // namespace
@@ -74,20 +77,17 @@ void drawOrbitPlot(Ui& ui, Playback& playback) {
     ImGui::SameLine();
     if (button(ui, "Export orbits...", "Write every step of the followed particles to a CSV file.", -FLT_MIN))
         exportOrbits(ui, playback);
-    plot(playback, plane == 2 ? 1 : 0, plane == 0 ? 1 : 2);
+    plot(ui, playback, plane == 2 ? 1 : 0, plane == 0 ? 1 : 2);
 
-    for (std::size_t index = 0; const std::int64_t id : playback.snapshot().followed) {
+    for (std::size_t index = 0; const Inspection& particle : playback.snapshot().inspections) {
         ImGui::PushID(static_cast<int>(index));
-        if (ImGui::SmallButton("×")) playback.send(command::Unfollow{id});
+        if (ImGui::SmallButton("×")) playback.send(command::Unfollow{particle.id});
         ui.mark("unfollow");
         tooltip("Stop following it.");
         ImGui::PopID();
         ImGui::SameLine();
-        const std::span<const OrbitPoint> orbit = playback.orbitOf(id);
-        const double energy =
-            orbit.empty() ? 0 : kineticOf(orbit.back().particle.u) * restEnergyOf(playback.snapshot(), id);
-        text(fmt::format("Particle {}, {}", id, formatQuantity(energy, Unit::Joule)),
-             theme::orbitColour(index++));
+        text(fmt::format("Particle {}, {}", particle.id, formatQuantity(particle.kinetic, Unit::Joule)),
+             theme::ofScene(theme::orbitColour(index++)));
     }
 }
 

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "app/panels/mode_plots.hpp"
-#include "app/widgets/guides.hpp"
+#include "app/widgets/legend.hpp"
 #include "app/widgets/plotting.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/units.hpp"
@@ -52,7 +52,7 @@ void SlicePlot::draw(Ui& ui, Playback& playback) {
             normalAxis_ = axis;
         if (axis > 0) ImGui::SameLine(0, em(0.2F));
     }
-    text(formatQuantity(2 * slice_->halfWidth, Unit::Metre) + " across", theme::kQuiet);
+    text(formatQuantity(2 * slice_->halfWidth, Unit::Metre) + " across", theme::colours().quiet);
     ImGui::SameLine();
     exportButton(ui, "slice", [&] {
         std::string csv = "across,up,b\n";

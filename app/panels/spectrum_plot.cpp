@@ -30,13 +30,14 @@ void SpectrumPlot::drawHandles(const Form& form) {
     const TurbulenceSettings waves = form.scene().field.turbulence;
     const std::array ends{waves.longest, waves.shortest};
     const std::array heights{powerLawAt(waves, waves.longest), powerLawAt(waves, waves.shortest)};
-    plotLine("law", ends, heights, theme::faded(theme::kSecond, 0.7F));
+    plotLine("law", ends, heights, theme::faded(theme::colours().second, 0.7F));
 
     bool held = false;
     const auto handle = [&](const char* name, double& wavelength, double& height) {
         bool heldNow = false;
-        const bool moved = ImPlot::DragPoint(static_cast<int>(ImGui::GetID(name)), &wavelength, &height,
-                                             theme::kSecond, em(0.4F), 0, nullptr, nullptr, &heldNow);
+        const bool moved =
+            ImPlot::DragPoint(static_cast<int>(ImGui::GetID(name)), &wavelength, &height,
+                              theme::colours().second, em(0.4F), 0, nullptr, nullptr, &heldNow);
         form.ui.landmarks[name] = {ImPlot::PlotToPixels(wavelength, height),
                                    ImPlot::PlotToPixels(wavelength, height)};
         held = held || heldNow;
@@ -86,19 +87,19 @@ void SpectrumPlot::draw(const Form& form) {
         highest_ = box.y.max * 30;
     }
 
-    text(drawn ? "E(k) against wavelength. Drag the ends or the slope." : "E(k) against wavelength.",
-         theme::kQuiet);
-    if (!beginPlot("spectrum", -1, ImPlotFlags_NoLegend)) return;
-    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_Invert | ImPlotAxisFlags_NoHighlight,
-                      ImPlotAxisFlags_NoHighlight);
-    setAxis(ImAxis_X1, shortest_, longest_, Unit::Metre, true);
-    setAxis(ImAxis_Y1, lowest_, highest_, Unit::None, true);
-    ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.14F), theme::kAccent, 0);
+    if (!beginPlot(form.ui,
+                   {"mode spectrum", drawn ? "Spectrum. Drag its ends or its slope." : "Spectrum",
+                    "E(k) of the modes in use, in units of rms² times the longest wavelength.", false, true},
+                   -1))
+        return;
+    setAxis(ImAxis_X1, "Wavelength", shortest_, longest_, Unit::Metre, true);
+    ImPlot::SetupAxis(ImAxis_X1, "Wavelength", ImPlotAxisFlags_Invert | ImPlotAxisFlags_NoHighlight);
+    setAxis(ImAxis_Y1, "E(k), relative", lowest_, highest_, Unit::None, true);
+    ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.14F), theme::colours().accent, 0);
     ImPlot::PlotScatter("modes", measured_.x.data(), measured_.y.data(),
                         static_cast<int>(measured_.x.size()));
     if (drawn) drawHandles(form);
-    endPlot(form.ui, "mode spectrum",
-            [&] { return CsvColumns{{"wavelength", measured_.x}, {"relative_energy", measured_.y}}; });
+    endPlot([&] { return CsvColumns{{"wavelength", measured_.x}, {"relative_energy", measured_.y}}; });
 }
 
 }  // namespace gyro

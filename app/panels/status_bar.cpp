@@ -9,9 +9,9 @@
 namespace gyro {
 namespace {
 
-void item(const std::string& words, ImVec4 colour = theme::kQuiet) {
+void item(const std::string& words, ImVec4 colour = theme::colours().quiet) {
     ImGui::SameLine();
-    text("·", theme::kQuiet);
+    text("·", theme::colours().quiet);
     ImGui::SameLine();
     text(words, colour);
 }
@@ -33,8 +33,8 @@ void drawStatusBar(const Scene& scene, const Playback& playback, bool isMeasurin
     const Snapshot& snapshot = playback.snapshot();
     beginPanel("status", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::SetCursorPosY((area.size().y - em(1)) / 2);
-    text(playback.deviceName(), theme::kQuiet);
-    item(std::string(upload.route()), theme::kAccent);
+    text(playback.deviceName(), theme::colours().quiet);
+    item(std::string(upload.route()), theme::colours().accent);
     tooltip(upload.explanation());
 
     const bool isFlowAlone = scene.isFlowAlone();
@@ -44,22 +44,20 @@ void drawStatusBar(const Scene& scene, const Playback& playback, bool isMeasurin
         item(formatCount(std::ssize(snapshot.modes->used), "mode"));
     const double rate = snapshot.stepsPerSecond;
     if (isMeasuring) {
-        item("measuring", theme::kWarning);
+        item("measuring", theme::colours().warning);
     } else if (playback.isBehind()) {
-        item("working on the last change", theme::kWarning);
+        item("working on the last change", theme::colours().warning);
     } else if (playback.isPaused()) {
-        item("paused", theme::kWarning);
+        item("paused", theme::colours().warning);
     } else if (isFlowAlone) {
         item(fmt::format("{:.0f} updates/s", rate));
     } else {
         item(fmt::format("{:.{}f} steps/s", rate, rate > 0 && rate < 3 ? 2 : 0));
     }
     item(fmt::format("{:.0f} fps", framesPerSecond));
-    item(isFlowAlone ? fmt::format("t = {:.2f} L/U", snapshot.flow.time)
-                     : "t = " + formatQuantity(snapshot.time, Unit::Second),
-         theme::kText);
     if (snapshot.kernel.compiledShare)
-        item(fmt::format("compiling {:.0f}%", 100 * *snapshot.kernel.compiledShare), theme::kWarning);
+        item(fmt::format("compiling {:.0f}%", 100 * *snapshot.kernel.compiledShare),
+             theme::colours().warning);
     ImGui::End();
 }
 

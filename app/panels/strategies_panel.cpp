@@ -31,10 +31,12 @@ void drawTrial(const Form& form, const StrategyTrial& trial, bool isFastest, boo
         form.edit([&](Scene& scene) { scene.emission.strategy = trial.strategy; });
     form.ui.mark("trial " + name);
     tooltip(fmt::format("{} Click to use it.", ideaOf(trial.strategy)));
-    tableCell(formatQuantity(trial.cost.seconds, Unit::Second), isFastest ? theme::kAccent : theme::kText);
+    tableCell(formatQuantity(trial.cost.seconds, Unit::Second),
+              isFastest ? theme::colours().accent : theme::colours().text);
     tableCell(formatCount(static_cast<std::int64_t>(trial.cost.launches)));
     tableCell(formatBytes(trial.cost.bytes));
-    tableCell(fmt::format("{:016x}", trial.checksum), agrees ? theme::kText : theme::kError);
+    tableCell(fmt::format("{:016x}", trial.checksum),
+              agrees ? theme::colours().text : theme::colours().error);
 }
 
 }  // namespace
@@ -65,7 +67,7 @@ void drawComparison(const Form& form, bool& isShown, Area scene) {
         for (const char* heading :
              {"Strategy   ", "Time          ", "Launches  ", "Memory      ", "Checksum"}) {
             ImGui::TableNextColumn();
-            text(heading, theme::kQuiet);
+            text(heading, theme::colours().quiet);
         }
         const auto fastest = std::ranges::min_element(
             trials, {}, [](const StrategyTrial& trial) { return trial.cost.seconds; });
@@ -81,11 +83,11 @@ void drawComparison(const Form& form, bool& isShown, Area scene) {
         text(fmt::format("{} in the scene's first {}, tallies included.",
                          formatCount(static_cast<std::int64_t>(trials.back().records), "record"),
                          formatCount(trials.back().steps, "step")),
-             theme::kQuiet);
+             theme::colours().quiet);
         if (!hasWinner && !snapshot.isComparing)
             text(fastest->records < 10'000 ? "That is too few records to name a winner."
                                            : "The fastest are too close to name a winner.",
-                 theme::kQuiet);
+                 theme::colours().quiet);
     }
     if (snapshot.isComparing)
         ImGui::ProgressBar(static_cast<float>(trials.size()) / kSixStrategies.size(), {em(28), 0},

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "app/model/table_edits.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/widgets.hpp"
@@ -59,7 +58,7 @@ void tableControls(const Form& form, std::initializer_list<std::string_view> nam
 void headings(std::initializer_list<std::pair<const char*, const char*>> columns) {
     for (const auto& [title, help] : columns) {
         ImGui::TableNextColumn();
-        text(title, theme::kQuiet);
+        text(title, theme::colours().quiet);
         tooltip(help);
     }
 }
@@ -78,7 +77,7 @@ void drawBands(const TableReport& table) {
                             formatCount(band.modes, "mode"), formatQuantity(band.spacing, Unit::Metre),
                             100 * band.shift));
         tableCell(fmt::format("{:.1f}%", 100 * band.powerKept),
-                  std::fabs(band.powerKept - 1) < 0.1 ? theme::kText : theme::kWarning);
+                  std::fabs(band.powerKept - 1) < 0.1 ? theme::colours().text : theme::colours().warning);
         tableCell(fmt::format("{:.1f}%", 100 * band.error));
         tableCell(fmt::format("{:.1f}%", 100 * band.divergence));
     }
@@ -97,31 +96,17 @@ void drawPath(const Form& form, const PathSpeed& speed, bool isRunning) {
     for (const double rate : {speed.inOrder, speed.atRandom}) {
         const bool isRefused = !speed.refusal.empty();
         tableCell(isRefused ? "refused" : fmt::format("{:.{}f}", rate / 1e9, rate < 1e11 ? 1 : 0),
-                  isRefused ? theme::kWarning : theme::kText);
-        tableCell(isRefused ? "" : fmt::format("{:.0f}%", 100 * rate / ceiling), theme::kAccent);
+                  isRefused ? theme::colours().warning : theme::colours().text);
+        tableCell(isRefused ? "" : fmt::format("{:.0f}%", 100 * rate / ceiling), theme::colours().accent);
     }
 }
 
 }  // namespace
 
-void drawTablePanel(const Form& form) {
+void drawTableKeys(const Form& form) {
     const TableSettings settings = form.scene().field.table;
-    if (!settings.isInUse()) {
-        remark("A grid of B from another program, or this scene's own field baked into one.");
-        const auto start = [&form](const std::string& file) {
-            form.edit([&](Scene& scene) { startTable(scene, file); });
-        };
-        if (button(form.ui, "Bake this field", parameterFor("field.table.bake").help)) start("");
-        ImGui::SameLine();
-        if (button(form.ui, "Load a grid...", parameterFor("field.table.file").help))
-            form.ui.filePrompt.toOpen("Read a grid", kGridExtensions, start);
-        return;
-    }
-    if (button(form.ui, "Remove the table")) form.edit([](Scene& scene) { scene.field.table = {}; });
-    ImGui::SameLine();
-    text(settings.file.empty() ? "Baked" : std::filesystem::path(settings.file).filename().string(),
-         theme::kQuiet);
-
+    if (!settings.file.empty())
+        text(std::filesystem::path(settings.file).filename().string(), theme::colours().quiet);
     const std::shared_ptr<const TableReport> table = form.snapshot().table;
     if (table)
         figure(describe(table->shape), formatBytes(table->bytes), "The table's samples, and their memory.");

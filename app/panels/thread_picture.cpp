@@ -16,7 +16,7 @@ struct Visit {
 
 void pairOfSliders(Lab& lab, const char* label, const char* help, Int3& value, int min, Int3 max) {
     rowLabel(label, help);
-    ImGui::PushStyleColor(ImGuiCol_SliderGrab, theme::faded(theme::kAccent, 0.35F));
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, theme::faded(theme::colours().accent, 0.35F));
     ImGui::SetNextItemWidth(std::min(ImGui::GetContentRegionAvail().x, em(24)) / 2 - em(0.3F));
     ImGui::SliderInt(fmt::format("##{} x", label).c_str(), &value.x, min, max.x, "%d in x",
                      ImGuiSliderFlags_NoInput);
@@ -103,7 +103,7 @@ void drawThreadPicture(Lab& lab) {
                        lab.thread.x % lab.launch.threads.x, lab.thread.y % lab.launch.threads.y,
                        lab.thread.x / lab.launch.threads.x, lab.thread.y / lab.launch.threads.y,
                        formatCount(ownCells, "cell"), width.x, width.y),
-           theme::kText);
+           theme::colours().text);
     remark(
         fmt::format("Grey cells are ghosts, and dark ones padding. A row of {} is padded to a pitch of {}, "
                     "so that each begins on a whole "

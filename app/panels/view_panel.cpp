@@ -5,8 +5,12 @@
 
 namespace gyro {
 
-void fitView(ViewSettings& view, Camera& camera) {
-    view.zoom = 1;
+void fitView(Editor& editor, Camera& camera) {
+    editor.view().zoom = 1;
+    editor.edit([](Scene& scene) {
+        scene.view.center.reset();
+        scene.view.radius.reset();
+    });
     camera.recentre();
     camera.setFollowing(true);
 }
@@ -17,16 +21,21 @@ void drawViewPanel(const Form& form, Camera& camera) {
         colour.optional = false;
         colour.get = [](const Scene& scene) { return static_cast<std::int64_t>(scene.colouring()); };
         control(form, colour);
-        controls(form, {"view.exposure", "view.bloom", "view.trails", "view.field_lines", "view.particles",
-                        "view.afterglow", "view.light_flight", "view.guides"});
+        controls(form, {"view.exposure", "view.bloom", "view.trails", "view.particles", "view.afterglow",
+                        "view.light_flight"});
     }
+    if (section(form.ui, "The field", true))
+        controls(form, {"view.field_lines", "view.electric_lines", "view.field_slice",
+                        "view.field_slice_axis", "view.field_slice_place"});
+    if (section(form.ui, "Labels", false))
+        controls(form, {"view.caption", "view.guides", "view.names", "view.grid"});
     if (!section(form.ui, "Camera", true)) return;
-    controls(form, {"view.zoom", "view.azimuth", "view.elevation"});
+    controls(form, {"view.projection", "view.zoom", "view.azimuth", "view.elevation"});
     if (bool following = camera.isFollowing(); ImGui::Checkbox("Keep the cloud in view", &following))
         camera.setFollowing(following);
     form.ui.mark("Keep the cloud in view");
-    if (button(form.ui, "Fit the cloud", "Undo zooming and panning (F)."))
-        fitView(form.editor.view(), camera);
+    if (button(form.ui, "Fit the cloud", "Undo zooming and panning (F).")) fitView(form.editor, camera);
+    controls(form, {"view.center", "view.radius"});
     remark("Drag to orbit, right-drag to pan and scroll to zoom. Click a particle to follow it.");
 }
 

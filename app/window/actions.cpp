@@ -65,13 +65,47 @@ void copyCommandLine(Workspace& workspace) {
 
 template <bool Layout::* Flag>
 Action toggleOf(const char* label, ImGuiKeyChord keys, const char* keysName) {
-    return {"Panels",
+    return {"View",
             label,
             keys,
             keysName,
             [](Workspace& workspace) { workspace.layout().*Flag = !(workspace.layout().*Flag); },
             nullptr,
             [](Workspace& workspace) { return workspace.layout().*Flag; }};
+}
+
+template <Tool Which>
+Action toolOf(const char* label, ImGuiKeyChord keys, const char* keysName) {
+    return {"View",
+            label,
+            keys,
+            keysName,
+            [](Workspace& workspace) {
+                workspace.layout().tool = workspace.layout().tool == Which ? Tool::None : Which;
+            },
+            nullptr,
+            [](Workspace& workspace) { return workspace.layout().tool == Which; }};
+}
+
+template <bool ViewSettings::* Flag>
+Action viewFlagOf(const char* label) {
+    return {"View",
+            label,
+            0,
+            "",
+            [](Workspace& workspace) {
+                workspace.editor().edit([](Scene& scene) { scene.view.*Flag = !(scene.view.*Flag); });
+            },
+            nullptr,
+            [](Workspace& workspace) { return workspace.editor().view().*Flag; }};
+}
+
+void switchTheme(Workspace& workspace) {
+    theme::use(workspace.preferences().theme = theme::current() == Theme::Light ? Theme::Dark : Theme::Light);
+}
+
+bool isOutsideLesson(Workspace& workspace) {
+    return workspace.lesson() == nullptr;
 }
 
 /// At a low frame rate, a quick Ctrl or Shift is up again by the frame that sees the other key.
@@ -84,7 +118,8 @@ bool isPressed(ImGuiKeyChord keys) {
                      (wasHeld(io.KeyShift, ImGuiKey_LeftShift, ImGuiKey_RightShift) ? ImGuiMod_Shift : 0) |
                      (io.KeyAlt ? ImGuiMod_Alt : 0);
     const auto key = static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_);
-    const bool repeats = key == ImGuiKey_RightArrow || key == ImGuiKey_Z;
+    const bool repeats =
+        key == ImGuiKey_RightArrow || key == ImGuiKey_LeftArrow || (key == ImGuiKey_Z && keys != key);
     return key != ImGuiKey_None && held == (keys & ImGuiMod_Mask_) && ImGui::IsKeyPressed(key, repeats);
 }
 
@@ -96,6 +131,8 @@ std::span<const Action> actions() {
     const auto redo = [](Workspace& workspace) { workspace.editor().redo(); };
     const auto canRedo = [](Workspace& workspace) { return workspace.editor().history().canRedo(); };
     static const std::vector<Action> all{
+        {"File", "New", kCtrl | ImGuiKey_N, "Ctrl+N",
+         [](Workspace& workspace) { workspace.editor().openEmpty(); }},
         {"File", "Gallery of presets...", ImGuiKey_G, "G",
          [](Workspace& workspace) { workspace.gallery().open(); }},
         {"File", "Open...", kCtrl | ImGuiKey_O, "Ctrl+O", askToOpen, nullptr, nullptr, true},
@@ -112,7 +149,43 @@ std::span<const Action> actions() {
          [](Workspace& workspace) { return workspace.editor().history().canUndo(); }},
         {"Edit", "Redo", kCtrlShift | ImGuiKey_Z, "Ctrl+Shift+Z", redo, canRedo, nullptr, true},
         {"", "Redo", kCtrl | ImGuiKey_Y, "Ctrl+Y", redo, canRedo},
+        {"Edit", "Duplicate the selected thing", kCtrl | ImGuiKey_D, "Ctrl+D",
+         [](Workspace& workspace) { duplicateSelected(workspace.form(), workspace.session().selection()); },
+         [](Workspace& workspace) { return canDuplicate(workspace.session().selection().path()); }},
+        {"Edit", "Delete the selected thing", ImGuiKey_Delete, "Delete",
+         [](Workspace& workspace) { deleteSelected(workspace.form(), workspace.session().selection()); },
+         [](Workspace& workspace) {
+             return canDelete(workspace.editor().scene(), workspace.session().selection().path());
+         }},
+        {"Edit", "Snap the handles", 0, "",
+         [](Workspace& workspace) { workspace.preferences().snaps = !workspace.preferences().snaps; },
+         nullptr, [](Workspace& workspace) { return workspace.preferences().snaps; }, true},
+        {"Edit", "Search...", kCtrl | ImGuiKey_F, "Ctrl+F",
+         [](Workspace& workspace) { workspace.search().open(); }},
         {"Edit", "Copy as command line", kCtrlShift | ImGuiKey_C, "Ctrl+Shift+C", copyCommandLine},
+        {"View", "Fit the cloud", ImGuiKey_F, "F",
+         [](Workspace& workspace) { fitView(workspace.editor(), workspace.camera()); }},
+        {"View", "Look along x", ImGuiKey_X, "X",
+         [](Workspace& workspace) { lookAlong(workspace.editor(), 0); }},
+        {"View", "Look along y", ImGuiKey_Y, "Y",
+         [](Workspace& workspace) { lookAlong(workspace.editor(), 1); }},
+        {"View", "Look along z", ImGuiKey_Z, "Z",
+         [](Workspace& workspace) { lookAlong(workspace.editor(), 2); }},
+        {"View", "Orthographic", ImGuiKey_O, "O",
+         [](Workspace& workspace) { switchProjection(workspace.editor()); }, nullptr,
+         [](Workspace& workspace) {
+             return workspace.editor().view().projection == Projection::Orthographic;
+         },
+         true},
+        toolOf<Tool::Probe>("Probe the field", ImGuiKey_P, "P"),
+        toolOf<Tool::Ruler>("Measure a length", ImGuiKey_L, "L"),
+        {"View", "Keep for comparison", ImGuiKey_K, "K",
+         [](Workspace& workspace) { workspace.playback().keep(!workspace.playback().isKeeping()); }, nullptr,
+         [](Workspace& workspace) { return workspace.playback().isKeeping(); }, true},
+        viewFlagOf<&ViewSettings::grid>("Ground grid"),
+        viewFlagOf<&ViewSettings::names>("Names"),
+        {"View", "Light theme", 0, "", switchTheme, nullptr,
+         [](Workspace& /*workspace*/) { return theme::current() == Theme::Light; }, true},
         toggleOf<&Layout::showsControls>("Controls", 0, ""),
         toggleOf<&Layout::showsPlots>("Plots", 0, ""),
         toggleOf<&Layout::showsModeEditor>("Mode editor", ImGuiKey_M, "M"),
@@ -125,25 +198,29 @@ std::span<const Action> actions() {
         {"", "Pause or resume", ImGuiKey_Space, "Space",
          [](Workspace& workspace) { workspace.playback().setPaused(!workspace.playback().isPaused()); }},
         {"", "One step", ImGuiKey_RightArrow, "Right arrow",
-         [](Workspace& workspace) { workspace.playback().step(); },
-         [](Workspace& workspace) { return workspace.lesson() == nullptr; }},
+         [](Workspace& workspace) { workspace.playback().step(); }, isOutsideLesson},
+        {"", "One step back", ImGuiKey_LeftArrow, "Left arrow",
+         [](Workspace& workspace) { workspace.playback().seek(workspace.playback().snapshot().steps - 1); },
+         isOutsideLesson},
         {"", "Start again", ImGuiKey_R, "R",
          [](Workspace& workspace) { workspace.playback().send(command::Reset{}); }},
-        {"", "Fit the cloud", ImGuiKey_F, "F",
-         [](Workspace& workspace) { fitView(workspace.editor().view(), workspace.camera()); }},
-        {"", "This sheet", ImGuiKey_F1, "F1", [](Workspace& /*workspace*/) { ImGui::OpenPopup("Help"); }},
+
+        {"", "Show the shortcuts", ImGuiKey_F1, "F1",
+         [](Workspace& workspace) { workspace.layout().wantsHelp = true; }},
     };
     return all;
 }
 
 void handleShortcuts(Workspace& workspace) {
-    const bool isBusy = ImGui::GetIO().WantTextInput || workspace.ui().filePrompt.isOpen();
+    const bool isBusy =
+        ImGui::GetIO().WantTextInput || workspace.ui().filePrompt.isOpen() || workspace.search().isOpen();
     for (const Action& action : actions()) {
         const bool isAllowed = (!isBusy || action.keys == (ImGuiMod_Ctrl | ImGuiKey_Q)) &&
                                (action.isPossible == nullptr || action.isPossible(workspace));
         if (isAllowed && isPressed(action.keys)) action.run(workspace);
     }
-    if (!isBusy && isPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+    if (!isBusy && isPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+        workspace.ui().plots.enlarged.empty())
         workspace.layout().presents = false;
 }
 

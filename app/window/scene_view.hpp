@@ -3,6 +3,7 @@
 #include "app/model/selection.hpp"
 #include "app/widgets/form.hpp"
 #include "app/widgets/handles.hpp"
+#include "app/window/scene_tools.hpp"
 #include "render/renderer.hpp"
 
 namespace gyro {
@@ -12,8 +13,13 @@ struct SceneTargets {
     const Form& form;
     Playback& playback;
     Selection& selection;
-    bool stirs;  ///< Whether a plain drag stirs the flow.
+    Tool& tool;
+    bool snaps;
 };
+
+/// Looks along an axis, from its positive end or for y from its negative one, without perspective.
+void lookAlong(Editor& editor, int axis);
+void switchProjection(Editor& editor);
 
 /// The scene in the middle of the window: the picture, the camera under the mouse, and what is drawn over
 /// them.
@@ -29,15 +35,16 @@ public:
 
     Renderer& renderer() { return renderer_; }
     Camera& camera() { return camera_; }
+    const SceneTools& tools() const { return tools_; }
+    const Lens& lens() const { return lens_; }
 
 private:
-    void editRegion(const SceneTargets& targets, const Lens& lens);
-    void editDetector(const SceneTargets& targets, const Lens& lens, std::size_t index);
-    void editObstacle(const SceneTargets& targets, const Lens& lens, const Solid& shown);
-    void stir(const SceneTargets& targets, const Lens& lens) const;
-    void handleMouse(const SceneTargets& targets, const Lens& lens);
-    void pick(const SceneTargets& targets, const Lens& lens) const;
-    void drawOrbits(const Playback& playback, const Lens& lens) const;
+    void moveSelected(const SceneTargets& targets, const Overlay& overlay);
+    static void stir(const SceneTargets& targets, const Overlay& overlay);
+    void handleMouse(const SceneTargets& targets, const Overlay& overlay);
+    void pick(const SceneTargets& targets, const Overlay& overlay) const;
+    void showOrbits(const Playback& playback);
+    void drawToolbar(const SceneTargets& targets) const;
     Lens lensFor(const ViewSettings& view) const {
         return camera_.lens(view, {area_.size().x, area_.size().y});
     }
@@ -45,6 +52,8 @@ private:
     Renderer renderer_;
     Camera camera_;
     Handles handles_;
+    SceneTools tools_;
+    std::map<std::string, Area> names_;  ///< Where each thing's name is.
     Area area_;
     Lens lens_ = camera_.lens({}, {1, 1});  ///< Of this frame, for the picture and all that is drawn over it.
     std::uint64_t run_ = 0;

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "app/panels/panels.hpp"
 #include "app/widgets/widgets.hpp"
 #include "app/window/actions.hpp"
 #include "sim/base/text.hpp"
@@ -11,13 +12,11 @@
 namespace gyro {
 namespace {
 
-/// The slider's top end stands for no limit.
-constexpr float kTopSpeed = 1000;
-
 /// A button that opens a menu under itself. If it returns true, close the menu with ImGui::EndPopup().
 bool beginMenu(Workspace& workspace, const char* title) {
     ImGui::PushStyleColor(ImGuiCol_Button, {0, 0, 0, 0});
-    if (button(workspace.ui(), title)) ImGui::OpenPopup(title);
+    if (ImGui::Button(title)) ImGui::OpenPopup(title);
+    workspace.ui().mark(title == std::string_view("View") ? "View menu" : title);
     ImGui::PopStyleColor();
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + em(0.2F)});
     ImGui::SameLine(0, 0);
@@ -67,7 +66,7 @@ void drawShortcuts(Workspace& workspace) {
          {"Right-drag, Shift-drag", "Pan"},
          {"Scroll", "Zoom"},
          {"Click a particle", "Follow it"},
-         {"Click a region or obstacle", "Show its handles"},
+         {"Click a thing or its name", "Show its keys and handles"},
          {"Ctrl-drag", "Stir a flow"},
          {"Drop a file", "Open or use it"},
          {"Arrows, 1 to 9", "Step and predict in a lesson"}}};
@@ -76,10 +75,11 @@ void drawShortcuts(Workspace& workspace) {
                           {em(44), 0})) {
         ImGui::TableNextColumn();
         for (const auto& [input, effect] : kGestures) figure(input, effect, "");
-        for (const bool withCtrl : {false, true}) {
-            if (withCtrl) ImGui::TableNextColumn();
+        for (const bool ofFileOrEdit : {true, false}) {
+            if (!ofFileOrEdit) ImGui::TableNextColumn();
             for (const Action& action : actions()) {
-                if (action.keys != 0 && ((action.keys & ImGuiMod_Ctrl) != 0) == withCtrl)
+                if (action.keys != 0 && (action.menu == std::string_view("File") ||
+                                         action.menu == std::string_view("Edit")) == ofFileOrEdit)
                     figure(action.keysName, replaceAll(action.label, "...", ""), "");
             }
         }
@@ -89,7 +89,7 @@ void drawShortcuts(Workspace& workspace) {
     workspace.ui().mark("shortcuts");
     ImGui::Separator();
     text("Any value can be typed with its unit: 5 uG, 100 pc. This is gyrolume " GYRO_VERSION ".",
-         theme::kQuiet);
+         theme::colours().quiet);
 }
 
 void drawLessonMenu(Workspace& workspace) {
@@ -117,11 +117,17 @@ void drawLessonMenu(Workspace& workspace) {
 }
 
 void drawMenus(Workspace& workspace) {
-    for (const char* menu : {"File", "Edit", "Panels"}) drawActions(workspace, menu);
+    for (const char* menu : {"File", "Edit"}) drawActions(workspace, menu);
+    if (beginMenu(workspace, "Add")) {
+        drawAddMenu(workspace.form(), workspace.session().selection());
+        ImGui::EndPopup();
+    }
+    drawActions(workspace, "View");
     if (beginMenu(workspace, "Lessons")) {
         drawLessonMenu(workspace);
         ImGui::EndPopup();
     }
+    if (std::exchange(workspace.layout().wantsHelp, false)) ImGui::OpenPopup("Help");
     if (beginMenu(workspace, "Help")) {
         drawShortcuts(workspace);
         ImGui::EndPopup();
@@ -142,35 +148,9 @@ void drawPresets(Workspace& workspace) {
             workspace.open(preset.name);
         workspace.ui().mark("preset=" + preset.name);
         ImGui::SameLine(em(9.5F));
-        text(std::string(preset.summary), theme::kQuiet);
+        text(std::string(preset.summary), theme::colours().quiet);
     }
     ImGui::EndCombo();
-}
-
-void drawTransport(Workspace& workspace) {
-    Playback& playback = workspace.playback();
-    if (button(workspace.ui(), playback.isPaused() ? "Resume" : "Pause", "Space", em(4.6F)))
-        playback.setPaused(!playback.isPaused());
-    ImGui::SameLine();
-    if (button(workspace.ui(), "Step", "Take one step and pause (right arrow).")) playback.step();
-    ImGui::SameLine();
-    if (button(workspace.ui(), "Reset", "Start again (R).")) playback.send(command::Reset{});
-
-    ImGui::SameLine(0, em(1.4F));
-    text("Speed", theme::kQuiet);
-    ImGui::SameLine();
-    float speed = std::min(static_cast<float>(playback.speed()), kTopSpeed);
-    ImGui::SetNextItemWidth(em(8));
-    if (ImGui::SliderFloat(
-            "##speed", &speed, 1, kTopSpeed, "",
-            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
-        playback.setSpeed(speed < kTopSpeed ? std::round(speed) : INFINITY);
-    }
-    workspace.ui().mark("speed");
-    ImGui::SameLine();
-    const std::string limit =
-        speed < kTopSpeed ? fmt::format("up to {:.0f} steps/s", speed) : "as fast as it can";
-    if (ImGui::CalcTextSize(limit.c_str()).x < ImGui::GetContentRegionAvail().x) text(limit, theme::kQuiet);
 }
 
 }  // namespace
@@ -181,12 +161,14 @@ void drawTopBar(Workspace& workspace, Area area) {
     if (workspace.lesson() != nullptr) handleLessonKeys(workspace.ui(), *workspace.lesson());
     ImGui::SetCursorPos({em(0.4F), (area.size().y - ImGui::GetFrameHeight()) / 2});
     drawMenus(workspace);
-    ImGui::SameLine(area.size().x > em(62) ? em(22.5F) : 0);
+    ImGui::SameLine(area.size().x > em(48) ? em(22.5F) : 0);
     drawPresets(workspace);
     ImGui::SameLine(0, em(0.2F));
     if (button(workspace.ui(), "Gallery", "Every preset, with its picture (G).")) workspace.gallery().open();
-    ImGui::SameLine(0, em(1.4F));
-    drawTransport(workspace);
+    ImGui::SameLine();
+    alignRight(em(6));
+    if (button(workspace.ui(), "Search", "Find any setting or command (Ctrl+F).", em(6)))
+        workspace.search().open();
     ImGui::End();
 }
 

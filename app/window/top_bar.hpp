@@ -4,7 +4,7 @@
 
 namespace gyro {
 
-/// Draws the menus and the playback controls, and handles the shortcuts.
+/// Draws the menus, and handles the shortcuts.
 void drawTopBar(Workspace& workspace, Area area);
 
 }  // namespace gyro

@@ -14,6 +14,7 @@ Window::Window(Device& device, const LoadedScene& first, const WindowOptions& op
       gui_(display_.scale(), display_.handle()),
       workspace_(std::make_unique<Workspace>(device, first, options, preferences_, recovery_)) {
     workspace_->layout().presents = options.presents;
+    theme::use(options.theme.value_or(preferences_.theme));
     if (!options.lesson.empty()) workspace_->openLesson(options.lesson);
     if (!session().editor().file().empty()) preferences_.noteRecent(session().editor().file());
     display_.show();
@@ -62,10 +63,11 @@ void Window::frame(const std::function<void()>& beforeShowing) {
 
     // The panels have no backgrounds of their own: clearing is far cheaper than blending them in software.
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glClearColor(theme::kPanel.x, theme::kPanel.y, theme::kPanel.z, 1);
+    glClearColor(theme::colours().panel.x, theme::colours().panel.y, theme::colours().panel.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     workspace_->drawScene();
     GuiContext::draw();
+    workspace_->finishFrame();
     if (beforeShowing) beforeShowing();
     display_.present();
 }

@@ -3,6 +3,7 @@
 #include <glm/vec2.hpp>
 
 #include "app/model/session.hpp"
+#include "render/colour_map.hpp"
 
 namespace gyro {
 
@@ -13,6 +14,7 @@ struct WindowOptions : SessionOptions {
     bool interop = true;
     std::string lesson;
     bool presents = false;
+    std::optional<Theme> theme;
 };
 
 }  // namespace gyro

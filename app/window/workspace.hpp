@@ -9,6 +9,7 @@
 #include "app/panels/mode_editor.hpp"
 #include "app/panels/notices.hpp"
 #include "app/window/scene_view.hpp"
+#include "app/window/search.hpp"
 #include "app/window/window_options.hpp"
 
 namespace gyro {
@@ -16,7 +17,8 @@ namespace gyro {
 /// Which panels are open, and the window's modes.
 struct Layout {
     bool showsControls = true, showsPlots = true, showsModeEditor = false, showsComparison = false;
-    bool stirs = false, presents = false, wantsToQuit = false;
+    bool presents = false, wantsToQuit = false, wantsHelp = false;
+    Tool tool = Tool::None;
 };
 
 /// All of the window that belongs to one device. It owns the model and the panels, lays the panels out, and
@@ -32,6 +34,9 @@ public:
     void layOut(std::span<const std::string> droppedFiles);
     /// The OpenGL part.
     void drawScene() { view_.draw(editor().scene().view); }
+
+    /// Call once the whole frame is drawn. It saves the picture of a plot, if one is due.
+    void finishFrame();
 
     /// Opens a preset, a scene file or a checkpoint, in the place of any lesson.
     void open(const std::string& fileOrPreset);
@@ -49,6 +54,9 @@ public:
     Preferences& preferences() { return preferences_; }
     Capture& capture() { return capture_; }
     Camera& camera() { return view_.camera(); }
+    const Form& form() const { return form_; }
+    const SceneView& view() const { return view_; }
+    Search& search() { return search_; }
     Gallery& gallery() { return gallery_; }
     Lab& lab() { return lab_; }
 
@@ -63,7 +71,10 @@ private:
     /// Turns the panels to the lesson's present step.
     void followLesson();
     void drawLesson(Area area);
+    void drawSelectedKeys();
     void drawControls(Area area);
+    /// Returns the area that is left for the scene.
+    Area drawCaption(Area area);
     /// Returns the area that is left for the scene.
     Area drawSidePanels(Area area);
 
@@ -77,13 +88,17 @@ private:
 
     Notices notices_;
     Gallery gallery_;
+    Search search_;
     Lab lab_;
     DevicePanel devicePanel_;
     ModeEditor modeEditor_;
     std::unique_ptr<LessonPlayer> lesson_;
     std::string lessonSource_;
+    std::string enlarged_;  ///< The plot that was last seen to be enlarged.
 
     std::uint64_t opening_ = 0;  ///< Of the scene that the panels were last turned to.
+    std::uint64_t lessonVisit_ = 0, keepings_ = 0;
+    bool showedControls_ = true;  ///< Before the lesson, which has the control that it needs.
     RateMeter frameRate_;
 };
 

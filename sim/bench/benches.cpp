@@ -21,16 +21,19 @@ bool BenchOrder::wants(std::string_view variant) const {
 
 std::span<const Benchmark> benchmarks() {
     static constexpr auto kAll = std::to_array<Benchmark>({
-        {"modmul", "One CPU thread against one GPU thread, and against thousands, in 256-bit arithmetic.",
-         benchModmul},
-        {"field", "The sum of 14,336 waves, with its constants in each kind of memory.", benchField},
-        {"emission", "Six ways to write records whose number is not known in advance.", benchEmission},
-        {"flow", "Cell updates of the fluid, against the speed of the memory.", benchFlow},
-        {"table", "Ways to read a table of gigabytes, in order and at random.", benchTable},
-        {"electrodes", "Laplace's equation between two spheres, by multigrid.", benchElectrodes},
-        {"random", "Generators that are seeded once, and inside the loop.", benchRandom},
-        {"scaling", "Ten times the particles, modes, cells and secondaries.", benchScaling},
-        {"launch", "Every kernel over a range of blocks and threads.", benchLaunch},
+        {"modmul", "Big multiplications",
+         "One CPU thread against one GPU thread, and against thousands, in 256-bit arithmetic.", benchModmul},
+        {"field", "Mode sum", "The sum of 14,336 waves, with its constants in each kind of memory.",
+         benchField},
+        {"emission", "Emission", "Six ways to write records whose number is not known in advance.",
+         benchEmission},
+        {"flow", "Flow", "Cell updates of the fluid, against the speed of the memory.", benchFlow},
+        {"table", "Table reads", "Ways to read a table of gigabytes, in order and at random.", benchTable},
+        {"electrodes", "Electrodes", "Laplace's equation between two spheres, by multigrid.",
+         benchElectrodes},
+        {"random", "Random numbers", "Generators that are seeded once, and inside the loop.", benchRandom},
+        {"scaling", "Scaling", "Ten times the particles, modes, cells and secondaries.", benchScaling},
+        {"launch", "Launches", "Every kernel over a range of blocks and threads.", benchLaunch},
     });
     return kAll;
 }

@@ -28,6 +28,7 @@ struct BenchRun : BenchOrder {
 
 struct Benchmark {
     const char* name;
+    const char* title;
     const char* summary;
     void (*run)(const BenchRun&);
 };

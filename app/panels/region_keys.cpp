@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "app/model/list_edits.hpp"
 #include "app/model/region_edits.hpp"
 #include "app/panels/panels.hpp"
-#include "app/widgets/list_widgets.hpp"
 #include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
@@ -13,30 +11,6 @@
 
 namespace gyro {
 namespace {
-
-void drawRegionList(const Form& form, Selection& selection) {
-    const Snapshot& snapshot = form.snapshot();
-    const Encoding& view = snapshot.picture.encoding;
-    listButtons(form, selection, "region",
-                {[&](Scene& scene, std::size_t i) { scene.regions[i] = newRegion(view.origin, view.unit); },
-                 [](Scene& scene, std::size_t i) { scene.regions[i] = copyBeside(scene.regions[i]); }});
-    std::vector<ListRow> rows = rowsOf(form.scene(), "region");
-    if (rows.empty())
-        return remark(
-            "A region is a piece of matter that glows where particles cross it, or with a voltage, an "
-            "electrode.");
-    for (std::size_t i = 0; i < std::min(rows.size(), snapshot.emission.regions.size()); ++i) {
-        rows[i].figure = formatCount(static_cast<std::int64_t>(snapshot.emission.regions[i].secondaries));
-        rows[i].help = "The secondaries that it has emitted since the regions last changed.";
-    }
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        const RegionSettings& region = form.scene().regions[i];
-        if (region.isMedium()) continue;
-        rows[i].figure = region.voltage ? formatQuantity(*region.voltage, Unit::Volt) : "a hole";
-        rows[i].help.clear();
-    }
-    listRows(form.ui, selection, rows, selection.path());
-}
 
 /// A region becomes a mesh by being given a file.
 void drawShape(const Form& form, std::size_t index) {
@@ -47,23 +21,9 @@ void drawShape(const Form& form, std::size_t index) {
         region.mesh = isAbsent(file) ? "" : std::get<std::string>(file);
         region.shape = isAbsent(file) ? Shape::Box : Shape::Mesh;
     };
-    controls(form, path, {"name", "shape", "center", "size", "radius", "inner_radius", "length", "rotation"});
+    controls(form, path, {"shape", "center", "size", "radius", "inner_radius", "length", "rotation"});
     usedControl(form, mesh);
     controls(form, path, {"mesh_unit"});
-}
-
-void drawDetectors(const Form& form, Selection& selection) {
-    const auto faceTheSource = [&](Scene& scene, std::size_t index) {
-        const Encoding& view = form.snapshot().picture.encoding;
-        fitToView(scene, fmt::format("detector.{}", index), view.origin, 1.5 * view.unit, 0);
-        const Vec3d heading = unit(scene.hasParticles() ? scene.source(0).direction : Vec3d{1, 0, 0});
-        scene.detectors[index].rotation = {0, std::acos(heading.z), std::atan2(heading.y, heading.x)};
-    };
-    listEditor(form, selection, "detector", {faceTheSource, {}});
-    if (form.scene().detectors.empty())
-        remark(
-            "A detector counts the particles that cross it, and shows their image, spectrum and time of "
-            "flight.");
 }
 
 void drawProcesses(const Form& form, std::size_t index) {
@@ -102,7 +62,7 @@ void drawContent(const Form& form, std::size_t index) {
     if (form.scene().regions[index].material.empty()) return row({"rate", "lines", "strengths", "file"});
 
     Parameter typed = parameterFor(fmt::format("region.{}.material", index));
-    typed.label = "Or type one";
+    typed.label = "Name or formula";
     typed.set = [index](Scene& scene, const Value& value) {
         setMaterial(scene.regions[index], isAbsent(value) ? "" : std::get<std::string>(value));
     };
@@ -116,24 +76,18 @@ void drawContent(const Form& form, std::size_t index) {
 
 }  // namespace
 
-void drawRegionsPanel(const Form& form, Selection& selection) {
-    ImGui::PushID(static_cast<int>(form.editor.opening()));
-    drawRegionList(form, selection);
-    if (const std::optional<std::size_t> index = selection.indexIn("region")) {
-        if (section(form.ui, "Place and shape", true)) drawShape(form, *index);
-        if (section(form.ui, "Electrode", true)) {
-            controls(form, selection.path(), {"voltage", "scale"});
-        }
-        if (section(form.ui, "Matter", true)) drawContent(form, *index);
-    } else if (!form.scene().regions.empty()) {
-        remark("Click a region, here or in the scene, to edit it.");
-    }
-    if (!form.scene().conductors().empty() && section(form.ui, "The electrodes' grid", false))
-        allControls(form, "field.electrodes");
-    if (section(form.ui, "Detectors", !form.scene().detectors.empty())) drawDetectors(form, selection);
-    if (form.scene().hasEmission() && section(form.ui, "Transport", true))
-        controls(form, {"emission.energy_loss", "emission.scattering", "emission.thinning"});
-    ImGui::PopID();
+void drawRegionKeys(const Form& form, std::size_t index) {
+    const std::string path = fmt::format("region.{}", index);
+    const bool isElectrode = form.scene().regions[index].voltage.has_value();
+    controls(form, path, {"name"});
+    if (isElectrode) controls(form, path, {"voltage", "scale"});
+    drawContent(form, index);
+    if (!isElectrode) controls(form, path, {"voltage"});
+    if (const std::vector<RegionTotals>& totals = form.snapshot().emission.regions;
+        index < totals.size() && form.scene().regions[index].isMedium())
+        figure("Photons emitted", formatCount(static_cast<std::int64_t>(totals[index].secondaries)),
+               "Since the regions last changed.");
+    if (section(form.ui, "Place and shape", true)) drawShape(form, index);
 }
 
 }  // namespace gyro

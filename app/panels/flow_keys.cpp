@@ -5,6 +5,7 @@
 #include "app/widgets/parameter_widgets.hpp"
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
+#include "sim/live/rake.hpp"
 
 namespace gyro {
 namespace {
@@ -43,28 +44,14 @@ void drawCase(const Form& form, bool& stirs) {
         stirs = !stirs;
     ImGui::SameLine(em(7.4F));
     ImGui::AlignTextToFramePadding();
-    text(stirs ? "Drag in the scene." : "Or hold Ctrl and drag.", theme::kQuiet);
+    text(stirs ? "Drag in the scene." : "Or hold Ctrl and drag.", theme::colours().quiet);
 }
 
 void drawPicture(const Form& form) {
     controls(form, {"view.flow"});
     if (!form.snapshot().picture.flow.isFlat())
         controls(form, {"view.slice", "view.slice_place", "view.volume", "view.vortices"});
-    controls(form, {"flow.tracers"});
-}
-
-void drawObstacle(const Form& form) {
-    const Scene& scene = form.scene();
-    const bool isBuiltIn = filledIn(ObstacleSettings{}, scene.flow).enabled;
-    if (!isBuiltIn && !tableSwitch(form, "flow.obstacle", "An obstacle")) return;
-    flowControls(form, {"flow.obstacle.shape", "flow.obstacle.center", "flow.obstacle.size"});
-    const bool isSphere =
-        scene.obstacle.file.empty() && withCaseValues(scene).obstacle.shape == Shape::Sphere;
-    if (!isSphere) flowControls(form, {"flow.obstacle.proportions", "flow.obstacle.rotation"});
-    flowControls(form, {"flow.obstacle.file"});
-    remark(
-        "Click it in the scene to drag it. An STL or OBJ file that is dropped on the window goes into the "
-        "tunnel.");
+    controls(form, {"view.streamlines", "view.dye", "flow.tracers"});
 }
 
 void drawSolver(const Form& form) {
@@ -90,24 +77,30 @@ void drawSolver(const Form& form) {
 
 }  // namespace
 
-void drawFlowPanel(const Form& form, bool& stirs) {
-    const Snapshot& snapshot = form.snapshot();
-    bool present = form.scene().flow.enabled;
-    if (ImGui::Checkbox("A fluid in motion", &present)) {
-        form.edit([&](Scene& scene) {
-            if (present && scene.flow == FlowSettings{})
-                addFlow(scene, snapshot.picture.encoding.origin, snapshot.picture.encoding.unit,
-                        snapshot.scales.openStep);
-            scene.flow.enabled = present;
-        });
+void drawObstacleKeys(const Form& form) {
+    const Scene& scene = form.scene();
+    flowControls(form, {"flow.obstacle.shape", "flow.obstacle.center", "flow.obstacle.size"});
+    const bool isSphere =
+        scene.obstacle.file.empty() && withCaseValues(scene).obstacle.shape == Shape::Sphere;
+    if (!isSphere) flowControls(form, {"flow.obstacle.proportions", "flow.obstacle.rotation"});
+    flowControls(form, {"flow.obstacle.file"});
+    remark("An STL or OBJ file that is dropped on the window goes into the tunnel.");
+}
+
+void drawRakeKeys(const Form& form) {
+    controls(form, {"view.streamlines", "view.dye"});
+    for (const auto& [key, end] : {std::pair("view.rake_from", &Rake::from), {"view.rake_to", &Rake::to}}) {
+        Parameter parameter = parameterFor(key);
+        parameter.get = [member = end](const Scene& scene) { return Rake::of(scene).*member; };
+        control(form, parameter);
     }
-    form.ui.mark("flow");
-    if (!form.scene().flow.enabled)
-        return remark(
-            "A conducting flow carries its field, and the particles ride that. The presets have more.");
+    remark("The plot \"Velocity along the rake\" shows the profile on this line.");
+}
+
+void drawFlowKeys(const Form& form, bool& stirs) {
     drawCase(form, stirs);
     if (section(form.ui, "Picture of the flow", true)) drawPicture(form);
-    if (section(form.ui, "Obstacle", true)) drawObstacle(form);
+
     if (section(form.ui, "Solver", false)) drawSolver(form);
     if (section(form.ui, "In the particles' world", false))
         controls(form, {"flow.length", "flow.speed", "flow.field", "flow.origin", "flow.time_scale"});
