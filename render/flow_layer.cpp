@@ -41,7 +41,9 @@ void FlowLayer::show(const FlowPicture& picture, GLuint buffer, std::size_t offs
 void FlowLayer::draw(gl::Programs& programs, const Lens& lens, const ViewSettings& view, glm::ivec2 size,
                      bool hasSolids) {
     const bool flat = picture_.isFlat();
-    const glm::ivec2 pixels = glm::max(coarse_ ? (flat ? size * 2 / 3 : size * 2 / 5) : size, 1);
+    // More lines of sight than pixels smooth the edges of the vortices.
+    const glm::ivec2 fine = hidesAnything(view) && size.x * size.y < 3'000'000 ? size * 3 / 2 : size;
+    const glm::ivec2 pixels = glm::max(coarse_ ? (flat ? size * 2 / 3 : size * 2 / 5) : fine, 1);
     if (!targets_ || glm::ivec2(targets_->colours.width, targets_->colours.height) != pixels) {
         targets_ = std::make_unique<Targets>(gl::Target(pixels.x, pixels.y, GL_RGBA8),
                                              gl::Target(pixels.x, pixels.y, gl::Target::kDepthFormat));

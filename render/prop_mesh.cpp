@@ -130,14 +130,14 @@ private:
 };
 
 /// A ring, or for a solenoid a helix whose turns are far enough apart to look between them.
-void buildCoil(Builder& builder, Vec3d half) {
+void buildCoil(Builder& builder, Vec3d half, bool isThin) {
     const int turns = half.z > 0 ? std::clamp(static_cast<int>(7 * half.z / half.x), 3, 40) : 1;
     Polyline points(static_cast<std::size_t>(turns) * kAround + (half.z > 0 ? 1 : 2));
     for (int i = 0; Vec3d& point : points) {
         point = onCircle(i, kAround) * half.x + Vec3d{0, 0, half.z * (2.0 * i / (turns * kAround) - 1)};
         ++i;
     }
-    builder.wire(points, half.x * (half.z > 0 ? 0.022 : 0.032), true);
+    builder.wire(points, half.x * (isThin ? 0.01 : (half.z > 0 ? 0.022 : 0.032)), true);
 }
 
 void buildWire(Builder& builder, const Prop& prop) {
@@ -207,7 +207,7 @@ PropMesh PropMesh::of(const Prop& prop) {
             if (prop.isGlass) mesh.edges = edgesOf(solid);
             break;
         case Prop::Form::Outline: mesh.edges = edgesOf(solid); break;
-        case Prop::Form::Coil: buildCoil(builder, half); break;
+        case Prop::Form::Coil: buildCoil(builder, half, prop.isOneOfMany); break;
         case Prop::Form::Wire: buildWire(builder, prop); break;
         case Prop::Form::Planet: buildPlanet(builder, solid, mesh.edges); break;
         case Prop::Form::Mesh: buildMesh(builder, prop); break;

@@ -101,15 +101,18 @@ void addGuns(std::vector<Prop>& props, const Scene& scene, double radius) {
         if (source.source != SourceShape::Beam || !source.file.empty()) continue;
         const Vec3d heading = unit(source.direction);
         const double bore = std::max(0.022 * radius, source.width / 2);
-        // A broad beam comes from a pane, as a gun of its width would fill the view.
-        const bool isBroad = bore > 0.1 * radius;
+        // A broad beam comes from a ring, as a gun of its width would fill the view.
+        const bool isBroad = bore > 0.15 * radius;
         const double half = isBroad ? 0 : 0.07 * radius;
         const Solid solid{
             source.position - heading * half, {bore, bore, half}, rotationAlong(heading), Shape::Cylinder};
         const auto isSame = [&](const Prop& other) { return other.solid == solid; };
-        if (std::ranges::none_of(props, isSame))
+        const auto isCathode = [&](const RegionSettings& region) {
+            return region.voltage && solidOf(region).gapTo(source.position) < 0.02 * radius;
+        };
+        if (std::ranges::none_of(props, isSame) && std::ranges::none_of(scene.regions, isCathode))
             props.push_back({scene.sourceKey(i), isBroad ? "source" : "gun",
-                             isBroad ? Form::Solid : Form::Gun, solid, Finish::Steel, isBroad});
+                             isBroad ? Form::Outline : Form::Gun, solid, Finish::Steel, isBroad});
     }
 }
 
@@ -158,8 +161,11 @@ std::vector<Prop> propsOf(const Scene& scene, const Picture& picture, double rad
         props.push_back(std::move(prop));
     }
     std::erase_if(props, [&](const Prop& prop) { return scene.view.hides(prop.path); });
-    for (Prop& prop : props)
+    const bool hasManyCoils = std::ranges::count(props, Form::Coil, &Prop::form) > 6;
+    for (Prop& prop : props) {
         prop.isGlass = prop.isGlass || ViewSettings::isListed(scene.view.glass, prop.path);
+        prop.isOneOfMany = hasManyCoils && prop.form == Form::Coil;
+    }
     return props;
 }
 

@@ -40,6 +40,7 @@ struct Prop {
     Solid solid;
     Finish finish = Finish::Steel;
     bool isGlass = false;
+    bool isOneOfMany = false;                          ///< Such a coil is drawn thin.
     std::shared_ptr<const std::vector<Vec3d>> wire{};  ///< The solid's half.x is then the wire's own radius.
     std::shared_ptr<const MeshTree> tree{};
     std::shared_ptr<const Mesh> mesh{};

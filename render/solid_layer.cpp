@@ -85,7 +85,7 @@ void SolidLayer::show(const std::vector<Prop>& props, std::shared_ptr<const Slic
         for (const std::unique_ptr<Item>& item : items_) {
             const bool isPlanet = item->prop.form == Prop::Form::Planet;
             const bool isFaint =
-                isPlanet || item->prop.finish == Finish::Matter || item->prop.finish == Finish::Hole;
+                isPlanet || item->prop.finish == Finish::Matter || item->prop.form == Prop::Form::Outline;
             strokes.push_back({&item->mesh.edges,
                                isPlanet ? glm::vec3(0.7F, 0.85F, 1) : infoOf(item->prop.finish).colour,
                                isFaint ? 0.3F : 0.55F});

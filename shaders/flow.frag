@@ -51,7 +51,7 @@ void addBehind(vec3 light, float opacity) { colour += (1.0 - colour.a) * opacity
 
 #ifndef FLAT
 // Positive inside a vortex that does not hug the obstacle.
-float depthOf(vec4 texel) { return texel.g - vortexLevel - 4.0 * texel.b; }
+float depthOf(vec4 texel) { return texel.g - vortexLevel - 1.5 * texel.b; }
 
 vec3 shaded(vec3 point) {
     // Differences over whole voxels are continuous from one voxel to the next, and hide the lattice's ripple.

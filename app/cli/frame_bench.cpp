@@ -10,6 +10,7 @@
 #include "sim/bench/timing.hpp"
 #include "sim/compute/cpu_device.hpp"
 #include "sim/diagnostics/measurement.hpp"
+#include "sim/live/scale_down.hpp"
 
 namespace gyro {
 namespace {
@@ -138,7 +139,7 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
           {},
           {},
           {},
-          fmt::format("{}, {}, {} in use", formatCount(session.editor().scene().particles.count, "particle"),
+          fmt::format("{}, {}, {} in use", formatCount(particleCountOf(session.editor().scene()), "particle"),
                       formatCount(session.editor().scene().field.turbulence.modes, "mode"),
                       formatBytes(device.usedBytes()))});
     benchEdits(device, window, sink);

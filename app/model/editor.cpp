@@ -1,5 +1,6 @@
 #include "app/model/editor.hpp"
 
+#include "sim/live/scale_down.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_writer.hpp"
@@ -63,7 +64,7 @@ void Editor::edit(const std::function<void(Scene&)>& change) {
                                            ? History::Change::Edit
                                            : History::Change::CameraEdit);
 
-        if (changed.particles.count != scene().particles.count ||
+        if (particleCountOf(changed) != particleCountOf(scene()) ||
             changed.field.turbulence.modes != scene().field.turbulence.modes ||
             changed.flow.cells != scene().flow.cells ||
             changed.field.table.gigabytes != scene().field.table.gigabytes)
@@ -220,7 +221,8 @@ void Editor::switchSize() {
     const Scene present = scene();
     const bool wasUnsaved = document_.isUnsaved();
     edit([other = *document_.otherSize](Scene& changed) {
-        changed.particles.count = other.particles.count;
+        for (std::size_t i = 0; i < std::min(changed.sourceCount(), other.sourceCount()); ++i)
+            changed.source(i).count = other.source(i).count;
         changed.field.turbulence.modes = other.field.turbulence.modes;
         changed.flow.cells = other.flow.cells;
         changed.flow.tracers = other.flow.tracers;

@@ -5,6 +5,7 @@
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
 #include "sim/flow/flow_case.hpp"
+#include "sim/live/scale_down.hpp"
 
 namespace gyro {
 namespace {
@@ -12,10 +13,10 @@ namespace {
 constexpr double kNewsSeconds = 6;
 
 std::string sizeOf(const Scene& scene) {
-    const std::string particles = formatCount(scene.particles.count, "particle");
+    const std::string particles = formatCount(particleCountOf(scene), "particle");
     if (scene.flow.enabled) {
         const Int3 cells = FlowBox::of(scene.flow, {}).cells;
-        return fmt::format("{}{} × {}{} cells", scene.particles.enabled ? particles + " and " : "", cells.x,
+        return fmt::format("{}{} × {}{} cells", scene.hasParticles() ? particles + " and " : "", cells.x,
                            cells.y, cells.z > 1 ? fmt::format(" × {}", cells.z) : "");
     }
     if (scene.field.table.isInUse() && scene.field.table.gigabytes)
@@ -63,7 +64,7 @@ private:
 
 void offerOtherSize(const Form& form, Cards& cards, const Scene& other) {
     const Scene& scene = form.scene();
-    const bool isSmaller = scene.particles.count < other.particles.count ||
+    const bool isSmaller = particleCountOf(scene) < particleCountOf(other) ||
                            scene.field.turbulence.modes < other.field.turbulence.modes ||
                            scene.flow.tracers < other.flow.tracers ||
                            scene.field.table.gigabytes < other.field.table.gigabytes ||

@@ -9,15 +9,16 @@ constexpr float kTopSpeed = 1000;
 
 void drawSpeed(Ui& ui, Playback& playback) {
     float speed = std::min(static_cast<float>(playback.speed()), kTopSpeed);
-    ImGui::SetNextItemWidth(em(7));
-    ImGui::PushStyleColor(ImGuiCol_SliderGrab, theme::faded(theme::colours().accent, 0.45F));
+    text("Speed", theme::colours().quiet);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(em(5));
     if (ImGui::SliderFloat(
-            "##speed", &speed, 1, kTopSpeed, speed < kTopSpeed ? "%.0f steps/s" : "full speed",
+            "##speed", &speed, 1, kTopSpeed, "",
             ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat))
         playback.setSpeed(speed < kTopSpeed ? std::round(speed) : INFINITY);
-    ImGui::PopStyleColor();
+
     ui.mark("speed");
-    tooltip("The most steps that are taken in a second.");
+    tooltip(speed < kTopSpeed ? fmt::format("Up to {:.0f} steps a second.", speed) : "As fast as it can.");
 }
 
 void drawTrack(Ui& ui, Playback& playback, float width) {
@@ -71,7 +72,7 @@ void drawTimelineBar(Ui& ui, Playback& playback, bool isFlowAlone, Area area) {
     ImGui::SameLine();
     if (button(ui, "Reset", "Start again (R).")) playback.send(command::Reset{});
     ImGui::SameLine();
-    if (area.size().x > em(42)) {
+    if (area.size().x > em(46)) {
         drawSpeed(ui, playback);
         ImGui::SameLine();
     }

@@ -39,11 +39,12 @@ std::vector<Vec3d> FieldPainter::candidates() const {
         if (feature.kind != FieldFeature::Kind::Everywhere) near.push_back(feature.solid);
     }
     const Flow* flow = flowOf(simulation_);
+    const std::vector<FieldBody> bodies = simulation_.field().bodies();
     std::vector<Vec3d> points;
     for (std::size_t i = 0; i < 1200; ++i) {
         RandomStream random(0, Purpose::Sample, i);
         const Vec3d inCube = Vec3d{random.uniform(), random.uniform(), random.uniform()} * 2 - Vec3d{1, 1, 1};
-        Vec3d point = center_ + random.inBall() * (0.85 * radius_);
+        Vec3d point = center_ + random.inBall() * ((bodies.empty() ? 0.85 : 1.2) * radius_);
         if (flow != nullptr && flow->setup().magnetic) {
             const Solid box = flow->setup().box.inWorld();
             point = box.center +
@@ -55,7 +56,11 @@ std::vector<Vec3d> FieldPainter::candidates() const {
             const bool isAtRim = solid.thickness() == 0 && solid.distanceToEdge(beside) < 0.25 * solid.half.x;
             if (length(beside - center_) < 1.2 * radius_ && !isAtRim) point = beside;
         }
-        points.push_back(point);
+        // The lines that hardly leave a planet are many, and tell little.
+        if (std::ranges::none_of(bodies, [&](const FieldBody& body) {
+                return length(point - body.center) < 1.5 * body.radius;
+            }))
+            points.push_back(point);
     }
     return points;
 }
@@ -74,7 +79,8 @@ void FieldPainter::update(Lines& lines, std::int64_t count, bool isNew, bool has
     Polylines traced = lines.tracer.trace(field, time_, lines.seeds, reach);
     const Flow* flow = flowOf(simulation_);
     for (std::size_t i = 0; i < traced.size(); ++i) {
-        traced[i] = clipped(traced[i], lines.seeds[i], center_, 1.35 * radius_);
+        traced[i] =
+            clipped(traced[i], lines.seeds[i], center_, (field.bodies().empty() ? 1.35 : 2) * radius_);
         if (flow == nullptr || simulation_.scene().hasParticles()) continue;
         std::erase_if(traced[i], [box = flow->setup().box.inWorld()](Vec3d x) { return box.gapTo(x) > 0; });
     }

@@ -49,7 +49,6 @@ struct EncodeVoxel {
     }
 
     GYRO_HOST_DEVICE float solidityOf(Int3 cell) const {
-        if (!GridLayout{around.size, {}}.isInterior(cell - around.low)) return 0;
         if (surface.half.x > 0) {
             const Vec3d p = surface.toBody(vecCast<double>(cell) + Vec3d{0.5, 0.5, 0.5});
             const Vec3d& half = surface.half;
@@ -57,8 +56,12 @@ struct EncodeVoxel {
                                  ? std::fmax(std::fabs(p.x) - half.x, std::fabs(p.y) - half.y)
                                  : length({p.x, p.y, surface.shape == Shape::Sphere ? p.z : 0}) - half.x;
             outside = std::fmax(outside, std::fabs(p.z) - half.z);
-            return static_cast<float>(0.52 - outside / (4 * stride));
+            // In three dimensions it falls off slowly, and so hides the ragged sheet of vorticity that hugs
+            // the body.
+            return static_cast<float>(
+                0.5 - outside / std::fmax(4.0 * stride, size.z > 1 ? 1.2 * std::fmin(half.x, half.y) : 0));
         }
+        if (!GridLayout{around.size, {}}.isInterior(cell - around.low)) return 0;
         // A mesh's staircase is smoothed over the neighbours.
         float share = fields.kinds(cell) == CellKind::Solid ? 0.3F : 0;
         for (int i = 0; i < 27; ++i) {
@@ -70,7 +73,8 @@ struct EncodeVoxel {
     }
 };
 
-/// A tracer is drawn as a row of white sparks that trails behind it, and is longer the faster it goes.
+/// A tracer is drawn as a row of white sparks that trails behind it, and is longer and brighter the faster it
+/// goes.
 struct EncodeTracer {
     FlowFields fields;
     const Vec3d* places;
@@ -85,11 +89,10 @@ struct EncodeTracer {
         Vec3d place = places[i / tail];
         const bool inside = fields.wrap(place);
         const auto behind = static_cast<float>(i % tail);
-        if (inside)
-            place += vecCast<double>(FlowFields::interpolate(fields.motion, place) * (behind * perSpeed)) *
-                     -spacing;
+        const Vec3f pace = inside ? FlowFields::interpolate(fields.motion, place) * perSpeed : Vec3f{};
+        place += vecCast<double>(pace) * (-behind * spacing);
         vertices[i] = {vecCast<float>(corner + place * cellSize), 235, 240, 255,
-                       toByte(inside ? 0.47F - 0.03F * behind : 0)};
+                       toByte((0.5F - 0.03F * behind) * fminf(1, 2 * sqrtf(sqrtf(squaredLength(pace)))))};
     }
 };
 

@@ -7,6 +7,13 @@
 
 namespace gyro {
 
+/// Of all sources.
+inline std::int64_t particleCountOf(const Scene& scene) {
+    std::int64_t count = 0;
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i) count += scene.source(i).count;
+    return count;
+}
+
 /// Seconds of one field pass and its stage: particles × (perParticle + modes × perMode).
 struct MachineSpeed {
     double perParticle = 0, perMode = 0;
