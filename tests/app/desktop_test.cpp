@@ -54,7 +54,7 @@ TEST_P(Desktop, PicksTheParticleUnderTheMouseAtTwiceTheScale) {
 
     // The rightmost spot of light in the frame is the particle at y = 1.
     const Image image = capture();
-    const Area scene = areaOf("scene");
+    const Area scene{areaOf("scene").low + ImVec2(0, 80), areaOf("scene").high};
     ImVec2 spot;
     for (int x = static_cast<int>(scene.low.x); x < static_cast<int>(scene.high.x); ++x) {
         for (int y = static_cast<int>(scene.low.y); y < static_cast<int>(scene.high.y); ++y) {
@@ -97,7 +97,7 @@ TEST_P(Desktop, AStartFromAnotherFolderLeavesNothingThere) {
     std::filesystem::current_path(folder.path("here"));
     open("../сцены 场景/مشهد.toml");
     EXPECT_EQ(snapshot().modes->used.size(), 1U);
-    click("Particles");
+    click("particles");
     type("particles.count", "10");
     close();
     EXPECT_TRUE(succeeds(gyrolume({"simulate", "../сцены 场景/مشهد.toml", "--out", "../結果 1"})));

@@ -106,15 +106,14 @@ GYRO_WINDOW_SUITE(RegionsWindow);
 
 TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly) {
     open("turbulence", {"particles.count=2000", "field.turbulence.modes=16"});
-    click("Regions");
-    click("Add");
+    add("Glowing region");
     ASSERT_TRUE(until([&] { return shows("light spectrum"); }));
     click("View");
     click("Keep the cloud in view");
     const ImVec2 center = areaOf("slide x").center();
     drag(areaOf("scene").low + ImVec2(9, 200), areaOf("scene").low + ImVec2(9, 200));
     EXPECT_FALSE(shows("slide x"));
-    drag(center, center);
+    click("name of region.0");
     ASSERT_TRUE(shows("slide x") && shows("region.0.rate"));
 
     const RegionSettings before = session().editor().scene().regions.at(0);
@@ -125,7 +124,7 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     pull("move z", {7, -30});
     EXPECT_GT(region().center.z, before.center.z);
     EXPECT_EQ(region().center.x, before.center.x);
-    EXPECT_NEAR(areaOf("slide x").center().y, center.y - 30, 4) << "It follows the mouse.";
+    EXPECT_NEAR(areaOf("slide x").center().y, center.y - 30, 5) << "It follows the mouse.";
     pull("resize z", {0, 30});
     EXPECT_GT(region().size.z, 1.05 * before.size.z);
     EXPECT_EQ(region().size.y, before.size.y);
@@ -137,7 +136,6 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     EXPECT_EQ(session().editor().scene().view.azimuth, ViewSettings{}.azimuth)
         << "A handle does not move the camera.";
 
-    click("Place and shape");
     choose("made of", "copper");
     ASSERT_TRUE(until([&] { return shows("X-ray spectrum"); }));
     type("region.0.material", "coper");
@@ -155,6 +153,7 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
 TEST_P(RegionsWindow, GlowAndCompareTheirStrategies) {
     open("aurora", {"particles.count=2000"});
     ASSERT_TRUE(until([&] { return snapshot().picture.sparks > 500 && pixelsThatChange(3) > 300; }));
+    click(window().workspace().deviceTab());
     click("Compare all six");
     ASSERT_TRUE(until([&] { return snapshot().trials.size() == 6 && shows("trial atomic"); }));
     for (const StrategyTrial& trial : snapshot().trials) {

@@ -34,10 +34,9 @@ TEST_P(Everyday, UndoesAndRedoesEveryKindOfEdit) {
     });
     click("Edit modes");
     after([&] { click("Add a mode"); });
-    click("Regions");
-    after([&] { click("Add"); });
+    after([&] { add("Glowing region"); });
     after([&] { click("Delete"); });
-    click("Particles");
+    click("particles");
     type("particles.count", "1e13");  // It is refused, and is no step.
     ASSERT_TRUE(until([&] { return shows("OK"); }));
     click("View");
@@ -115,7 +114,9 @@ TEST_P(Everyday, EveryPlotExportsItsFigures) {
         click("Pause");
         EXPECT_TRUE(until([&] { return snapshot().stepsPerSecond == 0; }));
     };
-    open("turbulence", fewParticles());
+    Words settings = fewParticles();
+    settings.emplace_back("view.plots=diffusion, pitch, drift");
+    open("turbulence", settings);
     pauseAfter(40);
     const NumberTable diffusion = exported("diffusion", {"t", "d_parallel"});
     EXPECT_EQ(diffusion.row(5)[0], snapshot().sources.front().history.at(5).time);
@@ -199,8 +200,9 @@ TEST_P(Everyday, OffersEveryUnsavedSceneBack) {
     const std::filesystem::path copies = platform::configFolder() / "unsaved";
     std::vector<Scene> edited;
     open("exb-drift");
-    for (const char* preset : {"exb-drift", "mirror", "gyration"}) {
+    for (const char* preset : {"exb-drift", "penning-trap", "gyration"}) {
         choose("preset", preset);
+        click("field");
         type("field.uniform x", "3 uT");
         edited.push_back(session().editor().scene());
         ASSERT_TRUE(until([&] { return exists(copies) && filesIn(copies).size() == edited.size(); }));

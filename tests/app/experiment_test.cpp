@@ -146,10 +146,10 @@ TEST_P(ExperimentWindow, AVoltageIsEditedWhileTheScreenCounts) {
         return reading.count > 200 ? std::ssize(reading.image) - std::ranges::count(reading.image, 0) : 0;
     };
     ASSERT_TRUE(until([&] { return !snapshot().picture.detectors.empty() && spot() > 0; }));
-    EXPECT_TRUE(shows("detector image") && shows("time of flight"));
+    EXPECT_TRUE(shows("detector image") && shows("profile"));
     const std::uint64_t run = snapshot().run;
     click("region.1");
-    click("Place and shape");
+
     type("region.1.voltage", "0");
     ASSERT_TRUE(untilApplied());
     EXPECT_TRUE(until([&] {

@@ -69,7 +69,7 @@ TEST_P(InjectedFault, AFailedAllocationForAnEditOnlyRefusesThat) {
     openAndEdit(failing);
     click("Pause");
     const Scene scene = session().editor().scene();
-    click("Particles");
+    click("particles");
     failing.isFull = true;
     type("particles.count", "3000");
     ASSERT_TRUE(until([&] { return shows("OK"); }));

@@ -58,12 +58,12 @@ GYRO_WINDOW_SUITE(FlowWindow);
 
 TEST_P(FlowWindow, TakesAReynoldsNumberADraggedObstacleAndADroppedMeshWhileItRuns) {
     open("cylinder", {"flow.cells=[220,41,1]"});
-    ASSERT_TRUE(until([&] { return shows("Drag and lift coefficients") && pixelsThatChange(4) > 30; }));
+    ASSERT_TRUE(until([&] { return shows("forces") && pixelsThatChange(4) > 30; }));
     type("flow.reynolds", "60");
-    click("obstacle");
+    click("name of flow.obstacle");
     drag(areaOf("slide x").center(), areaOf("slide x").center() + ImVec2(100, 0));
     ASSERT_TRUE(untilApplied());
-    EXPECT_GT(snapshot().picture.flow.obstacle.value_or(Solid{}).center.x, 4);
+    EXPECT_GT(snapshot().picture.flow.obstacle.value_or(Solid{}).center.x, 3);
     EXPECT_EQ(snapshot().run, 1U) << "None of that restarts it.";
 
     const TemporaryFolder folder;

@@ -86,6 +86,24 @@ TEST(LessonFile, ExplainsWithWhatItMeasuredAndWithTheUsersOwnRecording) {
                          {"b.toml:23: {multiply, fuller gpu:rate} was not measured"}));
 }
 
+TEST(LessonFile, OfFormatOneStillWalks) {
+    const Outcome outcome = gyrolume(
+        {"lesson", GYRO_SOURCE_FOLDER "/tests/data/format-1/lesson.toml", "--walk", "--backend", "cpu"});
+    EXPECT_EQ(outcome.err, "");
+    EXPECT_TRUE(mentions(outcome.out, {"It went from 67.8 cm to 33.9 cm"}));
+}
+
+TEST(LessonFile, TheApparatusLessonsMeasureWhatTheyClaim) {
+    const auto walk = [](const char* name) {
+        return gyrolume({"lesson", name, "--walk", "--backend", "cpu"}).out;
+    };
+    EXPECT_TRUE(
+        mentions(walk("helmholtz"), {"which is 1.76e11 C/kg", "radius changed by 0.5.", "ring grew by 2."}));
+    EXPECT_TRUE(mentions(walk("spectrometer"), {"land 19.19 cm", "At 20.13 cm"}));
+    EXPECT_TRUE(
+        mentions(walk("trap"), {"100% are lost, to the ring", "100% remain", "100% are lost. The outward"}));
+}
+
 TEST(LessonFile, WithAMistakeNamesItsLine) {
     const auto broken = [](std::string_view from, std::string_view to) {
         return [text = replaceAll(kSmallLesson, from, to)] { parseLesson(text, "a.toml", "."); };
@@ -102,6 +120,8 @@ TEST(LessonFile, WithAMistakeNamesItsLine) {
     EXPECT_TRUE(refuses(broken("point = \"field.uniform\"", "point = \"field.unifrom\""),
                         {"a.toml:7:", "field.uniform"}));
     EXPECT_TRUE(refuses(broken("name = \"weak\"", "scene = \"gyraton\""), {"a.toml:3:", "gyraton"}));
+    EXPECT_TRUE(refuses(broken("run = true", "compare = true"), {"a.toml:11:", "needs a change"}));
+    EXPECT_TRUE(refuses(broken("run = true", R"(memory = ["shard=a tile"])"), {"a.toml:11:", "\"shared\""}));
     EXPECT_TRUE(refuses(broken("answer = 2", "answer = 3"), {"a.toml:10:", "2 choices"}));
     EXPECT_TRUE(refuses(broken("{time}", "{tiem}"), {"a.toml:18:", "\"time\""}));
     EXPECT_TRUE(refuses(broken("weak.width", "strong.width"), {"a.toml:18:", "strong"}));
@@ -134,8 +154,63 @@ TEST_P(LessonWindow, EveryStepOfEveryLessonShowsTheControlThatItPointsAt) {
             ASSERT_TRUE(untilApplied());
             frames(4);
             ASSERT_FALSE(session().messages().current().has_value()) << name << step;
-            EXPECT_EQ(shows("pointer"), !player.step().point.empty()) << name << step;
+            const LessonStep& now = player.step();
+            EXPECT_EQ(shows("pointer"), !now.point.empty() && now.exhibit != Exhibit::Bench) << name << step;
+            if (now.runs && now.change.empty()) {
+                EXPECT_EQ(snapshot().steps, 0) << "The answer must wait: " << name << step;
+            }
         }
+    }
+}
+
+TEST_P(LessonWindow, TheRingHalvesOnTheScreenToo) {
+    open("gyration");
+    window().workspace().openLesson("gyration");
+    LessonPlayer& player = *window().workspace().lesson();
+    const auto widthInPixels = [&] {
+        EXPECT_TRUE(untilApplied());
+        press(ImGuiKey_RightArrow);
+        EXPECT_TRUE(until([&] { return player.stage() == LessonPlayer::Stage::Explaining; }));
+        const Tally& x = snapshot().moments.offset[0];
+        return (x.max - x.min) / window().workspace().view().lens().metresPerPixel();
+    };
+    const double first = widthInPixels();
+    press(ImGuiKey_RightArrow);
+    EXPECT_TRUE(snapshot().hasEnded) << "The first ring stays while the question is asked.";
+    EXPECT_NEAR(widthInPixels() / first, 0.5, 0.01);
+    EXPECT_NE(snapshot().picture.ghosts, nullptr);
+}
+
+TEST_P(LessonWindow, DoesNotExplainARunThatTheUserHasChanged) {
+    open("gyration");
+    window().workspace().openLesson("gyration", 1);
+    LessonPlayer& player = *window().workspace().lesson();
+    const auto explanation = [&] {
+        EXPECT_TRUE(until([&] { return player.stage() == LessonPlayer::Stage::Explaining; }));
+        frames(2);
+        std::string words;
+        for (const Phrase& phrase : player.explanation()) words += phrase.text;
+        return words;
+    };
+    ASSERT_TRUE(untilApplied());
+    press(ImGuiKey_RightArrow);
+    type("field.uniform", "0.5");
+    EXPECT_TRUE(mentions(explanation(), {"You have changed the scene"}));
+    click("Run as written");
+    EXPECT_TRUE(mentions(explanation(), {"33.9 cm"}));
+}
+
+TEST_P(LessonWindow, APresentationLeavesMostOfTheWidthToTheScene) {
+    open("crt", {"particles.count=100"});
+    press(ImGuiKey_F5);
+    for (const bool inLesson : {false, true}) {
+        if (inLesson) window().workspace().openLesson("gyration");
+        ASSERT_TRUE(untilApplied());
+        frames(3);
+        const Area whole{{0, 0}, ImGui::GetIO().DisplaySize};
+        EXPECT_GT(areaOf("scene").size().x, 0.55F * whole.high.x);
+        for (const char* control : {"Reset", "timeline", "Search"})
+            EXPECT_TRUE(whole.holds(areaOf(control))) << control;
     }
 }
 

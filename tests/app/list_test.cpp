@@ -22,8 +22,9 @@ TEST_P(ListsInTheWindow, ASecondSourceFliesInItsOwnColour) {
         }
         return count;
     };
-    click("Particles");
-    click("source Add");
+    click("particles");
+    click("Duplicate");
+    choose("source.0.species", "positron");
     choose("source.0.colour", "green");
     type("source.0.count", "5");
     ASSERT_TRUE(until([&] { return session().playback().isUpToDate() && snapshot().steps > 60; }));
@@ -40,10 +41,10 @@ TEST_P(ListsInTheWindow, ASecondSourceFliesInItsOwnColour) {
 TEST_P(ListsInTheWindow, EveryTypeOfPartHasItsWidgetsAndCanBeUndone) {
     open("gyration");
     const Scene before = session().editor().scene();
-    click("Parts");
-    for (const Section* section : findTable("field.part")->sections) {
-        click("field.part Add");
-        click(section->type);
+    const Words labels{"Field in a box", "Dipole", "Magnetic bottle",   "Loop", "Solenoid",
+                       "Magnet",         "Charge", "Table from a file", "Wire", "Formula"};
+    for (std::size_t i = 0; const Section* section : findTable("field.part")->sections) {
+        add(labels.at(i++));
         const TableRef part(session().editor().scene(), *findTable("field.part"), 0);
         ASSERT_EQ(&part.section(), section);
         for (const Key& key : section->keys) {
@@ -65,18 +66,17 @@ TEST_P(ListsInTheWindow, APartIsEditedDuplicatedAndDeletedInFlight) {
     click("field.part.0");
     type("field.part.0.b z", "2 mT");
     ASSERT_TRUE(fieldBecomes(3e-3));
-    click("field.part Duplicate");
+    click("Duplicate");
     ASSERT_TRUE(fieldBecomes(5e-3));
     EXPECT_EQ(session().editor().scene().field.parts.at(1).name, "coil 2");
-    click("field.part Delete");
+    click("Delete");
     ASSERT_TRUE(fieldBecomes(3e-3));
     EXPECT_EQ(snapshot().run, run);
 }
 
 TEST_P(ListsInTheWindow, ADiagnosticsListHasWidgetsToo) {
     open("gyration");
-    click("Particles");
-    click("Sources");
+    click("Run");
     click("Without a window");
     click("orbit Add");
     type("orbit.0.id", "7");

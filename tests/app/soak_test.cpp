@@ -36,10 +36,11 @@ protected:
             const auto isIn = [&, &own = name](std::string_view part) {
                 return own.find(part) != std::string::npos;
             };
-            if (std::ranges::none_of(split("Quit,Save,...,export,Present,Full "
-                                           "size,Measure,Compare,Lessons,count,.modes,cells,gigabytes,racers",
-                                           ','),
-                                     isIn))
+            if (std::ranges::none_of(
+                    split("Quit,Save,...,export,Present,Full "
+                          "size,Measure,Compare,Lessons,count,.modes,cells,gigabytes,racers,found",
+                          ','),
+                    isIn))
                 names.push_back(name);
         }
         return oneOf(names);
@@ -56,6 +57,12 @@ protected:
                                                      ImGuiKey_M,
                                                      ImGuiKey_F,
                                                      ImGuiKey_RightArrow,
+                                                     ImGuiKey_LeftArrow,
+                                                     ImGuiKey_K,
+                                                     ImGuiKey_P,
+                                                     ImGuiKey_O,
+                                                     ImGuiKey_Delete,
+                                                     ImGuiMod_Ctrl | ImGuiKey_D,
                                                      ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_C};
         const float kind = uniform();
         if (kind < 0.04F) return static_cast<void>(window().session().editor().open(oneOf(presets()).name));

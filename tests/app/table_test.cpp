@@ -52,9 +52,7 @@ GYRO_WINDOW_SUITE(TableWindow);
 TEST_P(TableWindow, BakesSwitchesItsReadPathLiveAndCanCancelABake) {
     open("turbulence",
          {"particles.count=2000", "field.turbulence.modes=32", "field.turbulence.shortest=500"});
-    click("Turbulence");
-    click("Add a table");
-    click("Bake this field");
+    add("Baked table");
     ASSERT_TRUE(until([&] { return session().playback().isUpToDate() && snapshot().table; }));
     frames(2);
     choose("field.table.storage", "chunk-bytes");
@@ -67,10 +65,9 @@ TEST_P(TableWindow, BakesSwitchesItsReadPathLiveAndCanCancelABake) {
     EXPECT_EQ(snapshot().table->settings.read, ReadPath::Words32);
     EXPECT_EQ(snapshot().run, 1U);
 
-    click("Field");
+    click("Scene");
     if (GetParam() == Backend::Cuda) type("field.table.cells x", "2000");
-    click("Table");
-    click("Turbulence");
+    click("field.turbulence");
     ASSERT_TRUE(untilApplied());
     type("field.turbulence.modes", "300000");
     ASSERT_TRUE(until([&] { return shows("Cancel"); }));

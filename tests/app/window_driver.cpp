@@ -95,6 +95,13 @@ void WindowDriver::type(const std::string& landmark, const std::string& text) {
     enter(text);
 }
 
+void WindowDriver::add(const std::string& label) {
+    click("Add");
+    click("add " + label);
+    EXPECT_TRUE(untilApplied());
+    frames(2);
+}
+
 void WindowDriver::choose(const std::string& list, const std::string& item) {
     click(list);
     click(list + "=" + item);

@@ -40,6 +40,8 @@ protected:
     /// Types into the field that has the keyboard, and presses Enter.
     void enter(const std::string& text);
     void type(const std::string& landmark, const std::string& text);
+    /// Picks an entry of the Add menu, and waits for the thing.
+    void add(const std::string& label);
     void choose(const std::string& list, const std::string& item);
 
     /// How many of the scene's pixels differ plainly between two frames, `apart` frames from each other.

@@ -22,7 +22,7 @@ TEST_P(RealWindow, ParticlesMoveAnEditChangesThemPauseHoldsThemAndQuitCloses) {
     ASSERT_TRUE(until([&] { return pixelsThatChange(3) > 500; }));
 
     click("Pause");
-    click("Field");
+    click("Scene");
     const double strength = snapshot().moments.field.mean();
     type("field.turbulence.rms", "8");  // It keeps the unit that was shown.
     ASSERT_TRUE(untilApplied());
@@ -49,12 +49,14 @@ TEST_P(RealWindow, ParticlesMoveAnEditChangesThemPauseHoldsThemAndQuitCloses) {
 
 TEST_P(RealWindow, EachKindOfControlReachesTheSimulation) {
     open("turbulence", small());
-    click("field.uniform slider");
     type("field.turbulence.modes", "1,000");
-    click("Particles");
+    add("Uniform field");
+    click("field.uniform slider");
+    click("particles");
     type("particles.count", "1234");
     choose("particles.source", "box");
     type("particles.size y", "3 km");
+    click("Run");
     choose("run.integrator", "boris");
     ASSERT_TRUE(untilApplied());
     EXPECT_EQ(snapshot().picture.particles, 1234U);
@@ -86,7 +88,7 @@ TEST_P(RealWindow, BadInputGetsAMessageAndTheSceneCarriesOn) {
     EXPECT_TRUE(complains({"Strength", "finite"}));
     type("field.turbulence.shortest", "5 km");
     EXPECT_TRUE(complains({"longer than"}));
-    click("Particles");
+    click("particles");
     type("particles.count", "1e13");
     EXPECT_TRUE(complains({"memory"}));
 
@@ -205,8 +207,10 @@ TEST_P(RealWindow, OffersTheControlsOfItsBackEnd) {
     if (GetParam() == Backend::Cpu) {
         choose("lanes", "4 floats");
         EXPECT_TRUE(until([&] { return snapshot().cpu.lanes == 4; }));
-        click("field.turbulence.placement");
-        EXPECT_FALSE(shows("field.turbulence.placement=texture"));
+        click("Its cost");
+        choose("replayed row", "texture");
+        EXPECT_EQ(session().editor().scene().field.turbulence.placement, Placement::Auto)
+            << "It only replays the recording.";
     } else {
         choose("field.turbulence.placement", "literal");
         EXPECT_TRUE(until([&] { return snapshot().kernel.placement == Placement::Literal; }));
