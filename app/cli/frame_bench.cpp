@@ -95,6 +95,47 @@ void benchEdits(Device& device, Window& window, const RowSink& sink) {
           "from a change of the field's strength to its frame"});
 }
 
+/// From asking the timeline for a step of ten seconds ago to the first frame that shows it. The time depends
+/// on how near that step is to a saved state, so it is the slowest of several.
+void benchRewind(Device& device, Window& window, const RowSink& sink) {
+    constexpr double kSeconds = 10;
+    Playback& playback = window.session().playback();
+    std::vector<std::int64_t> targets;
+    for (const Stopwatch watch; window.isOpen() && watch.seconds() < kSeconds + 0.5; window.frame()) {
+        if (watch.seconds() < 0.5 && watch.seconds() > 0.08 * static_cast<double>(targets.size()))
+            targets.push_back(playback.snapshot().steps);
+    }
+    const std::int64_t end = playback.snapshot().steps;
+    const auto goTo = [&](std::int64_t step) {
+        const Stopwatch watch;
+        playback.seek(step);
+        while (window.isOpen() && playback.snapshot().steps != step) window.frame();
+        return watch.seconds();
+    };
+    double slowest = 0;
+    for (const std::int64_t target : targets) {
+        goTo(end);
+        slowest = std::max(slowest, goTo(target));
+    }
+    sink({"frame",
+          "window rewind",
+          device.name(),
+          slowest,
+          1 / slowest,
+          "rewinds/s",
+          {},
+          {},
+          {},
+          {},
+          fmt::format("10 s back, the slowest of {}, with {} of saved states", targets.size(),
+                      formatBytes(playback.snapshot().timeline.bytes))});
+    playback.setPaused(false);
+}
+
+bool wants(const Options& options, std::string_view variant) {
+    return BenchOrder{"frame", options.only, {}, options.quick}.wants(variant);
+}
+
 void benchWindow(Device& device, const Options& options, const RowSink& sink) {
     Options sized = options;
     sized.size = options.size.value_or(glm::ivec2(1280, 720));
@@ -142,15 +183,16 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
           fmt::format("{}, {}, {} in use", formatCount(particleCountOf(session.editor().scene()), "particle"),
                       formatCount(session.editor().scene().field.turbulence.modes, "mode"),
                       formatBytes(device.usedBytes()))});
-    benchEdits(device, window, sink);
+    if (!options.quick && wants(options, "window rewind")) benchRewind(device, window, sink);
+    if (wants(options, "window edits")) benchEdits(device, window, sink);
 }
 
 }  // namespace
 
 void benchFrame(Device& device, const Scene& scene, const Options& options, const RowSink& sink) {
     // The window goes first, so that its memory figure holds nothing left over from the other.
-    if (Display::isAvailable()) benchWindow(device, options, sink);
-    benchOffscreen(device, scene, options, sink);
+    if (Display::isAvailable() && wants(options, "window")) benchWindow(device, options, sink);
+    if (wants(options, "offscreen")) benchOffscreen(device, scene, options, sink);
 }
 
 }  // namespace gyro
