@@ -83,6 +83,12 @@ void Camera::follow(const Encoding& framing, double seconds) {
     }
 }
 
+Lens Camera::lens(const ViewSettings& view, glm::vec2 size, float aside) const {
+    const Lens centred(center_ + pan_ * radius_, radius_ > 0 ? radius_ : 1, view, size);
+    return {centred.target() + centred.right() * (aside * centred.metresPerPixel()), centred.radius(), view,
+            size};
+}
+
 void Camera::orbit(ViewSettings& view, glm::vec2 pixels) {
     constexpr double kRadiansPerPixel = 0.006;
     view.azimuth = std::remainder(view.azimuth - pixels.x * kRadiansPerPixel, kTwoPi);

@@ -75,9 +75,8 @@ public:
     void follow(const Encoding& framing, double seconds);
     void jump() { radius_ = 0; }
 
-    Lens lens(const ViewSettings& view, glm::vec2 size) const {
-        return {center_ + pan_ * radius_, radius_ > 0 ? radius_ : 1, view, size};
-    }
+    /// The scene lies `aside` pixels left of the middle.
+    Lens lens(const ViewSettings& view, glm::vec2 size, float aside = 0) const;
 
     static void orbit(ViewSettings& view, glm::vec2 pixels);
     static void zoom(ViewSettings& view, float wheel);

@@ -20,8 +20,9 @@ Encoding frameOf(std::span<const Stroke> strokes) {
     return {(bounds.low + bounds.high) / 2, length(bounds.high - bounds.low), {}, {}};
 }
 
-void encode(const Polyline& line, const Stroke& stroke, const Encoding& frame, std::vector<Vertex>& vertices,
-            std::vector<Vertex>& arrows) {
+/// `stagger` is from 0 to 1.
+void encode(const Polyline& line, const Stroke& stroke, double stagger, const Encoding& frame,
+            std::vector<Vertex>& vertices, std::vector<Vertex>& arrows) {
     const auto vertexAt = [&](std::size_t i, float opacity) {
         return Vertex{vecCast<float>((line[i] - frame.origin) / frame.unit), toByte(stroke.colour.r),
                       toByte(stroke.colour.g), toByte(stroke.colour.b), toByte(opacity)};
@@ -38,7 +39,10 @@ void encode(const Polyline& line, const Stroke& stroke, const Encoding& frame, s
     if (!stroke.showsDirection || line.size() < 5) return;
     const std::size_t count = line.size() / kPointsBetweenArrows + 1;
     for (std::size_t arrow = 0; arrow < count; ++arrow) {
-        const std::size_t i = (2 * arrow + 1) * line.size() / (2 * count);
+        // Those of neighbouring lines are staggered.
+        const double share = (static_cast<double>(arrow) + 0.25 + 0.5 * stagger) / static_cast<double>(count);
+        const auto i = std::clamp<std::size_t>(
+            static_cast<std::size_t>(share * static_cast<double>(line.size())), 1, line.size() - 2);
         const float opacity = std::min(1.0F, 1.6F * stroke.opacity);
         arrows.insert(arrows.end(), {vertexAt(i - 1, opacity), vertexAt(i + 1, opacity)});
     }
@@ -52,7 +56,8 @@ void Strokes::set(std::span<const Stroke> strokes) {
     std::vector<Vertex> arrows;
     for (const Stroke& stroke : strokes) {
         if (stroke.lines == nullptr) continue;
-        for (const Polyline& line : *stroke.lines) encode(line, stroke, frame_, vertices, arrows);
+        for (double index = 0; const Polyline& line : *stroke.lines)
+            encode(line, stroke, std::fmod(0.618 * index++, 1.0), frame_, vertices, arrows);
     }
     vertices_ = vertices.size();
     arrows_ = arrows.size() / 2;

@@ -20,7 +20,8 @@ struct Splats {
 /// Fewer points get larger splats. The weight is such that all of them in one pixel fit in 32 bits.
 Splats splatsFor(std::size_t points, glm::vec2 size) {
     const auto count = static_cast<float>(std::max<std::size_t>(points, 1));
-    return {std::clamp(0.33F * std::sqrt(size.x * size.y / count), 1.2F, std::max(size.y / 130, 1.2F)),
+    return {std::clamp(0.33F * std::sqrt(size.x * size.y / count), 1.2F,
+                       std::max(size.y / (points < 20 ? 70.0F : 130.0F), 1.2F)),
             std::clamp(4e9F / count, 2.0F, 65'536.0F)};
 }
 

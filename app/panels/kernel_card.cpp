@@ -4,7 +4,7 @@
 namespace gyro {
 namespace {
 
-constexpr float kTypeSize = 0.84F, kLineHeight = 1.18F;
+constexpr float kTypeSize = 0.9F, kLineHeight = 1.18F;
 
 void drawCode(const std::string& code, Area area) {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();

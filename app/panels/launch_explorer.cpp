@@ -216,12 +216,13 @@ void drawLaunchExplorer(Lab& lab) {
         drawFacts(*selected);
         ImGui::EndTable();
     }
+    if (lab.step != nullptr) return;  // Its text says the rest.
     drawKnee(map);
     if (showsRecorded) drawKnee(live);
     if (map.isLive && !map.isOfCpu() && !runsKernel(lab.form.scene(), lab.kernel))
         remark("The present scene does not run this kernel, so a click only selects.",
                theme::colours().warning);
-    if (lab.step == nullptr) remark(kWhyFlat);
+    remark(kWhyFlat);
 }
 
 }  // namespace gyro

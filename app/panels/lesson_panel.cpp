@@ -93,6 +93,12 @@ void drawStep(Ui& ui, LessonPlayer& player) {
     for (const std::string& mistake : player.mistakes()) remark(mistake);
 }
 
+/// They stand under the text, so that they do not cover the picture.
+void drawWarnings(const Snapshot& snapshot) {
+    const FontScale smaller(0.86F);
+    for (const std::string& warning : snapshot.warnings) remark("Warning: " + warning);
+}
+
 /// The control that the step points at. In a benchmark it chooses among what was measured.
 void drawPointed(Lab& lab, const LessonStep& step) {
     const Form& form = lab.form;
@@ -166,6 +172,8 @@ LessonRequest drawLessonPanel(Lab& lab, LessonPlayer& player, bool& presents, Ar
         fmt::format("step {} {}", index, static_cast<int>(player.stage())).c_str(),
         {0, -ImGui::GetFrameHeightWithSpacing() - ImGui::GetStateStorage()->GetFloat(controlHeight)});
     drawStep(ui, player);
+    if (player.stage() == Stage::Explaining && player.step().exhibit == Exhibit::Scene)
+        drawWarnings(lab.form.snapshot());
     ImGui::EndChild();
     const float top = ImGui::GetCursorPosY();
     drawPointed(lab, player.step());

@@ -14,8 +14,8 @@ public:
     Notices(const Form& form, Playback& playback, Recovery& recovery, Capture& capture)
         : form_(form), playback_(playback), recovery_(recovery), capture_(capture) {}
 
-    /// With `onlyMessages`, it leaves out what concerns the scene, which is not shown. With `withoutOffers`,
-    /// it leaves out what would distract a class.
+    /// With `onlyMessages`, it leaves out what concerns the run. With `withoutOffers`, it leaves out what
+    /// would distract a class.
     void draw(Area scene, bool onlyMessages, bool withoutOffers);
     /// Whether the user has accepted the offer to go on with the CPU after a failure of the GPU.
     bool wantsCpu() const { return wantsCpu_; }

@@ -77,8 +77,7 @@ void plotRadii(const PlotContext& context) {
     const bool isEmpty = source.energies.empty();
     setAxis(ImAxis_X1, "Kinetic energy", 0, isEmpty ? 0 : 1.15 * std::ranges::max(source.energies),
             Unit::Joule);
-    setAxis(ImAxis_Y1, "Gyro-radius", 0, isEmpty ? 0 : 1.15 * std::ranges::max(source.gyroRadii),
-            Unit::Metre);
+    setAxis(ImAxis_Y1, "Radius", 0, isEmpty ? 0 : 1.15 * std::ranges::max(source.gyroRadii), Unit::Metre);
     plotPoints("radii", source.energies, source.gyroRadii, theme::colours().accent);
     endPlot([&] {
         std::vector<double> energies = source.energies;
@@ -152,7 +151,7 @@ void plotPitch(const PlotContext& context) {
         shares[bin] = moments.pitch[bin] / std::max(moments.flying(), 1.0) * kBins;
     }
     setAxis(ImAxis_X1, "Against B (-1) to along B (1)", -1.08, 1.08, Unit::None);
-    setAxis(ImAxis_Y1, "Relative number", 0, std::ceil(1.1 * std::ranges::max(shares) + 0.01), Unit::None);
+    setAxis(ImAxis_Y1, "Share", 0, std::ceil(1.1 * std::ranges::max(shares) + 0.01), Unit::None);
     ImPlot::SetNextFillStyle(theme::colours().accent, 0.7F);
     ImPlot::SetNextLineStyle({0, 0, 0, 0}, 0);
     ImPlot::PlotBars("share", cosines.data(), shares.data(), kBins, 1.7 / kBins);
@@ -177,7 +176,7 @@ void plotDrift(const PlotContext& context) {
         high = std::max(high, sample.drift + sample.driftSpread);
     }
     setRunAxis(context.snapshot);
-    setAxis(ImAxis_Y1, "Relative error", low - 0.1 * (high - low), high + 0.1 * (high - low), Unit::None);
+    setAxis(ImAxis_Y1, "Relative", low - 0.1 * (high - low), high + 0.1 * (high - low), Unit::None);
     plotBand("drift", column(history, &Sample::time), column(history, &Sample::drift),
              column(history, &Sample::driftSpread), theme::colours().second);
     endPlot([&] {
@@ -199,7 +198,7 @@ void plotEnergy(const PlotContext& context) {
     for (const Sample& sample : history)
         highest = std::max(highest, (sample.kinetic + sample.kineticSpread) * source.restEnergy);
     setRunAxis(context.snapshot);
-    setAxis(ImAxis_Y1, "Kinetic energy", 0, highest > 0 ? 1.15 * highest : kElectronVolt, Unit::Joule);
+    setAxis(ImAxis_Y1, "Energy", 0, highest > 0 ? 1.15 * highest : kElectronVolt, Unit::Joule);
     plotBand("energy", column(history, &Sample::time), column(history, &Sample::kinetic, source.restEnergy),
              column(history, &Sample::kineticSpread, source.restEnergy), theme::colours().accent);
     endPlot([&] {

@@ -16,16 +16,16 @@ struct Visit {
 
 void pairOfSliders(Lab& lab, const char* label, const char* help, Int3& value, int min, Int3 max) {
     rowLabel(label, help);
-    ImGui::PushStyleColor(ImGuiCol_SliderGrab, theme::faded(theme::colours().accent, 0.35F));
-    ImGui::SetNextItemWidth(std::min(ImGui::GetContentRegionAvail().x, em(24)) / 2 - em(0.3F));
-    ImGui::SliderInt(fmt::format("##{} x", label).c_str(), &value.x, min, max.x, "%d in x",
-                     ImGuiSliderFlags_NoInput);
-    lab.form.ui.mark(label);
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(ImGui::GetItemRectSize().x);
-    ImGui::SliderInt(fmt::format("##{} y", label).c_str(), &value.y, min, max.y, "%d in y",
-                     ImGuiSliderFlags_NoInput);
-    ImGui::PopStyleColor();
+    const float start = ImGui::GetCursorPosX();
+    const float half = std::min(ImGui::GetContentRegionAvail().x, em(30)) / 2;
+    for (int axis = 0; axis < 2; ++axis) {
+        if (axis > 0) ImGui::SameLine(start + half);
+        ImGui::SetNextItemWidth(std::max(em(2), half - em(4.2F)));
+        ImGui::SliderInt(
+            fmt::format("{0} in {1}###{2} {1}", value[axis], axis == 0 ? 'x' : 'y', label).c_str(),
+            &value[axis], min, max[axis], "", ImGuiSliderFlags_NoInput);
+        if (axis == 0) lab.form.ui.mark(label);
+    }
 }
 
 std::map<std::int64_t, Visit> visitsOf(const GridLayout& layout, Int3 width) {

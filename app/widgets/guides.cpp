@@ -67,9 +67,12 @@ std::map<std::string, Area> drawNames(const Overlay& overlay, std::span<const Pr
         const std::string name =
             replaceAll(count > 6 ? fmt::format("{} (one of {})", stemOf(prop), count) : prop.name, "\n", " ");
         const ImVec2 size = ImGui::CalcTextSize(name.c_str());
+        const bool isLow =
+            dot(prop.solid.center - overlay.lens.target(), overlay.lens.up()) < -0.1 * overlay.lens.radius();
         for (std::size_t attempt = 0; attempt < 6; ++attempt) {
-            const ImVec2 foot = (*ends)[attempt % 2];
-            const float way = attempt % 2 == 0 ? -1 : 1;
+            const std::size_t end = (attempt + (isLow ? 1 : 0)) % 2;
+            const ImVec2 foot = (*ends)[end];
+            const float way = end == 0 ? -1 : 1;
             const ImVec2 head =
                 foot + ImVec2(0, way * em(0.6F + 1.15F * std::floor(static_cast<float>(attempt) / 2)));
             const ImVec2 middle = head + ImVec2(0, way * size.y / 2);

@@ -189,14 +189,17 @@ void setAxis(ImAxis axis, const std::string& title, double low, double high, Uni
     PlotMemory& memory = openPlot.ui->plots;
     const std::size_t index = axis == ImAxis_X1 ? 0 : 1;
     Range range{low, high, logarithmic};
-    if (!std::isfinite(high - low) || high <= low || (logarithmic && low <= 0))
-        range = {logarithmic ? 0.1 : 0, 1, logarithmic};
+    const bool isEmpty = !std::isfinite(high - low) || high <= low || (logarithmic && low <= 0);
+    if (isEmpty) range = {logarithmic ? 0.1 : 0, 1, logarithmic};
     if (const auto kept = memory.kept.find(openPlot.name);
         kept != memory.kept.end() && (!logarithmic || kept->second.axes[index].low > 0))
-        range = {std::min(range.low, kept->second.axes[index].low),
-                 std::max(range.high, kept->second.axes[index].high), logarithmic};
+        range = isEmpty ? kept->second.axes[index]
+                        : Range{std::min(range.low, kept->second.axes[index].low),
+                                std::max(range.high, kept->second.axes[index].high), logarithmic};
     memory.shown[openPlot.name].axes[index] = range;
     if (openPlot.isEnlarged && memory.zoom) range = (*memory.zoom)[index];
+
+    if (isEmpty && range.high == 1) unit = Unit::None;
 
     // A logarithmic axis may span several prefixes, so its ticks carry their own units.
     const DisplayUnit shown =

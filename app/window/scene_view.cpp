@@ -177,7 +177,10 @@ void SceneView::interact(const SceneTargets& targets, Area area) {
     targets.form.ui.mark("scene");
 
     const Scene& scene = targets.form.scene();
-    lens_ = lensFor(scene.view);
+    const float aside = targets.leavesRoomForLegend && scene.view.guides
+                            ? std::clamp((area.size().x - area.size().y) / 3, 0.0F, em(5))
+                            : 0;
+    lens_ = camera_.lens(scene.view, toGlm(area.size()), aside);
     const Overlay overlay{*ImGui::GetWindowDrawList(), area, lens_};
     names_.clear();
     if (snapshot.run > 0) {

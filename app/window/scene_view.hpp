@@ -15,6 +15,7 @@ struct SceneTargets {
     Selection& selection;
     Tool& tool;
     bool snaps;
+    bool leavesRoomForLegend;
 };
 
 /// Looks along an axis, from its positive end or for y from its negative one, without perspective.
@@ -45,9 +46,6 @@ private:
     void pick(const SceneTargets& targets, const Overlay& overlay) const;
     void showOrbits(const Playback& playback);
     void drawToolbar(const SceneTargets& targets) const;
-    Lens lensFor(const ViewSettings& view) const {
-        return camera_.lens(view, {area_.size().x, area_.size().y});
-    }
 
     Renderer renderer_;
     Camera camera_;

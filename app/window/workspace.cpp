@@ -189,7 +189,8 @@ Area Workspace::drawSidePanels(Area area) {
         return scene.size().x - width > (layout_.presents ? kPresentedShare * area.size().x : least);
     };
     if (lesson_) {
-        scene.high.x -= std::round(std::min(em(27), (1 - kPresentedShare) * area.size().x));
+        scene.high.x -=
+            std::round(std::min(em(layout_.presents ? 25 : 27), (1 - kPresentedShare) * area.size().x));
         drawLesson({{scene.high.x, top}, area.high});
     }
     followScene();
@@ -241,13 +242,14 @@ void Workspace::layOut(std::span<const std::string> droppedFiles) {
 
     const Area scene = drawSidePanels({{0, top}, {size.x, bottom}});
     const bool showsScene = lab_.exhibit == Exhibit::Scene;
-    const bool isCovered = ui_.plots.wasEnlargedDrawn;
-    view_.interact({form_, playback(), session_.selection(), layout_.tool, preferences_.snaps},
-                   showsScene && !isCovered ? scene : Area{});
     const bool isForClass = layout_.presents || lesson_ != nullptr;
+    const bool isCovered = ui_.plots.wasEnlargedDrawn;
+    view_.interact({form_, playback(), session_.selection(), layout_.tool, preferences_.snaps, isForClass},
+                   showsScene && !isCovered ? scene : Area{});
+
     if (showsScene && !isCovered) {
         if (scene.size().x >= 1 && scene.size().y >= 1)
-            notices_.draw({scene.low + ImVec2(0, em(1.9F)), scene.high}, false, isForClass);
+            notices_.draw({scene.low + ImVec2(0, em(1.9F)), scene.high}, lesson_ != nullptr, isForClass);
         drawComparison(form_, layout_.showsComparison, scene);
     } else {
         if (!showsScene) drawLab(lab_, scene);
