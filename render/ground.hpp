@@ -20,7 +20,7 @@ struct Ground {
 
     static Ground under(const Lens& lens) {
         const double spacing = roundLengthBelow(lens.radius() / 3);
-        Vec3d center = lens.target() - Vec3d{0, 0, 0.9 * lens.radius()};
+        Vec3d center = lens.target() - Vec3d{0, 0, 0.75 * lens.radius()};
         for (int a = 0; a < 3; ++a) center[a] = std::round(center[a] / spacing) * spacing;
         return {center, spacing, static_cast<int>(std::ceil(1.4 * lens.radius() / spacing))};
     }

@@ -129,7 +129,7 @@ void Renderer::updateGround(const Lens& lens, const ViewSettings& view) {
     const Polylines grid = ground ? ground->lines() : Polylines();
     const Polylines edges = box ? edgesOf(*box) : Polylines();
     constexpr glm::vec3 kColour(0.7F, 0.74F, 0.82F);
-    groundStrokes_.set(std::array{Stroke{&grid, kColour, 0.16F}, Stroke{&edges, kColour, 0.25F}});
+    groundStrokes_.set(std::array{Stroke{&grid, kColour, 0.24F}, Stroke{&edges, kColour, 0.25F}});
 }
 
 void Renderer::drawLines(const Lens& lens, const ViewSettings& view) {

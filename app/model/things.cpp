@@ -98,7 +98,10 @@ std::string duplicateThing(Scene& scene, const std::string& path) {
         if (key == path && !address.index) scene.field.parts.push_back(part);
     }
     if (list.path == "region") scene.regions.back() = copyBeside(scene.regions.back());
-    if (list.path == "source") scene.sources.back().colour.reset();
+    if (list.path == "source") {
+        scene.sources.back().colour.reset();
+        scene.view.colour.reset();
+    }
     makeNameUnique(scene, copy);
     return copy;
 }

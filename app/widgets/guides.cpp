@@ -33,6 +33,7 @@ void drawScaleBar(const Overlay& overlay, ImVec2 start) {
 /// The highest and the lowest point of a thing on the screen.
 std::optional<std::array<ImVec2, 2>> extremesOf(const Overlay& overlay, const Prop& prop) {
     Solid solid = prop.solid;
+    if (prop.form == Prop::Form::Gun) solid.half.x *= 1.5;
     if (prop.wire) solid.center = prop.wire->back();
     if (solid.shape == Shape::Sphere) solid.rotation = rotationAlong(overlay.lens.towardsEye(solid.center));
     std::optional<std::array<ImVec2, 2>> ends;

@@ -61,6 +61,8 @@ TEST_P(Building, EveryNewThingSuitsSmallAndLargeScenes) {
         run.describe(before);
         for (const NewThing& thing : newThings()) {
             Scene scene = start;
+            if (thing.label == "Matter" && start.particles.species == SpeciesName::Proton)
+                continue;  // It is refused.
             const std::string path = thing.add(scene, Surroundings::of(before));
             ASSERT_NO_THROW(validate(scene)) << thing.label;
             ASSERT_TRUE(hasThing(scene, path)) << thing.label;
@@ -94,7 +96,8 @@ TEST_P(Building, HandlesMoveTurnAndResizeAnyThingInRoundSteps) {
     EXPECT_NE(std::get<Loop::Settings>(scene.field.parts[0].settings).radius, 0.15);
 
     click("name of particles");
-    pull("turn x", {-20, 25});
+    const ImVec2 arm = areaOf("turn x").center() - areaOf("slide x").center();
+    pull("turn x", ImVec2(-arm.y, arm.x) * 0.6F);
     const double degrees = std::acos(unit(scene.particles.direction).y) * 180 / kPi;
     EXPECT_GT(degrees, 4);
     EXPECT_NEAR(std::remainder(degrees, 5), 0, 0.05);

@@ -136,12 +136,12 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     EXPECT_EQ(session().editor().scene().view.azimuth, ViewSettings{}.azimuth)
         << "A handle does not move the camera.";
 
-    choose("made of", "copper");
+    choose("made of", "aluminium");
     ASSERT_TRUE(until([&] { return shows("X-ray spectrum"); }));
     type("region.0.material", "coper");
     EXPECT_TRUE(mentions(session().messages().current().value_or(Message{}).text, {"\"copper\""}));
     click("Duplicate");
-    EXPECT_EQ(session().editor().scene().regions.at(1).material, "copper");
+    EXPECT_EQ(session().editor().scene().regions.at(1).material, "aluminium");
     click("Delete");
     click("region.0");
     click("Delete");

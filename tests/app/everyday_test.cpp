@@ -131,15 +131,14 @@ TEST_P(Everyday, EveryPlotExportsItsFigures) {
     click("Slice of |B|");
     EXPECT_EQ(exported("slice", {"across", "up", "b"}).row(9)[2], snapshot().slice->strengths.at(9));
 
-    open("xray-foil", {"particles.count=20000"});
+    open("xray-foil", {"particles.count=20000", "view.plots=light, yields"});
     ASSERT_TRUE(until([&] { return snapshot().emission.records > 100; }));
     exported("X-ray spectrum", {"energy_ev", "count"});
     exported("yields", {"least", "primaries"});
     open("cylinder", {"flow.cells=[220,41,1]"});
     pauseAfter(5);
-    EXPECT_EQ(exported("Drag and lift coefficients", {"t", "drag", "lift"}).row(2)[1],
-              snapshot().flowHistory.at(2).drag);
-    exported("Energy", {"kinetic"});
+    EXPECT_EQ(exported("forces", {"t", "drag", "lift"}).row(2)[1], snapshot().flowHistory.at(2).drag);
+    exported("flow energy", {"kinetic"});
 }
 
 TEST_P(Everyday, TakesAScreenshotAndAVideoAtAnySize) {

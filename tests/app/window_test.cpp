@@ -65,7 +65,7 @@ TEST_P(RealWindow, EachKindOfControlReachesTheSimulation) {
     EXPECT_GT(session().editor().scene().field.uniform.magnetic.z, 0);
     EXPECT_EQ(session().editor().scene().run.integrator, Integrator::Boris);
 
-    const ImVec2 middle = areaOf("scene").center();
+    const ImVec2 middle = areaOf("scene").center() + ImVec2(-200, 120);
     const double azimuth = session().editor().scene().view.azimuth;
     drag(middle, middle + ImVec2(100, 0));
     EXPECT_NEAR(session().editor().scene().view.azimuth, azimuth - 0.6, 1e-6);

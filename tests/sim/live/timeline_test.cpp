@@ -139,7 +139,7 @@ TEST_P(Rewinding, AComparisonHoldsTheFramingAndTheColoursThroughARestart) {
     const Picture& held = player.look().picture;
     EXPECT_EQ(held.encoding.unit, before.unit);
     EXPECT_EQ(held.encoding.energy, before.energy);
-    EXPECT_EQ(std::ranges::count(*held.ghosts, 101U, &Polyline::size), 12);
+    EXPECT_EQ(std::ranges::count(*held.ghosts, 100U, &Polyline::size), 12);
     player.send(command::Keep{false});
     EXPECT_LT(player.look().picture.encoding.unit, 0.6 * before.unit);
 }
