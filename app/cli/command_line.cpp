@@ -142,6 +142,7 @@ void addCommands(CLI::App& app, Options& options, void (*&chosen)(const Options&
         ->type_name("WORDS")
         ->allow_extra_args(false);
     sub->add_flag("--quick", options.quick, "Repeat less");
+    sub->add_option("--scene", options.scene, "The scene whose frames are timed")->type_name("SCENE");
     addGraphicsOptions(*sub, options, "The size of the frames");
 
     sub = add("chart", "Print a recording's shares of their ceilings, as SVG", chart, false);
