@@ -35,7 +35,7 @@ void bench(const Options& options) {
                 {benchmark.name, options.only, takesSettings ? options.settings : Words(), options.quick},
                 sink);
     }
-    if (isWanted("frame") && options.only.empty()) benchFrame(*device, sceneOf(options), options, sink);
+    if (isWanted("frame")) benchFrame(*device, sceneOf(options), options, sink);
     if (rows.empty() && !options.only.empty())
         throw InputError("--only: no variant on this back end begins with {}.",
                          inQuotes(options.only.front()));
