@@ -68,7 +68,7 @@ void Editor::edit(const std::function<void(Scene&)>& change) {
             changed.field.turbulence.modes != scene().field.turbulence.modes ||
             changed.flow.cells != scene().flow.cells ||
             changed.field.table.gigabytes != scene().field.table.gigabytes)
-            keepSize();
+            document_.otherSize.reset();
         replaceScene(std::move(changed));
     });
 }

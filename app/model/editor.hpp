@@ -62,7 +62,7 @@ public:
     /// For a preset that was scaled down, the size that is not running: as written, or as scaled down.
     const std::optional<Scene>& otherSize() const { return document_.otherSize; }
     void switchSize();
-    void keepSize() { document_.otherSize.reset(); }
+
     /// Replaces the scene by a smaller one, which is no edit of the user's.
     void scaleDownTo(const Scene& smaller);
 

@@ -8,6 +8,11 @@ const DetectorPicture& detectorOf(const PlotContext& context) {
     return *context.snapshot.picture.detectors.at(context.detector);
 }
 
+/// With several sources, any hue would seem to name one of them, and a detector counts them all.
+ImVec4 colourOfHits(const PlotContext& context, ImVec4 usual) {
+    return context.scene.sourceCount() > 1 ? theme::faded(theme::colours().text, usual.w) : usual;
+}
+
 /// `edges` are in SI units, or in eV for energies.
 void drawHistogram(const PlotContext& context, const PlotInfo& info, const char* quantity,
                    const Histogram& histogram, Unit unit, bool fillsItsAxis) {
@@ -26,10 +31,11 @@ void drawHistogram(const PlotContext& context, const PlotInfo& info, const char*
         fillsItsAxis || isWide ? 0 : std::max(0.1 * (edges.back() - edges.front()), 0.04 * edges.back());
     setAxis(ImAxis_X1, quantity, fillsItsAxis ? edges.front() : std::max(0.0, edges.front() - margin),
             edges.back() + margin, unit, isWide);
-    setAxis(ImAxis_Y1, "Hits", 0, 1.1 * std::max(1.0, std::ranges::max(outline.y)), Unit::None);
-    ImPlot::SetNextFillStyle(theme::colours().accent, 0.5F);
+    setAxis(ImAxis_Y1, context.scene.sourceCount() > 1 ? "Hits, all sources" : "Hits", 0,
+            1.1 * std::max(1.0, std::ranges::max(outline.y)), Unit::None);
+    ImPlot::SetNextFillStyle(colourOfHits(context, theme::colours().accent), 0.5F);
     ImPlot::PlotShaded("hits", outline.x.data(), outline.y.data(), static_cast<int>(outline.x.size()));
-    plotLine("hits", outline.x, outline.y, theme::colours().accent);
+    plotLine("hits", outline.x, outline.y, colourOfHits(context, theme::colours().accent));
     endPlot([&] {
         CsvColumns columns{{"low", {}}, {"high", {}}, {"count", histogram.counts}};
         for (std::size_t i = 0; i < histogram.counts.size(); ++i) {
@@ -59,9 +65,11 @@ void plotDetectorImage(const PlotContext& context) {
     if (!beginPlot(context.ui, info, context.height)) return;
     const bool isSphere = detector.solid.shape == Shape::Sphere;
     const Vec3d half = halfSizeOf(detector);
-    setAxis(ImAxis_X1, isSphere ? "Longitude" : "Across", -half.x, half.x,
+    const double aspect = isSphere ? half.x / half.y : plotAspect();
+    const double height = std::max(half.y, half.x / aspect);
+    setAxis(ImAxis_X1, isSphere ? "Longitude" : "Across", -height * aspect, height * aspect,
             isSphere ? Unit::Radian : Unit::Metre);
-    setAxis(ImAxis_Y1, isSphere ? "Sine of latitude" : "Up", -half.y, half.y,
+    setAxis(ImAxis_Y1, isSphere ? "Sine of latitude" : "Up", -height, height,
             isSphere ? Unit::None : Unit::Metre);
     const auto rows = static_cast<std::size_t>(reading.pixels.y);
     const auto placeOf = [&](std::size_t i, double within) {
@@ -77,8 +85,9 @@ void plotDetectorImage(const PlotContext& context) {
         const auto glow = static_cast<float>(std::sqrt(reading.image[i] / brightest));
         ImPlot::GetPlotDrawList()->AddRectFilled(
             ImPlot::PlotToPixels(placeOf(i, 0)), ImPlot::PlotToPixels(placeOf(i, 1)),
-            ImGui::GetColorU32(theme::ofScene({0.25F + 0.6F * glow * glow, 1, 0.45F + 0.4F * glow * glow},
-                                              0.15F + 0.85F * glow)));
+            ImGui::GetColorU32(colourOfHits(
+                context, theme::ofScene({0.25F + 0.6F * glow * glow, 1, 0.45F + 0.4F * glow * glow},
+                                        0.15F + 0.85F * glow))));
     }
     ImPlot::PopPlotClipRect();
     endPlot([&] {

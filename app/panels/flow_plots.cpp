@@ -45,8 +45,9 @@ void drawCurves(const PlotContext& context, PlotInfo info, const char* quantity,
 
 void drawFlowFigures(const Snapshot& snapshot) {
     const FlowSample& now = snapshot.flow;
+    remark("U is the flow's own speed, and L its own length.");
     figure("Flow's time", fmt::format("{:.2f} L/U", now.time),
-           "L is the flow's own length, and U its own speed.");
+           "In the time that it takes to cover L at the speed U.");
     figure("Greatest speed", fmt::format("{:.2f} U", now.maxSpeed), "");
     if (snapshot.picture.flow.obstacle)
         figure("Drag, lift", fmt::format("{:.3f}, {:.3f}", now.drag, now.lift),

@@ -4,27 +4,11 @@
 
 #include "app/widgets/widgets.hpp"
 #include "sim/base/text.hpp"
-#include "sim/flow/flow_case.hpp"
-#include "sim/live/scale_down.hpp"
 
 namespace gyro {
 namespace {
 
 constexpr double kNewsSeconds = 6;
-
-std::string sizeOf(const Scene& scene) {
-    const std::string particles = formatCount(particleCountOf(scene), "particle");
-    if (scene.flow.enabled) {
-        const Int3 cells = FlowBox::of(scene.flow, {}).cells;
-        return fmt::format("{}{} × {}{} cells", scene.hasParticles() ? particles + " and " : "", cells.x,
-                           cells.y, cells.z > 1 ? fmt::format(" × {}", cells.z) : "");
-    }
-    if (scene.field.table.isInUse() && scene.field.table.gigabytes)
-        return fmt::format("{} and a table of {} GB", particles, *scene.field.table.gigabytes);
-    return scene.field.turbulence.enabled && scene.field.turbulence.modes > 0
-               ? fmt::format("{} and {}", particles, formatCount(scene.field.turbulence.modes, "mode"))
-               : particles;
-}
 
 /// Stacks cards down from the top of the scene.
 class Cards {
@@ -61,23 +45,6 @@ private:
     float width_;
     int count_ = 0;
 };
-
-void offerOtherSize(const Form& form, Cards& cards, const Scene& other) {
-    const Scene& scene = form.scene();
-    const bool isSmaller = particleCountOf(scene) < particleCountOf(other) ||
-                           scene.field.turbulence.modes < other.field.turbulence.modes ||
-                           scene.flow.tracers < other.flow.tracers ||
-                           scene.field.table.gigabytes < other.field.table.gigabytes ||
-                           FlowBox::of(scene.flow, {}).cells.x < FlowBox::of(other.flow, {}).cells.x;
-    const std::string words = isSmaller ? fmt::format("Scaled down to {} to move smoothly.", sizeOf(scene))
-                                        : "At full size, each step is slow on this machine.";
-    cards.add(words, theme::colours().quiet, em(7.2F), [&] {
-        if (button(form.ui, isSmaller ? "Full size" : "Scale down", fmt::format("Run {}.", sizeOf(other))))
-            form.editor.switchSize();
-        ImGui::SameLine();
-        if (button(form.ui, "×", "Keep this size.")) form.editor.keepSize();
-    });
-}
 
 void offerUnsavedScene(const Form& form, Recovery& recovery, Cards& cards) {
     if (recovery.offered().empty()) return;
@@ -124,8 +91,6 @@ void Notices::draw(Area scene, bool onlyMessages, bool withoutOffers) {
             if (button(form_.ui, "Cancel")) playback_.cancel();
         });
     }
-    if (const std::optional<Scene> other = form_.editor.otherSize(); other && !onlyMessages && !withoutOffers)
-        offerOtherSize(form_, cards, *other);
     if (!withoutOffers) offerUnsavedScene(form_, recovery_, cards);
     if (const std::optional<double> seconds = capture_.videoSeconds()) {
         cards.add(fmt::format("Recording, {:.0f} s", *seconds), theme::colours().error, em(9), [&] {

@@ -38,12 +38,13 @@ void plot(Ui& ui, const Playback& playback, int across, int up) {
         }
     }
     const float height = em(11);
-    const double aspect = (ImGui::GetContentRegionAvail().x - em(3.5F)) / (height - em(2.7F));
-    const double half = 0.55 * std::max({(box.x.max - box.x.min) / aspect, box.y.max - box.y.min,
-                                         playback.snapshot().scales.viewLength()});
+
     if (!beginPlot(ui, {"orbit", "Followed orbits", "Their recent parts, as seen along the third axis."},
                    height))
         return;
+    const double aspect = plotAspect();
+    const double half = 0.55 * std::max({(box.x.max - box.x.min) / aspect, box.y.max - box.y.min,
+                                         playback.snapshot().scales.viewLength()});
     const auto nameOf = [](int axis) { return std::string(1, static_cast<char>('x' + axis)); };
     setAxis(ImAxis_X1, nameOf(across), (box.x.min + box.x.max) / 2 - half * aspect,
             (box.x.min + box.x.max) / 2 + half * aspect, Unit::Metre);

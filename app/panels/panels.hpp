@@ -49,8 +49,8 @@ void drawOrbitPlot(Ui& ui, Playback& playback);
 
 /// The playback's controls and the timeline.
 void drawTimelineBar(Ui& ui, Playback& playback, bool isFlowAlone, Area area);
-void drawStatusBar(const Scene& scene, const Playback& playback, bool isMeasuring, const VertexUpload& upload,
-                   double framesPerSecond, Area area);
+void drawStatusBar(const Form& form, bool isMeasuring, const VertexUpload& upload, double framesPerSecond,
+                   Area area);
 
 /// Brings the whole cloud back into view.
 void fitView(Editor& editor, Camera& camera);

@@ -58,7 +58,7 @@ void drawParticleFigures(const PlotContext& context) {
     const std::vector<Sample>& history = source.history;
     const bool settled =
         !history.empty() && total(history.back()) < 1.15 * total(history[history.size() / 2]);
-    figure("Mean free path  3D/v",
+    figure("Mean free path",
            snapshot.time > 0 && std::isfinite(freePath)
                ? (settled ? "" : "over ") + formatQuantity(freePath, Unit::Metre, 2)
                : "–",
@@ -122,7 +122,7 @@ void plotDiffusion(const PlotContext& context) {
         highest =
             std::max({highest, sample.parallel + sample.parallelError, sample.across + sample.acrossError});
     setRunAxis(context.snapshot);
-    setAxis(ImAxis_Y1, "D, m²/s", 0, 1.1 * highest, Unit::None);
+    setAxis(ImAxis_Y1, "Diffusion, m²/s", 0, 1.1 * highest, Unit::None);
     const std::vector<double> times = column(history, &Sample::time);
     plotBand(hasMeanField(context.scene) ? "along B" : "along z", times, column(history, &Sample::parallel),
              column(history, &Sample::parallelError), theme::colours().accent);
@@ -151,7 +151,7 @@ void plotPitch(const PlotContext& context) {
         shares[bin] = moments.pitch[bin] / std::max(moments.flying(), 1.0) * kBins;
     }
     setAxis(ImAxis_X1, "Against B (-1) to along B (1)", -1.08, 1.08, Unit::None);
-    setAxis(ImAxis_Y1, "Share", 0, std::ceil(1.1 * std::ranges::max(shares) + 0.01), Unit::None);
+    setAxis(ImAxis_Y1, "Density", 0, std::ceil(1.1 * std::ranges::max(shares) + 0.01), Unit::None);
     ImPlot::SetNextFillStyle(theme::colours().accent, 0.7F);
     ImPlot::SetNextLineStyle({0, 0, 0, 0}, 0);
     ImPlot::PlotBars("share", cosines.data(), shares.data(), kBins, 1.7 / kBins);
@@ -188,7 +188,7 @@ void plotDrift(const PlotContext& context) {
 
 void plotEnergy(const PlotContext& context) {
     if (!beginPlot(context.ui,
-                   {"energy", "Energy of the particles",
+                   {"energy", "Energy: mean and spread",
                     "The mean of those in flight, in a band of one standard deviation."},
                    context.height))
         return;

@@ -37,7 +37,7 @@ std::vector<PlotKind> plotKindsFor(const Scene& scene, const Snapshot& snapshot,
             {"flight", "Time of flight", plotTimeOfFlight, detects, true},
             {"diffusion", "How fast the cloud spreads", plotDiffusion, moves, hasWaves},
             {"position", "Centre of the cloud", plotPosition, moves, isPlain},
-            {"energy", "Energy of the particles", plotEnergy, moves, gains && !detects},
+            {"energy", "Energy: mean and spread", plotEnergy, moves, gains && !detects},
             {"confined", "Particles that remain", plotConfined, moves, loses},
             {"radii", "Size of the orbits", plotRadii, moves, false},
             {"pitch", "Direction of motion", plotPitch, moves, false},
@@ -85,12 +85,12 @@ void drawSubjects(const PlotContext& context, Selection& selection) {
         ImGui::AlignTextToFramePadding();
         text(label, colour);
         ImGui::SameLine();
-        return dropDown(context.ui, "plotted " + lowerCase(label), names, names[shown]);
+        return dropDown(context.ui, label, names, names[shown]);
     };
     if (scene.sourceCount() > 1) {
         if (const auto picked =
-                choose("Source", screenColourOf(scene, context.source), scene.sourceCount(), context.source,
-                       [&](std::size_t i) { return sourceNameOf(scene.source(i)); }))
+                choose("Figures of", screenColourOf(scene, context.source), scene.sourceCount(),
+                       context.source, [&](std::size_t i) { return sourceNameOf(scene.source(i)); }))
             selection.select(scene.sourceKey(*picked), false);
     }
     if (scene.detectors.size() > 1) {

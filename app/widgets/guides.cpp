@@ -30,66 +30,114 @@ void drawScaleBar(const Overlay& overlay, ImVec2 start) {
     overlay.label((start + end) * 0.5F + tick, {0.5F, 1}, formatQuantity(metres, Unit::Metre));
 }
 
-/// The highest and the lowest point of a thing on the screen.
-std::optional<std::array<ImVec2, 2>> extremesOf(const Overlay& overlay, const Prop& prop) {
+/// The points of a thing that reach furthest up, down, left and right on the screen.
+struct Silhouette {
+    std::array<ImVec2, 4> ends;
+
+    static constexpr std::array<ImVec2, 4> kWays{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}}};
+
+    Area box() const { return {{ends[2].x, ends[0].y}, {ends[3].x, ends[1].y}}; }
+};
+
+std::optional<Silhouette> silhouetteOf(const Overlay& overlay, const Prop& prop) {
     Solid solid = prop.solid;
     if (prop.form == Prop::Form::Gun) solid.half.x *= 1.5;
     if (prop.wire) solid.center = prop.wire->back();
     if (solid.shape == Shape::Sphere) solid.rotation = rotationAlong(overlay.lens.towardsEye(solid.center));
-    std::optional<std::array<ImVec2, 2>> ends;
+    std::optional<Silhouette> found;
     for (const Polyline& edge : edgesOf(solid)) {
         for (const Vec3d point : edge.size() == 2 ? Polyline{(edge[0] + edge[1]) / 2} : edge) {
             const std::optional<ImVec2> place = overlay.placeOf(point);
             if (!place) return std::nullopt;
-            const auto [top, bottom] = ends.value_or(std::array{*place, *place});
-            ends = std::array{place->y < top.y ? *place : top, place->y > bottom.y ? *place : bottom};
+            Silhouette wider = found.value_or(Silhouette{{*place, *place, *place, *place}});
+            for (std::size_t way = 0; way < 4; ++way) {
+                const ImVec2 gain = (*place - wider.ends[way]) * Silhouette::kWays[way];
+                if (gain.x + gain.y > 0) wider.ends[way] = *place;
+            }
+            found = wider;
         }
     }
-    return ends;
+    return found;
 }
 
-/// Each name goes above or below its thing, with a line to it, wherever there is still room. Of many things
-/// with one name and a number, only the first is named.
+/// A name, with the line from its thing.
+struct Tag {
+    ImVec2 foot, head;
+    Area box;
+};
+
+/// Of the free places around a thing, the nearest that lies on the fewest other things.
+std::optional<Tag> tagFor(const Overlay& overlay, const Silhouette& own, ImVec2 size,
+                          std::span<const Area> taken, std::span<const std::optional<Silhouette>> all) {
+    std::optional<Tag> best;
+    float leastCost = INFINITY;
+    for (int distance = 0; distance < 3; ++distance) {
+        for (std::size_t side = 0; side < 4; ++side) {
+            const ImVec2 way = Silhouette::kWays[side];
+            const ImVec2 head = own.ends[side] + way * em(0.6F + 1.15F * static_cast<float>(distance));
+            const Area box{head + (way - ImVec2(1, 1)) * size / 2, head + (way + ImVec2(1, 1)) * size / 2};
+            if (!overlay.area.holds(box) ||
+                std::ranges::any_of(taken, [&](const Area& other) { return box.overlaps(other); }))
+                continue;
+            float cost = 0.3F * static_cast<float>(distance) + 0.02F * static_cast<float>(side);
+            for (const std::optional<Silhouette>& other : all) {
+                if (!other || other->box().holds(own.box())) continue;
+                cost += (other->box().overlaps(box) ? 1.0F : 0) +
+                        (other->box().holds({own.ends[side], own.ends[side]}) ? 0.5F : 0);
+            }
+            if (cost < leastCost) best = {own.ends[side], head, box};
+            leastCost = std::min(leastCost, cost);
+        }
+    }
+    return best;
+}
+
+/// Of many things with one name and a number, only the first is named.
 std::map<std::string, Area> drawNames(const Overlay& overlay, std::span<const Prop> props,
                                       std::vector<Area> taken) {
-    constexpr std::size_t kMaxNames = 24;
     const FontScale smaller(0.9F);
+    props = props.first(std::min<std::size_t>(props.size(), 40));
     const auto stemOf = [](const Prop& prop) {
         return prop.name.substr(0, prop.name.find_last_not_of("0123456789 ") + 1);
     };
     std::map<std::string, std::size_t> namesakes;
-    for (const Prop& prop : props) ++namesakes[stemOf(prop)];
+    std::vector<std::optional<Silhouette>> silhouettes;
+    for (const Prop& prop : props) {
+        ++namesakes[stemOf(prop)];
+        silhouettes.push_back(silhouetteOf(overlay, prop));
+    }
 
     std::map<std::string, Area> named;
-    for (const Prop& prop : props) {
+    for (std::size_t i = 0; const Prop& prop : props) {
         std::size_t& count = namesakes[stemOf(prop)];
-        const auto ends = count > 0 && taken.size() < kMaxNames ? extremesOf(overlay, prop) : std::nullopt;
-        if (!ends) continue;
+        const std::optional<Silhouette>& own = silhouettes[i++];
+        if (count == 0 || !own) continue;
         const std::string name =
-            replaceAll(count > 6 ? fmt::format("{} (one of {})", stemOf(prop), count) : prop.name, "\n", " ");
-        const ImVec2 size = ImGui::CalcTextSize(name.c_str());
-        const bool isLow =
-            dot(prop.solid.center - overlay.lens.target(), overlay.lens.up()) < -0.1 * overlay.lens.radius();
-        for (std::size_t attempt = 0; attempt < 6; ++attempt) {
-            const std::size_t end = (attempt + (isLow ? 1 : 0)) % 2;
-            const ImVec2 foot = (*ends)[end];
-            const float way = end == 0 ? -1 : 1;
-            const ImVec2 head =
-                foot + ImVec2(0, way * em(0.6F + 1.15F * std::floor(static_cast<float>(attempt) / 2)));
-            const ImVec2 middle = head + ImVec2(0, way * size.y / 2);
-            const Area box{middle - size / 2 - ImVec2(em(0.2F), 0), middle + size / 2 + ImVec2(em(0.2F), 0)};
-            if (!overlay.area.holds(box) ||
-                std::ranges::any_of(taken, [&](const Area& other) { return box.overlaps(other); }))
-                continue;
-            overlay.canvas.AddLine(foot, head,
-                                   ImGui::GetColorU32(theme::faded(theme::colours().text, 0.45F)));
-            overlay.label(middle, {0.5F, 0.5F}, name);
-            taken.push_back(named[prop.path] = box);
-            if (count > 6) count = 0;
-            break;
-        }
+            replaceAll(count > 6 ? stemOf(prop) + " (one of many)" : prop.name, "\n", " ");
+        const std::optional<Tag> tag = tagFor(
+            overlay, *own, ImGui::CalcTextSize(name.c_str()) + ImVec2(em(0.4F), 0), taken, silhouettes);
+        if (!tag) continue;
+        overlay.canvas.AddLine(tag->foot, tag->head,
+                               ImGui::GetColorU32(theme::faded(theme::colours().text, 0.6F)));
+        overlay.label(tag->box.center(), {0.5F, 0.5F}, name);
+        taken.push_back(named[prop.path] = tag->box);
+        if (count > 6) count = 0;
     }
     return named;
+}
+
+/// What drives the flow, where that is not seen.
+void drawDrive(const Overlay& overlay, const Scene& scene, const Solid& box) {
+    const double step = em(1) * overlay.lens.metresPerPixel();
+    const ImVec4 colour = theme::colours().text;
+    if (scene.flow.kind == FlowCase::Cavity)
+        overlay.arrow(box.center + Vec3d{box.half.x / 3, box.half.y + 0.7 * step, 0}, {1, 0, 0}, 3,
+                      "moving lid", colour);
+    if (scene.flow.kind == FlowCase::Tunnel)
+        overlay.arrow(box.center - Vec3d{box.half.x, 0, 0}, {1, 0, 0}, 2.5F, "wind", colour);
+    if (scene.flow.kind == FlowCase::Cylinder || scene.flow.kind == FlowCase::Hartmann)
+        overlay.arrow(box.center + Vec3d{-box.half.x, box.half.y + 0.8 * step, 0}, {1, 0, 0}, 2.5F, "flow",
+                      colour);
 }
 
 /// Returns it as a thing to name.
@@ -98,7 +146,9 @@ Prop drawRake(const Overlay& overlay, const Scene& scene) {
     const Rake rake = Rake::of(scene);
     overlay.line(box.toWorld(rake.from), box.toWorld(rake.to), IM_COL32(0, 0, 0, 120), em(0.24F));
     overlay.line(box.toWorld(rake.from), box.toWorld(rake.to), IM_COL32(235, 238, 245, 220), em(0.1F));
-    return {"rake", "rake", Prop::Form::Outline, {box.toWorld(rake.to), {}, {}, Shape::Sphere}};
+    const char* name =
+        scene.view.dye > 0 ? "dye rake" : (scene.view.streamlines > 0 ? "streamline rake" : "profile line");
+    return {"rake", name, Prop::Form::Outline, {box.toWorld(rake.to), {}, {}, Shape::Sphere}};
 }
 
 }  // namespace
@@ -107,13 +157,25 @@ std::map<std::string, Area> drawGuides(const Overlay& overlay, const Scene& scen
                                        std::span<const Prop> props) {
     const Area area = overlay.area;
     std::vector<Prop> named(props.begin(), props.end());
+    if (scene.hasParticles() && props.empty()) {
+        const SourceSettings& source = scene.source(0);
+        if (source.source != SourceShape::Beam && source.source != SourceShape::Box && source.file.empty() &&
+            !scene.view.hides(scene.sourceKey(0)))
+            named.push_back({scene.sourceKey(0),
+                             "source",
+                             Prop::Form::Outline,
+                             {source.position, {}, {}, Shape::Sphere}});
+    }
+    if (scene.flow.enabled && volumeOf(picture.flow.voxels) > 0) drawDrive(overlay, scene, picture.flow.box);
     if (scene.flow.enabled && scene.view.usesRake() && !scene.view.hides("rake"))
         named.push_back(drawRake(overlay, scene));
     drawAxes(overlay, {area.low.x + em(2.8F), area.high.y - em(2.8F)});
     drawScaleBar(overlay, {area.low.x + em(5.8F), area.high.y - em(1)});
     const Area corner{{area.low.x, area.high.y - em(5.5F)}, {area.low.x + em(13), area.high.y}};
+    const Area toolbar{area.low, area.low + ImVec2(em(15), em(2.2F))};
     const Area legend = drawLegend(overlay, scene, picture, props);
-    return scene.view.names ? drawNames(overlay, named, {corner, legend}) : std::map<std::string, Area>();
+    return scene.view.names ? drawNames(overlay, named, {corner, legend, toolbar})
+                            : std::map<std::string, Area>();
 }
 
 }  // namespace gyro

@@ -38,7 +38,7 @@ bool showsParticles(const Scene& scene, const Picture& picture) {
 }
 
 ColourScale flowScale(const std::string& title, Range range, Unit unit, bool hasSign, float darkest = 0) {
-    return {title,
+    return {range.logarithmic ? title + " (log)" : title,
             [=](float place) {
                 return opaque(glm::sqrt(flowColourAt(hasSign, std::lerp(darkest, 1.0F, place))));
             },
@@ -54,8 +54,11 @@ ColourScale particleScale(const Scene& scene, const Picture& picture) {
     constexpr std::array kTitles{"kinetic energy", "angle to B", "strength of B"};
     const Colouring colouring = scene.colouring();
     const std::string whose = scene.sourceCount() == 1 ? speciesNameOf(scene.source(0)) : "particle";
-    return {fmt::format("{}{}s, by {}", static_cast<char>(std::toupper(whose.front())), whose.substr(1),
-                        kTitles.at(static_cast<std::size_t>(colouring))),
+    const bool isLogarithmic =
+        colouring != Colouring::Pitch &&
+        (colouring == Colouring::Energy ? picture.encoding.energy : picture.encoding.field).logarithmic;
+    return {fmt::format("{}{}s, by {}{}", static_cast<char>(std::toupper(whose.front())), whose.substr(1),
+                        kTitles.at(static_cast<std::size_t>(colouring)), isLogarithmic ? " (log)" : ""),
             [=](float place) { return theme::ofScene(glm::sqrt(colourAt(colouring, place))); },
             [colouring, &picture](float place) {
                 if (colouring == Colouring::Energy)
@@ -69,7 +72,7 @@ ColourScale particleScale(const Scene& scene, const Picture& picture) {
 
 ColourScale photonScale(bool isLight) {
     const Range range = isLight ? Range{380e-9, 700e-9} : Range{1e3, 1e5, true};
-    return {isLight ? "Emitted light, by wavelength" : "Emitted X-rays, by energy",
+    return {isLight ? "Emitted light, by wavelength" : "Emitted X-rays, by energy (log)",
             [=](float place) {
                 const double value = range.valueAt(place);
                 const Vec3f colour =
@@ -98,7 +101,7 @@ std::vector<ColourScale> scalesOf(const Scene& scene, const Picture& picture) {
     const FlowPicture& flow = picture.flow;
     if (volumeOf(flow.voxels) == 0 || view.hides("flow")) return scales;
     constexpr std::array kTitles{"Speed of the fluid, U", "Vorticity (spin), U/L", "Pressure, ρU²",
-                                 "Electric current, U/L"};
+                                 "Electric current (curl of B)"};
     if (flow.isFlat() || view.slice != SliceAxis::None || view.volume > 0)
         scales.push_back(flowScale(kTitles.at(static_cast<std::size_t>(flow.quantity)), flow.range,
                                    Unit::None, flow.hasSign));

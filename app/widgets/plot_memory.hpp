@@ -14,6 +14,7 @@ struct PlotMemory {
     struct Plot {
         std::map<std::string, Curve> curves;
         std::array<Range, 2> axes;
+        double aspect = 1;
     };
 
     /// By name: as they were last drawn, and as they were kept for comparison.

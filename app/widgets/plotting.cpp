@@ -166,6 +166,8 @@ bool beginPlot(Ui& ui, const PlotInfo& info, float height) {
 void endPlot(const std::function<CsvColumns()>& columns) {
     Ui& ui = *openPlot.ui;
     if (openPlot.markedTime != nullptr) drawMarks(openPlot);
+    ui.plots.shown[openPlot.name].aspect =
+        std::max(1.0F, ImPlot::GetPlotSize().x) / std::max(1.0F, ImPlot::GetPlotSize().y);
     ImPlot::EndPlot();
     ImGui::PopFont();
     ui.mark(openPlot.name);
@@ -214,7 +216,7 @@ void setAxis(ImAxis axis, const std::string& title, double low, double high, Uni
     if (!openPlot.isEnlarged) ImPlot::SetupAxisLimits(axis, range.low, range.high, ImPlotCond_Always);
 
     std::vector<double> ticks =
-        ticksFor(range.low, range.high, unit, logarithmic, openPlot.isEnlarged ? 9 : 3.6);
+        ticksFor(range.low, range.high, unit, logarithmic, openPlot.isEnlarged ? 9 : 4.6);
     // A label at the very end would be cut off.
     if (index == 0)
         std::erase_if(ticks, [&](double tick) {
@@ -225,6 +227,10 @@ void setAxis(ImAxis axis, const std::string& title, double low, double high, Uni
     for (std::size_t i = 0; i < ticks.size(); ++i)
         pointers[i] = (labels[i] = labelOf(ticks[i] / shown.size, logarithmic ? unit : Unit::None)).c_str();
     ImPlot::SetupAxisTicks(axis, ticks.data(), static_cast<int>(ticks.size()), pointers.data());
+}
+
+double plotAspect() {
+    return openPlot.ui->plots.shown[openPlot.name].aspect;
 }
 
 void setTimeAxis(double low, double high, bool isOfFlow) {

@@ -32,6 +32,8 @@ void exportButton(Ui& ui, const std::string& name, const std::function<std::stri
 /// for comparison, the range still covers what it covered then.
 void setAxis(ImAxis axis, const std::string& title, double low, double high, Unit unit,
              bool logarithmic = false);
+/// The width of the area inside the axes over its height, as it was in the last frame.
+double plotAspect();
 /// The x axis of a plot over the run, or over the flow's own time. Each edit is marked on it.
 void setTimeAxis(double low, double high, bool isOfFlow = false);
 

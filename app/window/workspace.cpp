@@ -237,8 +237,8 @@ void Workspace::layOut(std::span<const std::string> droppedFiles) {
     drawTopBar(*this, {{0, 0}, {size.x, top}});
     search_.draw(*this);
     if (!layout_.presents)
-        drawStatusBar(editor().scene(), playback(), session_.bench().measurements().running().has_value(),
-                      view_.renderer().upload(), frameRate_.rate(), {{0, bottom}, size});
+        drawStatusBar(form_, session_.bench().measurements().running().has_value(), view_.renderer().upload(),
+                      frameRate_.rate(), {{0, bottom}, size});
 
     const Area scene = drawSidePanels({{0, top}, {size.x, bottom}});
     const bool showsScene = lab_.exhibit == Exhibit::Scene;
