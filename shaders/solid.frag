@@ -9,7 +9,7 @@ out vec4 colour;
 
 void main() {
     vec3 facing = normalize(dot(normal, forward) > 0.0 ? -normal : normal);
-    float head = max(-dot(facing, forward), 0.0);
+    float head = clamp(-dot(facing, forward), 0.0, 1.0);
     float lit = ambient * (1.0 + 0.5 * facing.z) + 0.6 * max(dot(facing, lamp), 0.0) + 0.1 * head;
     float shine = pow(max(dot(facing, normalize(lamp - forward)), 0.0), 50.0);
     float rim = pow(1.0 - head, 3.0);

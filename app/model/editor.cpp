@@ -1,5 +1,6 @@
 #include "app/model/editor.hpp"
 
+#include "app/model/things.hpp"
 #include "sim/live/scale_down.hpp"
 #include "sim/scene/parameter.hpp"
 #include "sim/scene/presets.hpp"
@@ -39,7 +40,7 @@ void Editor::takeRefusal(const Refusal& refusal) {
     messages_.complain(refusal.message, refusal.isOfGpu);
     if (refusal.revision != playback_.revision()) return;  // A later edit is on its way.
     if (refusal.isOfGpu) return;  // The scene is not at fault, and stays as the user wants it.
-    if (std::exchange(isOpening_, false) && previous_) {
+    if (std::exchange(isOpening_, false) && previous_ && withViewOf(refusal.running, scene()) != scene()) {
         document_ = *previous_;
         previous_.reset();
     }
@@ -79,17 +80,25 @@ void Editor::replaceScene(Scene wanted) {
     messages_.dismiss();
     autoScaler_.standDown();
     if (withViewOf(before, scene()) == scene()) return playback_.submitView(scene());
-    isReplaying_ = false;
+    beforeRewinding_.reset();
     playback_.submit(scene(), false);
 }
 
 void Editor::followTimeline(const TimelineView& timeline) {
     if (std::exchange(replayedScenes_, timeline.replayedScenes) == timeline.replayedScenes) return;
-    const Scene replayed = withViewOf(*timeline.scene, scene());
+    Scene replayed = withViewOf(*timeline.scene, scene());
+    // These lists name things by their numbers.
+    if (thingsOf(replayed).size() != thingsOf(scene()).size()) {
+        replayed.view.hidden = timeline.scene->view.hidden;
+        replayed.view.glass = timeline.scene->view.glass;
+    }
     if (replayed == scene()) return;
     // One undo brings back the scene as it was before the user went back in time.
-    if (!std::exchange(isReplaying_, true)) history_.record(document_, History::Change::Edit);
+    if (!beforeRewinding_) history_.record(beforeRewinding_.emplace(document_), History::Change::Edit);
     document_.scene = replayed;
+    if (withViewOf(beforeRewinding_->scene, replayed) != replayed) return;
+    history_.dropIfUndone(replayed);
+    beforeRewinding_.reset();
 }
 
 void Editor::openEmpty() {
@@ -122,6 +131,7 @@ void Editor::redo() {
 }
 
 void Editor::returnTo(History::Step step) {
+    beforeRewinding_.reset();
     autoScaler_.standDown();
     if (step.change == History::Change::Opening) return replaceDocument(std::move(step.document));
     const Scene wanted = step.change == History::Change::Edit ? withCameraOf(step.document.scene, scene())
@@ -166,7 +176,7 @@ void Editor::replaceDocument(Document document, std::shared_ptr<Checkpoint> resu
     isOpening_ = true;
     messages_.dismiss();
     ++opening_;
-    isReplaying_ = false;
+    beforeRewinding_.reset();
     playback_.keep(false);
     playback_.submit(scene(), true, std::move(resumed));
 }

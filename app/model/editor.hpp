@@ -20,6 +20,8 @@ public:
         : playback_(playback), messages_(messages), autoScaler_(autoScaler), document_(std::move(document)) {}
 
     const Document& document() const { return document_; }
+    /// The same, but with the edits that the timeline has gone back past, which are not to be lost.
+    const Document& latestDocument() const { return beforeRewinding_ ? *beforeRewinding_ : document_; }
     const Scene& scene() const { return document_.scene; }
     const std::string& name() const { return document_.name; }
     const std::filesystem::path& file() const { return document_.file; }
@@ -86,8 +88,8 @@ private:
     std::optional<Document> previous_;
     History history_;
     std::uint64_t opening_ = 0, replayedScenes_ = 0;
-    bool isReplaying_ = false;  ///< The last change of the scene came from the timeline.
-    bool isOpening_ = false;    ///< The simulation has yet to accept the scene that was opened.
+    std::optional<Document> beforeRewinding_;  ///< While the last change of the scene came from the timeline.
+    bool isOpening_ = false;  ///< The simulation has yet to accept the scene that was opened.
 };
 
 }  // namespace gyro

@@ -27,11 +27,12 @@ Reports Playback::takeReports() {
         paused_ = paused_ || refusal.paused;
         if (refusal.paused || refusal.revision == revision_) isRunningToEnd_ = false;
     }
-    takeOrbits(reports.orbitPoints);
+    takeOrbits(reports.orbitPoints, false);
+    takeOrbits(reports.replayedPoints, true);
     return reports;
 }
 
-void Playback::takeOrbits(const std::vector<OrbitPoint>& points) {
+void Playback::takeOrbits(const std::vector<OrbitPoint>& points, bool areReplayed) {
     // Points can run ahead of the snapshot that first lists their particle, so only one that has left the
     // list goes.
     for (const std::int64_t id : std::exchange(followed_, snapshot_->followed)) {
@@ -39,6 +40,7 @@ void Playback::takeOrbits(const std::vector<OrbitPoint>& points) {
     }
     for (const OrbitPoint& point : points) {
         std::vector<OrbitPoint>& orbit = orbits_[point.particle.id];
+        if (areReplayed && !orbit.empty() && point.time <= orbit.back().time) continue;
         while (!orbit.empty() && point.time <= orbit.back().time) orbit.pop_back();
         if (orbit.size() == kMaxOrbitPoints) orbit.erase(orbit.begin(), orbit.begin() + kMaxOrbitPoints / 10);
         orbit.push_back(point);
@@ -47,7 +49,9 @@ void Playback::takeOrbits(const std::vector<OrbitPoint>& points) {
 
 std::span<const OrbitPoint> Playback::orbitOf(std::int64_t id) const {
     const auto found = orbits_.find(id);
-    return found != orbits_.end() ? found->second : std::span<const OrbitPoint>();
+    if (found == orbits_.end()) return {};
+    return {found->second.begin(),
+            std::ranges::upper_bound(found->second, snapshot_->time, {}, &OrbitPoint::time)};
 }
 
 void Playback::submit(const Scene& scene, bool restart, std::shared_ptr<Checkpoint> resumed) {

@@ -20,7 +20,7 @@ public:
     const Snapshot& snapshot() const { return *snapshot_; }
     Backend backend() const { return backend_; }
     const std::string& deviceName() const { return deviceName_; }
-    /// A followed particle's path since it was picked.
+    /// A followed particle's path from when it was picked up to the snapshot.
     std::span<const OrbitPoint> orbitOf(std::int64_t id) const;
 
     /// With a restart, `resumed` is the state to start from.
@@ -59,7 +59,7 @@ public:
     }
 
 private:
-    void takeOrbits(const std::vector<OrbitPoint>& points);
+    void takeOrbits(const std::vector<OrbitPoint>& points, bool areReplayed);
 
     Backend backend_;
     std::string deviceName_;

@@ -17,7 +17,7 @@ void drawShape(const Form& form, std::size_t index) {
     const std::string path = fmt::format("region.{}", index);
     Parameter mesh = parameterFor(path + ".mesh");
     mesh.set = [index](Scene& scene, const Value& file) {
-        RegionSettings& region = scene.regions[index];
+        RegionSettings& region = scene.regions.at(index);
         region.mesh = isAbsent(file) ? "" : std::get<std::string>(file);
         region.shape = isAbsent(file) ? Shape::Box : Shape::Mesh;
     };
@@ -29,7 +29,7 @@ void drawShape(const Form& form, std::size_t index) {
 void drawProcesses(const Form& form, std::size_t index) {
     constexpr std::array kLabels{"X-ray lines", "Bremsstrahlung", "Air fluorescence", "Scintillation",
                                  "Cherenkov light"};
-    RegionSettings region = form.scene().regions[index];
+    RegionSettings region = form.scene().regions.at(index);
     const Material material = materialOf(region);
     const std::uint32_t chosen = processesOf(region, material);
     region.emits.reset();
@@ -40,7 +40,7 @@ void drawProcesses(const Form& form, std::size_t index) {
         if ((possible & bit) == 0) continue;
         rowLabel(std::exchange(heading, ""), "");
         if (bool on = (chosen & bit) != 0; ImGui::Checkbox(kLabels[i], &on))
-            form.edit([&](Scene& scene) { scene.regions[index].emits = namesOf(chosen ^ bit); });
+            form.edit([&](Scene& scene) { scene.regions.at(index).emits = namesOf(chosen ^ bit); });
         form.ui.mark(kLabels[i]);
     }
 }
@@ -49,25 +49,25 @@ void drawContent(const Form& form, std::size_t index) {
     const auto row = [&](std::initializer_list<std::string_view> names) {
         controls(form, fmt::format("region.{}", index), names);
     };
-    const std::string material = form.scene().regions[index].material;
+    const std::string material = form.scene().regions.at(index).material;
     std::vector<std::string> choices = commonMaterials();
-    const bool isElectrode = form.scene().regions[index].voltage.has_value();
+    const bool isElectrode = form.scene().regions.at(index).voltage.has_value();
     choices.insert(choices.begin(), {isElectrode ? "what stops particles" : "a plain rate", "vacuum"});
     rowLabel("Made of",
              "A rate of your own with lines of your own, a real material, or vacuum, which cuts a hole in "
              "earlier regions.");
     if (const auto picked = dropDown(form.ui, "made of", choices, material.empty() ? choices[0] : material))
         form.edit(
-            [&](Scene& scene) { setMaterial(scene.regions[index], *picked > 0 ? choices[*picked] : ""); });
-    if (form.scene().regions[index].material.empty()) return row({"rate", "lines", "strengths", "file"});
+            [&](Scene& scene) { setMaterial(scene.regions.at(index), *picked > 0 ? choices[*picked] : ""); });
+    if (form.scene().regions.at(index).material.empty()) return row({"rate", "lines", "strengths", "file"});
 
     Parameter typed = parameterFor(fmt::format("region.{}.material", index));
     typed.label = "Name or formula";
     typed.set = [index](Scene& scene, const Value& value) {
-        setMaterial(scene.regions[index], isAbsent(value) ? "" : std::get<std::string>(value));
+        setMaterial(scene.regions.at(index), isAbsent(value) ? "" : std::get<std::string>(value));
     };
     control(form, typed);
-    if (!form.scene().regions[index].hasMaterial()) return;
+    if (!form.scene().regions.at(index).hasMaterial()) return;
     row({"density"});
     drawProcesses(form, index);
     if (section(form.ui, "The material's constants", false))
@@ -78,13 +78,13 @@ void drawContent(const Form& form, std::size_t index) {
 
 void drawRegionKeys(const Form& form, std::size_t index) {
     const std::string path = fmt::format("region.{}", index);
-    const bool isElectrode = form.scene().regions[index].voltage.has_value();
+    const bool isElectrode = form.scene().regions.at(index).voltage.has_value();
     controls(form, path, {"name"});
     if (isElectrode) controls(form, path, {"voltage", "scale"});
     drawContent(form, index);
     if (!isElectrode) controls(form, path, {"voltage"});
     if (const std::vector<RegionTotals>& totals = form.snapshot().emission.regions;
-        index < totals.size() && form.scene().regions[index].isMedium())
+        index < totals.size() && form.scene().regions.at(index).isMedium())
         figure("Photons emitted", formatCount(static_cast<std::int64_t>(totals[index].secondaries)),
                "Since the regions last changed.");
     if (section(form.ui, "Place and shape", true)) drawShape(form, index);

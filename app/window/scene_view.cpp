@@ -51,9 +51,12 @@ void SceneView::moveSelected(const SceneTargets& targets, const Overlay& overlay
     const std::optional<ThingPlacement> placement =
         isWanted ? placementOf(targets.form.scene(), path, targets.form.snapshot().picture) : std::nullopt;
     if (!placement) return handles_.release();
-    if (const std::optional<Solid> moved =
-            handles_.interact(targets.form.ui, overlay, *placement, targets.snaps))
-        targets.form.edit([&](Scene& scene) { place(scene, path, placement->solid, *moved); });
+    const std::optional<Solid> moved = handles_.interact(targets.form.ui, overlay, *placement, targets.snaps);
+    if (!handles_.isHeld()) lastMoved_ = placement->solid;
+    if (!moved) return;
+    // The keys of the uniform field do not tell how far it has turned about B, so it is turned bit by bit.
+    const Solid before = path == "field" ? std::exchange(lastMoved_, *moved) : placement->solid;
+    targets.form.edit([&](Scene& scene) { place(scene, path, before, *moved); });
 }
 
 /// The mouse stirs on the slice, or where there is none, on a plane through the middle that faces the camera.
@@ -123,7 +126,6 @@ void SceneView::showOrbits(const Playback& playback) {
         const std::span<const OrbitPoint> orbit = playback.orbitOf(followed[i]);
         std::uint32_t life = 0;
         for (const OrbitPoint& point : orbit.last(std::min(orbit.size(), kDrawnOrbitPoints))) {
-            if (point.time > playback.snapshot().time) break;
             if (std::exchange(life, point.particle.life) != point.particle.life || paths[i].empty())
                 paths[i].emplace_back();
             paths[i].back().push_back(point.particle.x);
@@ -184,9 +186,10 @@ void SceneView::interact(const SceneTargets& targets, Area area) {
     const Overlay overlay{*ImGui::GetWindowDrawList(), area, lens_};
     names_.clear();
     if (snapshot.run > 0) {
-        const std::vector<Prop> props = propsOf(scene, snapshot.picture, lens_.radius());
-        renderer_.showProps(props);
-        if (scene.view.guides) names_ = drawGuides(overlay, scene, snapshot.picture, props);
+        // A mesh's file may be half written just now. The solids then stay as they were.
+        targets.form.ui.messages.attempt([&] { props_ = propsOf(scene, snapshot.picture, lens_.radius()); });
+        renderer_.showProps(props_);
+        if (scene.view.guides) names_ = drawGuides(overlay, scene, snapshot.picture, props_);
     }
     for (const auto& [path, place] : names_) targets.form.ui.landmarks["name of " + path] = place;
     showOrbits(targets.playback);

@@ -50,6 +50,8 @@ private:
     Renderer renderer_;
     Camera camera_;
     Handles handles_;
+    Solid lastMoved_;
+    std::vector<Prop> props_;
     SceneTools tools_;
     std::map<std::string, Area> names_;  ///< Where each thing's name is.
     Area area_;

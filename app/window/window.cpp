@@ -26,7 +26,7 @@ Window::~Window() {
 }
 
 void Window::remember(bool isLast) {
-    recovery_.follow(session().editor().document(), isLast);
+    recovery_.follow(session().editor().latestDocument(), isLast);
     if (options_.remembers && preferences_ != savedPreferences_) (savedPreferences_ = preferences_).save();
 }
 

@@ -117,7 +117,8 @@ struct Reports {
     std::vector<BenchReport> bench;
     std::vector<Refusal> refusals;
     std::vector<std::string> news;
-    std::vector<OrbitPoint> orbitPoints;  ///< A point replaces those of its orbit that are not earlier.
+    std::vector<OrbitPoint> orbitPoints;     ///< A point replaces those of its orbit that are not earlier.
+    std::vector<OrbitPoint> replayedPoints;  ///< These only add to an orbit that does not reach so far.
 };
 
 }  // namespace gyro

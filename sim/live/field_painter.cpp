@@ -136,7 +136,7 @@ void FieldPainter::updateSlice(const Picture& picture, bool isStale) {
     slice_ = std::make_shared<SlicePicture>(std::move(slice));
 }
 
-void FieldPainter::paint(Picture& picture) {
+void FieldPainter::paint(Picture& picture, bool mayLag) {
     const Field& field = simulation_.field();
     const ViewSettings& view = simulation_.scene().view;
     const Encoding& framing = picture.encoding;
@@ -145,7 +145,7 @@ void FieldPainter::paint(Picture& picture) {
     const bool isNew = isReframed || field_ != field.modes();
     // Following a field that varies takes no more than a fifth of the time.
     const bool hasMoved = field.traits().variesInTime && time_ != simulation_.fieldTime() &&
-                          sincePainting_.seconds() > 4 * paintingSeconds_;
+                          (!mayLag || sincePainting_.seconds() > 4 * paintingSeconds_);
     if (isNew) {
         center_ = framing.origin;
         radius_ = framing.unit;

@@ -16,7 +16,7 @@ public:
           electric_(simulation.device(), true) {}
 
     /// The picture's encoding and ghosts must be set.
-    void paint(Picture& picture);
+    void paint(Picture& picture, bool mayLag);
 
 private:
     struct Lines {

@@ -6,6 +6,7 @@
 #include "sim/base/platform.hpp"
 #include "sim/flow/flow_action.hpp"
 #include "sim/live/inspection.hpp"
+#include "sim/scene/compare.hpp"
 
 namespace gyro {
 
@@ -35,9 +36,14 @@ void LiveRun::handle(const command::Edit& edit) {
     const bool restart = std::exchange(owesRestart_, false) || edit.restart;
     if (restart) stopsAtEnd_ = false;
     try {
-        if (!restart && !edit.isOfView) seekFor(INFINITY);
+        if (!edit.isOfView) target_.reset();
         const Scene before = simulation_.scene();
         const Scene after = edit.isOfView ? withViewOf(before, edit.scene) : edit.scene;
+        // An edit that may need much memory gets that of the saved states. The log stays, in case it is
+        // refused.
+        if (restart || hasEffect(before, after, {Effect::Restart, Effect::Reload}) ||
+            (after.field.isBaked() && !edit.isOfView))
+            timeline_.shedStates();
         const bool restarted = simulation_.apply(after, restart);
         painter_.followEdit();
         if (comparing_ || restarted || before.regions != after.regions) trials_.clear();
@@ -102,7 +108,6 @@ void LiveRun::handle(command::Seek seek) {
     hasEnded_ = false;
     target_ = timeline_.approach(seek.step, isInStep_);
     isInStep_ = isOffTheLog_ = false;
-    recordOrbits(simulation_, followed_, reports_.orbitPoints);
 }
 
 void LiveRun::seekFor(double seconds) {
@@ -203,7 +208,8 @@ void LiveRun::advance() {
 
 void LiveRun::takeStep() {
     isInStep_ = true;
-    if (timeline_.isInPast()) {
+    const bool replays = timeline_.isInPast();
+    if (replays) {
         timeline_.replayStep();
         isInStep_ = false;
         hasEnded_ = stopsAtEnd_ && simulation_.time() >= simulation_.scales().duration;
@@ -219,7 +225,7 @@ void LiveRun::takeStep() {
         timeline_.noteStep(watch.seconds());
         if (std::exchange(isOffTheLog_, false)) timeline_.begin(false);
     }
-    recordOrbits(simulation_, followed_, reports_.orbitPoints);
+    recordOrbits(simulation_, followed_, replays ? reports_.replayedPoints : reports_.orbitPoints);
 }
 
 void LiveRun::step() {
@@ -245,7 +251,7 @@ void LiveRun::step() {
 void LiveRun::describe(Snapshot& snapshot) {
     const std::vector<Moments> moments = meter_.measure(simulation_);
     snapshot.moments = pooled(simulation_.sources(), moments);
-    painter_.paint(snapshot.moments, snapshot.picture);
+    painter_.paint(snapshot.moments, snapshot.picture, !paused_);
     instruments_.read(moments, snapshot);
     snapshot.revision = revision_;
     snapshot.run = run_;

@@ -181,10 +181,10 @@ void Painter::encodeParticles(const Picture& picture) const {
     }
 }
 
-void Painter::readDetectors() {
+void Painter::readDetectors(bool mayLag) {
     // Images of many pixels are read less often, so that they take no more than a fifth of the time.
     const std::vector<DetectorSettings>& detectors = simulation_.scene().detectors;
-    if (detectors.size() == detectors_.size() && readingSeconds_ > 4e-3 &&
+    if (mayLag && detectors.size() == detectors_.size() && readingSeconds_ > 4e-3 &&
         sinceReading_.seconds() < 4 * readingSeconds_)
         return;
     sinceReading_.lap();
@@ -195,7 +195,7 @@ void Painter::readDetectors() {
     readingSeconds_ = sinceReading_.lap();
 }
 
-void Painter::paint(const Moments& moments, Picture& picture) {
+void Painter::paint(const Moments& moments, Picture& picture, bool mayLag) {
     Device& device = simulation_.device();
     const Population& first = simulation_.sources().front()->population();
     fitTrails();
@@ -212,7 +212,7 @@ void Painter::paint(const Moments& moments, Picture& picture) {
                           !simulation_.field().bodies().empty()),
                  jumped);
     }
-    readDetectors();
+    readDetectors(mayLag);
     picture.detectors = detectors_;
     picture.ghosts = ghosts_;
 
@@ -234,7 +234,7 @@ void Painter::paint(const Moments& moments, Picture& picture) {
     encodeParticles(picture);
     sparks_.encode(encoding_, vertices + picture.points() - picture.sparks);
     if (flow != nullptr) flowPainter_.encode(*flow, picture);
-    fieldPainter_.paint(picture);
+    fieldPainter_.paint(picture, mayLag);
     device.finish();
 }
 

@@ -38,8 +38,9 @@ public:
     /// Leaves the present trails as ghosts, and holds the framing and the colours as they were last painted.
     void keep(bool keeps);
 
-    /// `moments` are the present ones of all sources, pooled. The picture is complete on return.
-    void paint(const Moments& moments, Picture& picture);
+    /// `moments` are the present ones of all sources, pooled. The picture is complete on return. With
+    /// `mayLag`, parts that are costly may be those of a recent picture.
+    void paint(const Moments& moments, Picture& picture, bool mayLag = false);
 
 private:
     /// The trails from the one numbered `first` on.
@@ -50,7 +51,7 @@ private:
     void recordTrails();
     void frame(const Moments& moments);
 
-    void readDetectors();
+    void readDetectors(bool mayLag);
     void encodeParticles(const Picture& picture) const;
 
     Simulation& simulation_;

@@ -72,6 +72,7 @@ std::vector<Command> SimulationThread::waitForCommands(const std::stop_token& st
     append(reports_.refusals, std::move(fresh.refusals));
     append(reports_.news, std::move(fresh.news));
     append(reports_.orbitPoints, std::move(fresh.orbitPoints));
+    append(reports_.replayedPoints, std::move(fresh.replayedPoints));
     if (idle > 0)
         arrived_.wait_for(lock, stop, std::chrono::duration<double>(idle),
                           [this] { return !queue_.empty() || dueBench_; });

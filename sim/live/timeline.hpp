@@ -26,6 +26,9 @@ public:
     void noteEdit(const Scene& before);
     void noteStir(const Stir& stir);
 
+    /// Frees all saved states but the first.
+    void shedStates() { thinOut(budget() + 1); }
+
     /// Whether the log goes on past the simulation's present step.
     bool isInPast() const { return simulation_.stepsTaken() < lastStep(); }
     /// Takes the log's next step, and makes the changes that followed it.

@@ -103,6 +103,29 @@ TEST_P(Building, HandlesMoveTurnAndResizeAnyThingInRoundSteps) {
     EXPECT_NEAR(std::remainder(degrees, 5), 0, 0.05);
 }
 
+TEST_P(Building, TheUniformFieldsTurnAsOne) {
+    open("exb-drift", {"view.center=[0,0,0]", "view.radius=1"});
+    click("field");
+    const ImVec2 grip = areaOf("turn z").center();
+    const ImVec2 arm = grip - areaOf("slide x").center();
+    drag(grip, grip + ImVec2(-arm.y, arm.x) * 0.5F, ImGuiMouseButton_Left, 6);
+    const UniformSettings& field = session().editor().scene().field.uniform;
+    const double degrees = std::acos(-unit(field.electric).x) * 180 / kPi;
+    EXPECT_TRUE(degrees > 10 && degrees < 50) << degrees;
+    EXPECT_EQ(field.magnetic, (Vec3d{0, 0, 1e-3}));
+}
+
+TEST_P(Building, AMeshThatIsBeingRewrittenDoesNotCloseTheWindow) {
+    const TemporaryFolder folder;
+    const std::string mesh =
+        folder.write("part.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4");
+    open("gyration", {"region.0.shape=mesh", "region.0.mesh=" + mesh, "region.0.rate=1"});
+    folder.write("part.obj", "v 0");
+    frames(3);
+    EXPECT_TRUE(mentions(session().messages().current().value_or(Message{}).text, {"part.obj"}));
+    EXPECT_TRUE(shows("name of region.0"));
+}
+
 TEST_P(Building, WhatIsHiddenStaysHiddenWhenAnEarlierThingIsDeleted) {
     open("xray-foil", {"particles.count=100"});
     click("hide region.2");
@@ -191,6 +214,7 @@ TEST_P(Looking, TheTimelineTakesThePanelsBackTooAndUndoReturns) {
     ASSERT_TRUE(until([&] { return field() == 2e-3; }));
     drag(start, start);
     ASSERT_TRUE(until([&] { return field() == 1e-3; }));
+    EXPECT_TRUE(session().editor().latestDocument().isUnsaved()) << "A crash now must not lose the edit.";
     press(ImGuiMod_Ctrl | ImGuiKey_Z);
     EXPECT_EQ(field(), 2e-3);
     EXPECT_EQ(snapshot().run, 1U);

@@ -44,13 +44,15 @@ testing::AssertionResult WindowDriver::until(const std::function<bool()>& condit
     });
 }
 
-void WindowDriver::drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button) {
+void WindowDriver::drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button, int moves) {
     mouse_ = from;
     frames(2);
     ImGui::GetIO().AddMouseButtonEvent(button, true);
     frames(1);
-    mouse_ = to;
-    if (to != from) frames(3);
+    for (int move = 1; move <= moves && to != from; ++move) {
+        mouse_ = from + (to - from) * (static_cast<float>(move) / static_cast<float>(moves));
+        frames(3);
+    }
     ImGui::GetIO().AddMouseButtonEvent(button, false);
     frames(3);
 }

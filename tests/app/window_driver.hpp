@@ -31,7 +31,7 @@ protected:
         return until([this] { return session().playback().isUpToDate(); });
     }
 
-    void drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button = ImGuiMouseButton_Left);
+    void drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button = ImGuiMouseButton_Left, int moves = 1);
     void click(const std::string& landmark);
     void press(ImGuiKeyChord keys);
     void drop(const std::string& file);
