@@ -58,8 +58,9 @@ std::vector<BarGroup> groupsOf(const Lab& lab) {
         for (const BenchRow* row :
              wantedRows(isLive ? measurements.live() : measurements.recorded(), lab.order)) {
             const std::string heading =
-                fmt::format("{} on {}, in {}", isLive ? "Live" : "Recorded",
-                            isLive ? lab.playback.deviceName() : measurements.recordedDevice(), row->unit);
+                fmt::format("{} on {}{}, in {}", isLive ? "Live" : "Recorded",
+                            isLive ? lab.playback.deviceName() : measurements.recordedDevice(),
+                            row->bench == "modmul" && (isOnGpu || !isLive) ? " and its host" : "", row->unit);
             auto group = std::ranges::find(groups, heading, &BarGroup::heading);
             if (group == groups.end()) group = groups.insert(group, {heading, {}, {}});
             group->bars.push_back({row, isLive});
@@ -75,7 +76,8 @@ std::string labelOf(const BenchRow& row, const std::map<std::string, std::string
 
 std::string figuresOf(const BenchRow& row) {
     std::string figures = formatPlainly(row.rate);
-    if (row.ceiling) figures += fmt::format("  ·  {:.0f}% of the limit", 100 * row.rate / *row.ceiling);
+    if (row.ceiling && row.rate > 0.005 * *row.ceiling)
+        figures += fmt::format("  ·  {:.0f}% of the limit", 100 * row.rate / *row.ceiling);
     return row.correct.value_or(true) ? figures : figures + "  wrong";
 }
 
@@ -177,6 +179,11 @@ void drawBenchTable(Lab& lab) {
         ImGui::Dummy({0, em(0.2F)});
     }
     ImGui::PopStyleVar();
+    if (groups.size() > 1) remark("Each group of bars has its own scale.");
+    if (!groups.empty() && groups.front().bars.front().row->ceiling)
+        remark(lab.order.name == "field"
+                   ? "The limit is the rate at which the card can take cosines."
+                   : "The limit is the speed of a plain copy, which reading alone can pass.");
 }
 
 }  // namespace gyro

@@ -154,7 +154,7 @@ void drawFacts(const BenchRow& row) {
                fmt::format("{:.0f}%, {}", 100 * row.number("occupancy"),
                            formatCount(wholeOf(row, "resident_blocks"), "block")),
                "What one multiprocessor can hold of this kernel at once.");
-        figure("Limited by", row.text("limit"), "What there is too little of for one more block.");
+        figure("Capped by", row.text("limit"), "What there is too little of for one more block.");
     }
     figure("Waves", fmt::format("{:.2g} on each of {}", row.number("waves"), wholeOf(row, "processors")),
            "The blocks that each processor gets, over those that it holds at once.");
@@ -167,8 +167,8 @@ void drawKnee(const LaunchMap& map) {
         return remark(fmt::format("On {}, {}. A core runs one thread at a time, so further ones take turns.",
                                   knee.device, knee.note),
                       theme::colours().text);
-    remark(fmt::format("On {}, {}: {} warps on each of its {} multiprocessors.", knee.device, knee.note,
-                       wholeOf(knee, "warps_each"), wholeOf(knee, "processors")),
+    remark(fmt::format("On {}, {}: {} warps on the busiest of its {} multiprocessors.", knee.device,
+                       knee.note, wholeOf(knee, "warps_each"), wholeOf(knee, "processors")),
            theme::colours().text);
 }
 

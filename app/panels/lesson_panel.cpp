@@ -1,6 +1,7 @@
 #include "app/panels/lesson_panel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/panels/panels.hpp"
 #include "app/widgets/parameter_widgets.hpp"
@@ -96,7 +97,10 @@ void drawStep(Ui& ui, LessonPlayer& player) {
 /// They stand under the text, so that they do not cover the picture.
 void drawWarnings(const Snapshot& snapshot) {
     const FontScale smaller(0.86F);
-    for (const std::string& warning : snapshot.warnings) remark("Warning: " + warning);
+    if (snapshot.warnings.empty()) return;
+    remark(fmt::format("This run has {} about its accuracy. Point here to read.",
+                       formatCount(std::ssize(snapshot.warnings), "warning")));
+    tooltip(fmt::format("{}", fmt::join(snapshot.warnings, "\n\n")));
 }
 
 /// The control that the step points at. In a benchmark it chooses among what was measured.

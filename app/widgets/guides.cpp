@@ -10,13 +10,18 @@ namespace gyro {
 namespace {
 
 void drawAxes(const Overlay& overlay, ImVec2 origin) {
+    std::vector<ImVec2> labelled;
     for (int axis = 0; const ImVec4 colour : theme::colours().axes) {
         const ImVec2 along(static_cast<float>(overlay.lens.right()[axis]),
                            static_cast<float>(-overlay.lens.up()[axis]));
         const std::string name(1, static_cast<char>('x' + axis++));
         overlay.canvas.AddLine(origin, origin + along * em(1.5F), ImGui::GetColorU32(colour), em(0.1F));
-        if (std::hypot(along.x, along.y) > 0.2F)
-            overlay.label(origin + along * em(2.1F), {0.5F, 0.55F}, name, colour);
+        if (std::hypot(along.x, along.y) < 0.2F) continue;
+        ImVec2 place = origin + along * em(2.1F);
+        for (const ImVec2 other : labelled) {
+            if (std::hypot(place.x - other.x, place.y - other.y) < em(0.9F)) place.x = other.x - em(0.8F);
+        }
+        overlay.label(labelled.emplace_back(place), {0.5F, 0.55F}, name, colour);
     }
 }
 
@@ -119,6 +124,9 @@ std::map<std::string, Area> drawNames(const Overlay& overlay, std::span<const Pr
         if (!tag) continue;
         overlay.canvas.AddLine(tag->foot, tag->head,
                                ImGui::GetColorU32(theme::faded(theme::colours().text, 0.6F)));
+        overlay.canvas.AddRectFilled(tag->box.low, tag->box.high,
+                                     ImGui::GetColorU32(theme::faded(theme::colours().plot, 0.45F)),
+                                     em(0.25F));
         overlay.label(tag->box.center(), {0.5F, 0.5F}, name);
         taken.push_back(named[prop.path] = tag->box);
         if (count > 6) count = 0;
