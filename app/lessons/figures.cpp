@@ -71,9 +71,8 @@ void addEmission(Figures& figures, const Snapshot& snapshot) {
 /// relativity.
 void addRing(Figures& figures, const Snapshot& snapshot) {
     double radius = 0;
-    for (int axis = 0; axis < 3; ++axis)
-        radius =
-            std::max(radius, (snapshot.moments.offset[axis].max - snapshot.moments.offset[axis].min) / 2);
+    for (const Tally& offset : snapshot.moments.offset)
+        radius = std::max(radius, (offset.max - offset.min) / 2);
     const double volts = snapshot.moments.kinetic.mean() * snapshot.picture.restEnergy / kElementaryCharge;
     const double ratio = 2 * volts / square(snapshot.moments.field.mean() * radius);
     figures["ring_radius"] = inUnit(radius, Unit::Metre);

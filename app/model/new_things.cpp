@@ -262,7 +262,7 @@ std::string addFluid(Scene& scene, const Surroundings& around) {
 }
 
 std::vector<NewThing> listNewThings() {
-    const auto with = [](auto add, auto... arguments) {
+    const auto with = [](auto add, const auto&... arguments) {
         return [=](Scene& scene, const Surroundings& around) { return add(scene, around, arguments...); };
     };
     std::vector<NewThing> all{

@@ -89,6 +89,7 @@ void labelLines(const Bars& bars, std::vector<LineTotal> lines, double floor) {
                                     std::max(bars.counts[bar], floor / 3));
     };
     std::vector<Area> taken;
+    taken.reserve(Bars::kCount + lines.size());
     for (std::size_t bar = 0; bar < Bars::kCount; ++bar)
         taken.push_back({topOf(bar) + ImVec2(0, 1), {topOf(bar).x + 1, plot.high.y}});
     Words named;

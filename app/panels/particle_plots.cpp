@@ -106,7 +106,7 @@ void plotPosition(const PlotContext& context) {
     for (std::size_t axis = 0; axis < 3; ++axis)
         plotLine(columns[axis + 1].first.c_str(), columns[0].second, columns[axis + 1].second,
                  theme::colours().axes.at(axis));
-    endPlot([&] { return columns; });
+    endPlot([&] { return CsvColumns(columns); });
 }
 
 void plotDiffusion(const PlotContext& context) {

@@ -262,7 +262,9 @@ void Workspace::layOut(std::span<const std::string> droppedFiles) {
 
 void Workspace::finishFrame() {
     PlotMemory& plots = ui_.plots;
-    if (plots.framesToPicture == 0 || --plots.framesToPicture > 0 || !plots.wasEnlargedDrawn) return;
+    if (plots.framesToPicture == 0) return;
+    --plots.framesToPicture;
+    if (plots.framesToPicture > 0 || !plots.wasEnlargedDrawn) return;
     const ImGuiIO& io = ImGui::GetIO();
     const ImVec2 size = plots.pictureArea.size() * io.DisplayFramebufferScale;
     const ImVec2 corner = ImVec2(plots.pictureArea.low.x, io.DisplaySize.y - plots.pictureArea.high.y) *

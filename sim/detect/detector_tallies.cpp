@@ -54,7 +54,8 @@ DetectorTallies::DetectorTallies(Device& device, const std::vector<DetectorSetti
 
 void DetectorTallies::add(const Hit* hits, std::size_t count) {
     forEach(device_, count, TallyHit{hits, onDevice_.data(), {}, counts_.data()});
-    if ((hitsSinceCarry_ += count) > std::uint64_t{1} << 30)
+    hitsSinceCarry_ += count;
+    if (hitsSinceCarry_ > std::uint64_t{1} << 30)
         exchangeCounts([](std::vector<std::uint64_t>& /*counts*/) {});
 }
 

@@ -25,7 +25,7 @@ std::vector<T> joined(std::span<const std::shared_ptr<FieldSource>> sources, Get
 }
 
 /// `unscaled` gives the potentials at some points, and `scale` is a formula of t.
-auto scaledPotential(const std::string& scale, auto unscaled) {
+auto scaledPotential(const std::string& scale, const auto& unscaled) {
     return [program = parseFormula(scale.empty() ? "1" : scale, "t"), unscaled](
                std::span<const Vec3d> points, double time, std::span<double> sums) {
         const double factor = valueOf(program, {}, time);

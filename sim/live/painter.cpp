@@ -34,6 +34,16 @@ void approach(Range& range, const Range& target, bool atOnce) {
              target.logarithmic};
 }
 
+/// The offset that lies so many standard deviations from the mean on each axis, but within the cloud.
+Vec3d cornerOfCloud(const Moments& moments, double deviations) {
+    Vec3d corner;
+    for (int axis = 0; axis < 3 && moments.flying() > 0; ++axis) {
+        const Tally& offset = moments.offset[axis];
+        corner[axis] = std::clamp(offset.mean() + deviations * offset.deviation(), offset.min, offset.max);
+    }
+    return corner;
+}
+
 /// Deals out `count` as evenly as the sources' numbers of particles allow.
 std::vector<std::size_t> sharedAmong(const Sources& sources, std::size_t count) {
     std::vector<std::size_t> shares(sources.size());
@@ -86,14 +96,7 @@ void Painter::frame(const Moments& moments) {
             box.add(each->source().position);
     };
     if (moments.flying() == 0) addSources();
-    for (const double side : {-2.2, 2.2}) {
-        Vec3d corner;
-        for (int axis = 0; axis < 3 && moments.flying() > 0; ++axis) {
-            const Tally& offset = moments.offset[axis];
-            corner[axis] = std::clamp(offset.mean() + side * offset.deviation(), offset.min, offset.max);
-        }
-        box.add(source + corner);
-    }
+    for (const double deviations : {-2.2, 2.2}) box.add(source + cornerOfCloud(moments, deviations));
     const Scene& scene = simulation_.scene();
     const bool recycles = std::ranges::all_of(simulation_.scales().sources,
                                               [](const SourceScales& each) { return each.life.recycle; });

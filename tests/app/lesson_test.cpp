@@ -87,8 +87,8 @@ TEST(LessonFile, ExplainsWithWhatItMeasuredAndWithTheUsersOwnRecording) {
 }
 
 TEST(LessonFile, OfFormatOneStillWalks) {
-    const Outcome outcome = gyrolume(
-        {"lesson", GYRO_SOURCE_FOLDER "/tests/data/format-1/lesson.toml", "--walk", "--backend", "cpu"});
+    const std::string file = GYRO_SOURCE_FOLDER "/tests/data/format-1/lesson.toml";
+    const Outcome outcome = gyrolume({"lesson", file, "--walk", "--backend", "cpu"});
     EXPECT_EQ(outcome.err, "");
     EXPECT_TRUE(mentions(outcome.out, {"It went from 67.8 cm to 33.9 cm"}));
 }

@@ -21,7 +21,7 @@ public:
     template <std::size_t kForms>
     GYRO_HOST_DEVICE void addAt(Vec3d x, double time, Vec3d& magnetic, Vec3d& electric) const {
         std::size_t tag = 0;
-        ((tag < kForms && tag++ == tag_ ? addAs<Forms>(x, time, magnetic, electric) : void()), ...);
+        ((tag < kForms && tag == tag_ ? addAs<Forms>(x, time, magnetic, electric) : void(), ++tag), ...);
     }
 
 private:

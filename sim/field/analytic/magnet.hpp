@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numbers>
+
 #include "sim/field/analytic/axial_fields.hpp"
 #include "sim/field/field_source.hpp"
 #include "sim/geometry/shape_settings.hpp"
@@ -29,7 +31,7 @@ GYRO_HOST_DEVICE Vec3d fieldOfBox(Vec3d half, Vec3d p) {
         // Far away the terms of the corners cancel, and dipoles at Gauss's points are more exact.
         GYRO_KEEP_ROLLED
         for (int corner = 0; corner < 8; ++corner)
-            sum += fieldOfPointDipole(p + scaled(half, signsOf(corner)) * 0.5773502691896258);
+            sum += fieldOfPointDipole(p + scaled(half, signsOf(corner)) * std::numbers::inv_sqrt3);
         return sum * (half.x * half.y * half.z);
     }
     // This is a + r, without cancellation for a negative a. On an edge, the floor keeps the field finite.

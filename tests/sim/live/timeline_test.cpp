@@ -26,7 +26,7 @@ public:
                                     now.moments.flying(),
                                     now.moments.kinetic.mean(),
                                     static_cast<double>(now.emission.checksum)};
-        for (int axis = 0; axis < 3; ++axis) figures.push_back(now.moments.offset[axis].mean());
+        for (const Tally& offset : now.moments.offset) figures.push_back(offset.mean());
         for (const auto& detector : now.picture.detectors)
             figures.push_back(static_cast<double>(detector->reading.count));
         return figures;

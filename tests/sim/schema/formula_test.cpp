@@ -1,5 +1,7 @@
 #include "sim/schema/formula.hpp"
 
+#include <numbers>
+
 #include "sim/scene/scene_writer.hpp"
 #include "tests/support/fuzz.hpp"
 #include "tests/support/support.hpp"
@@ -27,7 +29,7 @@ TEST(Formulas, FollowTheUsualPrecedence) {
                                                      {"max(1.5e0, .5)", 1.5},
                                                      {"atan2(x, 0)", kPi / 2},
                                                      {"sign(y) * floor(-z)", 1},
-                                                     {"abs(y)^a", std::sqrt(2)},
+                                                     {"abs(y)^a", std::numbers::sqrt2},
                                                      {"2\u00d7\u03c0 \u2212 x", kTwoPi - 3}})
         EXPECT_DOUBLE_EQ(valueOfText(text), value) << text;
 }
