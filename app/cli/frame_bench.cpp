@@ -155,6 +155,7 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
         window.frame();
         slowest = std::max(slowest, frame.lap());
     }
+    const TurbulenceSettings& turbulence = session.editor().scene().field.turbulence;
     const double seconds = watch.seconds();
     const auto steps =
         static_cast<double>(std::max<std::int64_t>(0, session.playback().snapshot().steps - firstStep));
@@ -181,7 +182,7 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
           {},
           {},
           fmt::format("{}, {}, {} in use", formatCount(particleCountOf(session.editor().scene()), "particle"),
-                      formatCount(session.editor().scene().field.turbulence.modes, "mode"),
+                      formatCount(turbulence.enabled ? turbulence.modes : 0, "mode"),
                       formatBytes(device.usedBytes()))});
     if (!options.quick && wants(options, "window rewind")) benchRewind(device, window, sink);
     if (wants(options, "window edits")) benchEdits(device, window, sink);
