@@ -19,6 +19,8 @@ public:
 
     /// Figures that change with any bit of any particle, of the flow or of the tallies.
     std::vector<double> state() {
+        // The pictures of detectors may lag while the run goes on.
+        send(command::Pause{});
         const Snapshot& now = look();
         std::vector<double> figures{now.time,
                                     now.flow.kinetic,
