@@ -2,6 +2,7 @@
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 #include <optional>
 
@@ -9,6 +10,10 @@
 #include "sim/scene/scene.hpp"
 
 namespace gyro {
+
+inline glm::vec3 asGlm(Vec3d v) {
+    return {v.x, v.y, v.z};
+}
 
 /// A line of sight. All that can be seen lies ahead of its origin.
 struct Ray {

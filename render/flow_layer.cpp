@@ -5,13 +5,6 @@
 #include "render/colour_map.hpp"
 
 namespace gyro {
-namespace {
-
-glm::vec3 asGlm(Vec3d v) {
-    return {v.x, v.y, v.z};
-}
-
-}  // namespace
 
 FlowLayer::FlowLayer(bool coarse) : coarse_(coarse) {
     gl::bindTexture(6, GL_TEXTURE_2D, colours_);

@@ -8,6 +8,9 @@
 namespace gyro {
 namespace {
 
+/// More particles than this look like a cloud.
+constexpr std::size_t kManyParticles = 5000;
+
 /// Every driver binds this many vertices at once.
 constexpr std::size_t kVerticesPerDispatch = std::size_t{1} << 22;
 
@@ -51,7 +54,7 @@ void Renderer::show(const Picture& picture) {
 
     const std::array lines{picture.magneticLines, picture.electricLines, picture.flow.streamlines};
     // Field lines stand back where there is a cloud to look at.
-    const float opacity = particles_ > 5000 ? 0.3F : 0.45F;
+    const float opacity = particles_ > kManyParticles ? 0.3F : 0.45F;
     if (lines[0] != fieldLines_[0] || lines[1] != fieldLines_[1])
         fieldStrokes_.set(std::array{Stroke{lines[0].get(), kMagneticColour, opacity, true},
                                      Stroke{lines[1].get(), kElectricColour, 1.3F * opacity, true, true}});
@@ -153,7 +156,7 @@ void Renderer::drawLines(const Lens& lens, const ViewSettings& view) {
         1.8F);
 
     // Trails are the subject where the particles are few, and an ornament where they are many.
-    const bool areMany = particles_ > 5000;
+    const bool areMany = particles_ > kManyParticles;
     if (theme_ == Theme::Dark)
         glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_COLOR);  // They add light, and never clip.
     pen.draw({upload_->buffer(), particles_, trailVertices_, encoding_, static_cast<int>(colouringFor(view)),

@@ -114,7 +114,6 @@ void SolidLayer::drawItem(const gl::Program& program, const Lens& lens, const It
 }
 
 void SolidLayer::drawSurfaces(gl::Programs& programs, const Lens& lens, Theme theme) const {
-    const auto asGlm = [](Vec3d v) { return glm::vec3(v.x, v.y, v.z); };
     const gl::Program& lit = programs.get("solid.vert", "solid.frag");
     lit.set("forward", asGlm(lens.forward()))
         .set("lamp", asGlm(unit(lens.up() * 0.75 - lens.right() * 0.45 - lens.forward() * 0.6)));

@@ -63,8 +63,7 @@ void drawParticleFigures(const PlotContext& context) {
                ? (settled ? "" : "over ") + formatQuantity(freePath, Unit::Metre, 2)
                : "–",
            "Three times the running diffusion coefficient (along the uniform field, if any) over the speed. "
-           "It is "
-           "a lower bound while D is still rising.");
+           "It is a lower bound while D is still rising.");
 }
 
 void plotRadii(const PlotContext& context) {
