@@ -28,6 +28,9 @@ inline constexpr double kElectronVoltMetres = kPlanck * kLightSpeed / kElectronV
 /// mc² in eV.
 inline constexpr double kElectronRestEv = kElectronMass * kLightSpeed * kLightSpeed / kElectronVolt;
 
+/// Photons up to this energy, in eV, count as light. Harder ones are X-rays.
+inline constexpr double kBluestLightEv = 20;
+
 // IAU 2012 and 2015.
 inline constexpr double kAstronomicalUnit = 149'597'870'700.0;
 inline constexpr double kParsec = kAstronomicalUnit * 648'000 / kPi;

@@ -205,6 +205,7 @@ DisplayUnit displayUnitFor(double value, Unit unit) {
     constexpr std::array kPlainAtZero{Unit::Metre,        Unit::Second, Unit::Tesla,
                                       Unit::VoltPerMetre, Unit::Ampere, Unit::Volt};
     if (value == 0 && std::ranges::count(kPlainAtZero, unit) > 0) return {std::string(symbolOf(unit)), 1};
+    if (value == 0 && unit == Unit::Joule) return {"eV", kElectronVolt};
     DisplayUnit best;
     for (const std::string_view name : split(dimensionOf(unit).shown, ' ')) {
         const Symbol& symbol = *findSymbol(name);

@@ -46,7 +46,8 @@ enum class Purpose : std::uint8_t {
     Substep = 4,
     Secondary = 5,
     Tracer = 6,
-    GyroPhase = 7
+    GyroPhase = 7,
+    Glow = 8
 };
 
 /// Random numbers that depend on the seed, the purpose and the item, and on no thread or launch.
@@ -106,6 +107,11 @@ public:
     GYRO_HOST_DEVICE double fine() {
         const std::uint64_t high = word();
         return (static_cast<double>(high << 20 | word() >> 12) + 0.5) * 0x1p-52;
+    }
+
+    GYRO_HOST_DEVICE std::uint64_t bits() {
+        const std::uint64_t high = word();
+        return high << 32 | word();
     }
 
 private:

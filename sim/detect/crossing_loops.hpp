@@ -1,43 +1,21 @@
 #pragma once
 
+#include "sim/detect/hit.hpp"
 #include "sim/detect/path_piece.hpp"
-#include "sim/emission/walk.hpp"
+#include "sim/emission/walk_context.hpp"
 #include "sim/field/electrodes/conductors.hpp"
 #include "sim/particles/life_cycle.hpp"
 
 namespace gyro {
 
-struct DetectorView {
-    Solid solid;
+struct DetectorView : Screen {
     Int3 pixels;
-    bool absorbs = true;
     std::size_t firstCount = 0;  ///< Where its counts begin among those of all detectors.
 
     GYRO_HOST_DEVICE Surface surface() const {
         return {solid.center, solid.rotation.z, solid.shape == Shape::Sphere ? solid.half.x : 0};
     }
-
-    /// Whether a point of its surface lies within its rim.
-    GYRO_HOST_DEVICE bool covers(Vec3d x) const {
-        const Vec3d p = solid.toBody(x);
-        if (solid.shape == Shape::Box)
-            return std::fabs(p.x) <= solid.half.x && std::fabs(p.y) <= solid.half.y;
-        return solid.shape == Shape::Sphere || length({p.x, p.y, 0}) <= solid.half.x;
-    }
 };
-
-/// One crossing of a detector.
-struct Hit {
-    std::int64_t id;
-    std::int32_t source, detector;
-    double time, age;
-    Vec3d x, direction;
-    double energy;  ///< Kinetic, in eV.
-};
-
-inline std::int64_t idOf(const Hit& hit) {
-    return hit.id;
-}
 
 /// Where and when a particle is absorbed in this round.
 struct Stop {
@@ -63,7 +41,7 @@ struct FindCrossings {
     int detectorCount;
     ConductorsView conductors;
     std::int64_t firstId;
-    std::int32_t source;
+    std::int32_t source, pdg;
     double restEnergy;  ///< In eV.
     WalkContext walk;   ///< Used only through matter.
 
@@ -76,7 +54,7 @@ struct FindCrossings {
     Stop* stops;
 
     /// A piece with its clock.
-    struct Leg {
+    struct TimedPiece {
         PathPiece piece;
         double start, duration;
         bool isStraight;
@@ -89,9 +67,9 @@ struct FindCrossings {
         if (flight == 0) return;
         const double end = step.end - step.lagOf(i);
         const Start last{particles.x[i], particles.u[i]};
-        Leg leg{isGuided ? PathPiece::straight({startX[i], startU[i]}, last)
-                         : PathPiece::curved({startX[i], startU[i]}, last, step.direction * flight),
-                end - flight, flight, isGuided};
+        TimedPiece leg{isGuided ? PathPiece::straight({startX[i], startU[i]}, last)
+                                : PathPiece::curved({startX[i], startU[i]}, last, step.direction * flight),
+                       end - flight, flight, isGuided};
         if constexpr (kThroughMatter) {
             if (walk.mayMeetRegion(i) && followTransport(i, last, end)) return;
         }
@@ -100,32 +78,55 @@ struct FindCrossings {
 
     /// False, with nothing done, if no matter changes the integrator's path.
     GYRO_HOST_DEVICE bool followTransport(std::size_t i, const Start& last, double end) const {
+        const Transport& transport = walk.transport;
+        SubstepResult result;
+        GYRO_KEEP_ROLLED
         for (int pass = 0; pass < 2; ++pass) {
             Track track = walk.trackOf(i);
-            bool isChanged = pass == 1;
-            for (std::uint64_t substep = walk.trackCounters[i].substeps;
-                 track.timeLeft > 0 && (pass == 1 || !isChanged); ++substep) {
-                const Track before = track;
+            for (std::uint64_t substep = walk.trackCounters[i].substeps; track.isMoving(); ++substep) {
+                const Start before{track.particle.x, track.u};
+                const double start = end - track.particle.timeLeft;
                 EventRng rng(walk.maker.seed, Purpose::Substep, walk.firstStream + i, substep);
-                const SubstepResult result =
-                    walk.transport.advance(track, last, {particles.b[i], force.at(i)}, rng);
-                isChanged = isChanged || track.offChord != 0 || track.traversed != before.traversed;
-                // A deflection comes at the end of a substep, so on its way only the energy changes.
-                const Start to{track.x, unit(track.x - before.x) * length(track.u)};
-                if (pass == 1 &&
-                    scan(i,
-                         {PathPiece::straight({before.x, unit(track.x - before.x) * length(before.u)}, to),
-                          end - before.timeLeft, result.substep.duration, true},
-                         end))
-                    break;
+                const bool isOnChord = !track.isOffChord && transport.followChord(track, last, rng, result);
+                if (pass == 0 && (track.isOffChord || track.isNudged)) break;
+                if (pass == 0) continue;
+                if (!isOnChord) transport.fly(track, walk.fieldAt(i), result);
+                if (isOnChord ? scanStraight(i, before, {track.particle.x, track.u}, start,
+                                             result.substep.duration, end)
+                              : scanLegs(i, result, end))
+                    return true;
             }
-            if (!isChanged) return false;
+            if (!track.isOffChord && !track.isNudged) return false;
         }
         return true;
     }
 
+    GYRO_HOST_DEVICE bool scanLegs(std::size_t i, const SubstepResult& result, double end) const {
+        for (int index = 0; index < result.legCount; ++index) {
+            const Leg& leg = result.legs[index];
+            const auto momentumAt = [&](double energy) {
+                return Vec3d{momentumFor(energy / walk.transport.restEnergy), 0, 0};
+            };
+            if (leg.length > 0 && scanStraight(i, {leg.from, momentumAt(leg.before)},
+                                               {leg.at(leg.length), momentumAt(leg.after)},
+                                               end - leg.timeLeft, leg.duration, end))
+                return true;
+        }
+        return false;
+    }
+
+    /// Only the sizes of the two momenta count, as a deflection comes at the end of a piece.
+    GYRO_OUT_OF_LINE bool scanStraight(std::size_t i, const Start& from, const Start& to, double start,
+                                       double duration, double end) const {
+        const Vec3d heading = unit(to.x - from.x);
+        return scan(i,
+                    {PathPiece::straight({from.x, heading * length(from.u)}, {to.x, heading * length(to.u)}),
+                     start, duration, true},
+                    end);
+    }
+
     /// Tells whether the particle stops on this leg.
-    GYRO_HOST_DEVICE bool scan(std::size_t i, const Leg& leg, double end) const {
+    GYRO_HOST_DEVICE bool scan(std::size_t i, const TimedPiece& leg, double end) const {
         const PathPiece& piece = leg.piece;
         const bool isNewborn = piece.from.x == particles.birth[i].x;
         double stop = conductors.count > 0 ? entryIntoElectrode(piece, isNewborn) : kInfinity;
@@ -139,7 +140,7 @@ struct FindCrossings {
                     isNewborn ? 1e-12 * (taxicabLength(detector.solid.half) + taxicabLength(piece.from.x))
                               : 0;
                 detector.surface().forEachCrossing(piece, slack, [&](double s) {
-                    if (s > stop + kTie || !isAlive(i, leg, s)) return false;
+                    if (s > stop + Screen::kTie || !isAlive(i, leg, s)) return false;
                     if (!detector.covers(piece.positionAt(s))) return true;
                     ++crossed;
                     if (pass == 0 && detector.absorbs) stop = std::fmin(stop, s);
@@ -154,11 +155,8 @@ struct FindCrossings {
         return true;
     }
 
-    /// A detector that lies on another, or on the face of an electrode, counts too.
-    static constexpr double kTie = 1e-7;
-
     /// Past its lifetime or its bounds a particle meets nothing more, although it only ends with the round.
-    GYRO_HOST_DEVICE bool isAlive(std::size_t i, const Leg& leg, double s) const {
+    GYRO_HOST_DEVICE bool isAlive(std::size_t i, const TimedPiece& leg, double s) const {
         return s <= 1 && leg.start + s * leg.duration - particles.birth[i].time <= life.lifetime &&
                length(leg.piece.positionAt(s) - life.center) <= life.bounds * (1 + 1e-12);
     }
@@ -183,7 +181,7 @@ struct FindCrossings {
     }
 
     /// The energy follows the work of E, so it is exact in a uniform field.
-    GYRO_HOST_DEVICE Start stateAt(std::size_t i, const Leg& leg, double s) const {
+    GYRO_HOST_DEVICE Start stateAt(std::size_t i, const TimedPiece& leg, double s) const {
         const auto& [from, to, firstSlope, lastSlope] = leg.piece;
         const Vec3d x = leg.piece.positionAt(s);
         const double work = dot(force.at(i).electric, x - from.x - (to.x - from.x) * s) / kLightSpeed;
@@ -193,14 +191,22 @@ struct FindCrossings {
         return {x, unit(heading, unit(from.u)) * momentumFor(std::fmax(kinetic, 0.0))};
     }
 
-    GYRO_HOST_DEVICE void record(std::size_t i, int detector, const Leg& leg, double s) const {
+    GYRO_HOST_DEVICE void record(std::size_t i, int detector, const TimedPiece& leg, double s) const {
         const std::uint64_t place = fetchAdd(*hitCount, 1);
         if (place >= room) return;
         const Start state = stateAt(i, leg, s);
         const double time = leg.start + s * leg.duration;
-        hits[place] = {
-            firstId + static_cast<std::int64_t>(i), source,  detector,      time,
-            time - particles.birth[i].time,         state.x, unit(state.u), kineticOf(state.u) * restEnergy};
+        hits[place] = {firstId + static_cast<std::int64_t>(i),
+                       source,
+                       detector,
+                       time,
+                       time - particles.birth[i].time,
+                       state.x,
+                       unit(state.u),
+                       kineticOf(state.u) * restEnergy,
+                       1,
+                       0,
+                       pdg};
     }
 };
 

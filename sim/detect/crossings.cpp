@@ -7,13 +7,13 @@ namespace gyro {
 
 Crossings::Crossings(Device& device, std::vector<DetectorSettings> detectors,
                      std::span<const Conductor> conductors, const Sources& sources, bool isGuided,
-                     const Crossings* earlier)
+                     std::int64_t forcing, const Crossings* earlier)
     : device_(device),
       detectors_(std::move(detectors)),
       conductors_(device, conductors),
       isGuided_(isGuided),
       tallies_(earlier != nullptr ? earlier->tallies_
-                                  : std::make_shared<DetectorTallies>(device, detectors_)),
+                                  : std::make_shared<DetectorTallies>(device, detectors_, forcing)),
       hits_(device, detectors_.empty() ? 0 : 4096),
       hitCount_(device, 1),
       startsInside_(device, 1) {
@@ -56,6 +56,7 @@ void Crossings::find(Stepper& stepper, std::size_t source, ActiveList active, In
                                               conductors_.view(),
                                               static_cast<std::int64_t>(population.localIds().first),
                                               static_cast<std::int32_t>(source),
+                                              pdgCodeOf(population.settings),
                                               population.species.restEnergy() / kElectronVolt,
                                               walk,
                                               hits_.data(),
@@ -75,8 +76,12 @@ void Crossings::find(Stepper& stepper, std::size_t source, ActiveList active, In
         run();
         hitCount_.zero();
     }
-    tallies_->add(hits_.data(), count);
-    if (const HitListener listener = listener_.lock()) (*listener)(hits_.read(0, count));
+    addHits(hits_, count);
+}
+
+void Crossings::addHits(const Buffer<Hit>& hits, std::size_t count) const {
+    tallies_->add(hits.data(), count);
+    if (const HitListener listener = listener_.lock()) (*listener)(hits.read(0, count));
 }
 
 void Crossings::apply(Stepper& stepper, Interval step) {

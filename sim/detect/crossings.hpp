@@ -17,7 +17,7 @@ public:
 
     /// It goes on with the counts of `earlier`, unless that is null.
     Crossings(Device& device, std::vector<DetectorSettings> detectors, std::span<const Conductor> conductors,
-              const Sources& sources, bool isGuided, const Crossings* earlier);
+              const Sources& sources, bool isGuided, std::int64_t forcing, const Crossings* earlier);
 
     Phase phase() const override { return Phase::Interact; }
     void beginRound(Stepper& stepper) override;
@@ -29,6 +29,8 @@ public:
 
     /// Stops the particles that apply() has found to be absorbed.
     void absorb(Stepper& stepper, Interval step) const;
+    /// Counts the first `count` of them.
+    void addHits(const Buffer<Hit>& hits, std::size_t count) const;
     void setListener(const HitListener& listener) { listener_ = listener; }
 
     const std::vector<DetectorSettings>& detectors() const { return detectors_; }

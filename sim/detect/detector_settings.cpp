@@ -20,6 +20,7 @@ Keys<DetectorSettings> declareDetectorKeys() {
     keys.add("absorbs", "Absorbs", &D::absorbs).help("Particles stop on it. Otherwise they fly on, and each crossing counts.");
     keys.add("pixels", "Pixels", &D::pixels).pair().whole().within(1, 4096)
         .help("Of its image, along its own x and y. A sphere's are even in longitude and in the sine of latitude.");
+    declareResolutionKeys(keys, [](const D& /*detector*/) { return true; });
     keys.add("records", "Records", &D::records).help("simulate writes every crossing to hits-N.npy.");
     return keys;
 }

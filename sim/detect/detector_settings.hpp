@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/geometry/solid.hpp"
+#include "sim/matter/resolution.hpp"
 #include "sim/schema/keys.hpp"
 
 namespace gyro {
@@ -8,7 +9,7 @@ namespace gyro {
 enum class DetectorShape : std::uint8_t { Rectangle, Disc, Sphere };
 
 /// A surface that counts the particles which cross it.
-struct DetectorSettings {
+struct DetectorSettings : Resolution {
     std::string name;
     DetectorShape shape = DetectorShape::Rectangle;
     Vec3d center, rotation;

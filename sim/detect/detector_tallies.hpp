@@ -23,26 +23,23 @@ struct LogBins {
     }
 };
 
-/// The bins from the first that holds anything to the last.
-struct Histogram {
-    std::vector<double> edges, counts;  ///< There is one more edge than there are counts.
-};
-
 /// What one detector has counted.
 struct DetectorReading {
-    std::uint64_t count = 0;
+    double count = 0;                     ///< Weighted, as all else is.
     double meanEnergy = 0, meanTime = 0;  ///< In eV, and in seconds since each particle set out.
     Int3 pixels;
     std::vector<double> image;  ///< With y running fastest.
     Histogram energies, times;
 };
 
-/// The counts of all detectors. They are integers, so no order of the hits changes them.
+/// The counts of all detectors. They are integers, in units of 1/forcing, so no order of the hits changes
+/// them.
 class DetectorTallies {
 public:
-    DetectorTallies(Device& device, const std::vector<DetectorSettings>& detectors);
+    DetectorTallies(Device& device, const std::vector<DetectorSettings>& detectors, std::int64_t forcing);
 
     const DetectorView* detectors() const { return onDevice_.data(); }
+    Screens screens() const { return {screens_.data(), static_cast<int>(screens_.size())}; }
     void add(const Hit* hits, std::size_t count);
     void clear();
     /// Shows `change` all the counts, and keeps what it leaves.
@@ -52,7 +49,10 @@ public:
 private:
     Device& device_;
     std::vector<DetectorView> detectors_;
+    std::vector<Resolution> resolutions_;
+    double forcing_;
     Buffer<DetectorView> onDevice_;
+    Buffer<Screen> screens_;
     Buffer<std::uint64_t> counts_;
     std::uint64_t hitsSinceCarry_ = 0;
 };
@@ -69,15 +69,17 @@ struct TallyHit {
     const DetectorView* detectors;
     CountLayout layout;
     std::uint64_t* counts;
+    double forcing;
 
     GYRO_HOST_DEVICE void operator()(std::size_t index) const {
         const Hit& hit = hits[index];
         const DetectorView& detector = detectors[hit.detector];
         std::uint64_t* own = counts + detector.firstCount;
-        reinterpret_cast<ExactSum*>(own)[0].add(hit.energy);
-        reinterpret_cast<ExactSum*>(own)[1].add(hit.age);
-        fetchAdd(own[layout.firstEnergy + layout.energies.binOf(hit.energy)], 1);
-        fetchAdd(own[layout.firstTime + layout.times.binOf(hit.age)], 1);
+        const auto amount = static_cast<std::uint64_t>(std::rint(hit.weight * forcing));
+        reinterpret_cast<ExactSum*>(own)[0].add(hit.energy * hit.weight);
+        reinterpret_cast<ExactSum*>(own)[1].add(hit.age * hit.weight);
+        fetchAdd(own[layout.firstEnergy + layout.energies.binOf(hit.energy)], amount);
+        fetchAdd(own[layout.firstTime + layout.times.binOf(hit.age)], amount);
 
         const Solid& solid = detector.solid;
         const Vec3d p = solid.toBody(hit.x);
@@ -89,7 +91,7 @@ struct TallyHit {
         const std::size_t column =
             pixelOf(isSphere ? std::atan2(p.y, p.x) / kPi : p.x / solid.half.x, detector.pixels.x);
         const std::size_t row = pixelOf((isSphere ? p.z : p.y) / solid.half.y, detector.pixels.y);
-        fetchAdd(own[layout.firstPixel + column * static_cast<std::size_t>(detector.pixels.y) + row], 1);
+        fetchAdd(own[layout.firstPixel + column * static_cast<std::size_t>(detector.pixels.y) + row], amount);
     }
 };
 

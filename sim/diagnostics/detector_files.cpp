@@ -5,6 +5,7 @@
 #include "sim/detect/crossings.hpp"
 #include "sim/diagnostics/diagnostic.hpp"
 #include "sim/diagnostics/row_spool.hpp"
+#include "sim/diagnostics/weighted_count.hpp"
 #include "sim/io/csv.hpp"
 #include "sim/io/npy.hpp"
 
@@ -15,6 +16,16 @@ constexpr std::string_view kHitColumns =
     "[('id', '<i8'), ('source', '<i4'), ('generation', '<i4'), ('pdg', '<i4'), ('t', '<f8'), ('x', '<f8'), "
     "('y', '<f8'), "
     "('z', '<f8'), ('dx', '<f8'), ('dy', '<f8'), ('dz', '<f8'), ('energy', '<f8'), ('weight', '<f8')]";
+
+std::string rowOf(const Hit& hit) {
+    std::string row;
+    const auto append = [&](const auto&... values) {
+        (row.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+    };
+    append(hit.id, hit.source, hit.generation, hit.pdg, hit.time, hit.x, hit.direction, hit.energy,
+           hit.weight);
+    return row;
+}
 
 std::string histogramCsv(const Histogram& histogram, std::string_view unit) {
     std::string text = fmt::format("low_{0},high_{0},count\n", unit);
@@ -31,7 +42,7 @@ public:
           ranks_(context.ranks),
           folder_(context.folder),
           crossings_(stepper_.find<Crossings>()) {
-        static_assert(sizeof(Hit) == 88, "Its bytes are a part of the checkpoint format.");
+        static_assert(sizeof(Hit) == 104, "Its bytes are a part of the checkpoint format.");
         for (std::size_t i = 0; i < count(); ++i) {
             if (!crossings_->detectors()[i].records) continue;
             RowSpool<Hit>& spool =
@@ -61,7 +72,7 @@ public:
         for (std::size_t i = 0; i < count(); ++i) {
             const DetectorReading reading = crossings_->tallies().read(i);
             summary["detectors"].push_back({{"name", detectorName(crossings_->detectors(), i)},
-                                            {"count", reading.count},
+                                            {"count", weightedCount(reading.count)},
                                             {"mean_energy_ev", reading.meanEnergy},
                                             {"mean_time_of_flight", reading.meanTime}});
         }
@@ -90,17 +101,21 @@ private:
         if (!ranks_.isRoot()) return;
         OutputFile file(folder_ / fmt::format("hits-{}.npy", detector));
         file.write(npyHeader(kHitColumns, {rows}));
+        // A primary's hits come in no fixed order once secondaries are followed, so they are sorted.
+        constexpr std::size_t kMaxHeld = 1 << 20;
+        std::vector<Hit> held;
+        const auto flush = [&] {
+            std::ranges::sort(held, {}, [](const Hit& hit) {
+                return std::tuple(hit.time, hit.generation, hit.energy, hit.x.x, hit.x.y, hit.x.z);
+            });
+            for (const Hit& hit : held) file.write(rowOf(hit));
+            held.clear();
+        };
         spool.forEachById(stepper_.particleCount(), [&](const Hit& hit) {
-            std::string row;
-            const auto append = [&](const auto&... values) {
-                (row.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
-            };
-            const SourceSettings& source =
-                stepper_.sources().at(static_cast<std::size_t>(hit.source))->population().settings;
-            append(hit.id, hit.source, std::int32_t{0}, pdgCodeOf(source), hit.time, hit.x, hit.direction,
-                   hit.energy, 1.0);
-            file.write(row);
+            if (!held.empty() && (held.back().id != hit.id || held.size() == kMaxHeld)) flush();
+            held.push_back(hit);
         });
+        flush();
         file.commit();
     }
 

@@ -4,6 +4,7 @@
 
 #include "sim/diagnostics/diagnostic.hpp"
 #include "sim/diagnostics/spectrum_files.hpp"
+#include "sim/diagnostics/weighted_count.hpp"
 #include "sim/io/npy.hpp"
 
 namespace gyro {
@@ -12,7 +13,8 @@ namespace {
 std::string linesCsv(const EmissionTotals& totals) {
     std::string text = "line,name,energy_ev,count\n";
     for (std::size_t number = 0; const LineTotal& line : totals.lines)
-        text += fmt::format("{},{},{},{}\n", number++, line.name, line.energy, line.count);
+        text += fmt::format("{},{},{},{}\n", number++, line.name, line.energy,
+                            weightedCount(line.count, totals.forcing).dump());
     return text;
 }
 
@@ -33,12 +35,12 @@ nlohmann::ordered_json regionsSummary(const std::vector<RegionSettings>& regions
     for (const RegionTotals& region : totals.regions) {
         auto byProcess = nlohmann::ordered_json::object();
         for (std::size_t i = 0; i < kProcesses; ++i)
-            byProcess[nameOf(static_cast<Process>(i))] = region.byProcess[i];
+            byProcess[nameOf(static_cast<Process>(i))] = weightedCount(region.byProcess[i], totals.forcing);
         list.push_back({{"name", regionName(regions, list.size())},
                         {"path_length", region.path},
                         {"deposited", region.deposited},
                         {"radiated", region.radiated},
-                        {"secondaries", region.secondaries},
+                        {"secondaries", weightedCount(region.secondaries, totals.forcing)},
                         {"by_process", byProcess}});
     }
     return list;
@@ -53,7 +55,7 @@ public:
 
     void summarise(std::span<const Moments> /*moments*/, nlohmann::ordered_json& summary) override {
         if (emission_ != nullptr) poolTotals();
-        summary["emission"] = {{"secondaries", totals_.secondaries()},
+        summary["emission"] = {{"secondaries", weightedCount(totals_.secondaries(), totals_.forcing)},
                                {"checksum", fmt::format("{:016x}", totals_.checksum)},
                                {"records", totals_.records},
                                {"weight", totals_.weight}};
@@ -61,6 +63,7 @@ public:
         if (emission_ == nullptr) return;
         const auto [low, high] = emission_->matter().view().bounds;
         summary["emission"]["map"] = {{"low", {low.x, low.y, low.z}}, {"high", {high.x, high.y, high.z}}};
+        if (emission_->inputs().settings.follow) summary["emission"]["escaped"] = totals_.escaped;
         summary["regions"] = regionsSummary(emission_->inputs().regions, totals_);
     }
 
@@ -76,13 +79,17 @@ public:
 
     void write() override {
         if (emission_ == nullptr || !ranks_.isRoot()) return;
-        writeSpectra(folder_, totals_.spectrum);
+        writeSpectra(folder_, totals_.spectrum, totals_.forcing);
         writeFile(folder_ / "lines.csv", linesCsv(totals_));
         writeFile(folder_ / "yields.csv", yieldsCsv(totals_));
         const std::size_t side = emission_->tallies().grid().side;
         OutputFile map(folder_ / "emission_map.npy");
-        map.write(npyHeader("'<u8'", {side, side, side}));
-        map.write(bytesOf(emission_->tallies().map()));
+        map.write(npyHeader(totals_.forcing == 1 ? "'<u8'" : "'<f8'", {side, side, side}));
+        std::vector<std::uint64_t> counts = emission_->tallies().map();
+        if (totals_.forcing > 1)
+            std::ranges::transform(counts, counts.begin(),
+                                   [this](std::uint64_t count) { return bitsOf(totals_.photons(count)); });
+        map.write(bytesOf(counts));
         map.commit();
     }
 

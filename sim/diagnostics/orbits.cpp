@@ -59,8 +59,11 @@ void recordOrbits(const Stepper& stepper, std::span<const std::int64_t> ids,
             const std::vector<ParticleRecord> records =
                 source->read(static_cast<std::size_t>(ids[first]) - own.first,
                              static_cast<std::size_t>(ids[end - 1] - ids[first] + 1));
-            for (const std::int64_t id : ids.subspan(first, end - first))
-                points.push_back({stepper.time(), records[static_cast<std::size_t>(id - ids[first])]});
+            for (const std::int64_t id : ids.subspan(first, end - first)) {
+                ParticleRecord record = records[static_cast<std::size_t>(id - ids[first])];
+                record.u = record.u * source->population().species.momentumInFiles();
+                points.push_back({stepper.time(), record});
+            }
         }
     }
 }

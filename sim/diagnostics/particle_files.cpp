@@ -11,13 +11,14 @@ constexpr std::string_view kParticleColumns =
     "[('id', '<i8'), ('x', '<f8'), ('y', '<f8'), ('z', '<f8'), ('ux', '<f8'), ('uy', '<f8'), ('uz', '<f8'), "
     "('status', '<i4'), ('life', '<u4'), ('source', '<i4'), ('t', '<f8')]";
 
-void appendRow(std::string& rows, const ParticleRecord& record, std::size_t source, double time) {
+void appendRow(std::string& rows, ParticleRecord record, const Population& source, double time) {
+    record.u = record.u * source.species.momentumInFiles();
     static_assert(sizeof(ParticleRecord) == 64);
     const auto append = [&](const auto& value) {
         rows.append(reinterpret_cast<const char*>(&value), sizeof value);
     };
     append(record);
-    append(static_cast<std::int32_t>(source));
+    append(static_cast<std::int32_t>(source.index));
     append(time);
 }
 
@@ -25,7 +26,7 @@ nlohmann::ordered_json sourceSummary(const Population& population, const SourceS
                                      const Moments& moments) {
     const auto mean = [](const Tally& tally) { return tally.count > 0 ? tally.mean() : NAN; };
     return {{"name", sourceNameOf(population.settings)},
-            {"mass", population.species.mass},
+            {"mass", population.species.isPhoton() ? 0 : population.species.mass},
             {"charge", population.species.charge},
             {"first_id", population.firstId},
             {"count", population.count},
@@ -82,7 +83,7 @@ private:
         for (std::size_t i = 0;
              ParticleRecord record : starts.read(0, count, population.localIds().first + first)) {
             record.status = static_cast<std::int32_t>(Status::Flying);
-            appendRow(rows, record, population.index, births[i++].time);
+            appendRow(rows, record, population, births[i++].time);
         }
         return rows;
     }
@@ -91,7 +92,7 @@ private:
         const std::vector<double> endTimes = source.store().endTimes().read(first, count);
         std::string rows;
         for (std::size_t i = 0; const ParticleRecord& record : source.read(first, count)) {
-            appendRow(rows, record, source.population().index,
+            appendRow(rows, record, source.population(),
                       hasEnded(static_cast<Status>(record.status)) ? endTimes[i] : stepper_.time());
             ++i;
         }

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <vector>
 
+#include "sim/diagnostics/weighted_count.hpp"
 #include "sim/emission/channels.hpp"
 #include "sim/io/files.hpp"
 
@@ -59,7 +60,7 @@ EvenSpectrum withAtMost(std::size_t max, const EvenSpectrum& fine) {
 }
 
 /// The EMSA/MAS format, version 1.0, which allows 4096 points.
-void writeMsa(const std::filesystem::path& file, int band, const EvenSpectrum& fine) {
+void writeMsa(const std::filesystem::path& file, int band, const EvenSpectrum& fine, std::uint64_t forcing) {
     const EvenSpectrum spectrum = withAtMost(4096, fine);
     using namespace std::chrono;
     constexpr std::array kMonths{"JAN", "FEB", "MAR", "APR", "MAY", "JUN",
@@ -92,21 +93,24 @@ void writeMsa(const std::filesystem::path& file, int band, const EvenSpectrum& f
     line("SIGNALTYPE", kSignals.at(static_cast<std::size_t>(band)));
     line("SPECTRUM", "Spectral data start here");
     for (std::size_t channel = first; channel < end; ++channel)
-        text += fmt::format("{}.,\r\n", spectrum.counts[channel]);
+        text += fmt::format("{}{},\r\n", weightedCount(spectrum.counts[channel], forcing).dump(),
+                            forcing == 1 ? "." : "");
     line("ENDOFDATA", "Spectral data end here");
     writeFile(file, text);
 }
 
 }  // namespace
 
-void writeSpectra(const std::filesystem::path& folder, std::span<const std::uint64_t> counts) {
+void writeSpectra(const std::filesystem::path& folder, std::span<const std::uint64_t> counts,
+                  std::uint64_t forcing) {
     std::string csv = "energy_ev,count\n";
     std::vector<int> used;
     for (int band = 0; band < kBands; ++band) {
         const EvenSpectrum spectrum = spectrumUpTo(band, counts);
         const auto [first, end] = spectrum.occupied(bandAt(band).first);
         for (std::size_t channel = first; channel < end; ++channel)
-            csv += fmt::format("{},{}\n", spectrum.centerOf(channel), spectrum.counts[channel]);
+            csv += fmt::format("{},{}\n", spectrum.centerOf(channel),
+                               weightedCount(spectrum.counts[channel], forcing).dump());
         if (first < end) used.push_back(band);
     }
     writeFile(folder / "spectrum.csv", csv);
@@ -114,7 +118,8 @@ void writeSpectra(const std::filesystem::path& folder, std::span<const std::uint
     if (used.empty()) used.push_back(0);
     for (const int band : used) {
         const char* name = band == used.back() ? "spectrum.msa" : (band == 0 ? "light.msa" : "xray.msa");
-        if (band == used.back() || band < 2) writeMsa(folder / name, band, spectrumUpTo(band, counts));
+        if (band == used.back() || band < 2)
+            writeMsa(folder / name, band, spectrumUpTo(band, counts), forcing);
     }
 }
 

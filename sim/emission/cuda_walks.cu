@@ -25,7 +25,7 @@ template <typename Body>
 __global__ void __launch_bounds__(kMaxLeanThreads, 2) leanWalkKernel(std::size_t count, Body body) {
     body.round.resumes = false;
     body.round.primaries.indices = nullptr;
-    body.round.context.transport.matter.hasMatter = body.round.context.maker.matter.hasMatter = false;
+    body.round.context.transport.tracker.matter.hasMatter = body.round.context.maker.matter.hasMatter = false;
     strideOver(count, body);
 }
 
@@ -34,7 +34,7 @@ auto kernelFor(const Body& body, unsigned threads) {
     if constexpr (requires { body.round; }) {
         const Round& round = body.round;
         if (!round.resumes && round.primaries.indices == nullptr &&
-            !round.context.transport.matter.hasMatter && threads <= kMaxLeanThreads)
+            !round.context.transport.tracker.matter.hasMatter && threads <= kMaxLeanThreads)
             return &leanWalkKernel<Body>;
     }
     return &walkKernel<Body>;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sim/base/stopwatch.hpp"
+#include "sim/emission/pulse_heights.hpp"
 #include "sim/emission/recorder.hpp"
 #include "sim/emission/tallies.hpp"
 #include "sim/push/stepper.hpp"
@@ -17,6 +19,7 @@ struct EmissionCost {
 struct EmissionInputs {
     std::vector<RegionSettings> regions;
     EmissionSettings settings;
+    std::vector<DoseSettings> doses;
     LaunchSettings launch;
     std::uint64_t seed = 0;
     bool canBeAbsorbed = false;  ///< Whether an earlier action fills the column kTimesLeftColumn.
@@ -34,8 +37,8 @@ class StepLost : public std::exception {};
 /// Takes the particles through the regions, and keeps the tallies of what they emit.
 class Emission final : public StepAction {
 public:
-    static constexpr std::size_t kBytesEach =
-        sizeof(Start) + sizeof(TrackCounters) + sizeof(ResumePoint) + Recorder::kBytesEach;
+    static constexpr std::size_t kBytesEach = sizeof(Start) + sizeof(TrackCounters) + sizeof(ResumePoint) +
+                                              sizeof(std::uint64_t) + Recorder::kBytesEach;
 
     /// It takes the listeners of `earlier`, which may be null. Unless `startsAfresh` is set, it also shares
     /// all that the edit leaves as it is, so the tallies go on if the physics is the same. `step` is the
@@ -69,10 +72,22 @@ public:
     void exchangeCounts(const CountsVisitor& change);
     /// The spectrum is read as far as `channels`.
     EmissionTotals totals(std::size_t channels = kChannels);
+    /// After an edit, this also clears the pulses that the primaries had begun.
+    const Doses& currentDoses();
     WalkContext walkContextOf(const Stepper& stepper, std::size_t source, Interval step) const;
+
+    // These three serve the cascade.
+    /// How many of a source's primaries this round has handed over. The list then counts as empty.
+    std::uint64_t takeHandedOver(std::size_t source) const;
+    /// Makes and tallies the records of a list of bursts, for a step that began with `watch`. False if the
+    /// step is given up.
+    bool addBursts(const SecondaryMaker& maker, std::size_t source, const Buffer<Burst>& bursts,
+                   const Buffer<std::uint64_t>& sizes, std::size_t count, const Stopwatch& watch);
+    void endCascade(bool wasGivenUp, double seconds, std::uint64_t launches);
 
     const EmissionInputs& inputs() const { return inputs_; }
     const Tallies& tallies() const { return *tallies_; }
+    const PulseHeights& pulseHeights() const { return *pulses_; }
     const Matter& matter() const { return *matter_; }
     EmissionCost cost() const { return cost_; }
     std::size_t capacity() const { return recorder_->capacity(); }
@@ -85,8 +100,10 @@ private:
         Column<TrackCounters> trackCounters;
         Column<ResumePoint> resumePoints;
         Column<double> timesLeftAtStop;
+        Column<std::uint64_t> handedOver;
     };
 
+    BatchSink drainFor(std::size_t source, const Stopwatch& watch);
     void checkRates(double step) const;
     void beginTallies(bool isNewRun);
 
@@ -96,6 +113,8 @@ private:
     std::shared_ptr<const Matter> matter_;
     std::shared_ptr<Tallies> tallies_;
     std::shared_ptr<Recorder> recorder_;
+    std::unique_ptr<PulseHeights> pulses_;
+    Buffer<std::uint64_t> handedOverCounts_;  ///< By source.
     std::vector<Primaries> primaries_;
     std::shared_ptr<const Buffer<std::uint64_t>> yields_;  ///< The histogram of the lives that have ended.
     Buffer<std::uint64_t> openYields_;

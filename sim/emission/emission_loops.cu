@@ -1,4 +1,5 @@
 #include "sim/compute/for_each.cuh"
+#include "sim/emission/pulse_heights.hpp"
 #include "sim/emission/strategy_loops.hpp"
 #include "sim/emission/tally_loops.hpp"
 
@@ -12,6 +13,8 @@ GYRO_RUN_ON_GPU(GatherRecords);
 GYRO_RUN_ON_GPU(TallyRecords);
 GYRO_RUN_ON_GPU(KeepStarts);
 GYRO_RUN_ON_GPU(CloseLife);
+GYRO_RUN_ON_GPU(CountPulse);
+GYRO_RUN_ON_GPU(ProjectDose);
 GYRO_RUN_ON_GPU(CountOpenLives);
 GYRO_RUN_ON_GPU(ResetTrackCounters);
 GYRO_RUN_ON_GPU(CarrySums);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/base/constants.hpp"
 #include "sim/schema/keys.hpp"
 
 namespace gyro {
@@ -12,7 +13,9 @@ struct EmissionSettings {
     bool records = false;
     bool energyLoss = true;
     bool scattering = true;
-    std::int64_t thinning = 1;
+    bool follow = false;
+    double cutoff = 1000 * kElectronVolt;
+    std::int64_t thinning = 1, forcing = 1;
     std::int64_t mapCells = 64;
     bool operator==(const EmissionSettings&) const = default;
 };

@@ -13,6 +13,7 @@ struct RecordBatch {
     std::size_t count = 0;
     std::size_t tapes = 1, tapeLength = 0;
     const std::uint64_t* offsets = nullptr;  ///< How many records lie before each tape.
+    std::size_t source = 0;                  ///< Of their primaries.
 
     GYRO_HOST_DEVICE const Secondary& operator[](std::size_t i) const {
         if (tapes == 1) return records[i];

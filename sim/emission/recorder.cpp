@@ -249,16 +249,23 @@ void Recorder::noteAndExpand(const Round& round, std::size_t slots, const BatchS
     const Outcome outcome = endRound(round, slots);
     const std::size_t lowest = middle - lesser(outcome.largeBursts, middle);
     const std::size_t bursts = lesser(middle + outcome.counter, bursts_.size()) - lowest;
-    const std::uint64_t total = bursts > 0 ? scanned(burstSizes_, bursts, lowest) : 0;
+    const std::uint64_t total =
+        expandAll(round.context.maker, bursts_.data(), burstSizes_, lowest, bursts, drain);
     expanded_ += total;
     wasSparse_ = total <= 3 * bursts;
-    for (std::uint64_t first = 0; first < total; first += capacity()) {
-        const RecordWindow window{burstSizes_.data() + lowest, bursts, first,
-                                  std::min(total, first + capacity())};
+}
+
+std::uint64_t Recorder::expandAll(const SecondaryMaker& maker, const Burst* bursts,
+                                  const Buffer<std::uint64_t>& sizes, std::size_t first, std::size_t count,
+                                  const BatchSink& drain) {
+    const std::uint64_t total = count > 0 ? scanned(sizes, count, first) : 0;
+    for (std::uint64_t done = 0; done < total; done += capacity()) {
+        const RecordWindow window{sizes.data() + first, count, done, std::min(total, done + capacity())};
         ++launches_;
-        expand(*device_, {round.context.maker, bursts_.data() + lowest, window, records_.data()});
-        drain({records_.data(), window.end - first});
+        expand(*device_, {maker, bursts + first, window, records_.data()});
+        drain({records_.data(), window.end - done});
     }
+    return total;
 }
 
 }  // namespace gyro

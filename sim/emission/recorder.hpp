@@ -28,6 +28,12 @@ public:
 
     void step(const WalkContext& context, ActiveList active, const Plan& plan, const BatchSink& drain);
 
+    /// Makes the records of a list of bursts, a buffer at a time. It overwrites their `sizes`, which need
+    /// room for one more.
+    std::uint64_t expandAll(const SecondaryMaker& maker, const Burst* bursts,
+                            const Buffer<std::uint64_t>& sizes, std::size_t first, std::size_t count,
+                            const BatchSink& drain);
+
     /// After step() has thrown: ends the step of the suspended primaries, without their records.
     void abandonStep(const WalkContext& context);
 

@@ -1,6 +1,7 @@
 #include "sim/emission/tallies.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "sim/base/error.hpp"
 #include "sim/compute/for_each.hpp"
@@ -18,10 +19,14 @@ MapGrid mapGridOver(const Bounds& bounds, std::size_t side) {
 
 }  // namespace
 
-Tallies::Tallies(Device& device, const Matter& matter, const EmissionSettings& settings, std::uint64_t origin)
+Tallies::Tallies(Device& device, const Matter& matter, const EmissionSettings& settings,
+                 const std::vector<DoseSettings>& doses, std::uint64_t origin)
     : device_(&device),
-      lines_(matter.lines()),
-      weight_(static_cast<std::uint64_t>(settings.thinning)),
+      lines_(matter.media().lines()),
+      firstMLine_(matter.media().firstMLine()),
+      hasOneWeight_(settings.forcing == 1 && (!settings.follow || settings.thinning == 1)),
+      weight_(hasOneWeight_ ? static_cast<std::uint64_t>(settings.thinning) : 1),
+      forcing_(static_cast<std::uint64_t>(settings.forcing)),
       origin_(origin),
       layout_{static_cast<std::size_t>(matter.view().regionCount), lines_.size()},
       grid_(mapGridOver(matter.view().bounds, static_cast<std::size_t>(settings.mapCells))),
@@ -30,7 +35,9 @@ Tallies::Tallies(Device& device, const Matter& matter, const EmissionSettings& s
       busy_(device, busyCopies_ * layout_.size()),
       continuum_(device, kChannels),
       map_(device, grid_.side * grid_.side * grid_.side),
-      sums_(device, sumCopies_ * layout_.regions) {
+      sums_(device, sumCopies_ * layout_.regions),
+      cascadeSums_(device, kCascadeCopies),
+      doses_(device, doses) {
     clear();
 }
 
@@ -38,6 +45,8 @@ void Tallies::clear() {
     for (const Buffer<std::uint64_t>* counters : {&busy_, &continuum_, &map_})
         forEach(*device_, counters->size(), SetCounters{counters->data(), origin_}, 1 << 18);
     sums_.zero();
+    cascadeSums_.zero();
+    doses_.clear();
 }
 
 void Tallies::add(const RecordBatch& batch) {
@@ -46,12 +55,15 @@ void Tallies::add(const RecordBatch& batch) {
     const std::size_t lanes = (batch.count + perLane - 1) / perLane;
     forEach(*device_, lanes,
             TallyRecords{batch, perLane, onGpu ? 1 : perLane, onGpu ? lanes : 1, layout_, busy_.data(),
-                         busyCopies_, continuum_.data(), grid_, map_.data()},
+                         busyCopies_, continuum_.data(), grid_, map_.data(),
+                         hasOneWeight_ ? 0 : static_cast<double>(forcing_)},
             1);
 }
 
 void Tallies::carry() {
+    static_assert(sizeof(CascadeSums) == sizeof(RegionSums));
     forEach(*device_, sums_.size(), CarrySums{sums_.data()});
+    forEach(*device_, cascadeSums_.size(), CarrySums{reinterpret_cast<RegionSums*>(cascadeSums_.data())});
 }
 
 std::vector<std::uint64_t> Tallies::readCounts(const Buffer<std::uint64_t>& counters,
@@ -85,6 +97,16 @@ std::vector<RegionSums> Tallies::foldedSums() const {
     return sums;
 }
 
+CascadeSums Tallies::foldedCascadeSums() const {
+    CascadeSums sums{};
+    for (const CascadeSums& copy : cascadeSums_.read()) {
+        sums.escaped.merge(copy.escaped);
+        sums.trapped.merge(copy.trapped);
+        sums.crowded.merge(copy.crowded);
+    }
+    return sums;
+}
+
 void Tallies::exchangeCounts(const CountsVisitor& change) {
     std::vector<std::uint64_t> busy = foldedBusy();
     std::vector<std::uint64_t> continuum = continuum_.read();
@@ -92,12 +114,25 @@ void Tallies::exchangeCounts(const CountsVisitor& change) {
     constexpr std::size_t kWords = sizeof(RegionSums) / sizeof(std::uint64_t);
     std::vector<std::uint64_t> digits(layout_.regions * kWords);
     std::memcpy(digits.data(), foldedSums().data(), digits.size() * sizeof(std::uint64_t));
+    std::vector<std::uint64_t> later(busy.begin() + static_cast<std::ptrdiff_t>(layout_.line(firstMLine_)),
+                                     busy.end());
+    busy.resize(layout_.line(firstMLine_));
+    auto cascade = std::bit_cast<std::array<std::uint64_t, kWords>>(foldedCascadeSums());
+    later.insert(later.begin(), cascade.begin(), cascade.end());
     change("busy", busy);
     change("continuum", continuum);
     change("map", map);
     change("sums", digits);
+    change("later", later);
+    for (std::size_t i = 0; i < doses_.count(); ++i)
+        doses_.exchangeCounts(
+            i, [&](std::vector<std::uint64_t>& counts) { change(fmt::format("dose.{}", i), counts); });
 
-    clear();
+    busy_.zero();
+    sums_.zero();
+    cascadeSums_.zero();
+    device_->upload(cascadeSums_.data(), later.data(), sizeof(CascadeSums));
+    busy.insert(busy.end(), later.begin() + kWords, later.end());
     busy_.write(busy);
     continuum_.write(continuum);
     map_.write(map);
@@ -106,10 +141,13 @@ void Tallies::exchangeCounts(const CountsVisitor& change) {
     carry();
 }
 
-EmissionTotals Tallies::totals(double restEnergy, std::size_t channels) const {
+EmissionTotals Tallies::totals(std::size_t channels) const {
+    constexpr double kRestEnergy = kElectronMass * kLightSpeed * kLightSpeed;
     const std::vector<std::uint64_t> busy = foldedBusy();
     EmissionTotals totals;
     totals.weight = weight_;
+    totals.forcing = forcing_;
+    totals.escaped = foldedCascadeSums().escaped.value() * kRestEnergy;
     totals.checksum = busy[BusyLayout::kChecksum];
     totals.spectrum = readCounts(continuum_, std::max(channels, kLightChannels));
     for (std::size_t channel = 0; channel < kLightChannels; ++channel)
@@ -123,10 +161,10 @@ EmissionTotals Tallies::totals(double restEnergy, std::size_t channels) const {
     const std::vector<RegionSums> sums = foldedSums();
     for (std::size_t index = 0; index < layout_.regions; ++index) {
         const RegionSums& sum = sums[index];
-        RegionTotals region{sum.path.value(), sum.deposited.value() * restEnergy,
-                            sum.radiated.value() * restEnergy};
+        RegionTotals region{sum.path.value(), sum.deposited.value() * kRestEnergy,
+                            sum.radiated.value() * kRestEnergy};
         for (std::size_t process = 0; process < kProcesses; ++process) {
-            const std::uint64_t records = busy[BusyLayout::process(index, process)];
+            const std::uint64_t records = busy[layout_.process(index, process)];
             region.secondaries += region.byProcess[process] = records * weight_;
             totals.records += records;
         }
@@ -136,6 +174,7 @@ EmissionTotals Tallies::totals(double restEnergy, std::size_t channels) const {
         throw InputError(
             "emission.thinning: the weighted count has passed 9e18, the most that a tally holds. Lower the "
             "rates.");
+    if (!hasOneWeight_) totals.records = busy[layout_.records()];
     return totals;
 }
 

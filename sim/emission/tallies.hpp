@@ -14,8 +14,11 @@ using CountsVisitor = std::function<void(const std::string& name, std::vector<st
 /// The counters that records are drained into, in a device's memory.
 class Tallies {
 public:
+    static constexpr std::size_t kCascadeCopies = 64;
+
     /// Every counter starts at `origin`, which the totals leave out.
-    Tallies(Device& device, const Matter& matter, const EmissionSettings& settings, std::uint64_t origin);
+    Tallies(Device& device, const Matter& matter, const EmissionSettings& settings,
+            const std::vector<DoseSettings>& doses, std::uint64_t origin);
 
     void clear();
     void add(const RecordBatch& batch);
@@ -27,14 +30,17 @@ public:
     void exchangeCounts(const CountsVisitor& change);
 
     /// All but `yields`. The spectrum is read as far as `channels`.
-    EmissionTotals totals(double restEnergy, std::size_t channels) const;
+    EmissionTotals totals(std::size_t channels) const;
 
-    /// Weighted counts.
+    /// Weighted counts, in units of 1/forcing.
     std::vector<std::uint64_t> map() const;
     const MapGrid& grid() const { return grid_; }
 
     RegionSums* sums() const { return sums_.data(); }
     std::size_t sumCopies() const { return sumCopies_; }
+    CascadeSums* cascadeSums() const { return cascadeSums_.data(); }
+    CascadeSums foldedCascadeSums() const;
+    const Doses& doses() const { return doses_; }
 
 private:
     std::vector<std::uint64_t> foldedBusy() const;
@@ -43,12 +49,16 @@ private:
 
     Device* device_;
     std::vector<SpectralLine> lines_;
-    std::uint64_t weight_, origin_;
+    std::size_t firstMLine_;
+    bool hasOneWeight_;
+    std::uint64_t weight_, forcing_, origin_;
     BusyLayout layout_;
     MapGrid grid_;
     std::size_t busyCopies_, sumCopies_;
     Buffer<std::uint64_t> busy_, continuum_, map_;
     Buffer<RegionSums> sums_;
+    Buffer<CascadeSums> cascadeSums_;
+    Doses doses_;
 };
 
 }  // namespace gyro

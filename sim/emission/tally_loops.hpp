@@ -4,17 +4,17 @@
 
 #include "sim/emission/channels.hpp"
 #include "sim/emission/record_batch.hpp"
-#include "sim/emission/walk.hpp"
+#include "sim/emission/walk_context.hpp"
 
 namespace gyro {
 
 /// Counts hits in bins that other threads share. Hits in a row on one bin make one addition.
 class RunCounter {
 public:
-    GYRO_HOST_DEVICE void count(std::uint64_t* bin) {
+    GYRO_HOST_DEVICE void count(std::uint64_t* bin, std::uint64_t amount = 1) {
         if (bin != bin_) flush();
         bin_ = bin;
-        ++hits_;
+        hits_ += amount;
     }
 
     GYRO_HOST_DEVICE void flush() {
@@ -48,13 +48,19 @@ struct MapGrid {
 struct BusyLayout {
     std::size_t regions = 0, lines = 0;
 
+    /// Checkpoints of format 1 hold the counters up to the first M line, so annihilation comes last.
+    static constexpr auto kEarlyProcesses = static_cast<std::size_t>(Process::Annihilation);
+
     static constexpr std::size_t kChecksum = 0;
     GYRO_HOST_DEVICE static std::size_t light(std::size_t channel) { return 1 + channel; }
-    GYRO_HOST_DEVICE static std::size_t process(std::size_t region, std::size_t which) {
-        return light(kLightChannels) + region * kProcesses + which;
+    GYRO_HOST_DEVICE std::size_t process(std::size_t region, std::size_t which) const {
+        return which < kEarlyProcesses ? light(kLightChannels) + region * kEarlyProcesses + which
+                                       : line(lines) + region;
     }
     GYRO_HOST_DEVICE std::size_t line(std::size_t which) const { return process(regions, 0) + which; }
-    GYRO_HOST_DEVICE std::size_t size() const { return line(lines); }
+    /// It is kept only where the records' weights differ.
+    GYRO_HOST_DEVICE std::size_t records() const { return line(lines) + regions; }
+    GYRO_HOST_DEVICE std::size_t size() const { return records() + 1; }
 };
 
 /// One lane's share of a batch. On a GPU neighbouring lanes take neighbouring records; on the CPU each takes
@@ -68,6 +74,8 @@ struct TallyRecords {
     std::uint64_t* continuum;  ///< Lines join the spectrum when it is read.
     MapGrid grid;
     std::uint64_t* map;
+    /// What a weight of 1 counts for. It is zero where all weights are the same, and each record counts once.
+    double countsPerWeight;
 
     GYRO_HOST_DEVICE void operator()(std::size_t lane) const {
         std::uint64_t* own = busy + lane % copies * layout.size();
@@ -75,24 +83,32 @@ struct TallyRecords {
         RunCounter processes;
         RunCounter spectrum;
         RunCounter voxels;
+        RunCounter records;
         for (std::size_t n = 0, i = lane * laneStep; n < perLane && i < batch.count; ++n, i += recordStep) {
             const Secondary record = batch[i];
             checksum += hashOf(record);
-            processes.count(own + BusyLayout::process(static_cast<std::size_t>(record.region),
-                                                      static_cast<std::size_t>(record.process)));
-            voxels.count(map + grid.cellOf(record.x));
+            const auto amount = countsPerWeight > 0
+                                    ? static_cast<std::uint64_t>(std::rint(record.weight * countsPerWeight))
+                                    : 1;
+            if (countsPerWeight > 0) records.count(own + layout.records());
+            processes.count(own + layout.process(static_cast<std::size_t>(record.region),
+                                                 static_cast<std::size_t>(record.process)),
+                            amount);
+            voxels.count(map + grid.cellOf(record.x), amount);
             if (record.line >= 0) {
-                spectrum.count(own + layout.line(static_cast<std::size_t>(record.line)));
+                spectrum.count(own + layout.line(static_cast<std::size_t>(record.line)), amount);
             } else {
                 const std::size_t channel = channelOf(record.energy);
-                spectrum.count(channel < kLightChannels ? own + BusyLayout::light(channel)
-                                                        : continuum + channel);
+                spectrum.count(
+                    channel < kLightChannels ? own + BusyLayout::light(channel) : continuum + channel,
+                    amount);
             }
         }
         fetchAdd(own[BusyLayout::kChecksum], checksum);
         processes.flush();
         spectrum.flush();
         voxels.flush();
+        records.flush();
     }
 };
 

@@ -73,6 +73,22 @@ struct MeshView {
         return hits;
     }
 
+    /// No facet is nearer than this.
+    GYRO_HOST_DEVICE double clearanceAt(Vec3d point) const {
+        double nearest = kInfinity;
+        for (std::uint32_t index = 0; index < nodes[0].skip;) {
+            const MeshNode& node = nodes[index];
+            const double toBox = gapToBox(point, node.center, node.half);
+            index = toBox < nearest ? index + 1 : node.skip;
+            for (std::uint32_t i = node.first; i < node.end && toBox < nearest; ++i) {
+                const auto& [a, b, c] = facets[i];
+                nearest = std::fmin(nearest,
+                                    std::fmax(toBox, std::fabs(dot(point - a, unit(cross(b - a, c - a))))));
+            }
+        }
+        return nearest;
+    }
+
 private:
     /// Twice the area that an edge spans with the origin. The two directions of an edge give exactly opposite
     /// values, and never zero unless the edge is a point.

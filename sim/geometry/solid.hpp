@@ -42,6 +42,16 @@ struct Span {
     }
 };
 
+/// How far a point is outside a box along the axes, at least; negative inside.
+GYRO_HOST_DEVICE double gapToBox(Vec3d point, Vec3d center, Vec3d half) {
+    double gap = -kInfinity;
+    for (int a = 0; a < 3; ++a) {
+        const double own = std::fabs(point[a] - center[a]) - half[a];
+        gap = own > gap ? own : gap;
+    }
+    return gap;
+}
+
 /// A box, a sphere, a cylinder or a tube, placed in the world. A mesh is a Volume, which has its box here.
 struct Solid {
     Vec3d center;
@@ -61,9 +71,8 @@ struct Solid {
     GYRO_HOST_DEVICE double gapTo(Vec3d point) const {
         if (shape == Shape::Sphere) return length(point - center) - half.x;
         const Vec3d p = toBody(point);
+        if (shape == Shape::Box) return gapToBox(p, {}, half);
         const double pastEnds = std::fabs(p.z) - half.z;
-        if (shape == Shape::Box)
-            return std::fmax(std::fabs(p.x) - half.x, std::fmax(std::fabs(p.y) - half.y, pastEnds));
         const double radius = length({p.x, p.y, 0});
         return std::fmax(shape == Shape::Tube ? std::fmax(radius - half.x, bore - radius) : radius - half.x,
                          pastEnds);

@@ -36,6 +36,13 @@ struct Volume {
                castOnMesh(point, direction, -1e-6 * reach - 2 * meshSlack(), reach).nearest < kInfinity;
     }
 
+    /// Its surface is no nearer than this.
+    GYRO_HOST_DEVICE double clearanceAt(Vec3d point) const {
+        const double gap = solid.gapTo(point);
+        if (mesh.nodes == nullptr || gap > 0) return std::fabs(gap);
+        return mesh.clearanceAt(solid.toBody(point) / longest()) * longest();
+    }
+
 private:
     GYRO_HOST_DEVICE double longest() const {
         return 2 * std::fmax(solid.half.x, std::fmax(solid.half.y, solid.half.z));

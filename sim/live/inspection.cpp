@@ -19,12 +19,13 @@ std::vector<Inspection> inspect(const Stepper& stepper, std::span<const std::int
             return source->population().localIds().contains(static_cast<std::size_t>(particle.id));
         });
         const Species& species = (*owner)->population().species;
-        const Vec3d velocity = velocityOf(particle.u);
-        const double momentumAcross = length(cross(particle.u, unit(b))) * species.mass * kLightSpeed;
+        const Vec3d u = particle.u / species.momentumInFiles();
+        const Vec3d velocity = velocityOf(u);
+        const double momentumAcross = length(cross(u, unit(b))) * species.mass * kLightSpeed;
         const double bending = std::fabs(species.charge) * length(b);
         found.push_back({particle.id, particle.status == static_cast<int>(Status::Flying), particle.x,
                          velocity, b, e, (e + cross(velocity, b)) * species.charge,
-                         kineticOf(particle.u) * species.restEnergy(),
+                         kineticOf(u) * species.restEnergy(),
                          bending > 0 ? momentumAcross / bending : kInfinity});
     }
     return found;

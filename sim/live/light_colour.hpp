@@ -5,9 +5,6 @@
 
 namespace gyro {
 
-/// Above this a photon counts as an X-ray, in eV.
-inline constexpr float kSoftestXray = 20;
-
 /// The screen's colour for a photon of `energy` eV. Light has its own hue, with
 /// ultraviolet as violet and infrared as deep red. X-rays run in false colour from red at 300 eV, through
 /// green at 8 keV, to magenta at 300 keV.
@@ -23,7 +20,7 @@ GYRO_HOST_DEVICE Vec3f lightColour(float energy) {
         {0.9F, 0.25F, 0.25F}, {1, 0.5F, 0.2F}, {1, 0.8F, 0.25F},  {0.8F, 1, 0.3F}, {0.25F, 1, 0.6F},
         {0.2F, 0.9F, 1},      {0.3F, 0.6F, 1}, {0.55F, 0.45F, 1}, {0.8F, 0.4F, 1}, {1, 0.45F, 0.85F}};
     // NOLINTEND(modernize-avoid-c-arrays)
-    const bool isLight = energy < kSoftestXray;
+    const bool isLight = energy < static_cast<float>(kBluestLightEv);
     const float place = isLight ? static_cast<float>(kElectronVoltMetres * 1e9) / energy : log10f(energy);
     Vec3f colour = isLight ? kLight[0] : kRays[0];
     for (int i = 1; i < kStops; ++i) {

@@ -173,9 +173,19 @@ const NamedMaterial* findNamed(const std::string& name) {
 
 }  // namespace
 
+double Constituent::atomicMass() const {
+    return AtomicWeight(z, nullptr) * kAtomicMass;
+}
+
+double Material::electronDensity() const {
+    double electrons = 0;
+    for (const Constituent& element : elements) electrons += element.z * atomDensityOf(element);
+    return electrons;
+}
+
 std::string nameOf(Process process) {
-    constexpr std::array<const char*, kProcesses> kNames{"xray",          "bremsstrahlung", "air",
-                                                         "scintillation", "cherenkov",      "rate"};
+    constexpr std::array<const char*, kProcesses> kNames{
+        "xray", "bremsstrahlung", "air", "scintillation", "cherenkov", "rate", "annihilation"};
     return kNames.at(static_cast<std::size_t>(process));
 }
 
@@ -217,7 +227,7 @@ Material materialOf(const RegionSettings& region) {
 }
 
 std::uint32_t processesOf(const RegionSettings& region, const Material& material) {
-    const std::array<const char*, kProcesses - 1> lacks{
+    const std::array<const char*, static_cast<std::size_t>(Process::Rate)> lacks{
         nullptr, nullptr, material.isAir ? nullptr : "is not air",
         material.lightYield > 0 || region.lightYield
             ? nullptr

@@ -15,9 +15,10 @@ enum class Process : std::uint8_t {
     Air = 2,
     Scintillation = 3,
     Cherenkov = 4,
-    Rate = 5
+    Rate = 5,
+    Annihilation = 6
 };
-inline constexpr int kProcesses = 6;
+inline constexpr int kProcesses = 7;
 
 constexpr std::uint32_t bitOf(Process process) {
     return 1U << static_cast<unsigned>(process);
@@ -30,6 +31,9 @@ Words namesOf(std::uint32_t processes);
 struct Constituent {
     int z = 0;
     double massFraction = 0;
+
+    /// In kilograms.
+    double atomicMass() const;
 };
 
 /// A region's matter, with its own keys applied. SI units.
@@ -44,6 +48,11 @@ struct Material {
     bool isAir = false;
 
     bool isGas() const { return density < 50; }
+    /// In a cubic metre.
+    double atomDensityOf(const Constituent& element) const {
+        return density * element.massFraction / element.atomicMass();
+    }
+    double electronDensity() const;
 };
 
 /// Refuses an unknown name, with suggestions.

@@ -2,43 +2,10 @@
 
 #pragma once
 
-#include "sim/geometry/volume.hpp"
-#include "sim/matter/material.hpp"
-#include "sim/matter/stopping.hpp"
+#include "sim/geometry/volume_tree.hpp"
+#include "sim/matter/medium.hpp"
 
 namespace gyro {
-
-/// A run of items in one of MatterView's arrays.
-struct Slice {
-    std::uint32_t first = 0, end = 0;
-};
-
-struct LineChoice {
-    double upTo = 0;    ///< The share of this line and those before it.
-    double energy = 0;  ///< eV.
-    std::int64_t line = 0;
-};
-
-struct GlowingShell {
-    ShellIonisation ionisation;
-    double weight = 0;  ///< Atoms in a cubic metre, times photons for each vacancy.
-    Slice lines;
-};
-
-/// What fills a region.
-struct Medium {
-    CollisionLoss collisions;  ///< Its scale is zero where there is a rate and no matter.
-    double perRadiationLength = 0;
-    double rate = 0;                      ///< Per metre.
-    double airYield = 0, lightYield = 0;  ///< Photons for each mc² deposited.
-    double decayTime = 0, peak = 0, refractiveIndex = 0;
-    Slice elements, shells;
-    Slice lines;  ///< Of the rate, or of air.
-    std::uint64_t processes = 0;
-
-    GYRO_HOST_DEVICE bool isMatter() const { return collisions.scale > 0; }
-    GYRO_HOST_DEVICE bool emits(int process) const { return (processes >> process & 1) != 0; }
-};
 
 /// Rates in equal cells that fill a box, with z running fastest.
 struct VoxelRates {
@@ -75,25 +42,47 @@ struct VoxelRates {
 struct Region : Volume {
     VoxelRates voxels;
     Medium medium;
-};
-
-/// Per metre, in mc².
-struct Losses {
-    double collision = 0, radiative = 0;
+    int pulseSlot = -1;  ///< Its number among the regions that keep pulse heights.
 };
 
 struct MatterView {
     const Region* regions = nullptr;
-    const RadiativeLoss* elements = nullptr;
-    const GlowingShell* shells = nullptr;
+    const VolumeNode* tree = nullptr;  ///< Null for a few regions.
     const LineChoice* lines = nullptr;
     int regionCount = 0;
     Bounds bounds;
-    /// False where every region is convex and has only a rate. A GPU has leaner kernels for that case.
+    /// False where the regions are few, convex and have only rates. A GPU has leaner kernels for that case.
     bool hasMatter = true;
 
     GYRO_HOST_DEVICE Stretch stretchFrom(Vec3d point, Vec3d direction) const {
-        Stretch stretch = stretchThrough(regions, regionCount, point, direction, !hasMatter);
+        return hasMatter ? anyStretchFrom(point, direction)
+                         : withinVoxel(stretchThrough(regions, regionCount, point, direction, true), point,
+                                       direction);
+    }
+
+    /// A particle in `region` stays in it for at least this distance.
+    GYRO_SELDOM double clearanceAt(Vec3d point, int region) const {
+        if (tree != nullptr) return VolumeTree<Region>{tree, regions}.clearanceAt(point, region);
+        double nearest = kInfinity;
+        for (int other = region; other < regionCount; ++other) {
+            const double own = regions[other].clearanceAt(point);
+            nearest = own < nearest ? own : nearest;
+        }
+        return nearest;
+    }
+
+    GYRO_HOST_DEVICE bool isMatter(int region) const {
+        return hasMatter && region >= 0 && regions[region].medium.isMatter();
+    }
+
+private:
+    GYRO_SELDOM Stretch anyStretchFrom(Vec3d point, Vec3d direction) const {
+        return withinVoxel(tree != nullptr ? VolumeTree<Region>{tree, regions}.stretchFrom(point, direction)
+                                           : stretchThrough(regions, regionCount, point, direction),
+                           point, direction);
+    }
+
+    GYRO_HOST_DEVICE Stretch withinVoxel(Stretch stretch, Vec3d point, Vec3d direction) const {
         if (stretch.region < 0 || regions[stretch.region].voxels.rates == nullptr) return stretch;
         const Region& region = regions[stretch.region];
         const Solid& solid = region.solid;
@@ -102,26 +91,6 @@ struct MatterView {
             stretch.length, region.voxels.toNextFace(solid.toBody(point), solid.rotation.toBody(direction),
                                                      solid.half, slack));
         return stretch;
-    }
-
-    GYRO_HOST_DEVICE Losses lossesIn(const Medium& medium, double tau, bool positron) const {
-        if (tau <= kSlowest) return {medium.collisions.at(kSlowest, positron), 0};
-        Losses losses{medium.collisions.at(tau, positron), 0};
-        for (std::uint32_t e = medium.elements.first; e < medium.elements.end; ++e)
-            losses.radiative += elements[e].at(tau);
-        return losses;
-    }
-
-    /// Fluorescence photons a metre, from one shell and from all.
-    GYRO_HOST_DEVICE double xrayRate(std::uint32_t shell, double tau) const {
-        return shells[shell].weight * shells[shell].ionisation.at(tau);
-    }
-
-    GYRO_HOST_DEVICE double xrayRate(const Medium& medium, double tau) const {
-        double rate = 0;
-        for (std::uint32_t shell = medium.shells.first; shell < medium.shells.end; ++shell)
-            rate += xrayRate(shell, tau);
-        return rate;
     }
 };
 

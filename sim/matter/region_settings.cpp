@@ -67,7 +67,7 @@ Keys<RegionSettings> declareRegionKeys() {
         .help("An element, a chemical formula, a NIST compound, or a name such as air, water or NaI:Tl. "
               "gyrolume info --materials lists them. With vacuum, the region cuts a hole in earlier ones.");
     keys.add("emits", "Emits", &R::emits).oneOf({"xray", "bremsstrahlung", "air", "scintillation", "cherenkov"})
-        .onlyIf(hasMaterial).help("What the material emits. Default: all that it can.");
+        .onlyIf(hasMaterial).help("The photons that the material emits, besides those of annihilation. Default: all that it can.");
     keys.add("density", "Density", &R::density).in(Unit::Density).within(1e-30, 1e6).logSlider().onlyIf(hasMaterial)
         .help("Default: the material's own, and for a gas that at 1 atm.");
     keys.add("excitation", "Excitation I", &R::excitation).in(Unit::Joule).within(10 * kElectronVolt, 1000 * kElectronVolt)
@@ -80,6 +80,9 @@ Keys<RegionSettings> declareRegionKeys() {
         .help("The mean delay of scintillation light. Default: the material's own, or none.");
     keys.add("peak", "Peak", &R::peak).in(Unit::Metre).within(1e-7, 1e-5).logSlider(2e-7, 9e-7).onlyIf(hasMaterial)
         .help("The wavelength where scintillation is brightest. Default: the material's own, or 420 nm.");
+    keys.add("pulse_height", "Pulse heights", &R::pulseHeight).onlyIf(hasMaterial)
+        .help("Counts how much each primary and its descendants deposit here, as a spectrometer's crystal does. simulate writes pulses-N.csv.");
+    declareResolutionKeys(keys, [](const R& region) { return region.keepsPulses(); });
     keys.check(checkRegion);
     return keys;
 }

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "sim/field/electrodes/electrode_settings.hpp"
+#include "sim/matter/resolution.hpp"
 #include "sim/schema/keys.hpp"
 
 namespace gyro {
 
 /// A solid that emits at a given rate, is made of a material, is an electrode, or is a hole in others.
-struct RegionSettings : PlacedShape {
+struct RegionSettings : PlacedShape, Resolution {
     std::string name;
 
     std::optional<double> voltage;
@@ -19,10 +20,12 @@ struct RegionSettings : PlacedShape {
     std::string material;
     std::optional<Words> emits;
     std::optional<double> density, excitation, refractiveIndex, lightYield, decayTime, peak;
+    bool pulseHeight = false;
     bool operator==(const RegionSettings&) const = default;
 
     bool isHole() const { return lowerCase(trim(material)) == "vacuum"; }
     bool hasMaterial() const { return !material.empty() && !isHole(); }
+    bool keepsPulses() const { return pulseHeight && hasMaterial(); }
     /// False for a hole, and for an electrode that only stops particles.
     bool isMedium() const { return hasMaterial() || (!isHole() && !voltage); }
 };

@@ -7,6 +7,8 @@
 #include "sim/compute/exact_sum.hpp"
 #include "sim/compute/random.hpp"
 #include "sim/matter/matter_view.hpp"
+#include "sim/matter/process/light.hpp"
+#include "sim/particles/kinematics.hpp"
 
 namespace gyro {
 
@@ -62,7 +64,28 @@ struct alignas(16) Burst {
     Substep substep;
     std::uint64_t primary = 0, first = 0;
     std::uint32_t life = 0;
-    std::int16_t region = 0, process = 0;
+    std::int16_t region = 0;
+    Process process = Process::Rate;
+    bool isForced = false;
+    float beta = 0;  ///< For Cherenkov light.
+    // A photon from a collision is a burst of one, and is known already.
+    Vec3f direction{};
+    float energy = 0;
+    std::int32_t choice = -1;
+};
+static_assert(sizeof(Burst) == 128);
+
+/// The records of a cascade come in no order, so their indices hold a mark, the generation and a hash.
+struct CascadeIndex {
+    static constexpr int kMark = 62, kGeneration = 54;
+
+    GYRO_HOST_DEVICE static std::uint64_t of(int generation, std::uint64_t hash) {
+        return 1ULL << kMark | lesser(static_cast<std::uint64_t>(generation), 255) << kGeneration |
+               hash >> (65 - kGeneration);
+    }
+    GYRO_HOST_DEVICE static std::int32_t generationOf(std::uint64_t index) {
+        return index >> kMark == 0 ? 1 : static_cast<std::int32_t>(index >> kGeneration & 255);
+    }
 };
 
 struct Azimuth {
@@ -97,7 +120,8 @@ struct SecondaryMaker {
 
     MatterView matter;
     std::uint64_t seed = 0;
-    double weight = 1;
+    double thinning = 1, forcing = 1;
+    bool follows = false;             ///< If so, the photons of collisions are not thinned.
     double restEv = kElectronRestEv;  ///< Of the primaries.
 
     GYRO_HOST_DEVICE Secondary operator()(const Burst& burst, std::uint64_t index) const {
@@ -114,28 +138,27 @@ struct SecondaryMaker {
                          substep.from + substep.direction * (substep.length * along),
                          0,
                          {sine * azimuth.cosine, sine * azimuth.sine, cosine},
-                         weight,
+                         thinning,
                          substep.kinetic * restEv,
                          vecCast<float>(substep.direction),
                          burst.region,
                          burst.life,
-                         burst.process,
+                         static_cast<std::int16_t>(burst.process),
                          -1};
 
         const Medium& medium = matter.regions[burst.region].medium;
-        switch (matter.hasMatter ? static_cast<Process>(burst.process) : Process::Rate) {
+        if (matter.hasMatter && burst.isForced) record.weight /= forcing;
+        switch (matter.hasMatter ? burst.process : Process::Rate) {
             case Process::Xray:
-                pickLine(record, pickShell(medium, substep.kinetic, rng.uniform()).lines, pick);
-                break;
-            case Process::Bremsstrahlung: radiate(record, substep, rng, cosine, azimuth); break;
+            case Process::Bremsstrahlung:
+            case Process::Annihilation: copyPhoton(record, burst); break;
             case Process::Scintillation: scintillate(record, medium, rng, pick); break;
             case Process::Cherenkov:
                 // Even in energy is 1/λ² in wavelength.
                 record.energy =
                     kElectronVoltMetres * ((1 - pick) / kReddestCherenkov + pick / kBluestCherenkov);
                 record.direction =
-                    onCone(substep.direction,
-                           1 / (std::sqrt(betaSquared(substep.kinetic)) * medium.refractiveIndex), azimuth);
+                    onCone(substep.direction, 1 / (burst.beta * medium.refractiveIndex), azimuth);
                 break;
             default: pickLine(record, medium.lines, pick); break;
         }
@@ -143,28 +166,19 @@ struct SecondaryMaker {
     }
 
     GYRO_HOST_DEVICE void pickLine(Secondary& record, Slice lines, double pick) const {
-        std::uint32_t choice = lines.first;
-        while (choice + 1 < lines.end && matter.lines[choice].upTo < pick) ++choice;
-        record.energy = matter.lines[choice].energy;
-        record.line = static_cast<std::int16_t>(matter.lines[choice].line);
+        takeLine(record, matter.lines[gyro::pickLine(matter.lines, {lines.first, lines.end - 1}, pick)]);
     }
 
-    GYRO_HOST_DEVICE const GlowingShell& pickShell(const Medium& medium, double tau, double pick) const {
-        double rest = pick * matter.xrayRate(medium, tau);
-        std::uint32_t shell = medium.shells.first;
-        while (shell + 1 < medium.shells.end && (rest -= matter.xrayRate(shell, tau)) > 0) ++shell;
-        return matter.shells[shell];
+    GYRO_HOST_DEVICE static void takeLine(Secondary& record, const LineChoice& choice) {
+        record.energy = choice.energy;
+        record.line = static_cast<std::int16_t>(choice.line);
     }
 
-    /// The photon leaves equally in all directions of the electron's own frame.
-    GYRO_HOST_DEVICE static void radiate(Secondary& record, const Substep& substep, EventRng& rng,
-                                         double cosine, Azimuth azimuth) {
-        const double span = std::log(kSoftestPhoton / substep.kinetic);
-        double share = std::exp(span * rng.uniform());
-        while (rng.uniform() > bremsstrahlungShape(share)) share = std::exp(span * rng.uniform());
-        record.energy = share * record.primaryEnergy;
-        const double beta = std::sqrt(betaSquared(substep.kinetic));
-        record.direction = onCone(substep.direction, (cosine + beta) / (1 + beta * cosine), azimuth);
+    GYRO_HOST_DEVICE void copyPhoton(Secondary& record, const Burst& burst) const {
+        record.energy = burst.energy * kElectronRestEv;
+        record.direction = unit(vecCast<double>(burst.direction));
+        if (burst.choice >= 0) takeLine(record, matter.lines[burst.choice]);
+        if (follows) record.weight = burst.isForced ? 1 / forcing : 1;
     }
 
     GYRO_HOST_DEVICE static void scintillate(Secondary& record, const Medium& medium, EventRng& rng,

@@ -21,6 +21,10 @@ GYRO_HOST_DEVICE double kineticOf(Vec3d u) {
     return dot(u, u) / (lorentzFactor(u) + 1);
 }
 
+GYRO_HOST_DEVICE double betaSquared(double kinetic) {
+    return kinetic * (kinetic + 2) / square(kinetic + 1);
+}
+
 /// |u| for a kinetic energy of `kinetic` rest energies.
 GYRO_HOST_DEVICE double momentumFor(double kinetic) {
     return std::sqrt(kinetic * (kinetic + 2));

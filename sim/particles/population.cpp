@@ -19,8 +19,8 @@ void describeListed(Population& population, const std::filesystem::path& file) {
     Vec3d center;
     for (std::size_t i = 0; i < table.rows(); ++i) {
         const std::span<const double> row = table.row(i);
-        const Start& start =
-            population.listed.emplace_back(Start{{row[0], row[1], row[2]}, {row[3], row[4], row[5]}});
+        const Start& start = population.listed.emplace_back(Start{
+            {row[0], row[1], row[2]}, Vec3d{row[3], row[4], row[5]} / population.species.momentumInFiles()});
         const double u = length(start.u);
         center += start.x / static_cast<double>(table.rows());
         population.typical += u / static_cast<double>(table.rows());
@@ -92,10 +92,13 @@ std::vector<Population> populationsOf(const std::vector<std::pair<std::string, S
     return all;
 }
 
-void writeStarts(const std::filesystem::path& file, std::span<const Start> starts) {
+void writeStarts(const std::filesystem::path& file, const Population& population) {
     OutputFile out(file);
     out.write("x,y,z,ux,uy,uz\n");
-    for (const auto& [x, u] : starts) out.write(csvRow({x.x, x.y, x.z, u.x, u.y, u.z}));
+    for (const auto& [x, own] : population.listed) {
+        const Vec3d u = own * population.species.momentumInFiles();
+        out.write(csvRow({x.x, x.y, x.z, u.x, u.y, u.z}));
+    }
     out.commit();
 }
 

@@ -25,6 +25,9 @@ struct Population {
     double extent = 0;                             ///< How far from the centre a start can be, in metres.
     double slowest = 0, typical = 0, fastest = 0;  ///< |u|. A spectrum's rare extremes are left out.
 
+    /// The kinetic energies of `slowest` and `fastest`, in joules.
+    double lowestEnergy() const { return kineticOf({slowest, 0, 0}) * species.restEnergy(); }
+    double highestEnergy() const { return kineticOf({fastest, 0, 0}) * species.restEnergy(); }
     /// The ids of the particles that this rank moves.
     IdRange localIds() const { return {firstId + local.first, local.count}; }
     /// The name of one of this source's sections in a checkpoint. The first source's have no prefix.
@@ -38,6 +41,6 @@ struct Population {
 std::vector<Population> populationsOf(const std::vector<std::pair<std::string, SourceSettings>>& sources,
                                       std::uint64_t seed, Partition partition);
 
-void writeStarts(const std::filesystem::path& file, std::span<const Start> starts);
+void writeStarts(const std::filesystem::path& file, const Population& population);
 
 }  // namespace gyro

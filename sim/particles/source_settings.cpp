@@ -37,7 +37,7 @@ Keys<SourceSettings> declareSourceKeys() {
     keys.add("name", "Name", &P::name).role(Role::View).onEdit(Effect::Live).help("Names the source in the window and in the results.");
     keys.add("colour", "Colour", &P::colour).oneOf({"cyan", "orange", "green", "magenta", "yellow", "violet", "red", "white"})
         .role(Role::View).onEdit(Effect::Live).help("Its colour where view.colour is source. Default: these colours in turn.");
-    keys.add("species", "Species", &P::species).oneOf({"electron", "positron", "proton", "antiproton", "alpha", "muon"}).replacedBy("mass")
+    keys.add("species", "Species", &P::species).oneOf({"electron", "positron", "proton", "antiproton", "alpha", "muon", "photon"}).replacedBy("mass")
         .help("The kind of particle; the muon is the negative one, and does not decay. For another, give mass and charge instead.");
     keys.add("mass", "Mass", &P::mass).in(Unit::Kilogram).within(1e-40, 1e6).logSlider()
         .help("Rest mass, with charge, instead of a species.");

@@ -5,7 +5,7 @@
 
 namespace gyro {
 
-enum class SpeciesName : std::uint8_t { Electron, Positron, Proton, Antiproton, Alpha, Muon };
+enum class SpeciesName : std::uint8_t { Electron, Positron, Proton, Antiproton, Alpha, Muon, Photon };
 enum class SourceColour : std::uint8_t { Cyan, Orange, Green, Magenta, Yellow, Violet, Red, White };
 enum class SourceShape : std::uint8_t { Point, Beam, Ball, Box };
 enum class Spectrum : std::uint8_t { Single, PowerLaw, Thermal };

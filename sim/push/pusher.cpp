@@ -42,7 +42,7 @@ Pusher::Pusher(const RunSettings& run, Sources sources)
 }
 
 void Pusher::fitTo(Device& device, const Field& field) {
-    std::vector<FieldFeature> features = field.features();
+    const std::vector<FieldFeature> features = field.features();
     traits_ = field.traits();
     const bool hasLocalElectricField = traits_.electric;
     hasElectricField_ = hasLocalElectricField || field.uniformElectric() != Vec3d{};
@@ -55,15 +55,7 @@ void Pusher::fitTo(Device& device, const Field& field) {
     for (std::size_t i = 0; i < sources_.size() && traits_.limitsSteps; ++i)
         scratch_[i].paces = sources_[i]->store().column<double>("stage.pace");
 
-    const auto isEverywhere = [](const FieldFeature& feature) {
-        return feature.kind == FieldFeature::Kind::Everywhere;
-    };
-    for (const FieldFeature& feature : features) {
-        if (isEverywhere(feature))
-            control_.maxPathAnywhere = std::min(control_.maxPathAnywhere, control_.maxPathIn(feature));
-    }
-    std::erase_if(features, isEverywhere);
-    features_ = Buffer<FieldFeature>(device, features);
+    features_ = Buffer<FieldFeature>(device, control_.takeEverywhere(features));
     control_.features = features_.data();
     control_.featureCount = features_.size();
 

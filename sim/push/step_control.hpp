@@ -45,6 +45,17 @@ struct StepControl {
         return std::fmin(lengthShare * feature.length, maxCells * feature.cell);
     }
 
+    /// Takes the features that hold everywhere into `maxPathAnywhere`, and returns the others.
+    std::vector<FieldFeature> takeEverywhere(std::span<const FieldFeature> all) {
+        std::vector<FieldFeature> others;
+        for (const FieldFeature& feature : all) {
+            if (feature.kind != FieldFeature::Kind::Everywhere) others.push_back(feature);
+            if (feature.kind == FieldFeature::Kind::Everywhere)
+                maxPathAnywhere = std::min(maxPathAnywhere, maxPathIn(feature));
+        }
+        return others;
+    }
+
     /// The longest path that resolves a feature's smooth part from `x`, which is `gap` outside its surface.
     GYRO_HOST_DEVICE double maxPathAt(const FieldFeature& feature, Vec3d x, double gap) const {
         const Solid& solid = feature.solid;

@@ -1,5 +1,6 @@
 #include "sim/run/assemble.hpp"
 
+#include "sim/cascade/cascade.hpp"
 #include "sim/detect/crossings.hpp"
 #include "sim/emission/emission.hpp"
 #include "sim/field/electrodes/electrode_field.hpp"
@@ -101,9 +102,12 @@ Scales scalesOfScene(const Scene& scene, const Sources& sources, const Field& fi
         populations.push_back(&source->population());
         std::ranges::copy(source->population().warnings, std::back_inserter(scales.warnings));
     }
-    std::ranges::move(warningsOfMatter(scene.regions, populations, scene.emission.scattering),
-                      std::back_inserter(scales.warnings));
+    std::ranges::move(
+        warningsOfMatter(scene.regions, populations, scene.emission.follow, scene.emission.cutoff),
+        std::back_inserter(scales.warnings));
     std::ranges::move(warningsOfMeshes(scene.regions), std::back_inserter(scales.warnings));
+    if (!scene.doses.empty() && !scene.hasEmission())
+        scales.warnings.emplace_back("dose.0 stays empty and is not written, as no region has a material.");
     if (flow != nullptr) flow->fitScales(scales, scene.hasParticles());
     return scales;
 }
@@ -126,21 +130,34 @@ bool hasPitch(const Sources& sources) {
 /// Adds the actions of the phase Interact, in their order.
 void addInteractions(Assembly& next, const Scene& scene, const Simulation& running, bool restart) {
     Device& device = running.device();
+    Crossings* crossings = nullptr;
     if (hasSurfaces(scene)) {
         // Counts from before a change of the physics would be those of another experiment.
         const bool isSameExperiment =
             !next.restarts &&
             !differ(running.scene(), scene,
                     [](const SceneTable& /*table*/, const Key& key) { return key.role == Role::Physics; });
-        next.actions.push_back(std::make_unique<Crossings>(
-            device, scene.detectors, scene.conductors(), next.sources, scene.run.isGuided(),
-            isSameExperiment ? running.find<Crossings>() : nullptr));
+        auto action = std::make_unique<Crossings>(device, scene.detectors, scene.conductors(), next.sources,
+                                                  scene.run.isGuided(),
+                                                  scene.hasEmission() ? scene.emission.forcing : 1,
+                                                  isSameExperiment ? running.find<Crossings>() : nullptr);
+        crossings = action.get();
+        next.actions.push_back(std::move(action));
     }
     if (scene.hasEmission()) {
-        EmissionInputs inputs{scene.regions, scene.emission, scene.launch,
-                              static_cast<std::uint64_t>(scene.seed), hasSurfaces(scene)};
-        next.actions.push_back(std::make_unique<Emission>(
-            device, std::move(inputs), next.sources, next.scales.openStep, emissionOf(running), restart));
+        EmissionInputs inputs{scene.regions,
+                              scene.emission,
+                              scene.doses,
+                              scene.launch,
+                              static_cast<std::uint64_t>(scene.seed),
+                              hasSurfaces(scene)};
+        auto action = std::make_unique<Emission>(device, std::move(inputs), next.sources,
+                                                 next.scales.openStep, emissionOf(running), restart);
+        Emission& emission = *action;
+        next.actions.push_back(std::move(action));
+        if (scene.emission.follow)
+            next.actions.push_back(std::make_unique<Cascade>(device, emission, crossings, next.sources,
+                                                             next.field, running.find<Cascade>()));
     }
     if (scene.run.radiation)
         next.actions.push_back(std::make_unique<Radiation>(device, scene.run.isGuided()));

@@ -45,7 +45,7 @@ Scene stageInputs(const fs::path& folder, const Simulation& simulation) {
     for (std::size_t i = 0; i < scene.sourceCount(); ++i) {
         if (scene.source(i).file.empty()) continue;
         const std::string name = i == 0 ? "starts.csv" : fmt::format("starts-{}.csv", i);
-        writeStarts(staging / name, simulation.sources()[i]->population().listed);
+        writeStarts(staging / name, simulation.sources()[i]->population());
         scene.source(i).file = placeOf(name);
     }
     std::map<std::string, std::map<std::string, std::string>>

@@ -39,8 +39,7 @@ std::vector<double> SceneFigures::pool(Communicator& ranks) {
     if (!figures.empty()) {
         DetectorTallies& tallies = simulation_.find<Crossings>()->tallies();
         tallies.exchangeCounts(sum);
-        for (std::size_t i = 0; i < figures.size(); ++i)
-            figures[i] = static_cast<double>(tallies.read(i).count);
+        for (std::size_t i = 0; i < figures.size(); ++i) figures[i] = tallies.read(i).count;
     }
     if (Emission* emission = emissionOf(simulation_)) {
         emission->exchangeCounts(

@@ -4,6 +4,7 @@
 
 #include "sim/detect/detector_settings.hpp"
 #include "sim/diagnostics/diagnostic_settings.hpp"
+#include "sim/emission/dose_settings.hpp"
 #include "sim/emission/emission_settings.hpp"
 #include "sim/field/field_settings.hpp"
 #include "sim/field/turbulence/mode_list.hpp"
@@ -36,6 +37,7 @@ struct Scene {
     std::vector<RegionSettings> regions;
     EmissionSettings emission;
     std::vector<DetectorSettings> detectors;
+    std::vector<DoseSettings> doses;
     FlowSettings flow;
     ObstacleSettings obstacle;
     LaunchSettings launch;
@@ -57,6 +59,7 @@ struct Scene {
 
     bool hasParticles() const { return sourceCount() > 0; }
     bool hasEmission() const { return std::ranges::any_of(regions, &RegionSettings::isMedium); }
+    bool followsSecondaries() const { return emission.follow && hasEmission(); }
     /// Empty unless a region has a voltage.
     std::vector<Conductor> conductors() const { return conductorsOf(regions); }
     bool isFlowAlone() const { return flow.enabled && !hasParticles(); }

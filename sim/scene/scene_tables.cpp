@@ -60,7 +60,7 @@ SceneTable mountList(std::string path, std::string noun, std::size_t maxItems, c
     return list;
 }
 
-constexpr std::size_t kMaxListed = 1000, kMaxModeEdits = 10'000'000;
+constexpr std::size_t kMaxListed = 1000, kMaxDoses = 64, kMaxModeEdits = 10'000'000;
 
 // clang-format off
 #define GYRO_IN_SCENE(member) ([](auto& scene) -> auto& { return scene.member; })
@@ -112,6 +112,7 @@ std::vector<SceneTable> mountTables() {
         mountList("region", "region", kMaxListed, regionKeys(), GYRO_IN_SCENE(regions)),
         mountTable("emission", emissionKeys(), GYRO_IN_SCENE(emission), hasRegions),
         mountList("detector", "detector", kMaxListed, detectorKeys(), GYRO_IN_SCENE(detectors)),
+        mountList("dose", "dose map", kMaxDoses, doseKeys(), GYRO_IN_SCENE(doses)),
         mountTable("flow", flowKeys(), GYRO_IN_SCENE(flow)),
         mountTable("flow.obstacle", obstacleKeys(), GYRO_IN_SCENE(obstacle), hasFlow),
         mountTable("launch", launchKeys(), GYRO_IN_SCENE(launch)),

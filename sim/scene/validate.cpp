@@ -1,6 +1,6 @@
 #include "sim/scene/validate.hpp"
 
-#include "sim/particles/species.hpp"
+#include "sim/matter/matter.hpp"
 #include "sim/scene/scene_tables.hpp"
 
 namespace gyro {
@@ -11,16 +11,33 @@ namespace {
 void checkSpeciesInMatter(const Scene& scene, const Checker& checker) {
     const auto region = std::ranges::find_if(scene.regions, &RegionSettings::hasMaterial);
     if (region == scene.regions.end()) return;
-    bool areLikeElectrons = true;
+    constexpr double kHighest = 1e12 * kElectronVolt;
     for (std::size_t i = 0; i < scene.sourceCount(); ++i) {
-        const Species species = speciesOf(scene.source(i));
-        areLikeElectrons = areLikeElectrons && std::fabs(species.mass / kElectronMass - 1) < 1e-3 &&
-                           std::fabs(std::fabs(species.charge) / kElementaryCharge - 1) < 1e-3;
+        const SourceSettings& source = scene.source(i);
+        checker.require(projectileOf(speciesOf(source)).has_value(),
+                        fmt::format("region.{}.material", region - scene.regions.begin()),
+                        "the models of matter hold for photons, electrons, positrons, and charged particles "
+                        "from muons to ions, and " +
+                            scene.sourceKey(i) + " has none of these. Give the region a rate instead.");
+        const bool isPowerLaw = source.spectrum == Spectrum::PowerLaw;
+        checker.require(!scene.emission.follow || !source.file.empty() ||
+                            (isPowerLaw ? source.energyMax : energyOf(source)) <= kHighest * (1 + 1e-9),
+                        scene.sourceKey(i) + (isPowerLaw ? ".energy_max" : ".energy"),
+                        "secondaries are followed for primaries of up to 1 TeV.");
     }
-    checker.require(
-        areLikeElectrons, fmt::format("region.{}.material", region - scene.regions.begin()),
-        "the models of matter hold for electrons and positrons, and not for protons or other particles. "
-        "Give the region a rate instead.");
+}
+
+void checkPulseHeights(const Scene& scene, const Checker& checker) {
+    constexpr int kMaxPulseRegions = 64;
+    for (int index = 0, count = 0; const RegionSettings& region : scene.regions) {
+        const std::string key = fmt::format("region.{}.pulse_height", index++);
+        if (!region.keepsPulses()) continue;
+        checker.require(scene.emission.forcing == 1 && scene.emission.thinning == 1, key,
+                        fmt::format("needs whole histories, which emission.{} breaks up. Set that to 1.",
+                                    scene.emission.forcing > 1 ? "forcing" : "thinning"));
+        checker.require(++count <= kMaxPulseRegions, key,
+                        fmt::format("at most {} regions keep pulse heights.", kMaxPulseRegions));
+    }
 }
 
 void checkMotion(const Scene& scene, const Checker& checker) {
@@ -57,6 +74,7 @@ void validate(const Scene& scene, const PlaceOf& placeOf) {
         if (table.isInUse()) table.section().validate(table.settings(), {table.path(), placeOf});
     }
     checkSpeciesInMatter(scene, {"", placeOf});
+    checkPulseHeights(scene, {"", placeOf});
     checkMotion(scene, {"", placeOf});
     checkModeSumKernel(scene, {"", placeOf});
 }

@@ -24,20 +24,20 @@ Keys<Scene> declareViewKeys() {
               "particles. Default: source where there are several, and otherwise field.");
     keys.add("exposure", "Exposure", of(&V::exposure)).within(-4, 4).help("Stops above or below the automatic exposure.");
     keys.add("bloom", "Glow", of(&V::bloom)).within(0, 1).help("How far bright places glow into their surroundings.");
-    keys.add("trails", "Trails", of(&V::trails)).onEdit(Effect::Live).within(0, 1024).logSlider(1, 1024).help("How many particles leave a trail.");
+    keys.add("trails", "Trails", of(&V::trails)).onEdit(Effect::Live).within(0, 1024).logSlider(1, 1024).help("How many particles leave a trail. Where secondaries are followed, theirs are drawn too.");
     keys.add("field_lines", "Lines of B", of(&V::fieldLines)).onEdit(Effect::Live).within(0, 256).logSlider(1, 256)
         .help("How many lines of B are drawn. They are denser where B is stronger.");
     keys.add("electric_lines", "Lines of E", of(&V::electricLines)).onEdit(Effect::Live).within(0, 256).logSlider(1, 256).help("The same for E.");
-    keys.add("field_slice", "Slice of", of(&V::fieldSlice)).onEdit(Effect::Live).oneOf({"none", "magnetic", "potential"})
-        .help("Shows |B| or the electric potential on a plane. The potential is that of electrodes, charges and an E that is uniform everywhere.");
+    keys.add("field_slice", "Slice of", of(&V::fieldSlice)).onEdit(Effect::Live).oneOf({"none", "magnetic", "potential", "dose"})
+        .help("Shows |B|, the electric potential or the first dose map on a plane. The potential is that of electrodes, charges and an E that is uniform everywhere.");
     const auto isSliced = [](const Scene& scene) { return scene.view.fieldSlice != FieldQuantity::None; };
-    keys.add("field_slice_axis", "Across", of(&V::fieldSliceAxis)).onEdit(Effect::Live).oneOf({"x", "y", "z"}).onlyIf(isSliced).help("The axis that the slice of the field cuts.");
-    keys.add("field_slice_place", "At", of(&V::fieldSlicePlace)).onEdit(Effect::Live).within(0, 1).onlyIf(isSliced).help("How far through the view that slice lies.");
+    keys.add("field_slice_axis", "Across", of(&V::fieldSliceAxis)).onEdit(Effect::Live).oneOf({"x", "y", "z"}).onlyIf(isSliced).help("The axis that the slice cuts.");
+    keys.add("field_slice_place", "At", of(&V::fieldSlicePlace)).onEdit(Effect::Live).within(0, 1).onlyIf(isSliced).help("How far through the view, or the dose map, that slice lies.");
     const auto glows = [](const Scene& scene) { return scene.hasEmission(); };
     keys.add("particles", "Particles", of(&V::particles)).within(0, 1).onlyIf(glows)
         .help("The brightness of the particles themselves, beside the light that they make.");
     keys.add("afterglow", "Afterglow", of(&V::afterglow)).onEdit(Effect::Live).within(1, 1000).logSlider(1, 1000).onlyIf(glows)
-        .help("The steps over which a secondary's flash fades.");
+        .help("The steps over which a secondary's flash or track fades.");
     keys.add("light_flight", "Light flight", of(&V::lightFlight)).onEdit(Effect::Live).within(0, 2).onlyIf(glows)
         .help("How far a flash is drawn to travel in its own direction as it fades, in radii of the view. It shows "
               "cones and fans, and changes no result.");

@@ -13,14 +13,15 @@ namespace gyro {
 enum class Colouring : std::uint8_t { Energy, Pitch, Field, Source };
 enum class FlowQuantity : std::uint8_t { Speed, Vorticity, Pressure, Current };
 enum class SliceAxis : std::uint8_t { None, X, Y, Z };
-enum class FieldQuantity : std::uint8_t { None, Magnetic, Potential };
+enum class FieldQuantity : std::uint8_t { None, Magnetic, Potential, Dose };
 enum class Axis : std::uint8_t { X, Y, Z };
 enum class Projection : std::uint8_t { Perspective, Orthographic };
 
 /// The plots that view.plots can name.
 inline constexpr auto kPlotNames = std::to_array<std::string_view>(
-    {"radii", "position", "energy", "confined", "diffusion", "pitch", "drift", "light", "yields", "image",
-     "profile", "spectrum", "flight", "forces", "flow-profile", "flow-energy", "dissipation"});
+    {"radii", "position", "energy", "confined",     "diffusion",   "pitch",      "drift",
+     "light", "yields",   "image",  "profile",      "spectrum",    "flight",     "angle",
+     "depth", "pulses",   "forces", "flow-profile", "flow-energy", "dissipation"});
 
 struct ViewSettings {
     std::string caption;

@@ -34,6 +34,7 @@ TEST_P(Ranks, OneTwoAndThreeWriteTheFilesOfASingleProcess) {
         {"simulate", keptFile("scene.toml"), "--set", "particles.count=150", "--set", "run.steps=60",
          "--orbits", "149,0,70"},
         {"simulate", writeSourcesScene(folder)},
+        {"simulate", writeCascadeScene(folder), "--set", "run.steps=20"},
         {"simulate", writeApparatusScene(folder), "--orbits", "all:90", "--orbit-every", "7"},
         {"sweep", writeApparatusScene(folder), "--vary", "region.0.voltage=0,90", "--set", "run.steps=30"},
         {"sweep", writeSourcesScene(folder), "--vary", "field.part.0.strength=1mT,2mT", "--realisations",

@@ -45,27 +45,34 @@ TEST_P(ExperimentFiles, HoldEveryHitWithItsPixel) {
 }
 
 TEST_P(ExperimentFiles, AreTheSameAfterAResume) {
-    const Words scene{writeApparatusScene(folder), "--orbits", "3-9:2", "--orbit-every", "11"};
-    const std::string checkpoint = folder.path("broken/checkpoint.gyro");
-    ASSERT_TRUE(succeeds(gyrolume(command("simulate", "whole") + scene)));
-    ChildProcess first(Words{programPath()} + command("simulate", "broken") + scene +
-                       Words{"--checkpoint-every", "0"});
-    ASSERT_TRUE(eventually([&] {
-        return std::filesystem::exists(checkpoint) &&
-               Checkpoint(checkpoint).archive().list<std::int64_t>("steps").at(0) > 120;
-    }));
-    first.signal(SIGTERM);
-    ASSERT_EQ(first.wait().status, 1);
-    ASSERT_TRUE(succeeds(gyrolume(command("simulate", "broken") + Words{"--resume", checkpoint})));
-    EXPECT_TRUE(haveSameResults(folder.path("whole"), folder.path("broken")));
+    for (const std::string& file : {writeApparatusScene(folder), writeCascadeScene(folder)}) {
+        for (const char* out : {"whole", "broken"}) std::filesystem::remove_all(folder.path(out));
+        const Words scene{file, "--orbits", "3-9:2", "--orbit-every", "11"};
+        const std::string checkpoint = folder.path("broken/checkpoint.gyro");
+        ASSERT_TRUE(succeeds(gyrolume(command("simulate", "whole") + scene)));
+        ChildProcess first(Words{programPath()} + command("simulate", "broken") + scene +
+                           Words{"--checkpoint-every", "0"});
+        ASSERT_TRUE(eventually([&] {
+            return std::filesystem::exists(checkpoint) &&
+                   Checkpoint(checkpoint).archive().list<std::int64_t>("steps").at(0) > 120;
+        }));
+        first.signal(SIGTERM);
+        ASSERT_EQ(first.wait().status, 1);
+        ASSERT_TRUE(succeeds(gyrolume(command("simulate", "broken") + Words{"--resume", checkpoint})));
+        EXPECT_TRUE(haveSameResults(folder.path("whole"), folder.path("broken"))) << file;
+    }
 }
 
 TEST_P(ExperimentFiles, AreRepeatedByTheirOwnScene) {
-    ASSERT_TRUE(succeeds(gyrolume(command("simulate", "first") + Words{writeApparatusScene(folder)})));
-    for (const char* input : {"wire.csv", "wedge.obj"}) std::filesystem::remove(folder.path(input));
-    ASSERT_TRUE(succeeds(
-        gyrolume(command("simulate", "second") + Words{folder.path("first/scene.toml"), "--threads", "1"})));
-    EXPECT_TRUE(haveSameResults(folder.path("first"), folder.path("second")));
+    for (const std::string& file : {writeCascadeScene(folder), writeApparatusScene(folder)}) {
+        ASSERT_TRUE(succeeds(gyrolume(command("simulate", "first") + Words{file, "--force"})));
+        if (file.ends_with("apparatus.toml")) {
+            for (const char* input : {"wire.csv", "wedge.obj"}) std::filesystem::remove(folder.path(input));
+        }
+        ASSERT_TRUE(succeeds(gyrolume(command("simulate", "second") +
+                                      Words{folder.path("first/scene.toml"), "--threads", "1", "--force"})));
+        EXPECT_TRUE(haveSameResults(folder.path("first"), folder.path("second"))) << file;
+    }
 }
 
 TEST_P(ExperimentFiles, TheHistoryCountsThoseStillConfinedToTheEnd) {

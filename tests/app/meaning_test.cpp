@@ -51,13 +51,18 @@ TEST(Matter, OutsideItsModelsRangesIsWarnedOf) {
         particles = { count = 5, energy = "20 MeV", source = "beam" }
         region = [{ center = [0.1, 0, 0], size = ["1 mm", 1, 1], material = "Al" }])");
     EXPECT_EQ(warningsOfRun(folder, scene, {}), "");
-    EXPECT_TRUE(mentions(warningsOfRun(folder, scene, {"region.0.material=Au", "particles.energy=10 keV"}),
-                         {"M lines", "backscatter", "bremsstrahlung"}));
-    EXPECT_TRUE(mentions(warningsOfRun(folder, scene, {"particles.energy=3 keV"}), {"below 10 keV"}));
-    EXPECT_TRUE(mentions(warningsOfRun(folder, scene, {"particles.energy=2 GeV", "region.0.size=[0.1,1,1]"}),
-                         {"above 1 GeV", "no showers"}));
+    EXPECT_TRUE(mentions(
+        warningsOfRun(folder, scene,
+                      {"particles.species=proton", "particles.energy=200 MeV", "region.0.size=[0.1,1,1]"}),
+        {"nuclear reaction"}));
+    EXPECT_TRUE(mentions(warningsOfRun(folder, scene, {"particles.species=photon", "particles.energy=2 eV"}),
+                         {"no optics"}));
     EXPECT_TRUE(
-        mentions(warningsOfRun(folder, scene, {"region.0.size=[1 um,1,1]"}), {"0.001 radiation lengths"}));
+        mentions(warningsOfRun(folder, scene, {"emission.cutoff=30 MeV"}), {"below emission.cutoff"}));
+    EXPECT_TRUE(mentions(warningsOfRun(folder, scene, {"particles.energy=3 keV"}), {"below 10 keV"}));
+    EXPECT_TRUE(mentions(warningsOfRun(folder, scene, {"particles.energy=20 GeV", "region.0.size=[0.1,1,1]"}),
+                         {"above 10 GeV", "no showers"}));
+
     EXPECT_TRUE(mentions(warningsOfRun(folder, scene, {"run.duration=0.1 ns"}),
                          {"no particle has reached a region"}));
 }

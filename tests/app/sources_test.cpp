@@ -56,13 +56,13 @@ TEST_P(SourceFiles, TellWhenMatterStoppedAParticleWithinAStep) {
     // very end.
     const std::string scene =
         folder.write("water.toml", R"(run = { integrator = "boris", duration = "1 ns", steps = 1 }
-        particles.count = 20
+        particles.count = 200
         region = [{ material = "water", emits = [] }])");
     ASSERT_TRUE(succeeds(gyrolume(simulate("run") + Words{scene})));
-    for (const ParticleRow& end : rowsIn(folder.path("run/particles.npy"))) {
-        EXPECT_GT(end.time, 4.3e-3 / (0.941 * kLightSpeed));
-        EXPECT_LT(end.time, 4.4e-3 / (0.7 * kLightSpeed));
-    }
+    Tally times;
+    for (const ParticleRow& end : rowsIn(folder.path("run/particles.npy"))) times.add(end.time);
+    EXPECT_GT(times.mean(), 4.3e-3 / (0.941 * kLightSpeed));
+    EXPECT_LT(times.mean(), 4.4e-3 / (0.7 * kLightSpeed));
 }
 
 TEST_P(SourceFiles, AreTheSameAfterAResume) {

@@ -5,6 +5,7 @@
 #include "render/image.hpp"
 #include "render/renderer.hpp"
 #include "sim/live/painter.hpp"
+#include "tests/support/starts.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {

@@ -16,12 +16,27 @@ inline Scene beamWith(std::int64_t count, const std::string& energy, std::vector
     return sceneWith(more);
 }
 
+inline constexpr double kMev = 1e6 * kElectronVolt;
+
+/// A beam into a slab of `depth` metres, whose front is at half of that.
+inline Scene slabOf(const std::string& material, double depth, std::int64_t count, double mev,
+                    std::vector<std::string> more) {
+    more.insert(more.begin(), {"region.0.material=" + material,
+                               fmt::format("region.0.size=[{0},{1},{1}]", depth, 100 * depth),
+                               fmt::format("region.0.center=[{},0,0]", depth), "run.steps=7",
+                               setting("run.duration", 300 * depth / kLightSpeed)});
+    return beamWith(count, fmt::format("{} MeV", mev), more);
+}
+
 /// All that a run leaves. The records are in the order of their primary and index.
 struct Emitted {
     EmissionTotals totals;
     std::vector<Secondary> records;
     std::vector<ParticleRecord> particles;
     std::vector<std::uint64_t> map;
+    std::vector<double> dose;         ///< Of the first map.
+    std::vector<SpectrumBar> pulses;  ///< Of the first region that keeps them.
+    std::vector<double> hits;         ///< By detector.
 
     bool operator==(const Emitted&) const = default;
 };
@@ -45,6 +60,11 @@ inline Emitted emit(Device& device, const Scene& scene, Keep keep = Keep::Totals
     emitted.totals = emissionTotalsOf(simulation);
     emitted.particles = particlesOf(simulation);
     emitted.map = emissionOf(simulation)->tallies().map();
+    if (!scene.doses.empty()) emitted.dose = emissionOf(simulation)->tallies().doses().read(0);
+    if (const PulseHeights& pulses = emissionOf(simulation)->pulseHeights(); !pulses.regions().empty())
+        emitted.pulses = barsOfChannels(pulses.read(0));
+    for (std::size_t i = 0; i < scene.detectors.size(); ++i)
+        emitted.hits.push_back(simulation.find<Crossings>()->tallies().read(i).count);
     return emitted;
 }
 

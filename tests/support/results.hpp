@@ -126,6 +126,20 @@ inline std::string writeApparatusScene(const TemporaryFolder& folder) {
   part = [{ type = "wire", file = "wire.csv", current = 1e4 }, { type = "formula", ex = "9*sqrt(z + a)", constants = { a = "40 cm" } }])toml");
 }
 
+/// Photons from a file and positrons meet a crystal in a magnet's field. All that they make is followed.
+inline std::string writeCascadeScene(const TemporaryFolder& folder) {
+    folder.write("photons.csv", "x,y,z,ux,uy,uz\n-0.05,0,0,9,0,0\n-0.04,0.01,0,0.5,0,0\n");
+    return folder.write("cascade.toml", R"(
+        run = { integrator = "boris", duration = "1.2 ns", steps = 300 }
+        particles = { species = "positron", count = 150, energy = "3 MeV", source = "beam", position = [-0.03, 0, 0], recycle = true, bounds = 0.1, release = "0.2 ns" }
+        source = [{ file = "photons.csv", species = "photon" }]
+        field.part = [{ type = "dipole", radius = 0.01, strength = 1, center = [0, 0, 0.04] }]
+        region = [{ material = "CsI", size = [0.03, 0.03, 0.03], emits = ["xray", "bremsstrahlung"], pulse_height = true }]
+        detector = [{ shape = "sphere", radius = 0.06, records = true, resolution = "9 keV" }]
+        dose = [{ size = [0.03, 0.03, 0.03], cells = [4, 3, 2] }]
+        emission = { follow = true, cutoff = "25 keV", records = true, strategy = "balanced" })");
+}
+
 /// The scene of format 1. It has particles, regions with records, and a flow with frames.
 inline std::string keptFile(const std::string& name) {
     return std::filesystem::canonical(GYRO_SOURCE_FOLDER "/tests/data/format-1/" + name).string();

@@ -90,7 +90,7 @@ TEST_P(Strategies, TheBusySceneHasEveryProcessAndItsChecksumCoversEveryByte) {
                   before != nullptr && before->primary == record.primary ? before->index + 1 : 0);
         ++i;
     }
-    EXPECT_EQ(std::ranges::count(processes, 0), 0);
+    EXPECT_EQ(std::ranges::count(processes, 0), 1) << "Only positrons annihilate.";
     EXPECT_EQ(checksum, emitted.totals.checksum);
     EXPECT_EQ(std::reduce(emitted.map.begin(), emitted.map.end()), 3 * emitted.records.size());
     EXPECT_EQ(std::reduce(emitted.totals.spectrum.begin(), emitted.totals.spectrum.end()),

@@ -1,5 +1,6 @@
 #include "sim/field/electrodes/electrode_field.hpp"
 #include "sim/particles/population.hpp"
+#include "tests/support/starts.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {

@@ -1,22 +1,10 @@
-#include "sim/matter/atomic_data.hpp"
+#include "sim/matter/process/impact.hpp"
 #include "sim/scene/scene_reader.hpp"
 #include "sim/scene/scene_writer.hpp"
 #include "tests/support/emitting.hpp"
 
 namespace gyro {
 namespace {
-
-constexpr double kMev = 1e6 * kElectronVolt;
-
-/// A beam into a slab of `depth` metres.
-Scene slabOf(const std::string& material, double depth, std::int64_t count, double mev,
-             std::vector<std::string> more) {
-    more.insert(more.begin(), {"region.0.material=" + material,
-                               fmt::format("region.0.size=[{0},{1},{1}]", depth, 100 * depth),
-                               fmt::format("region.0.center=[{},0,0]", depth), "run.steps=7",
-                               setting("run.duration", 300 * depth / kLightSpeed)});
-    return beamWith(count, fmt::format("{} MeV", mev), more);
-}
 
 std::uint64_t countOfLines(const EmissionTotals& totals, std::string_view start) {
     std::uint64_t count = 0;
@@ -42,28 +30,33 @@ TEST_P(InMatter, CollisionLossAndRangeAreThoseOfEstar) {
         RegionSettings region;
         region.material = material;
         const double metres = 10 / materialOf(region).density;  // Of 1 g/cm².
-        const RegionTotals thin =
-            emit(device(), slabOf(material, 1e-4 * range * metres, 1, mev, {"region.0.emits=[]"}))
-                .totals.regions[0];
+        // Without energy_loss a particle keeps its energy, and leaves the mean loss.
+        const RegionTotals thin = emit(device(), slabOf(material, 1e-4 * range * metres, 1, mev,
+                                                        {"region.0.emits=[]", "emission.energy_loss=false"}))
+                                      .totals.regions[0];
         EXPECT_NEAR(thin.deposited / kMev / (thin.path / metres) / collision, 1, 0.03)
             << material << " " << mev;
-        const Emitted thick = emit(device(), slabOf(material, 3 * range * metres, 1, mev,
+        // Above a few MeV, the mean path of electrons that straggle is not the range of one that does not.
+        if (mev > 3) continue;
+        const Emitted thick = emit(device(), slabOf(material, 3 * range * metres, 1000, mev,
                                                     {"region.0.emits=[]", "emission.scattering=false"}));
         EXPECT_EQ(thick.particles[0].status, static_cast<int>(Status::Stopped));
-        EXPECT_NEAR(thick.totals.regions[0].path / metres / range, 1, 0.03) << material << " " << mev;
+        EXPECT_NEAR(thick.totals.regions[0].path / 1000 / metres / range, 1, 0.03) << material << " " << mev;
     }
 }
 
 TEST(InnerShells, CrossSectionsAreThoseOfBoteAndSalvat) {
     // At. Data Nucl. Data Tables 95 (2009) 871, in barn.
     const auto ratio = [](int z, int shell, double kev, double barn) {
-        return ionisationOf(z, shell).at(1000 * kev / kElectronRestEv) / (barn * 1e-28);
+        return crossSectionOf(ionisationOf(z, shell), static_cast<float>(1000 * kev / kElectronRestEv)) /
+               barn;
     };
     for (const auto& [z, kev, barn] :
          {std::tuple(13, 4.68, 13'600.0), {29, 100, 307.5}, {47, 1e4, 74.99}, {79, 242, 7.297}})
-        EXPECT_NEAR(ratio(z, 0, kev, barn), 1, 0.2) << z;
+        EXPECT_NEAR(ratio(z, 0, kev, barn), 1, 0.05) << z;
     for (const auto& [z, kev, barn] : {std::tuple(47, 10.1, 7016.0), {74, 1000, 310}, {79, 100, 438.6}})
-        EXPECT_NEAR(ratio(z, 3, kev, barn), 1, 0.08) << z;
+        EXPECT_NEAR(ratio(z, 3, kev, barn), 1, 0.04) << z;
+    EXPECT_NEAR(ratio(79, 8, 20, 19'131), 1, 0.04);
     EXPECT_EQ(ratio(29, 0, 8.9, 1), 0);
 }
 
@@ -83,7 +76,8 @@ TEST_P(InMatter, ACopperFoilShinesInItsKLinesAboveTheEdgeOnly) {
 TEST_P(InMatter, WaterGivesFrankAndTammsLightOnItsCone) {
     const Emitted emitted =
         emit(device(),
-             slabOf("water", 1e-5, 200'000, 1, {"region.0.emits=cherenkov", "emission.scattering=false"}),
+             slabOf("water", 1e-5, 200'000, 1,
+                    {"region.0.emits=cherenkov", "emission.energy_loss=false", "emission.scattering=false"}),
              Keep::Records);
     EXPECT_TRUE(isPoissonAbout(emitted.records.size(), 179.1 * 200));
     std::uint64_t blue = 0;
@@ -152,6 +146,7 @@ TEST_P(InMatter, EnergyAddsUpAndBremsstrahlungCarriesTheRadiativeLoss) {
         double photons = 0;
         double squares = 0;
         for (const Secondary& record : emitted.records) {
+            if (static_cast<Process>(record.process) == Process::Annihilation) continue;
             ASSERT_LE(record.energy, record.primaryEnergy);
             photons += record.energy;
             squares += square(record.energy);
@@ -160,33 +155,40 @@ TEST_P(InMatter, EnergyAddsUpAndBremsstrahlungCarriesTheRadiativeLoss) {
     }
 }
 
-TEST_P(InMatter, ScatteringHasHighlandsWidthWhateverTheStep) {
-    for (const char* steps : {"run.steps=1", "run.steps=400"}) {
-        Tally angle;
+// Lynch and Dahl (Nucl. Instrum. Methods B 58 (1991) 6) give the width of the central 98%, to 11%.
+TEST_P(InMatter, TheCoreOfScatteringHasHighlandsWidthWhateverTheStep) {
+    std::vector<double> widths;
+    for (const char* steps : {"run.steps=1", "run.steps=100"}) {
+        std::vector<double> angles;
         const Scene scene =
-            slabOf("Al", 1e-3, 6000, 10,
+            slabOf("Al", 1e-3, 8000, 10,
                    {steps, "run.duration=10 ps", "emission.energy_loss=false", "region.0.emits=[]"});
-        for (const ParticleRecord& particle : emit(device(), scene).particles) {
-            angle.add(std::atan2(particle.u.y, particle.u.x));
-            angle.add(std::atan2(particle.u.z, particle.u.x));
-        }
-        EXPECT_NEAR(angle.deviation() / 0.1134, 1, 0.03) << steps;
+        for (const ParticleRecord& particle : emit(device(), scene).particles)
+            angles.insert(angles.end(), {std::fabs(std::atan2(particle.u.y, particle.u.x)),
+                                         std::fabs(std::atan2(particle.u.z, particle.u.x))});
+        std::ranges::sort(angles);
+        widths.push_back(angles[angles.size() * 683 / 1000]);
+        EXPECT_NEAR(widths.back() / 0.1134, 1, 0.11) << steps;
     }
+    EXPECT_NEAR(widths[0] / widths[1], 1, 0.04);
 }
 
 TEST_P(InMatter, AnElectronSpiralsInWithTheFieldInAGasAndItsDriftIsNotBlamedOnTheIntegrator) {
+    constexpr int kCount = 400;
     std::vector<Vec3d> ends;
-    for (const char* steps : {"run.steps=3", "run.steps=3000"}) {
-        Simulation simulation(device(), beamWith(1, "200 keV",
+    for (const char* steps : {"run.steps=3", "run.steps=1000"}) {
+        Simulation simulation(device(), beamWith(kCount, "200 keV",
                                                  {steps, "run.duration=2 ns", "field.uniform=[0,0,20 mT]",
                                                   "field.electric=[0,0,30 kV/m]", "region.0.material=air",
                                                   "region.0.size=[9,9,9]", "emission.scattering=false"}));
         runToEnd(simulation);
-        ends.push_back(particlesOf(simulation)[0].x);
+        Vec3d& mean = ends.emplace_back();
+        for (const ParticleRecord& particle : particlesOf(simulation)) mean += particle.x / kCount;
         EXPECT_LT(momentsOf(simulation).kinetic.mean(), 0.5 * 200e3 / kElectronRestEv);
         EXPECT_NEAR(momentsOf(simulation).drift.mean(), 0, 1e-5);
     }
-    EXPECT_LT(length(ends[0] - ends[1]), 0.02 * 0.08) << "The first gyro-radius is 8 cm.";
+    EXPECT_LT(length(ends[0] - ends[1]), 0.05 * 0.08)
+        << "The first gyro-radius is 8 cm, and straggling spreads the ends.";
 }
 
 TEST_P(InMatter, AStoppedElectronOfARecycledBeamStartsAgain) {
@@ -208,7 +210,15 @@ TEST(RegionKeys, BadOnesAreRefusedWithTheirCause) {
     EXPECT_TRUE(refuses(with({"region.0.material=Cu", "region.0.emits=cherenkov"}),
                         {"region.0.emits", "refractive_index"}));
     EXPECT_TRUE(refuses(with({"region.0.material=Cu", "region.0.emits=xrays"}), {"\"xray\""}));
-    EXPECT_TRUE(refuses(with({"region.0.material=Cu", "particles.species=proton"}), {"protons", "rate"}));
+    EXPECT_TRUE(refuses(with({"region.0.material=Cu", "particles.mass=1 u", "particles.charge=0"}),
+                        {"muons to ions", "rate"}));
+    for (const char* key : {"emission.forcing=5", "emission.thinning=5"})
+        EXPECT_TRUE(refuses(with({"region.0.material=Cu", "region.0.pulse_height=true", key}),
+                            {"region.0.pulse_height", "whole histories"}));
+    EXPECT_TRUE(refuses(with({"region.0.material=Cu", "emission.follow=true", "emission.energy_loss=false"}),
+                        {"emission.follow", "energy_loss"}));
+    EXPECT_TRUE(
+        refuses(with({"region.0.material=Cu", "dose.0.cells=[600, 600, 600]"}), {"dose.0.cells", "512³"}));
     EXPECT_TRUE(refuses(with({"region.0.material=Cu", "region.0.rate=1"}), {"cannot stand beside"}));
     EXPECT_TRUE(refuses(with({"region.0.size=[1,-1,1]"}), {"region.0.size", "negative"}));
     EXPECT_TRUE(refuses(with({"region.0.rate=nan"}), {"region.0.rate", "finite"}));

@@ -1,4 +1,5 @@
 #include "sim/run/run.hpp"
+#include "tests/support/starts.hpp"
 #include "tests/support/support.hpp"
 
 namespace gyro {
