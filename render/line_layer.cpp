@@ -78,6 +78,7 @@ void LinePen::prepare(const Strip& strip, float width, const std::string& kind) 
         .set("halfWidth", width * scale / 2)
         .set("arrowLength", 6 * scale)
         .set("first", static_cast<int>(skipped))
+        .set("stride", strip.isInPairs ? 2 : 1)
         .set("colouring", strip.colouring)
         .set("tint", strip.tint)
         .set("opacity", strip.opacity);
@@ -86,16 +87,18 @@ void LinePen::prepare(const Strip& strip, float width, const std::string& kind) 
 void LinePen::draw(const Strip& strip, float width) const {
     if (strip.count < 2) return;
     prepare(strip, width, width > 0 ? "" : "THIN");
-    glDrawArrays(width > 0 ? GL_TRIANGLES : GL_LINES, 0,
-                 static_cast<GLsizei>((strip.count - 1) * (width > 0 ? 6 : 2)));
+    glDrawArrays(
+        width > 0 ? GL_TRIANGLES : GL_LINES, 0,
+        static_cast<GLsizei>((strip.isInPairs ? strip.count / 2 : strip.count - 1) * (width > 0 ? 6 : 2)));
 }
 
 void LinePen::draw(const Strokes& strokes, float width) const {
     constexpr int kOwnColours = static_cast<int>(Colouring::Source);
     draw({strokes.buffer_, 0, strokes.vertices_, strokes.frame_, kOwnColours}, width);
     if (strokes.arrows_ == 0) return;
-    prepare({strokes.buffer_, strokes.vertices_, 2 * strokes.arrows_, strokes.frame_, kOwnColours}, width,
-            "ARROWS");
+    prepare({strokes.buffer_, strokes.vertices_, 2 * strokes.arrows_, strokes.frame_, kOwnColours,
+             glm::vec3(1), 1, true},
+            width, "ARROWS");
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(3 * strokes.arrows_));
 }
 

@@ -45,6 +45,7 @@ public:
         int colouring;  ///< A Colouring, or -1 for the tint alone.
         glm::vec3 tint{1};
         float opacity = 1;
+        bool isInPairs = false;  ///< Each two vertices are a segment of their own.
     };
 
     /// `width` is in pixels of a view that is 900 high. With 0, the line is one pixel wide and not smoothed,

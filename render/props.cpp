@@ -131,7 +131,8 @@ FinishInfo infoOf(Finish finish) {
                                                        {{0.3F, 0.78F, 0.5F}, "Detector, lit by its hits"},
                                                        {{0.2F, 0.44F, 0.8F}, ""},
                                                        {{0.3F, 0.74F, 0.9F}, "Where the field is"},
-                                                       {{0.6F, 0.62F, 0.68F}, ""}});
+                                                       {{0.6F, 0.62F, 0.68F}, ""},
+                                                       {{0.95F, 0.7F, 0.9F}, "Dose map"}});
     return kInfos.at(static_cast<std::size_t>(finish));
 }
 
@@ -151,6 +152,9 @@ std::vector<Prop> propsOf(const Scene& scene, const Picture& picture, double rad
     for (std::size_t i = 0; i < scene.detectors.size(); ++i)
         props.push_back({fmt::format("detector.{}", i), detectorName(scene.detectors, i), Form::Solid,
                          solidOf(scene.detectors[i]), Finish::Screen, true});
+    for (std::size_t i = 0; i < scene.doses.size(); ++i)
+        props.push_back({fmt::format("dose.{}", i), doseName(scene.doses, i), Form::Outline,
+                         scene.doses[i].solid(), Finish::Dose, true});
     if (const FlowPicture& flow = picture.flow; flow.obstacle && scene.flow.enabled) {
         Prop prop{"flow.obstacle", "obstacle", flow.obstacleMesh ? Form::Mesh : Form::Solid, *flow.obstacle};
         prop.mesh = flow.obstacleMesh;

@@ -21,7 +21,8 @@ enum class Finish : std::uint8_t {
     Screen,
     Planet,
     Field,
-    Hole
+    Hole,
+    Dose
 };
 
 struct FinishInfo {

@@ -38,12 +38,14 @@ Renderer::Renderer(Backend backend, bool allowInterop, Aim aim)
     : isThrifty_(aim == Aim::Motion && gl::isSoftware()), upload_(makeVertexUpload(backend, allowInterop)) {}
 
 void Renderer::show(const Picture& picture) {
-    particles_ = trailVertices_ = dyeVertices_ = sparks_ = 0;  // A failed upload leaves nothing to draw.
+    particles_ = trailVertices_ = dyeVertices_ = trackVertices_ = sparks_ =
+        0;  // A failed upload leaves nothing to draw.
     upload_->upload(picture);
     encoding_ = picture.encoding;
     particles_ = picture.particles;
     trailVertices_ = picture.trailVertices;
     dyeVertices_ = picture.dyeVertices;
+    trackVertices_ = picture.trackVertices;
     sparks_ = picture.sparks;
     flow_.show(picture.flow, upload_->buffer(), picture.points() * sizeof(Vertex));
     glows_ = picture.hasRegions;
@@ -104,7 +106,7 @@ void Renderer::splatParticles(const glm::mat4& toClip, const ViewSettings& view,
 
 void Renderer::splatSparks(const glm::mat4& toClip, const ViewSettings& view, double seconds) {
     const auto [radius, peakWeight] = splatsFor(sparks_, size_);
-    const std::size_t first = particles_ + trailVertices_ + dyeVertices_;
+    const std::size_t first = particles_ + trailVertices_ + dyeVertices_ + trackVertices_;
     sparkLayer_.begin(size_);
     const gl::Program& splat = programs_.get("spark.comp", "", depthDefine_);
     splat.set("toClip", toClip)
@@ -163,6 +165,11 @@ void Renderer::drawLines(const Lens& lens, const ViewSettings& view) {
               glm::vec3(1), areMany ? 0.4F : 0.9F},
              areMany ? (isThrifty_ ? 0 : 1.4F) : 2);
     pen.draw(ownStrokes_, 1.8F);
+    // Tracks keep their own colours where they crowd.
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    pen.draw({upload_->buffer(), particles_ + trailVertices_ + dyeVertices_, trackVertices_, encoding_,
+              static_cast<int>(Colouring::Source), glm::vec3(1), 0.9F, true},
+             isThrifty_ ? 0 : 1.3F);
     glDisable(GL_BLEND);
 }
 

@@ -56,7 +56,7 @@ private:
     Theme theme_ = Theme::Dark;
     std::unique_ptr<VertexUpload> upload_;
     Encoding encoding_;
-    std::size_t particles_ = 0, trailVertices_ = 0, dyeVertices_ = 0, sparks_ = 0;
+    std::size_t particles_ = 0, trailVertices_ = 0, dyeVertices_ = 0, trackVertices_ = 0, sparks_ = 0;
     bool glows_ = false, hasSourceColours_ = false;
     std::shared_ptr<const SlicePicture> slice_;
     std::vector<std::shared_ptr<const DetectorPicture>> detectors_;

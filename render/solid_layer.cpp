@@ -134,7 +134,8 @@ void SolidLayer::drawSurfaces(gl::Programs& programs, const Lens& lens, Theme th
         gl::bindTexture(6, GL_TEXTURE_2D, sliceColours_);
         gl::bindTexture(10, GL_TEXTURE_2D, sliceItem_->values);
         drawItem(programs.get("solid.vert", "slice.frag")
-                     .set("hasSign", slice_->quantity == FieldQuantity::Potential ? 1 : 0),
+                     .set("hasSign", slice_->quantity == FieldQuantity::Potential ? 1 : 0)
+                     .set("contours", slice_->quantity == FieldQuantity::Dose ? 0.0F : 0.25F),
                  lens, *sliceItem_);
     }
     drawItems(true);

@@ -4,6 +4,7 @@ layout(binding = 3) uniform usamplerBuffer vertices;
 layout(binding = 1) uniform sampler2D colourMap;
 
 uniform int first;
+uniform int stride;  // From one segment to the next, in vertices.
 uniform mat4 toClip;
 uniform ivec2 size;
 uniform int colouring;  // Negative for the tint alone, and 3 for the vertices' own colours.
@@ -18,18 +19,18 @@ noperspective out vec3 margins;  // The distances to the shape's edges, in pixel
 
 void main() {
 #if defined(THIN)
-    int segment = first + gl_VertexID / 2;
+    int segment = first + gl_VertexID / 2 * stride;
     bool atEnd = (gl_VertexID & 1) != 0;
     vec2 offset = vec2(0.0);
     margins = vec3(1.0);
 #elif defined(ARROWS)
-    int segment = first + gl_VertexID / 3 * 2;
+    int segment = first + gl_VertexID / 3 * stride;
     int corner = gl_VertexID % 3;
     bool atEnd = false;
     vec2 offset = arrowLength * (corner == 0 ? vec2(1.2, 0.0) : vec2(-1.0, corner == 1 ? 0.8 : -0.8));
     margins = arrowLength * vec3(equal(ivec3(corner), ivec3(0, 1, 2))) * vec3(2.2, 1.5, 1.5);
 #else
-    int segment = first + gl_VertexID / 6;
+    int segment = first + gl_VertexID / 6 * stride;
     int cornerBit = 1 << gl_VertexID % 6;
     bool atEnd = (cornerBit & 0x2C) != 0;
     float reach = halfWidth + 0.5;

@@ -51,7 +51,7 @@ void addEmission(Figures& figures, const Snapshot& snapshot) {
         path += region.path;
         deposited += region.deposited;
     }
-    const auto secondaries = static_cast<double>(totals.secondaries());
+    const double secondaries = totals.photons(totals.secondaries());
     const auto countIfOfK = [](const LineTotal& line) {
         return line.name.find(" K") != std::string::npos ? line.count : 0;
     };
@@ -83,18 +83,21 @@ void addRing(Figures& figures, const Snapshot& snapshot) {
 
 /// Of the first detector, along its own x.
 void addHits(Figures& figures, const Snapshot& snapshot) {
-    figures["hits"] = figures["hit_place"] = figures["hit_spread"] = {};
+    figures["hits"] = figures["hits_back"] = figures["hit_place"] = figures["hit_spread"] = {};
     if (snapshot.picture.detectors.empty()) return;
     const DetectorPicture& detector = *snapshot.picture.detectors.front();
     const auto columns = static_cast<double>(detector.profile.size());
     std::array<double, 3> sums{};
+    double back = 0;
     for (double column = 0.5; const double count : detector.profile) {
         const double x = detector.solid.half.x * (2 * column++ / columns - 1);
+        if (std::fabs(x) > detector.solid.half.x / 2) back += count;
         sums = {sums[0] + count, sums[1] + count * x, sums[2] + count * x * x};
     }
     const double mean = sums[1] / sums[0];
     const double place = dot(detector.solid.center, detector.solid.rotation.x) + mean;
     figures["hits"] = plainly(sums[0]);
+    if (detector.solid.shape == Shape::Sphere) figures["hits_back"] = plainly(back);
     figures["hit_place"] = {place, std::isfinite(place) ? formatQuantity(place, Unit::Metre, 4) : ""};
     figures["hit_spread"] = inUnit(std::sqrt(sums[2] / sums[0] - mean * mean), Unit::Metre);
 }

@@ -238,7 +238,7 @@ std::string addDetector(Scene& scene, const Surroundings& around, DetectorShape 
     const Pose way = onBeam(scene, around, 1);
     const double side = lengthOf(around, 0.5);
     DetectorSettings detector{
-        "screen", shape, way.center, tidyAnglesOf(way.rotation), {side, side, 0}, lengthOf(around, 0.8)};
+        {}, "screen", shape, way.center, tidyAnglesOf(way.rotation), {side, side, 0}, lengthOf(around, 0.8)};
     if (shape == DetectorShape::Sphere) {
         detector.name = "sphere";
         detector.center = modelSource(scene).position;
@@ -246,6 +246,18 @@ std::string addDetector(Scene& scene, const Surroundings& around, DetectorShape 
     }
     scene.detectors.push_back(detector);
     const std::string path = fmt::format("detector.{}", scene.detectors.size() - 1);
+    makeNameUnique(scene, path);
+    return path;
+}
+
+/// It covers the last region of matter.
+std::string addDoseMap(Scene& scene, const Surroundings& around) {
+    const auto isMatter = [](const RegionSettings& region) { return region.hasMaterial(); };
+    if (std::ranges::none_of(scene.regions, isMatter)) addMatter(scene, around, "water", "water");
+    const Solid host = solidOf(*std::find_if(scene.regions.rbegin(), scene.regions.rend(), isMatter));
+    scene.doses.push_back({"dose", host.center, host.reach() * 2, {33, 33, 33}});
+    scene.view.fieldSlice = FieldQuantity::Dose;
+    const std::string path = fmt::format("dose.{}", scene.doses.size() - 1);
     makeNameUnique(scene, path);
     return path;
 }
@@ -301,6 +313,7 @@ std::vector<NewThing> listNewThings() {
           with(addDetector, DetectorShape::Rectangle)},
          {"Detectors", "Sphere", "Counts the particles that leave it, and times them.",
           with(addDetector, DetectorShape::Sphere)},
+         {"Detectors", "Dose map", "Shows where the particles leave their energy in matter.", addDoseMap},
          {"Fluids", "Flow", "A fluid in motion. Particles ride the field of a conducting one.", addFluid},
          {"Fluids", "Obstacle", "A solid in the flow.",
           [](Scene& scene, const Surroundings& around) {

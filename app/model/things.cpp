@@ -57,6 +57,8 @@ std::vector<Thing> thingsOf(const Scene& scene, std::string_view selected) {
     }
     for (std::size_t i = 0; i < scene.detectors.size(); ++i)
         things.push_back({fmt::format("detector.{}", i), detectorName(scene.detectors, i), "detector"});
+    for (std::size_t i = 0; i < scene.doses.size(); ++i)
+        things.push_back({fmt::format("dose.{}", i), doseName(scene.doses, i), "dose map"});
     if (!scene.flow.enabled) return things;
     things.push_back({"flow", "flow", flowKeys().nameOf("case", scene.flow.kind)});
     if (filledIn(scene.obstacle, scene.flow).enabled)

@@ -13,7 +13,7 @@ namespace {
 
 /// A part of the spectrum in even bars, of wavelength for light and of energy for X-rays.
 struct Bars {
-    static constexpr std::size_t kCount = 160;
+    static constexpr std::size_t kCount = 200;
 
     bool isLight;
     double low, high;
@@ -27,6 +27,16 @@ struct Bars {
     }
     double barOf(double energyEv) const { return (placeOf(energyEv) - low) / (high - low) * kCount; }
     double edgeOf(std::size_t bar) const { return std::lerp(low, high, static_cast<double>(bar) / kCount); }
+
+    /// Whether a bar stands clear of those on both sides of it.
+    bool hasPeakAt(std::size_t bar) const {
+        constexpr std::size_t kReach = 5;
+        const auto leastOf = [this](std::size_t first, std::size_t last) {
+            return std::ranges::min(std::span(counts).subspan(first, last + 1 - first));
+        };
+        return counts[bar] > 1.6 * std::max(leastOf(bar - std::min(bar, kReach), bar),
+                                            leastOf(bar, std::min(bar + kReach, kCount - 1)));
+    }
 
     /// Shares a channel among the bars that it overlaps.
     void add(double fromEv, double toEv, double count) {
@@ -61,14 +71,13 @@ std::optional<Bars> barsOf(const EmissionTotals& totals, int index) {
         // Lines stay apart, however far a continuum goes past them.
         double line = 0;
         for (const LineTotal& other : totals.lines) line = std::max(line, other.count > 0 ? other.energy : 0);
-        if (line > kSoftestXray) hardest = std::min(hardest, 1.2 * line);
+        if (line > kBluestLightEv) hardest = std::min(hardest, 1.2 * line);
         bars = {false, 0, 1.05 * hardest * kElectronVolt};
     }
     for (std::size_t channel = first; channel < end; ++channel) {
         const double from = std::max(0.5, static_cast<double>(channel)) * band.width;
         if (counts[channel] > 0)
-            bars.add(from, static_cast<double>(channel + 1) * band.width,
-                     static_cast<double>(counts[channel]));
+            bars.add(from, static_cast<double>(channel + 1) * band.width, totals.photons(counts[channel]));
     }
     return bars;
 }
@@ -81,7 +90,8 @@ std::string familyOf(const std::string& name) {
 
 /// The strongest lines first. Each name stands over its own peak, as high as it must to be free, with a line
 /// down to it.
-void labelLines(const Bars& bars, std::vector<LineTotal> lines, double floor) {
+void labelLines(const Bars& bars, const EmissionTotals& totals, double floor) {
+    std::vector<LineTotal> lines = totals.lines;
     std::ranges::stable_sort(lines, std::greater(), &LineTotal::count);
     const Area plot{ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()};
     const auto topOf = [&](std::size_t bar) {
@@ -96,11 +106,13 @@ void labelLines(const Bars& bars, std::vector<LineTotal> lines, double floor) {
     for (const LineTotal& line : lines) {
         const double bar = bars.barOf(line.energy);
         const std::string name = familyOf(line.name);
-        if ((line.energy < kSoftestXray) != bars.isLight || bar < 0 || bar >= Bars::kCount ||
+        if ((line.energy < kBluestLightEv) != bars.isLight || bar < 0 || bar >= Bars::kCount ||
             std::ranges::count(named, name) > 0)
             continue;
         const double height = bars.counts.at(static_cast<std::size_t>(bar));
-        if (static_cast<double>(line.count) < 0.2 * height || height < floor || named.size() > 9) continue;
+        if (totals.photons(line.count) < 0.2 * height || !bars.hasPeakAt(static_cast<std::size_t>(bar)) ||
+            height < floor || named.size() > 9)
+            continue;
         named.push_back(name);
         const ImVec2 size = ImGui::CalcTextSize(name.c_str());
         const ImVec2 peak = topOf(static_cast<std::size_t>(bar));
@@ -122,16 +134,14 @@ void labelLines(const Bars& bars, std::vector<LineTotal> lines, double floor) {
     }
 }
 
-void drawBars(Ui& ui, const Bars& bars, const EmissionTotals& totals, float height) {
-    const PlotInfo info{
-        bars.isLight ? "light spectrum" : "X-ray spectrum", bars.isLight ? "Emitted light" : "Emitted X-rays",
-        "All that has been emitted since the regions last changed. No photon is absorbed on its way out."};
-    if (!beginPlot(ui, info, height)) return;
-    const double top = std::max(std::ranges::max(bars.counts), 10.0);
-    const double bottom = bars.isLight ? 0 : std::max(0.5, top / 1e4);
+void drawBars(const PlotContext& context, const PlotInfo& info, const Bars& bars, const char* counted) {
+    if (!beginPlot(context.ui, info, context.height)) return;
+    const EmissionTotals& totals = context.snapshot.emission;
+    const double top = std::max(std::ranges::max(bars.counts), totals.photons(10));
+    const double bottom = bars.isLight ? 0 : std::max(totals.photons(1) / 2, top / 1e4);
     setAxis(ImAxis_X1, bars.isLight ? "Wavelength" : "Energy", bars.low, bars.high,
             bars.isLight ? Unit::Metre : Unit::Joule);
-    setAxis(ImAxis_Y1, "Photons", bottom, top * (bars.isLight ? 1.25 : 8), Unit::None, !bars.isLight);
+    setAxis(ImAxis_Y1, counted, bottom, top * (bars.isLight ? 1.25 : 8), Unit::None, !bars.isLight);
     ImPlot::PushPlotClipRect();
     for (std::size_t bar = 0; bar < Bars::kCount; ++bar) {
         if (bars.counts[bar] <= bottom) continue;
@@ -142,7 +152,7 @@ void drawBars(Ui& ui, const Bars& bars, const EmissionTotals& totals, float heig
             ImPlot::PlotToPixels(bars.edgeOf(bar + 1), bottom),
             ImGui::GetColorU32(theme::ofScene({colour.x, colour.y, colour.z}, 0.9F)));
     }
-    labelLines(bars, totals.lines, bars.isLight ? top / 20 : 3 * bottom);
+    labelLines(bars, totals, bars.isLight ? top / 20 : 12 * bottom);
     ImPlot::PopPlotClipRect();
     Curve outline{std::vector<double>(Bars::kCount), {bars.counts.begin(), bars.counts.end()}};
     for (std::size_t bar = 0; bar < Bars::kCount; ++bar) {
@@ -200,22 +210,33 @@ void drawEmissionFigures(const EmissionTotals& totals) {
         all.deposited += region.deposited;
         all.radiated += region.radiated;
     }
-    figure("Photons emitted", formatCount(static_cast<std::int64_t>(totals.secondaries())),
+    figure("Photons emitted", formatCount(std::llround(totals.photons(totals.secondaries()))),
            "Since the regions last changed.");
     if (all.deposited > 0) {
         figure("Deposited", formatQuantity(all.deposited, Unit::Joule),
-               "Lost in collisions, summed over all primaries.");
-        figure("Radiated", formatQuantity(all.radiated, Unit::Joule),
-               "Lost to bremsstrahlung, summed over all primaries.");
+               "Left in the matter, by all particles together.");
+        if (all.radiated > 0)
+            figure("Radiated", formatQuantity(all.radiated, Unit::Joule),
+                   "Given to bremsstrahlung, by all particles together.");
     }
+}
+
+void plotXraySpectrum(const PlotContext& context, const PlotInfo& info, const Histogram& spectrum) {
+    Bars bars{false, 0, 1.03 * spectrum.edges.back() * kElectronVolt};
+    for (std::size_t bin = 0; bin < spectrum.counts.size(); ++bin)
+        bars.add(spectrum.edges[bin], spectrum.edges[bin + 1], spectrum.counts[bin]);
+    drawBars(context, info, bars, "Hits");
 }
 
 void plotLight(const PlotContext& context) {
     const EmissionTotals& totals = context.snapshot.emission;
     const std::optional<Bars> light = barsOf(totals, 0);
     const std::optional<Bars> rays = barsOf(totals, 1);
-    if (light) drawBars(context.ui, *light, totals, context.height);
-    if (rays) drawBars(context.ui, *rays, totals, context.height);
+    const char* help =
+        "All that has been emitted since the regions last changed, as it was made. A detector shows what "
+        "gets out.";
+    if (light) drawBars(context, {"light spectrum", "Emitted light", help}, *light, "Photons");
+    if (rays) drawBars(context, {"X-ray spectrum", "Emitted X-rays", help}, *rays, "Photons");
     if (!light && !rays) remark("No photon has been emitted.");
 }
 

@@ -28,10 +28,16 @@ void plotDetectorImage(const PlotContext& context);
 void plotDetectorProfile(const PlotContext& context);
 void plotDetectorSpectrum(const PlotContext& context);
 void plotTimeOfFlight(const PlotContext& context);
+void plotAngles(const PlotContext& context);
+void plotDepthCurves(const PlotContext& context);
+void plotPulses(const PlotContext& context);
 void plotForces(const PlotContext& context);
 void plotFlowProfile(const PlotContext& context);
 void plotFlowEnergy(const PlotContext& context);
 void plotDissipation(const PlotContext& context);
+
+/// A histogram of energies in eV, with the names of the X-ray lines in it. It must not be empty.
+void plotXraySpectrum(const PlotContext& context, const PlotInfo& info, const Histogram& spectrum);
 
 // The figures that stand above the plots.
 void drawParticleFigures(const PlotContext& context);

@@ -30,11 +30,17 @@ std::vector<PlotKind> plotKindsFor(const Scene& scene, const Snapshot& snapshot,
     const bool isPlain = !detects && !hasWaves && !scene.hasEmission() && !recycles;
     const bool flows = scene.flow.enabled;
     const bool hasObstacle = flows && snapshot.picture.flow.obstacle;
-    return {{"light", "Spectrum of the emitted light", plotLight, scene.hasEmission(), true},
+    const Deposits& deposits = *snapshot.picture.deposits;
+    const bool hasSphere =
+        std::ranges::count(scene.detectors, DetectorShape::Sphere, &DetectorSettings::shape) > 0;
+    return {{"depth", "Energy left, by depth", plotDepthCurves, !deposits.depthCurves.empty(), true},
+            {"pulses", "Pulse heights", plotPulses, !deposits.pulses.empty(), true},
+            {"light", "Spectrum of the emitted light", plotLight, scene.hasEmission(), true},
             {"image", "The detector's image", plotDetectorImage, detects, true},
             {"profile", "Hits across the detector", plotDetectorProfile, detects, true},
             {"spectrum", "Energies at the detector", plotDetectorSpectrum, detects, true},
             {"flight", "Time of flight", plotTimeOfFlight, detects, true},
+            {"angle", "Hits by angle to the beam", plotAngles, detects && moves && hasSphere, false},
             {"diffusion", "How fast the cloud spreads", plotDiffusion, moves, hasWaves},
             {"position", "Centre of the cloud", plotPosition, moves, isPlain},
             {"energy", "Energy: mean and spread", plotEnergy, moves, gains && !detects},

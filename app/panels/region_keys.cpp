@@ -70,6 +70,8 @@ void drawContent(const Form& form, std::size_t index) {
     if (!form.scene().regions.at(index).hasMaterial()) return;
     row({"density"});
     drawProcesses(form, index);
+    controls(form, {"emission.follow"});
+    row({"pulse_height", "resolution", "resolution_at"});
     if (section(form.ui, "The material's constants", false))
         row({"excitation", "refractive_index", "light_yield", "decay_time", "peak"});
 }
@@ -83,9 +85,10 @@ void drawRegionKeys(const Form& form, std::size_t index) {
     if (isElectrode) controls(form, path, {"voltage", "scale"});
     drawContent(form, index);
     if (!isElectrode) controls(form, path, {"voltage"});
-    if (const std::vector<RegionTotals>& totals = form.snapshot().emission.regions;
-        index < totals.size() && form.scene().regions.at(index).isMedium())
-        figure("Photons emitted", formatCount(static_cast<std::int64_t>(totals[index].secondaries)),
+    if (const EmissionTotals& totals = form.snapshot().emission;
+        index < totals.regions.size() && form.scene().regions.at(index).isMedium())
+        figure("Photons emitted",
+               formatCount(std::llround(totals.photons(totals.regions[index].secondaries))),
                "Since the regions last changed.");
     if (section(form.ui, "Place and shape", true)) drawShape(form, index);
 }

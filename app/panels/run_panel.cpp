@@ -33,7 +33,8 @@ void drawRunPanel(const Form& form, Selection& selection) {
     if (!scene.conductors().empty() && section(form.ui, "The electrodes' grid", true))
         allControls(form, "field.electrodes");
     if (scene.hasEmission() && section(form.ui, "In matter", true))
-        controls(form, {"emission.energy_loss", "emission.scattering", "emission.thinning"});
+        controls(form, {"emission.follow", "emission.cutoff", "emission.forcing", "emission.energy_loss",
+                        "emission.scattering", "emission.thinning"});
     if (section(form.ui, "Timeline", false)) {
         const TimelineView& timeline = form.snapshot().timeline;
         controls(form, {"view.rewind_gigabytes"});

@@ -6,6 +6,7 @@
 
 #include "render/ground.hpp"
 #include "sim/live/light_colour.hpp"
+#include "sim/live/track_loops.hpp"
 #include "sim/particles/species.hpp"
 
 namespace gyro {
@@ -93,10 +94,14 @@ std::vector<ColourScale> scalesOf(const Scene& scene, const Picture& picture) {
     if (picture.hasLight) scales.push_back(photonScale(true));
     if (picture.hasXrays) scales.push_back(photonScale(false));
     if (picture.slice) {
-        const bool isPotential = picture.slice->quantity == FieldQuantity::Potential;
-        scales.push_back(flowScale(isPotential ? "Potential on the slice" : "|B| on the slice",
-                                   picture.slice->range, isPotential ? Unit::Volt : Unit::Tesla,
-                                   isPotential));
+        // In the order of FieldQuantity.
+        constexpr auto kKinds =
+            std::to_array<std::pair<const char*, Unit>>({{"", Unit::None},
+                                                         {"|B| on the slice", Unit::Tesla},
+                                                         {"Potential on the slice", Unit::Volt},
+                                                         {"Energy left in a voxel", Unit::Joule}});
+        const auto [title, unit] = kKinds.at(static_cast<std::size_t>(picture.slice->quantity));
+        scales.push_back(flowScale(title, picture.slice->range, unit, unit == Unit::Volt));
     }
     const FlowPicture& flow = picture.flow;
     if (volumeOf(flow.voxels) == 0 || view.hides("flow")) return scales;
@@ -116,6 +121,16 @@ void addLines(std::vector<Swatch>& swatches, const Scene& scene, const Picture& 
     const auto inFlow = [&](glm::vec3 colour) {
         return isOnSlice && colour != kStreamlineColour ? opaque(colour) : theme::ofScene(colour);
     };
+    for (int kind = 0; const char* name : {"Photons", "Electrons", "Positrons", "Heavy particles"}) {
+        const Rgb own = colourOf(static_cast<ParticleKind>(kind));
+        const ImVec4 colour = theme::ofScene(glm::vec3(own.red, own.green, own.blue) / 255.0F);
+        if ((picture.trackKinds >> kind++ & 1) == 0) continue;
+        // A source of the same name and colour needs no entry of its own.
+        std::erase_if(swatches, [&](const Swatch& other) {
+            return other.colour == colour && other.meaning == lowerCase(name);
+        });
+        swatches.push_back({name, colour, Look::Line});
+    }
     if (picture.magneticLines) swatches.push_back({"Magnetic field B", inFlow(kMagneticColour), Look::Arrow});
     if (picture.electricLines)
         swatches.push_back({"Electric field E", inFlow(kElectricColour), Look::Dashes});

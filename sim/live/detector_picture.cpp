@@ -3,8 +3,8 @@
 namespace gyro {
 namespace {
 
-Histogram coarsened(const Histogram& fine) {
-    const std::size_t group = fine.counts.size() / DetectorPicture::kMaxSide + 1;
+Histogram coarsened(const Histogram& fine, std::size_t bins) {
+    const std::size_t group = fine.counts.size() / bins + 1;
     Histogram coarse;
     for (std::size_t bin = 0; bin < fine.counts.size(); ++bin) {
         if (bin % group == 0) {
@@ -32,9 +32,9 @@ DetectorPicture DetectorPicture::of(const DetectorSettings& settings, DetectorRe
     }
     reading.pixels = {static_cast<int>(columns), static_cast<int>(rows), 0};
     reading.image = std::move(image);
-    reading.energies = coarsened(reading.energies);
-    reading.times = coarsened(reading.times);
-    return {solidOf(settings), std::move(reading), std::move(profile)};
+    Histogram spectrum = std::exchange(reading.energies, coarsened(reading.energies, kMaxSide));
+    reading.times = coarsened(reading.times, kMaxSide);
+    return {solidOf(settings), std::move(reading), std::move(profile), std::move(spectrum)};
 }
 
 }  // namespace gyro

@@ -12,6 +12,7 @@ struct DetectorPicture {
     /// Its image has been binned to at most kMaxSide pixels a side, and its histograms to about as many bins.
     DetectorReading reading;
     std::vector<double> profile;  ///< The counts in each of the detector's own columns of pixels.
+    Histogram spectrum;           ///< With all of its bins.
 
     static DetectorPicture of(const DetectorSettings& settings, DetectorReading reading);
 };

@@ -90,7 +90,8 @@ void FieldPainter::update(Lines& lines, std::int64_t count, bool isNew, bool has
 
 void FieldPainter::updateSlice(const Picture& picture, bool isStale) {
     const Scene& scene = simulation_.scene();
-    if (scene.view.fieldSlice == FieldQuantity::None) return slice_.reset();
+    if (scene.view.fieldSlice == FieldQuantity::None || scene.view.fieldSlice == FieldQuantity::Dose)
+        return slice_.reset();
     const int axis = static_cast<int>(scene.view.fieldSliceAxis);
     const Rotation world;
     Solid square{center_,

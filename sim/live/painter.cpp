@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sim/detect/crossings.hpp"
 #include "sim/flow/flow_action.hpp"
 
 namespace gyro {
@@ -73,8 +72,14 @@ void Painter::fitTrails() {
     recorded_ = 0;
 }
 
+void Painter::followEdit() {
+    sparks_.listen();
+    tracks_.listen(trailsBySource_.empty() ? 0 : std::ranges::max(trailsBySource_), encoding_.unit);
+}
+
 void Painter::recordStep() {
     sparks_.endStep();
+    tracks_.endStep();
     if (Flow* flow = flowOf(simulation_)) flowPainter_.recordStep(*flow, simulation_.scene());
     recordTrails();
 }
@@ -85,6 +90,7 @@ void Painter::recordTrails() {
     for (std::size_t i = 0, first = 0; i < trailsBySource_.size(); first += trailsBySource_[i++])
         forEach(simulation_.device(), trailsBySource_[i],
                 RecordTrail{simulation_.sources()[i]->view(), ring(first)});
+    followEdit();
     ++recorded_;
 }
 
@@ -142,6 +148,7 @@ void Painter::serialize(Archive& archive) {
         archive.value("trails.recorded", recorded_);
     }
     sparks_.serialize(archive);
+    tracks_.serialize(archive);
     if (const Flow* flow = flowOf(simulation_)) flowPainter_.serialize(archive, *flow);
 }
 
@@ -184,20 +191,6 @@ void Painter::encodeParticles(const Picture& picture) const {
     }
 }
 
-void Painter::readDetectors(bool mayLag) {
-    // Images of many pixels are read less often, so that they take no more than a fifth of the time.
-    const std::vector<DetectorSettings>& detectors = simulation_.scene().detectors;
-    if (mayLag && detectors.size() == detectors_.size() && readingSeconds_ > 4e-3 &&
-        sinceReading_.seconds() < 4 * readingSeconds_)
-        return;
-    sinceReading_.lap();
-    detectors_.resize(detectors.size());
-    for (std::size_t i = 0; i < detectors.size(); ++i)
-        detectors_[i] = std::make_shared<DetectorPicture>(
-            DetectorPicture::of(detectors[i], simulation_.find<Crossings>()->tallies().read(i)));
-    readingSeconds_ = sinceReading_.lap();
-}
-
 void Painter::paint(const Moments& moments, Picture& picture, bool mayLag) {
     Device& device = simulation_.device();
     const Population& first = simulation_.sources().front()->population();
@@ -215,8 +208,8 @@ void Painter::paint(const Moments& moments, Picture& picture, bool mayLag) {
                           !simulation_.field().bodies().empty()),
                  jumped);
     }
-    readDetectors(mayLag);
-    picture.detectors = detectors_;
+
+    followEdit();
     picture.ghosts = ghosts_;
 
     picture.particles = simulation_.particleCount();
@@ -229,15 +222,18 @@ void Painter::paint(const Moments& moments, Picture& picture, bool mayLag) {
     streamlines_ = picture.flow.streamlines;
     picture.sparks = sparks_.count() + tracers;
     sparks_.describe(picture);
+    picture.trackVertices = 2 * tracks_.count();
     picture.encoding = encoding_;
     picture.restEnergy = first.species.restEnergy();
     picture.hasSourceColours = scene.colouring() == Colouring::Source;
     picture.vertices.reserve(device, picture.vertexCount());
     Vertex* vertices = picture.vertices.data();
     encodeParticles(picture);
+    tracks_.encode(picture, vertices + picture.points() - picture.sparks - picture.trackVertices);
     sparks_.encode(encoding_, vertices + picture.points() - picture.sparks);
     if (flow != nullptr) flowPainter_.encode(*flow, picture);
     fieldPainter_.paint(picture, mayLag);
+    readings_.paint(picture, mayLag);
     device.finish();
 }
 

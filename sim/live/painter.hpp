@@ -1,11 +1,12 @@
 #pragma once
 
-#include "sim/base/stopwatch.hpp"
 #include "sim/live/field_painter.hpp"
 #include "sim/live/flow_painter.hpp"
 #include "sim/live/picture.hpp"
 #include "sim/live/picture_loops.hpp"
+#include "sim/live/readings.hpp"
 #include "sim/live/sparks.hpp"
+#include "sim/live/tracks.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace gyro {
@@ -19,10 +20,14 @@ public:
 
     /// The picture shows at most `maxSparks` of the secondaries.
     explicit Painter(Simulation& simulation, std::size_t maxSparks = 1'000'000)
-        : simulation_(simulation), sparks_(simulation, maxSparks), fieldPainter_(simulation) {}
+        : simulation_(simulation),
+          sparks_(simulation, maxSparks),
+          tracks_(simulation, std::clamp<std::size_t>(maxSparks / 8, 12'000, 120'000)),
+          fieldPainter_(simulation),
+          readings_(simulation) {}
 
     /// Call after every edit.
-    void followEdit() { sparks_.listen(); }
+    void followEdit();
     /// Call after every step.
     void recordStep();
 
@@ -30,10 +35,11 @@ public:
     void forgetRun() {
         recorded_ = 0;
         sparks_.forget();
+        tracks_.forget();
         flowPainter_.forgetRun();
     }
-    /// Saves the trails, the sparks and the dye in the device's memory, or restores those that fit the
-    /// present view.
+    /// Saves the trails, the tracks, the sparks and the dye in the device's memory, or restores those that
+    /// fit the present view.
     void serialize(Archive& archive);
     /// Leaves the present trails as ghosts, and holds the framing and the colours as they were last painted.
     void keep(bool keeps);
@@ -51,12 +57,13 @@ private:
     void recordTrails();
     void frame(const Moments& moments);
 
-    void readDetectors(bool mayLag);
     void encodeParticles(const Picture& picture) const;
 
     Simulation& simulation_;
     Sparks sparks_;
+    Tracks tracks_;
     FieldPainter fieldPainter_;
+    Readings readings_;
     FlowPainter flowPainter_;
     Encoding encoding_;
 
@@ -64,10 +71,6 @@ private:
     std::vector<std::size_t> trailsBySource_;
     std::size_t trails_ = 0, trailLength_ = 0, recorded_ = 0;
     Reduction<Box> trailBox_;
-
-    std::vector<std::shared_ptr<const DetectorPicture>> detectors_;
-    Stopwatch sinceReading_;
-    double readingSeconds_ = 0;
 
     std::shared_ptr<const ModeList> paintedField_;  ///< Each field has its own list, even an empty one.
     std::shared_ptr<const Polylines> streamlines_, ghosts_;

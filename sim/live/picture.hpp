@@ -29,7 +29,7 @@ struct FlowPicture {
     bool isFlat() const { return voxels.z == 1; }
 };
 
-/// |B| or the potential on a square in the scene.
+/// |B|, the potential or a dose on a rectangle in the scene.
 struct SlicePicture {
     static constexpr int kSide = 128;
 
@@ -39,11 +39,27 @@ struct SlicePicture {
     std::vector<float> places;  ///< On that scale, row by row. One inside an electrode is negative.
 };
 
+/// The energy in each layer of a dose map.
+struct DepthCurve {
+    std::string name;
+    int axis = 0;
+    Histogram joules;
+};
+
+/// What the first few dose maps and regions with pulse heights hold.
+struct Deposits {
+    static constexpr std::size_t kMaxShown = 4;
+
+    std::vector<DepthCurve> depthCurves;
+    std::vector<std::pair<std::string, Histogram>> pulses;  ///< After the region's name.
+};
+
 /// All that the renderer needs to draw one moment.
 struct Picture {
-    Buffer<Vertex> vertices;  ///< In the device's memory: the particles, trails, dye, sparks and
-                              ///< tracers, and then the voxels, two to a vertex.
-    std::size_t particles = 0, trailVertices = 0, dyeVertices = 0, sparks = 0;
+    /// In the device's memory: the particles, trails, dye, tracks, sparks and tracers, and then the voxels,
+    /// two to a vertex.
+    Buffer<Vertex> vertices;
+    std::size_t particles = 0, trailVertices = 0, dyeVertices = 0, trackVertices = 0, sparks = 0;
     Encoding encoding;      ///< Its origin and unit are the centre and radius of what should be in view.
     double restEnergy = 1;  ///< The first source's, which is the unit of the encoding's energies.
     bool hasSourceColours = false;  ///< Whether particles and trails carry their source's colour.
@@ -52,12 +68,14 @@ struct Picture {
     std::shared_ptr<const Polylines> ghosts;  ///< While it is set, the framing and the colours are held.
     std::shared_ptr<const SlicePicture> slice;
     std::vector<std::shared_ptr<const DetectorPicture>> detectors;
+    std::shared_ptr<const Deposits> deposits = std::make_shared<Deposits>();
     bool hasRegions = false;
     bool hasLight = false, hasXrays = false;  ///< Among the sparks.
+    std::uint32_t trackKinds = 0;             ///< A bit for each ParticleKind that has left a track.
 
     FlowPicture flow;
 
-    std::size_t points() const { return particles + trailVertices + dyeVertices + sparks; }
+    std::size_t points() const { return particles + trailVertices + dyeVertices + trackVertices + sparks; }
     std::size_t vertexCount() const {
         return points() + static_cast<std::size_t>(volumeOf(flow.voxels) + 1) / 2;
     }

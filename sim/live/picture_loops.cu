@@ -6,6 +6,7 @@
 #include "sim/live/flow_picture_loops.hpp"
 #include "sim/live/rake_loops.hpp"
 #include "sim/live/spark_loops.hpp"
+#include "sim/live/track_loops.hpp"
 
 namespace gyro {
 
@@ -14,6 +15,7 @@ GYRO_RUN_ON_GPU(EncodeParticle);
 GYRO_RUN_ON_GPU(EncodeTrail);
 GYRO_RUN_ON_GPU(SampleSparks);
 GYRO_RUN_ON_GPU(EncodeSpark);
+GYRO_RUN_ON_GPU(EncodeTrack);
 GYRO_RUN_ON_GPU(EncodeTracer);
 GYRO_TRAVERSE_ON_GPU(EncodeVoxel);
 GYRO_RUN_ON_GPU(TraceStreamline);

@@ -42,6 +42,7 @@ struct EncodeSpark {
     float afterglow;  ///< Steps.
     float usualWeight;
     double flight;  ///< Metres, over the afterglow.
+    bool showsXrays;
     Vertex* vertices;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
@@ -55,7 +56,9 @@ struct EncodeSpark {
         const Vec3d x = spark.x + vecCast<double>(spark.direction) * (flight * (1 - left));
         vertices[i] = {vecCast<float>((x - encoding.origin) / encoding.unit), toByte(colour.x),
                        toByte(colour.y), toByte(colour.z),
-                       toByte(left > 0 ? sqrtf(fade * spark.weight / usualWeight / 2) : 0)};
+                       toByte(left > 0 && (showsXrays || spark.energy < static_cast<float>(kBluestLightEv))
+                                  ? sqrtf(fade * spark.weight / usualWeight / 2)
+                                  : 0)};
     }
 };
 

@@ -56,17 +56,17 @@ void Sparks::describe(Picture& picture) {
     const std::size_t end = count() > 0 ? (taken_ - 1) % max_ + 1 : 0;
     const std::size_t newest = std::min<std::size_t>(end, 64);
     for (const Spark& spark : ring_.read(end - newest, newest))
-        (spark.energy < kSoftestXray ? hasLight_ : hasXrays_) = true;
+        (spark.energy < kBluestLightEv ? hasLight_ : hasXrays_) = true;
     picture.hasLight = hasLight_ && count() > 0;
-    picture.hasXrays = hasXrays_ && count() > 0;
+    picture.hasXrays = hasXrays_ && count() > 0 && showsXrays();
 }
 
 void Sparks::encode(const Encoding& encoding, Vertex* vertices) const {
     const ViewSettings& view = simulation_.scene().view;
-    forEach(
-        simulation_.device(), count(),
-        EncodeSpark{ring_.data(), encoding, step_, static_cast<float>(view.afterglow),
-                    static_cast<float>(recordsPerSpark(usual_)), view.lightFlight * encoding.unit, vertices});
+    forEach(simulation_.device(), count(),
+            EncodeSpark{ring_.data(), encoding, step_, static_cast<float>(view.afterglow),
+                        static_cast<float>(recordsPerSpark(usual_)), view.lightFlight * encoding.unit,
+                        showsXrays(), vertices});
 }
 
 }  // namespace gyro

@@ -30,6 +30,10 @@ public:
     void encode(const Encoding& encoding, Vertex* vertices) const;
 
 private:
+    /// Those that are followed have tracks instead.
+    bool showsXrays() const {
+        return !simulation_.scene().emission.follow || simulation_.scene().view.trails == 0;
+    }
     double recordsPerSpark(double recordsPerStep) const;
     void sample(const RecordBatch& batch);
 
