@@ -150,6 +150,22 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     EXPECT_EQ(snapshot().run, 1U);
 }
 
+TEST_P(RegionsWindow, ShowBranchingTracksADoseAndPulses) {
+    open("shower", {"particles.energy=200 MeV", "run.steps=30", "region.0.pulse_height=true",
+                    "view.field_slice=dose", "view.plots=[depth, pulses]"});
+    ASSERT_TRUE(until(
+        [&] { return snapshot().picture.trackKinds == 7 && shows("depth curve 0") && shows("pulses 0"); }));
+    const Picture& picture = snapshot().picture;
+    EXPECT_GT(picture.trackVertices, 200U);
+    ASSERT_TRUE(picture.slice);
+    EXPECT_EQ(std::ranges::max(picture.slice->places), 1);
+    double deposited = 0;
+    for (const RegionTotals& region : snapshot().emission.regions) deposited += region.deposited;
+    for (const double joules : picture.deposits->depthCurves.at(0).joules.counts)
+        EXPECT_LE(joules, deposited);
+    EXPECT_GT(std::ranges::max(picture.deposits->pulses.at(0).second.counts), 0);
+}
+
 TEST_P(RegionsWindow, GlowAndCompareTheirStrategies) {
     open("aurora", {"particles.count=2000"});
     ASSERT_TRUE(until([&] { return snapshot().picture.sparks > 500 && pixelsThatChange(3) > 300; }));
