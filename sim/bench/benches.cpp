@@ -27,6 +27,8 @@ std::span<const Benchmark> benchmarks() {
          benchField},
         {"emission", "Emission", "Six ways to write records whose number is not known in advance.",
          benchEmission},
+        {"transport", "Transport", "Whole histories in matter, with every secondary followed.",
+         benchTransport},
         {"flow", "Flow", "Cell updates of the fluid, against the speed of the memory.", benchFlow},
         {"table", "Table reads", "Ways to read a table of gigabytes, in order and at random.", benchTable},
         {"electrodes", "Electrodes", "Laplace's equation between two spheres, by multigrid.",

@@ -44,6 +44,7 @@ void runBench(Device& device, const BenchOrder& order, const RowSink& sink);
 // Each is in a file of its own.
 void benchField(const BenchRun& run);
 void benchEmission(const BenchRun& run);
+void benchTransport(const BenchRun& run);
 void benchFlow(const BenchRun& run);
 void benchElectrodes(const BenchRun& run);
 void benchTable(const BenchRun& run);

@@ -122,7 +122,7 @@ void benchEmission(const BenchRun& run) {
 
     for (const Preset& preset : presets()) {
         Scene scene = loadScene(preset.name).scene;
-        if (!scene.hasEmission() || scene.flow.enabled) continue;
+        if (!scene.hasEmission() || scene.emission.follow || scene.flow.enabled) continue;
         std::vector<std::string> all{fmt::format(
             "particles.count={}",
             std::max<std::int64_t>(scene.particles.count / (onGpu ? 1 : 64) / (run.quick ? 16 : 1), 16))};
