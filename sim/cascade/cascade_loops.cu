@@ -12,7 +12,7 @@ constexpr unsigned kLanesOfProcessor = 512, kFollowThreads = 512;
 /// together.
 __global__ void __launch_bounds__(kLanesOfProcessor)
     followKernel(std::size_t lanes, const __grid_constant__ FollowTracks body) {
-    constexpr int kMaxGlides = 24, kFewGliders = kFollowThreads * 3 / 10;
+    constexpr int kMaxGlides = 24, kFewGliders = kFollowThreads / 6;
     const std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     FollowTracks::Work work{body.lanes[index < lanes ? index : 0], index, index >= lanes};
     for (int step = 0; step < body.steps; ++step) {
