@@ -32,7 +32,7 @@ public:
     }
     ~Buffer() {
         if (data_ == nullptr) return;
-        device_->release(data_);
+        device_->release(static_cast<void*>(data_));
         device_->bytesInBuffers -= bytes();
     }
 
@@ -51,7 +51,9 @@ public:
 
     /// Replaces its first items.
     void write(std::span<const T> values) const {
-        if (!values.empty()) device_->upload(data_, values.data(), values.size_bytes());
+        if (!values.empty())
+            device_->upload(static_cast<void*>(data_), static_cast<const void*>(values.data()),
+                            values.size_bytes());
     }
 
     std::vector<T> read(std::size_t first, std::size_t count) const {

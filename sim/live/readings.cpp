@@ -86,9 +86,9 @@ void Readings::read(bool holdsColours) {
         const PulseHeights& pulses = emission->pulseHeights();
         for (std::size_t slot = 0; slot < std::min(pulses.regions().size(), Deposits::kMaxShown); ++slot) {
             const std::size_t region = pulses.regions()[slot];
-            deposits.pulses.push_back(
-                {regionName(scene.regions, region),
-                 asMeasured(barsOfChannels(pulses.read(slot)), scene.regions[region], 256)});
+            deposits.pulses.emplace_back(
+                regionName(scene.regions, region),
+                asMeasured(barsOfChannels(pulses.read(slot)), scene.regions[region], 256));
         }
     }
     deposits_ = std::make_shared<Deposits>(std::move(deposits));

@@ -6,7 +6,7 @@
 namespace gyro {
 
 void Tracks::listen(std::size_t primaries, double radius) {
-    Cascade* cascade = simulation_.find<Cascade>();
+    auto* cascade = simulation_.find<Cascade>();
     isListening_ = cascade != nullptr && primaries > 0;
     if (isListening_ && ring_.size() == 0) {
         ring_ = Buffer<TrackSegment>(simulation_.device(), max_);
