@@ -39,12 +39,12 @@ void FlowLayer::draw(gl::Programs& programs, const Lens& lens, const ViewSetting
     const glm::ivec2 pixels = glm::max(coarse_ ? (flat ? size * 2 / 3 : size * 2 / 5) : fine, 1);
     if (!targets_ || glm::ivec2(targets_->colours.width, targets_->colours.height) != pixels) {
         targets_ = std::make_unique<Targets>(gl::Target(pixels.x, pixels.y, GL_RGBA8),
-                                             gl::Target(pixels.x, pixels.y, gl::Target::kDepthFormat));
-        targets_->colours.drawInto();
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, targets_->depths.texture,
-                               0);
+                                             gl::Target(pixels.x, pixels.y, GL_R32F));
+        gl::bindTexture(5, GL_TEXTURE_2D, depths());
+        gl::filterAndClamp(GL_TEXTURE_2D, GL_NEAREST);
     }
-    targets_->colours.drawInto();
+    glBindImageTexture(2, colours(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    glBindImageTexture(3, depths(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
     gl::bindTexture(5, GL_TEXTURE_3D, volume_);
     gl::bindTexture(6, GL_TEXTURE_2D, colours_);
 
@@ -57,9 +57,8 @@ void FlowLayer::draw(gl::Programs& programs, const Lens& lens, const ViewSetting
     if (slice != SliceAxis::None) normal[static_cast<int>(slice) - 1] = 1;
     const double distance = lens.metresPerPixel() * size.y / (2 * lens.reach().y);
 
-    const gl::Program& program =
-        programs.get("fullscreen.vert", "flow.frag",
-                     fmt::format("{} {}", flat ? "FLAT" : "", hasSolids ? "WITH_DEPTH" : ""));
+    const gl::Program& program = programs.get(
+        "flow.comp", "", fmt::format("{} {}", flat ? "FLAT" : "", hasSolids ? "WITH_DEPTH" : ""));
     program.set("eye", asGlm((lens.eye() - frame.origin) / frame.unit)).set("forward", asGlm(lens.forward()));
     program.set("right", asGlm(lens.right() * lens.reach().x)).set("up", asGlm(lens.up() * lens.reach().y));
     program.set("parallelWidth", lens.isOrthographic() ? static_cast<float>(distance / frame.unit) : 0);
@@ -71,10 +70,8 @@ void FlowLayer::draw(gl::Programs& programs, const Lens& lens, const ViewSetting
     program.set("hasSign", picture_.hasSign ? 1 : 0)
         .set("glow", static_cast<float>(80 * square(view.volume)));
     program.set("vortexLevel", view.vortices > 0 ? static_cast<float>(0.95 - 0.4 * view.vortices) : 2.0F);
-    if (hidesAnything(view)) glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_ALWAYS);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDisable(GL_DEPTH_TEST);
+    glDispatchCompute(static_cast<GLuint>(pixels.x + 7) / 8, static_cast<GLuint>(pixels.y + 7) / 8, 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
 }
 
 }  // namespace gyro

@@ -51,6 +51,7 @@ void Renderer::show(const Picture& picture) {
     glows_ = picture.hasRegions;
     hasSourceColours_ = picture.hasSourceColours;
     slice_ = picture.slice;
+    solids_.showPressure(picture.flow.surfacePressure);
     detectors_ = picture.detectors;
     flowBox_ = flow_.isShown() ? std::optional(picture.flow.box) : std::nullopt;
 

@@ -101,6 +101,18 @@ void SolidLayer::show(const std::vector<Prop>& props, std::shared_ptr<const Slic
     uploadValues(sliceItem_->values, {SlicePicture::kSide, SlicePicture::kSide}, slice_->places);
 }
 
+void SolidLayer::showPressure(std::shared_ptr<const std::vector<float>> pressure) {
+    if (pressure == pressure_) return;
+    pressure_ = std::move(pressure);
+    drawn_.reset();
+    if (!pressure_) return;
+    constexpr int kSide = FlowPicture::kPressureSide;
+    gl::bindTexture(11, GL_TEXTURE_3D, pressureTexture_);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_R16F, kSide, kSide, kSide, 0, GL_RED, GL_FLOAT, pressure_->data());
+    gl::filterAndClamp(GL_TEXTURE_3D);
+    glActiveTexture(GL_TEXTURE0);
+}
+
 bool SolidLayer::hidesAnything() const {
     return std::ranges::any_of(items_, [](const std::unique_ptr<Item>& item) { return !item->prop.isGlass; });
 }
@@ -114,14 +126,22 @@ void SolidLayer::drawItem(const gl::Program& program, const Lens& lens, const It
 }
 
 void SolidLayer::drawSurfaces(gl::Programs& programs, const Lens& lens, Theme theme) const {
-    const gl::Program& lit = programs.get("solid.vert", "solid.frag");
-    lit.set("forward", asGlm(lens.forward()))
-        .set("lamp", asGlm(unit(lens.up() * 0.75 - lens.right() * 0.45 - lens.forward() * 0.6)));
-    lit.set("ambient", theme == Theme::Light ? 0.34F : 0.14F);
+    const auto litWith = [&](const char* defines) -> const gl::Program& {
+        return programs.get("solid.vert", "solid.frag", defines)
+            .set("forward", asGlm(lens.forward()))
+            .set("lamp", asGlm(unit(lens.up() * 0.75 - lens.right() * 0.45 - lens.forward() * 0.6)))
+            .set("ambient", theme == Theme::Light ? 0.34F : 0.14F);
+    };
+    const gl::Program& lit = litWith("");
+    gl::bindTexture(6, GL_TEXTURE_2D, sliceColours_);
+    gl::bindTexture(11, GL_TEXTURE_3D, pressureTexture_);
     const auto drawItems = [&](bool areGlass) {
         for (const std::unique_ptr<Item>& item : items_) {
-            if (item->prop.isGlass == areGlass)
-                drawItem(lit.set("opacity", opacityOf(item->prop)), lens, *item);
+            if (item->prop.isGlass != areGlass) continue;
+            const gl::Program& program = pressure_ && item->prop.path == "flow.obstacle"
+                                             ? litWith("WITH_PRESSURE").set("ambient", 0.4F)
+                                             : lit;
+            drawItem(program.set("opacity", opacityOf(item->prop)), lens, *item);
         }
     };
     glEnable(GL_DEPTH_TEST);
@@ -131,7 +151,6 @@ void SolidLayer::drawSurfaces(gl::Programs& programs, const Lens& lens, Theme th
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     if (slice_) {
-        gl::bindTexture(6, GL_TEXTURE_2D, sliceColours_);
         gl::bindTexture(10, GL_TEXTURE_2D, sliceItem_->values);
         drawItem(programs.get("solid.vert", "slice.frag")
                      .set("hasSign", slice_->quantity == FieldQuantity::Potential ? 1 : 0)
@@ -151,7 +170,8 @@ void SolidLayer::draw(gl::Programs& programs, const Lens& lens, glm::ivec2 size,
         drawn_.reset();
     }
     const bool isStill = drawn_ == std::pair(lens, theme);
-    if (isStill && isRefined_) return;
+    // Colours that keep changing would make a software renderer flicker between its two qualities.
+    if (isStill && (isRefined_ || pressure_)) return;
     drawn_ = {lens, theme};
     isRefined_ = isStill || !thrifty_;
 

@@ -16,6 +16,8 @@ public:
 
     void show(const std::vector<Prop>& props, std::shared_ptr<const SlicePicture> slice);
     bool isShown() const { return !items_.empty() || slice_; }
+    /// As FlowPicture has it, for the obstacle of the flow.
+    void showPressure(std::shared_ptr<const std::vector<float>> pressure);
     bool hidesAnything() const;
     void draw(gl::Programs& programs, const Lens& lens, glm::ivec2 size, Theme theme);
 
@@ -61,6 +63,8 @@ private:
     bool thrifty_;
     std::vector<std::unique_ptr<Item>> items_;
     std::shared_ptr<const SlicePicture> slice_;
+    std::shared_ptr<const std::vector<float>> pressure_;
+    gl::Texture pressureTexture_;
     std::unique_ptr<Item> sliceItem_;
     gl::Texture sliceColours_;
     Strokes edges_;

@@ -25,14 +25,15 @@ set_source_files_properties(field/turbulence/simd_sum.cpp PROPERTIES COMPILE_DEF
 set_source_files_properties(emission/recorder.cpp detect/crossings.cpp cascade/cascade.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 # Its vectors never cross a call that is not inlined, so how they would be passed does not matter.
-set_source_files_properties(flow/cpu_bulk.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+set_source_files_properties(flow/cpu_step.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 
 if(GYRO_WITH_CUDA)
     target_link_libraries(gyro_sim PUBLIC CUDA::cudart_static)
     set_source_files_properties(emission/cuda_walks.cu emission/cuda_expansion.cu detect/detect_loops.cu cascade/cascade_loops.cu
         PROPERTIES COMPILE_OPTIONS "--fmad=false;--prec-div=false;--prec-sqrt=false")
-    set_source_files_properties(flow/bulk_loops.cu flow/flow_loops.cu bench/modmul/chain_loops.cu field/turbulence/cuda/tensor_sum.cu
+    set_source_files_properties(flow/flow_loops.cu bench/modmul/chain_loops.cu field/turbulence/cuda/tensor_sum.cu
         PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_source_files_properties(flow/cuda_step.cu PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false;--ftz=true")
     # It takes all 64 KB of its unit's constant memory.
     set_source_files_properties(field/turbulence/cuda/kernels.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     set_source_files_properties(compute/cuda_compile_job.cpp PROPERTIES COMPILE_DEFINITIONS

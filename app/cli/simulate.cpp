@@ -46,8 +46,10 @@ void announce(Simulation& simulation, const Options& options) {
     if (!scene.hasParticles() && !scene.flow.enabled)
         warn(std::vector<std::string>{
             "the scene has no [particles], [[source]] or [flow], so nothing moves."});
-    if (scene.flow.enabled && !options.ranks->isAlone())
-        warn(std::vector<std::string>{"a flow is not split, so every rank computes all of it."});
+    if (scene.flow.enabled && !options.ranks->isAlone() && !flowOf(simulation)->slab().isSplit)
+        warn(
+            std::vector<std::string>{"every rank computes all of the flow. It is split only if it has no "
+                                     "particles, no tracers, and a layer for each rank."});
     if (scene.emission.records && scene.hasEmission()) announceRecords(simulation, options.out);
 }
 
@@ -185,7 +187,7 @@ void simulate(const Options& options) {
                               resumed ? bundledSettings(resumed->archive()) : options.settings);
     const std::unique_ptr<Device> device = deviceOf(options);
     Simulation simulation(*device, resumed ? resumed->pinned(scene, device->name()) : scene, 0,
-                          ranks.partition());
+                          ranks.partition(), ranks);
     agree(simulation, ranks);
     const OrbitChoice orbits{parseOrbitIds(simulation, options.orbits), options.orbitEvery};
 

@@ -6,6 +6,7 @@
 #include "sim/base/error.hpp"
 #include "sim/base/text.hpp"
 #include "sim/base/units.hpp"
+#include "sim/diagnostics/flow_tables.hpp"
 
 namespace gyro {
 namespace {
@@ -25,22 +26,21 @@ Figure asShare(double share) {
     return {share, formatPlainly(100 * share) + "%"};
 }
 
-/// Over the last two fifths of the history: half the lift's range, and how often it rises through its mean.
+/// Over the last two fifths of the history: the means, half the lift's range, and how often it rises through
+/// its mean.
 void addShedding(Figures& figures, std::span<const FlowSample> history) {
     const double end = history.empty() ? 0 : history.back().time;
     const std::span late(std::ranges::lower_bound(history, 0.6 * end, {}, &FlowSample::time), history.end());
     Tally lift;
-    for (const FlowSample& sample : late) lift.add(sample.lift);
-    std::vector<double> rises;
-    for (std::size_t i = 1; i < late.size(); ++i) {
-        const double share = (lift.mean() - late[i - 1].lift) / (late[i].lift - late[i - 1].lift);
-        if (late[i].lift > late[i - 1].lift && share > 0 && share <= 1)
-            rises.push_back(std::lerp(late[i - 1].time, late[i].time, share));
+    Tally drag;
+    for (const FlowSample& sample : late) {
+        lift.add(sample.cl);
+        drag.add(sample.cd);
     }
     figures["lift_swing"] = plainly((lift.max - lift.min) / 2);
-    figures["strouhal"] =
-        rises.size() > 1 ? plainly(static_cast<double>(rises.size() - 1) / (rises.back() - rises.front()))
-                         : Figure{};
+    figures["mean_lift"] = plainly(lift.mean());
+    figures["mean_drag"] = plainly(drag.mean());
+    figures["strouhal"] = plainly(sheddingFrequencyOf(late));
 }
 
 void addEmission(Figures& figures, const Snapshot& snapshot) {

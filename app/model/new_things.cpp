@@ -1,5 +1,7 @@
 #include "app/model/new_things.hpp"
 
+#include <ranges>
+
 #include "app/model/flow_edits.hpp"
 #include "app/model/list_edits.hpp"
 #include "app/model/region_edits.hpp"
@@ -254,7 +256,7 @@ std::string addDetector(Scene& scene, const Surroundings& around, DetectorShape 
 std::string addDoseMap(Scene& scene, const Surroundings& around) {
     const auto isMatter = [](const RegionSettings& region) { return region.hasMaterial(); };
     if (std::ranges::none_of(scene.regions, isMatter)) addMatter(scene, around, "water", "water");
-    const Solid host = solidOf(*std::find_if(scene.regions.rbegin(), scene.regions.rend(), isMatter));
+    const Solid host = solidOf(*std::ranges::find_if(scene.regions | std::views::reverse, isMatter));
     scene.doses.push_back({"dose", host.center, host.reach() * 2, {33, 33, 33}});
     scene.view.fieldSlice = FieldQuantity::Dose;
     const std::string path = fmt::format("dose.{}", scene.doses.size() - 1);
@@ -320,6 +322,13 @@ std::vector<NewThing> listNewThings() {
               addFluid(scene, around);
               scene.obstacle.enabled = true;
               return std::string("flow.obstacle");
+          }},
+         {"Fluids", "Probe", "Follows the velocity and the pressure at one point of the flow.",
+          [](Scene& scene, const Surroundings& around) {
+              addFluid(scene, around);
+              const FlowBox box = FlowBox::of(scene.flow, scene.obstacle);
+              scene.flow.probes.push_back({box.low + box.size() / 2});
+              return fmt::format("flow.probe.{}", scene.flow.probes.size() - 1);
           }},
          {"Fluids", "Rake", "A line in the flow from which streamlines and dye set out.",
           [](Scene& scene, const Surroundings& around) {

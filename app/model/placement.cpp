@@ -102,6 +102,11 @@ std::optional<ThingPlacement> placementOf(const Scene& scene, const std::string&
                               false};
     }
     if (path == "flow") return ThingPlacement{{box.inWorld().center, {}, {}}, true, false};
+    if (path.starts_with("flow.probe."))
+        return ThingPlacement{
+            {box.toWorld(scene.flow.probes.at(Address::of(path).index.value_or(0)).position), {}, {}},
+            true,
+            false};
     if (path == "rake") {
         const Rake rake = Rake::of(scene);
         const Vec3d half = (rake.to - rake.from) * (box.metres / 2);
@@ -123,6 +128,9 @@ void place(Scene& scene, const std::string& path, const Solid& before, const Sol
             *field = tidiedVector(after.rotation.toWorld(before.rotation.toBody(*field)), Unit::None);
     } else if (path == "flow") {
         scene.flow.origin += after.center - before.center;
+    } else if (path.starts_with("flow.probe.")) {
+        scene.flow.probes.at(Address::of(path).index.value_or(0)).position =
+            tidiedVector(FlowBox::of(scene.flow, scene.obstacle).fromWorld(after.center), Unit::None);
     } else if (path == "rake") {
         const FlowBox box = FlowBox::of(scene.flow, scene.obstacle);
         scene.view.rakeFrom =

@@ -63,6 +63,8 @@ std::vector<Thing> thingsOf(const Scene& scene, std::string_view selected) {
     things.push_back({"flow", "flow", flowKeys().nameOf("case", scene.flow.kind)});
     if (filledIn(scene.obstacle, scene.flow).enabled)
         things.push_back({"flow.obstacle", "obstacle", "", true, true});
+    for (std::size_t i = 0; i < scene.flow.probes.size(); ++i)
+        things.push_back({fmt::format("flow.probe.{}", i), fmt::format("probe {}", i), "in the flow"});
     if (scene.view.usesRake() || selected == "rake") things.push_back({"rake", "rake", "streamlines, dye"});
     return things;
 }

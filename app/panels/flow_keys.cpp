@@ -50,7 +50,8 @@ void drawCase(const Form& form, bool& stirs) {
 void drawPicture(const Form& form) {
     controls(form, {"view.flow"});
     if (!form.snapshot().picture.flow.isFlat())
-        controls(form, {"view.slice", "view.slice_place", "view.volume", "view.vortices"});
+        controls(form,
+                 {"view.slice", "view.slice_place", "view.volume", "view.vortices", "view.surface_pressure"});
     controls(form, {"view.streamlines", "view.dye", "flow.tracers"});
 }
 
@@ -79,11 +80,13 @@ void drawSolver(const Form& form) {
 
 void drawObstacleKeys(const Form& form) {
     const Scene& scene = form.scene();
-    flowControls(form, {"flow.obstacle.shape", "flow.obstacle.center", "flow.obstacle.size"});
+    flowControls(
+        form, {"flow.obstacle.shape", "flow.obstacle.profile", "flow.obstacle.center", "flow.obstacle.size"});
     const bool isSphere =
-        scene.obstacle.file.empty() && withCaseValues(scene).obstacle.shape == Shape::Sphere;
+        scene.obstacle.file.empty() && withCaseValues(scene).obstacle.shape == ObstacleShape::Sphere;
     if (!isSphere) flowControls(form, {"flow.obstacle.proportions", "flow.obstacle.rotation"});
-    flowControls(form, {"flow.obstacle.file"});
+    flowControls(form, {"flow.obstacle.velocity", "flow.obstacle.spin", "flow.obstacle.reference_area",
+                        "flow.obstacle.file"});
     remark("An STL or OBJ file that is dropped on the window goes into the tunnel.");
 }
 
@@ -102,8 +105,9 @@ void drawFlowKeys(const Form& form, bool& stirs) {
     if (section(form.ui, "Picture of the flow", true)) drawPicture(form);
 
     if (section(form.ui, "Solver", false)) drawSolver(form);
-    if (section(form.ui, "In the particles' world", false))
-        controls(form, {"flow.length", "flow.speed", "flow.field", "flow.origin", "flow.time_scale"});
+    if (section(form.ui, "In SI units", false))
+        controls(form, {"flow.length", "flow.speed", "flow.density", "flow.viscosity", "flow.units",
+                        "flow.field", "flow.origin", "flow.time_scale"});
 }
 
 }  // namespace gyro

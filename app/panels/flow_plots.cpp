@@ -10,7 +10,7 @@ struct FlowCurve {
     double FlowSample::* value;
 };
 
-/// With an obstacle, the range leaves out the first samples, where an abrupt start would flatten all the
+/// With an obstacle, the range leaves out the first samples, where the start would flatten all the
 /// rest.
 void drawCurves(const PlotContext& context, PlotInfo info, const char* quantity,
                 const std::vector<FlowCurve>& curves) {
@@ -50,14 +50,20 @@ void drawFlowFigures(const Snapshot& snapshot) {
            "In the time that it takes to cover L at the speed U.");
     figure("Greatest speed", fmt::format("{:.2f} U", now.maxSpeed), "");
     if (snapshot.picture.flow.obstacle)
-        figure("Drag, lift", fmt::format("{:.3f}, {:.3f}", now.drag, now.lift),
-               "The force along x and along y, over ρU²/2 and the frontal area.");
+        figure("Drag, lift", fmt::format("{:.3f}, {:.3f}", now.cd, now.cl),
+               "The force along x and along y, over ρU²/2 and the reference area.");
+    for (std::size_t i = 0; i < std::min<std::size_t>(snapshot.flowProbes.size(), 4); ++i) {
+        const auto [u, pressure] = snapshot.flowProbes[i];
+        figure(fmt::format("Probe {}", i).c_str(),
+               fmt::format("{:.3f} U, {:.3f} ρU²", std::sqrt(squaredLength(u)), pressure),
+               "Its speed and its pressure.");
+    }
 }
 
 void plotForces(const PlotContext& context) {
     drawCurves(context,
-               {"forces", "Force on the obstacle", "Along x and along y, over ρU²/2 and its frontal area."},
-               "Coefficient", {{"drag", &FlowSample::drag}, {"lift", &FlowSample::lift}});
+               {"forces", "Force on the obstacle", "Along x and along y, over ρU²/2 and its reference area."},
+               "Coefficient", {{"drag", &FlowSample::cd}, {"lift", &FlowSample::cl}});
 }
 
 void plotFlowEnergy(const PlotContext& context) {

@@ -148,6 +148,20 @@ void drawDrive(const Overlay& overlay, const Scene& scene, const Solid& box) {
                       colour);
 }
 
+/// The force, and which way it spins.
+void drawLoads(const Overlay& overlay, const Scene& scene, const FlowPicture& flow) {
+    if (!flow.obstacle || scene.view.hides("flow.obstacle")) return;
+    const Solid& body = *flow.obstacle;
+    if (const double size = length(flow.forceCoefficients); size > 1e-3)
+        overlay.arrow(body.center, flow.forceCoefficients,
+                      static_cast<float>(std::min(1.5 + 5 * std::sqrt(size), 10.0)), "force",
+                      theme::ofScene({1, 0.85F, 0.3F}));
+    const Vec3d spin = filledIn(scene.obstacle, scene.flow).spin;
+    const Vec3d arm = rotationAlong(spin).x * body.half.x;
+    if (spin != Vec3d{})
+        overlay.arrow(body.center - arm * 1.15, cross(arm, spin), 1.6F, "spin", theme::colours().text);
+}
+
 /// Returns it as a thing to name.
 Prop drawRake(const Overlay& overlay, const Scene& scene) {
     const FlowBox box = FlowBox::of(scene.flow, scene.obstacle);
@@ -175,6 +189,17 @@ std::map<std::string, Area> drawGuides(const Overlay& overlay, const Scene& scen
                              {source.position, {}, {}, Shape::Sphere}});
     }
     if (scene.flow.enabled && volumeOf(picture.flow.voxels) > 0) drawDrive(overlay, scene, picture.flow.box);
+    if (scene.flow.enabled) drawLoads(overlay, scene, picture.flow);
+    for (std::size_t i = 0; i < scene.flow.probes.size() && scene.flow.enabled; ++i) {
+        const Prop probe{fmt::format("flow.probe.{}", i),
+                         fmt::format("probe {}", i),
+                         Prop::Form::Outline,
+                         {FlowBox::of(scene.flow, scene.obstacle).toWorld(scene.flow.probes[i].position),
+                          {},
+                          {},
+                          Shape::Sphere}};
+        if (!scene.view.hides(probe.path)) named.push_back(probe);
+    }
     if (scene.flow.enabled && scene.view.usesRake() && !scene.view.hides("rake"))
         named.push_back(drawRake(overlay, scene));
     drawAxes(overlay, {area.low.x + em(2.8F), area.high.y - em(2.8F)});

@@ -110,6 +110,8 @@ std::vector<ColourScale> scalesOf(const Scene& scene, const Picture& picture) {
     if (flow.isFlat() || view.slice != SliceAxis::None || view.volume > 0)
         scales.push_back(flowScale(kTitles.at(static_cast<std::size_t>(flow.quantity)), flow.range,
                                    Unit::None, flow.hasSign));
+    if (flow.surfacePressure)
+        scales.push_back(flowScale("Pressure on the surface, ρU²/2", {-1, 1}, Unit::None, true));
     if (!flow.isFlat() && view.vortices > 0)
         scales.push_back(flowScale("Vortices, by speed, U", {0, flow.topSpeed}, Unit::None, false, 0.3F));
     return scales;

@@ -10,8 +10,9 @@ namespace gyro {
 namespace {
 
 /// Whether the timed steps did what the equations say. A flow that nothing drives loses the energy that it
-/// dissipates, and a driven one keeps its mass.
+/// dissipates, a driven one keeps its mass, and an obstacle has drag.
 bool behaves(const FlowSample& start, const FlowSample& end, double dissipated) {
+    if (end.cd != 0) return end.cd > 0 && std::fabs(end.energy() / start.energy() - 1) < 0.1;
     if (start.energy() == 0) return end.energy() > 0 && std::fabs(end.massExcess) < 1e-5;
     return std::fabs((start.energy() - end.energy()) / dissipated - 1) < 0.1;
 }
@@ -27,21 +28,21 @@ BenchRow timeFlow(Device& device, const std::string& name, const Scene& scene, d
     const FlowSample end = flow.observe();
 
     const Solver::Format& format = flow.solver().format();
-    const auto moved = static_cast<double>(2 * format.bytesPerCell() - 1);
+    const auto moved = static_cast<double>(2 * format.bytesPerCell(device));
     const double seconds = timing.seconds / static_cast<double>(batch);
     return {"flow",
-            fmt::format("{} {}x{}x{}", name, format.cells.x, format.cells.y, format.cells.z),
+            fmt::format("{} {}x{}x{}", name, format.slab.cells.x, format.slab.cells.y, format.slab.cells.z),
             device.name(),
             seconds,
-            static_cast<double>(volumeOf(format.cells)) / seconds / 1e6,
+            static_cast<double>(volumeOf(format.slab.cells)) / seconds / 1e6,
             "million cells/s",
             copyBandwidth / moved / 1e6,
             behaves(start, end, (start.dissipation + end.dissipation) / 2 * end.time),
             {},
             timing.spread,
-            fmt::format("{} bytes a cell for the step, and {:.1f} in all", format.bytesPerCell(),
+            fmt::format("{} bytes a cell for the step, and {:.1f} in all", moved,
                         static_cast<double>(device.bytesInBuffers - bytesBefore) /
-                            static_cast<double>(volumeOf(format.cells)))};
+                            static_cast<double>(volumeOf(format.slab.cells)))};
 }
 
 }  // namespace
@@ -65,6 +66,11 @@ void benchFlow(const BenchRun& run) {
         measure(storage, "taylor-green", side - 6, storage);
     }
     measure("cavity", "cavity", side, "fp32");
+    if (run.wants("tunnel")) {
+        Scene tunnel = loadScene("tunnel", run.settings).scene;
+        coarsen(tunnel.flow, std::pow(side, 3));
+        run.sink(timeFlow(device, "tunnel", tunnel, copyBandwidth, run.quick));
+    }
     measure("mhd", "orszag-tang", side, "fp32");
 }
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "sim/base/vec3.hpp"
-#include "sim/compute/archive.hpp"
 #include "sim/compute/buffer.hpp"
 
 namespace gyro {
@@ -70,36 +69,6 @@ public:
 
     GridView<T> view() const { return {values_.data(), layout_}; }
     const Buffer<T>& values() const { return values_; }
-
-    /// Its cells, a plane at a time, without the padding, which differs between devices. The stored form has
-    /// `frame` layers around them, which are written as zeros and never read.
-    void serialize(Archive& archive, const std::string& name, Device& device, Int3 frame) const {
-        if (archive.copyOnDevice(name, values_.data(), values_.bytes())) return;
-        const Int3 cells = layout_.cells;
-        const Vec3<std::int64_t> stored = vecCast<std::int64_t>(cells + frame * 2);
-        const auto planeBytes = static_cast<std::size_t>(stored.x * stored.y) * sizeof(T);
-        const auto rowBytes = static_cast<std::size_t>(cells.x) * sizeof(T);
-        std::vector<T> padded(static_cast<std::size_t>(layout_.pitch * (cells.y - 1) + cells.x));
-        const auto movePlane = [&](std::int64_t plane, char* bytes) {
-            if (!archive.isRestoring()) std::memset(bytes, 0, planeBytes);
-            const Int3 corner{0, 0, static_cast<int>(plane % stored.z) - frame.z};
-            if (!layout_.isInterior(corner)) return;
-            T* start = &view()(corner, static_cast<int>(plane / stored.z));
-            if (!archive.isRestoring()) device.download(padded.data(), start, padded.size() * sizeof(T));
-            for (std::int64_t y = 0; y < cells.y; ++y) {
-                char* row = bytes + static_cast<std::size_t>((y + frame.y) * stored.x + frame.x) * sizeof(T);
-                if (archive.isRestoring()) std::memcpy(padded.data() + y * layout_.pitch, row, rowBytes);
-                if (!archive.isRestoring()) std::memcpy(row, padded.data() + y * layout_.pitch, rowBytes);
-            }
-            if (archive.isRestoring()) device.upload(start, padded.data(), padded.size() * sizeof(T));
-        };
-        const std::int64_t planes = static_cast<std::int64_t>(values_.size()) / layout_.stride * stored.z;
-        archive.items(name, {}, static_cast<std::size_t>(planes), planeBytes,
-                      [&](std::size_t plane, std::span<char> bytes) {
-                          for (std::size_t done = 0; done < bytes.size(); done += planeBytes)
-                              movePlane(static_cast<std::int64_t>(plane++), bytes.data() + done);
-                      });
-    }
 
 private:
     GridLayout layout_;

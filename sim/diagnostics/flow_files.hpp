@@ -6,10 +6,12 @@
 
 namespace gyro {
 
-/// Writes flow.csv from `rows`, and the present velocity, field and tracers as NumPy files.
-void writeFinalFlow(const std::filesystem::path& folder, Flow& flow, std::vector<FlowSample> rows);
+// Every rank that holds a slab of the flow must call these.
 
-/// A VTK image file with a point at each cell's centre, in the flow's own units.
+/// Writes the present velocity, field and tracers as NumPy files.
+void writeFinalFlow(const std::filesystem::path& folder, Flow& flow);
+
+/// A VTK image file with a point at each cell's centre.
 void writeVtkImage(const std::filesystem::path& file, Flow& flow);
 
 }  // namespace gyro

@@ -2,6 +2,7 @@
 
 #include "sim/diagnostics/diagnostic.hpp"
 #include "sim/diagnostics/flow_files.hpp"
+#include "sim/diagnostics/flow_tables.hpp"
 #include "sim/flow/flow_action.hpp"
 #include "sim/io/numbers.hpp"
 
@@ -12,7 +13,10 @@ std::string frameName(std::size_t frame) {
     return fmt::format("flow-{:04}.vti", frame);
 }
 
-/// Follows a flow through a run, on the root.
+/// A row as the first release stored it, and what has been added to it since.
+constexpr std::size_t kFirstBytes = 160, kLaterBytes = sizeof(FlowSample) - kFirstBytes;
+
+/// Follows a flow through a run, on each rank that holds a slab of it. The root writes the files.
 class FlowLog final : public Diagnostic {
 public:
     FlowLog(const RunContext& context, Flow& flow);
@@ -25,11 +29,15 @@ public:
 private:
     std::filesystem::path frameFile(std::size_t frame) const { return folder_ / frameName(frame); }
 
+    void addRow();
+    void restoreRows(SectionReader& resumed);
+
     Flow& flow_;
     std::filesystem::path folder_;
     std::int64_t frames_;
     double doneAtLastRow_ = 0;
     std::vector<FlowSample> rows_;
+    std::vector<Node> probes_;
     std::vector<double> frameTimes_;
 };
 
@@ -37,24 +45,60 @@ FlowLog::FlowLog(const RunContext& context, Flow& flow)
     : flow_(flow), folder_(context.folder), frames_(flow.settings().frames.value_or(flow.usualFrames())) {
     SectionReader* resumed = context.resumed;
     if (resumed == nullptr) {
-        rows_.push_back(flow.observe());
+        addRow();
         return;
     }
-    rows_ = resumed->list<FlowSample>("journal.flow");
-    if (rows_.empty()) resumed->refuse("journal.flow");
+    restoreRows(*resumed);
     for (const double done : resumed->list<double>("journal.flow_done")) doneAtLastRow_ = done;
     for (const double time : resumed->list<double>("journal.frames")) {
-        OutputFile frame(frameFile(frameTimes_.size()));
-        resumed->stream(frameName(frameTimes_.size()), [&](std::string_view bytes) { frame.write(bytes); });
-        frame.commit();
         frameTimes_.push_back(time);
+        if (!flow.ranks().isRoot()) continue;
+        OutputFile frame(frameFile(frameTimes_.size() - 1));
+        resumed->stream(frameName(frameTimes_.size() - 1),
+                        [&](std::string_view bytes) { frame.write(bytes); });
+        frame.commit();
     }
 }
 
+void FlowLog::addRow() {
+    rows_.push_back(flow_.observe());
+    if (!flow_.settings().probes.empty()) std::ranges::copy(flow_.readProbes(), std::back_inserter(probes_));
+}
+
+void FlowLog::restoreRows(SectionReader& resumed) {
+    const std::string first = resumed.text("journal.flow");
+    rows_.resize(first.size() / kFirstBytes);
+    const bool hasLoads = resumed.has("journal.flow_loads");
+    const std::string later = hasLoads ? resumed.text("journal.flow_loads") : "";
+    if (rows_.empty() || (hasLoads && later.size() != rows_.size() * kLaterBytes))
+        resumed.refuse("journal.flow");
+    const double area = flow_.obstacle() != nullptr ? flow_.obstacle()->referenceArea : 1;
+    for (std::size_t i = 0; FlowSample& row : rows_) {
+        auto* bytes = reinterpret_cast<char*>(&row);
+        first.copy(bytes, kFirstBytes, i * kFirstBytes);
+        row.torque = {NAN, NAN, NAN};
+        row.cd = 2 * row.force.x / area;
+        row.cl = 2 * row.force.y / area;
+        if (hasLoads) later.copy(bytes + kFirstBytes, kLaterBytes, i * kLaterBytes);
+        ++i;
+    }
+    if (hasLoads) probes_ = resumed.list<Node>("journal.probes");
+    if (probes_.size() != rows_.size() * flow_.settings().probes.size()) resumed.refuse("journal.probes");
+}
+
 void FlowLog::save(ArchiveWriter& checkpoint) {
+    if (!flow_.ranks().isRoot()) return;
     SectionWriter& archive = checkpoint.file();
-    static_assert(sizeof(FlowSample) == 160);
-    archive.add("journal.flow", bytesOf(rows_));
+    static_assert(offsetof(FlowSample, torque) == kFirstBytes);
+    std::string first;
+    std::string later;
+    for (const FlowSample& row : rows_) {
+        first.append(reinterpret_cast<const char*>(&row), kFirstBytes);
+        later.append(reinterpret_cast<const char*>(&row) + kFirstBytes, kLaterBytes);
+    }
+    archive.add("journal.flow", first);
+    archive.add("journal.flow_loads", later);
+    archive.add("journal.probes", bytesOf(probes_));
     archive.add("journal.flow_done", bytesOf(std::vector{doneAtLastRow_}));
     archive.add("journal.frames", bytesOf(frameTimes_));
     for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame) {
@@ -70,7 +114,7 @@ void FlowLog::record(RunStep step) {
     const double done = step.done();
     const bool isNewRow = flow_.time() > rows_.back().time;
     if (isNewRow && (done == 1 || done - doneAtLastRow_ >= 4e-5)) {
-        rows_.push_back(flow_.observe());
+        addRow();
         doneAtLastRow_ = done;
     }
     const bool isNewFrame = frameTimes_.empty() || flow_.time() > frameTimes_.back();
@@ -82,43 +126,36 @@ void FlowLog::record(RunStep step) {
 }
 
 void FlowLog::write() {
-    writeFinalFlow(folder_, flow_, rows_);
+    writeFinalFlow(folder_, flow_);
+    if (!flow_.ranks().isRoot()) return;
+    writeFile(folder_ / "flow.csv", flowCsv(flow_, rows_));
+    if (!probes_.empty()) writeFile(folder_ / "probes.csv", probesCsv(flow_, rows_, probes_));
 
     std::string series =
         "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
     for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame) {
-        series +=
-            fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", frameTimes_[frame], frameName(frame));
+        series += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n",
+                              frameTimes_[frame] * ResultUnits::of(flow_).time, frameName(frame));
     }
     if (!frameTimes_.empty()) writeFile(folder_ / "flow.pvd", series + "</Collection>\n</VTKFile>\n");
 }
 
 void FlowLog::summarise(std::span<const Moments> /*moments*/, nlohmann::ordered_json& summary) {
-    const FlowSample& end = flow_.observe();
-    const FlowBox& box = flow_.setup().box;
-    const Obstacle* obstacle = flow_.obstacle();
-    summary["flow"] = {{"solid_cells", obstacle != nullptr ? obstacle->solidCells : 0},
-                       {"steps", flow_.steps()},
-                       {"time", end.time},
-                       {"cell_size", box.cellSize},
-                       {"low", {box.low.x, box.low.y, box.low.z}},
-                       {"mass_error", end.massExcess}};
-    if (obstacle != nullptr) {
-        summary["flow"]["force"] = {end.force.x, end.force.y, end.force.z};
-        summary["flow"]["frontal_area"] = obstacle->frontalArea;
-    }
+    summary["flow"] = flowSummary(flow_, flow_.observe(), rows_);
 }
 
 }  // namespace
 
 DiagnosticType flowLog() {
-    return {[](const RunContext& context) -> std::unique_ptr<Diagnostic> {
-                Flow* flow = flowOf(context.stepper);
-                return flow != nullptr && context.ranks.isRoot() ? std::make_unique<FlowLog>(context, *flow)
-                                                                 : nullptr;
-            },
-            {"flow.csv", "velocity.npy", "magnetic.npy", "tracers.npy", "flow.pvd", "flow-#.vti"},
-            std::nullopt};
+    return {
+        [](const RunContext& context) -> std::unique_ptr<Diagnostic> {
+            Flow* flow = flowOf(context.stepper);
+            return flow != nullptr && (context.ranks.isRoot() || flow->slab().isSplit)
+                       ? std::make_unique<FlowLog>(context, *flow)
+                       : nullptr;
+        },
+        {"flow.csv", "probes.csv", "velocity.npy", "magnetic.npy", "tracers.npy", "flow.pvd", "flow-#.vti"},
+        std::nullopt};
 }
 
 }  // namespace gyro

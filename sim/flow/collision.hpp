@@ -4,7 +4,8 @@
 // The fluid is D3Q19. Its populations are held less their weights at rest, so that all digits describe the
 // flow. The collision relaxes the shear stress at the rate that sets the viscosity, and sets every higher
 // cumulant to its equilibrium (Geier et al., Comput. Math. Appl. 70 (2015) 507). So nothing but the stress
-// survives to ring as the viscosity nears zero.
+// survives to ring as the viscosity nears zero. That leaves nine numbers a cell, and only those are stored:
+// the populations exist only on their way from one cell to the next.
 //
 // A magnetic field takes a D3Q7 lattice for each component (Dellar, J. Comput. Phys. 179 (2002) 95). All of
 // its moments relax at one rate: with the even ones set to equilibrium, a uniform field is unstable.
@@ -43,6 +44,14 @@ GYRO_HOST_DEVICE constexpr int stepOf(int direction, int axis) {
     return axis != (plane + 1) % 3 ? 0 : ((direction - 7) % 4 < 2 ? sign : -sign);
 }
 
+GYRO_HOST_DEVICE constexpr Int3 stepOf(int direction) {
+    return {stepOf(direction, 0), stepOf(direction, 1), stepOf(direction, 2)};
+}
+
+/// The numbers that a cell keeps from step to step.
+template <bool Magnetic>
+inline constexpr int kMoments = Magnetic ? 30 : 9;
+
 GYRO_HOST_DEVICE constexpr float weightOf(int direction) {
     return direction == 0 ? 1.0F / 3 : (direction < 7 ? 1.0F / 18 : 1.0F / 36);
 }
@@ -51,6 +60,7 @@ struct Fluid {
     float tau = 1, magneticTau = 1;  ///< ν = (τ - 1/2)/3, and η = (τ - 1/2)/4.
     float smagorinsky = 0;           ///< The square of its constant.
     Vec3f force;                     ///< On a unit volume.
+    float rate = 1 / tau;
 };
 
 GYRO_HOST_DEVICE float rootOf(float value) {
@@ -63,6 +73,111 @@ GYRO_HOST_DEVICE Lanes rootOf(Lanes values) {
     return values;
 }
 
+/// The sums of the populations that have reached a cell so far.
+template <typename Real, bool Magnetic>
+struct Arrivals {
+    Real mass, momentum[3], normal[3], shear[3];
+    Real field[Magnetic ? kSlots<true> - kDirections : 1];
+
+    /// They are all -0, to which the compiler need not add.
+    GYRO_HOST_DEVICE static Arrivals none() {
+        Arrivals sums;
+        sums.mass = -Real{};
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) sums.momentum[a] = sums.normal[a] = sums.shear[a] = -Real{};
+        GYRO_UNROLL
+        for (Real& population : sums.field) population = -Real{};
+        return sums;
+    }
+
+    /// A number at a time, as a copy of the whole would go through memory.
+    GYRO_HOST_DEVICE void take(const Arrivals& other) {
+        mass = other.mass;
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            momentum[a] = other.momentum[a];
+            normal[a] = other.normal[a];
+            shear[a] = other.shear[a];
+        }
+        GYRO_UNROLL
+        for (int slot = kDirections; slot < kSlots<Magnetic>; ++slot)
+            field[slot - kDirections] = other.field[slot - kDirections];
+    }
+
+    GYRO_HOST_DEVICE void addAll(const Real* f) {
+        GYRO_UNROLL
+        for (int rise = -1; rise <= 1; ++rise) addLayer(rise, f);
+    }
+
+    /// Adds those of `f` that move by `rise` along z.
+    GYRO_HOST_DEVICE void addLayer(int rise, const Real* f) {
+        const Real east = f[rise == 0 ? 1 : (rise > 0 ? 15 : 18)];
+        const Real west = f[rise == 0 ? 2 : (rise > 0 ? 17 : 16)];
+        const Real north = f[rise == 0 ? 3 : (rise > 0 ? 11 : 13)];
+        const Real south = f[rise == 0 ? 4 : (rise > 0 ? 14 : 12)];
+        Real all = f[rise == 0 ? 0 : (rise > 0 ? 5 : 6)] + ((east + west) + (north + south));
+        momentum[0] += east - west;
+        momentum[1] += north - south;
+        normal[0] += east + west;
+        normal[1] += north + south;
+        if (rise == 0) {
+            const Real corners = (f[7] + f[8]) + (f[9] + f[10]);
+            momentum[0] += (f[7] - f[8]) + (f[9] - f[10]);
+            momentum[1] += (f[7] - f[8]) - (f[9] - f[10]);
+            normal[0] += corners;
+            normal[1] += corners;
+            shear[0] += (f[7] + f[8]) - (f[9] + f[10]);
+            all += corners;
+        } else {
+            momentum[2] += rise > 0 ? all : -all;
+            normal[2] += all;
+            shear[1] += rise > 0 ? north - south : -(north - south);
+            shear[2] += rise > 0 ? east - west : -(east - west);
+        }
+        mass += all;
+        GYRO_UNROLL
+        for (int slot = kDirections; slot < kSlots<Magnetic>; ++slot) {
+            if (stepOf(directionOf(slot), 2) == rise) field[slot - kDirections] += f[slot];
+        }
+    }
+};
+
+/// A cell that streams along z, a layer at a time. It holds what has reached the cell below the present
+/// layer, and what is on its way to the next.
+template <typename Real, bool Magnetic>
+struct ColumnStream {
+    Arrivals<Real, Magnetic> below;
+    Real rising[Magnetic ? 8 : 5];
+
+    GYRO_HOST_DEVICE static constexpr int slotOf(int index) {
+        constexpr int kRising[] = {5, 11, 14, 15, 17, kDirections + 5, kDirections + 12, kDirections + 19};
+        return kRising[index];
+    }
+
+    /// What has risen into the present layer.
+    GYRO_HOST_DEVICE Arrivals<Real, Magnetic> risen() const {
+        Real f[kSlots<Magnetic>] = {};
+        GYRO_UNROLL
+        for (int i = 0; i < (Magnetic ? 8 : 5); ++i) f[slotOf(i)] = rising[i];
+        auto sums = Arrivals<Real, Magnetic>::none();
+        sums.addLayer(1, f);
+        return sums;
+    }
+
+    /// `f` are the present layer's populations, moved along x and y, and `here` began as risen(). Returns the
+    /// finished cell below.
+    GYRO_HOST_DEVICE Arrivals<Real, Magnetic> advance(Arrivals<Real, Magnetic> here, const Real* f) {
+        auto finished = Arrivals<Real, Magnetic>::none();
+        finished.take(below);
+        here.addLayer(0, f);
+        below.take(here);
+        finished.addLayer(-1, f);
+        GYRO_UNROLL
+        for (int i = 0; i < (Magnetic ? 8 : 5); ++i) rising[i] = f[slotOf(i)];
+        return finished;
+    }
+};
+
 /// All that a collision keeps of a cell's populations.
 template <typename Real, bool Magnetic>
 struct CellState {
@@ -71,7 +186,7 @@ struct CellState {
     Real excess;     ///< The density, less one.
     Real perMass;    ///< One over the density.
     Real u[3];       ///< Momentum over density.
-    Real normal[3];  ///< The stress out of equilibrium, over density: xx, yy, zz.
+    Real normal[3];  ///< The stress out of equilibrium, over density and less its trace: xx, yy, zz.
     Real shear[3];   ///< xy, yz, zx.
     Real b[3];
     Real flux[3][3];  ///< Of B[c] along axis a, out of equilibrium: -τ/4 ∂B[c]/∂x[a].
@@ -93,35 +208,37 @@ struct CellState {
         return a == c ? Real{} : velocity(a, fluid, kicks) * b[c] - b[a] * velocity(c, fluid, kicks);
     }
 
-    GYRO_HOST_DEVICE void read(const Real* f, const Fluid& fluid) {
-        Real second[3];
-        excess = f[0];
-        GYRO_UNROLL
-        for (int a = 0; a < 3; ++a) {
-            u[a] = f[2 * a + 1] - f[2 * a + 2];
-            second[a] = f[2 * a + 1] + f[2 * a + 2];
-            excess += second[a];
-        }
-        GYRO_UNROLL
-        for (int a = 0; a < 3; ++a) {
-            const Real* edge = &f[7 + 4 * a];
-            const Real sum = (edge[0] + edge[1]) + (edge[2] + edge[3]);
-            shear[a] = (edge[0] + edge[1]) - (edge[2] + edge[3]);
-            u[a] += (edge[0] - edge[1]) + (edge[2] - edge[3]);
-            u[(a + 1) % 3] += (edge[0] - edge[1]) - (edge[2] - edge[3]);
-            second[a] += sum;
-            second[(a + 1) % 3] += sum;
-            excess += sum;
-        }
+    /// One of the kMoments. Call restore() once they are all set.
+    GYRO_HOST_DEVICE Real& moment(int index) {
+        if (index < 4) return index == 0 ? excess : u[index - 1];
+        if (index < 9) return index < 6 ? normal[index - 4] : shear[index - 6];
+        if (index < 12) return b[index - 9];
+        return index < 21 ? flux[(index - 12) / 3][index % 3] : bend[(index - 21) / 3][index % 3];
+    }
+
+    GYRO_HOST_DEVICE void restore() {
+        perMass = 1.0F / (1.0F + excess);
+        normal[2] = -(normal[0] + normal[1]);
+    }
+
+    GYRO_HOST_DEVICE void read(const Arrivals<Real, Magnetic>& sums, const Fluid& fluid) {
+        excess = sums.mass;
         perMass = 1.0F / (1.0F + excess);
         GYRO_UNROLL
-        for (Real& speed : u) speed *= perMass;
+        for (int a = 0; a < 3; ++a) u[a] = sums.momentum[a] * perMass;
         GYRO_UNROLL
         for (int a = 0; a < 3; ++a) {
-            normal[a] = (second[a] - kThird * excess) * perMass - u[a] * u[a];
-            shear[a] = shear[a] * perMass - u[a] * u[(a + 1) % 3];
+            normal[a] = sums.normal[a] * perMass - u[a] * u[a];
+            shear[a] = sums.shear[a] * perMass - u[a] * u[(a + 1) % 3];
         }
-        if constexpr (Magnetic) readField(f + kDirections, fluid);
+        if constexpr (Magnetic) readField(sums.field, fluid);
+        dropTrace();
+    }
+
+    GYRO_HOST_DEVICE void dropTrace() {
+        const Real mean = kThird * (normal[0] + normal[1] + normal[2]);
+        GYRO_UNROLL
+        for (Real& stress : normal) stress -= mean;
     }
 
     GYRO_HOST_DEVICE void readField(const Real* g, const Fluid& fluid) {
@@ -143,14 +260,27 @@ struct CellState {
         }
     }
 
-    /// The squared norm of the stress, less its trace.
     GYRO_HOST_DEVICE Real stressSquared() const {
-        const Real mean = kThird * (normal[0] + normal[1] + normal[2]);
-        Real sum{};
+        Real sum = -Real{};
         GYRO_UNROLL
-        for (int a = 0; a < 3; ++a)
-            sum += (normal[a] - mean) * (normal[a] - mean) + 2.0F * shear[a] * shear[a];
+        for (int a = 0; a < 3; ++a) sum += normal[a] * normal[a] + 2.0F * shear[a] * shear[a];
         return sum;
+    }
+
+    /// Where a layer at a wall is far thinner than a cell, its stress would grow without bound. So the
+    /// viscosity there has a floor, which is zero up to a stress, `limit`, that resolved flows stay below.
+    /// This scales the stress so that the next collision acts as with that floor.
+    GYRO_HOST_DEVICE void cushion(const Fluid& fluid, Real isAtWall, float limit = 0.01F) {
+        const Real floorRate = 1.0F / (0.5F + 50.0F * isAtWall * (stressSquared() - limit * limit));
+        const Real ownRate = rate(fluid);
+        const Real scale = ((floorRate < ownRate) & (floorRate > 0.0F) & (ownRate > 1.1F)) != 0
+                               ? (1.0F - floorRate) / (1.0F - ownRate)
+                               : Real{} + 1.0F;
+        GYRO_UNROLL
+        for (int a = 0; a < 3; ++a) {
+            normal[a] *= scale;
+            shear[a] *= scale;
+        }
     }
 
     /// τ/4 times the current along an axis.
@@ -164,7 +294,7 @@ struct CellState {
 
     /// 1/τ, with Smagorinsky's eddy viscosity (Hou et al., arXiv:comp-gas/9401004).
     GYRO_HOST_DEVICE Real rate(const Fluid& fluid) const {
-        if (fluid.smagorinsky == 0) return Real{} + 1 / fluid.tau;
+        if (fluid.smagorinsky == 0) return Real{} + fluid.rate;
         return 2.0F / (fluid.tau +
                        rootOf(fluid.tau * fluid.tau + 25.456F * fluid.smagorinsky * rootOf(stressSquared())));
     }
@@ -178,10 +308,9 @@ struct CellState {
 
     GYRO_HOST_DEVICE void collide(const Fluid& fluid) {
         const Real kept = 1.0F - rate(fluid);
-        const Real mean = kThird * (normal[0] + normal[1] + normal[2]);
         GYRO_UNROLL
         for (int a = 0; a < 3; ++a) {
-            normal[a] = kept * (normal[a] - mean);
+            normal[a] *= kept;
             shear[a] *= kept;
             u[a] += fluid.force[a] * perMass;
         }
@@ -195,9 +324,9 @@ struct CellState {
         }
     }
 
-    /// The populations that have this state, and no cumulant past the second. D3Q19 holds the moments up to
-    /// x²y², so each edge's population is a quarter of a sum of four of them.
-    GYRO_HOST_DEVICE void write(Real* f, const Fluid& fluid, float kicks) const {
+    /// After the collision: the populations that have this state, and no cumulant past the second. D3Q19
+    /// holds the moments up to x²y², so each edge's population is a quarter of a sum of four of them.
+    GYRO_HOST_DEVICE void write(Real* f, const Fluid& fluid) const {
         const Real density = 1.0F + excess;
         Real spread[3];  // The second moment over density, less a third.
         Real even[3];    // What is left for the two populations on each axis: their sum and their difference.
@@ -239,33 +368,23 @@ struct CellState {
             f[2 * a + 2] = 0.5F * (even[a] - odd[a]);
             f[0] -= even[a];
         }
-        if constexpr (Magnetic) writeField(f + kDirections, fluid, kicks);
+        if constexpr (Magnetic) writeField(f + kDirections, fluid);
     }
 
-    GYRO_HOST_DEVICE void writeField(Real* g, const Fluid& fluid, float kicks) const {
+    GYRO_HOST_DEVICE void writeField(Real* g, const Fluid& fluid) const {
         GYRO_UNROLL
         for (int c = 0; c < 3; ++c) {
             Real* own = &g[std::ptrdiff_t{kMagneticDirections} * c];
             own[0] = 0.25F * b[c] - 2.0F * (bend[0][c] + bend[1][c] + bend[2][c]);
             GYRO_UNROLL
             for (int a = 0; a < 3; ++a) {
-                const Real half = 0.5F * (flux[a][c] + carriedFlux(a, c, fluid, kicks));
+                const Real half = 0.5F * (flux[a][c] + carriedFlux(a, c, fluid, -0.5F));
                 own[2 * a + 1] = 0.125F * b[c] + bend[a][c] + half;
                 own[2 * a + 2] = 0.125F * b[c] + bend[a][c] - half;
             }
         }
     }
 };
-
-/// Replaces a cell's populations by those after its collision.
-template <bool Magnetic, typename Real>
-GYRO_HOST_DEVICE CellState<Real, Magnetic> collide(Real* f, const Fluid& fluid) {
-    CellState<Real, Magnetic> archive;
-    archive.read(f, fluid);
-    archive.collide(fluid);
-    archive.write(f, fluid, -0.5F);
-    return archive;
-}
 
 }  // namespace gyro
 // NOLINTEND(modernize-avoid-c-arrays)

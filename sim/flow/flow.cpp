@@ -6,6 +6,7 @@
 #include "sim/base/text.hpp"
 #include "sim/compute/for_each.hpp"
 #include "sim/compute/for_each_cell.hpp"
+#include "sim/flow/flow_memory.hpp"
 #include "sim/flow/tracers.hpp"
 
 namespace gyro {
@@ -14,77 +15,48 @@ namespace {
 /// Past these, in lattice units, the fluid is nothing like incompressible, and about to overflow.
 constexpr double kMaxLatticeSpeed = 0.55, kMaxExcess = 0.6;
 
-GridLayout fieldLayoutOf(const Solver::Format& format) {
-    return GridLayout::of(format.cells, {std::max(format.ghost.x, 1), std::max(format.ghost.y, 1),
-                                         std::max(format.ghost.z, 1)});
+Strips stripsOf(const Device& device, const Slab& slab) {
+    if (device.backend() == Backend::Cpu) return {slab.cells, {slab.cells.x, 1, 1}};
+    return {slab.cells, {1, slab.whole.z >= 64 ? 64 : Slab::kRowsInBand, 1}};
 }
 
-Strips stripsOf(const Device& device, Int3 cells) {
-    return {cells, device.backend() == Backend::Cuda && cells.z >= 64 ? 128 : 16};
-}
+/// A layer's sums are first folded into this many.
+constexpr std::size_t kSumsInFold = 64;
 
-/// With ghosts and padding. It is a double, as a wish may be past any integer.
-double bytesFor(const Device& device, const Solver::Format& format) {
-    const Vec3d sides = vecCast<double>(format.cells);
-    if (sides.x * sides.y * sides.z > 1e14)
-        return sides.x * sides.y * sides.z * static_cast<double>(format.bytesPerCell() + sizeof(Node));
-    return static_cast<double>(format.layoutOn(device).stride) * static_cast<double>(format.bytesPerCell()) +
-           static_cast<double>(fieldLayoutOf(format).stride) * sizeof(Node) * (format.magnetic ? 2 : 1) +
-           static_cast<double>(volumeOf(stripsOf(device, format.cells).count())) * sizeof(FlowSums);
-}
-
-/// The largest grid of the same proportions that fits.
-std::string cellsThatFit(const Device& device, Solver::Format format, double room) {
-    const Vec3d wanted = vecCast<double>(format.cells);
-    for (double scale = 1; bytesFor(device, format) > room && volumeOf(format.cells) > 1; scale *= 0.98) {
-        for (int a = 0; a < 3; ++a) format.cells[a] = std::max(1, static_cast<int>(wanted[a] * scale));
-    }
-    return fmt::format("[{}, {}, {}]", format.cells.x, format.cells.y, format.cells.z);
-}
-
-/// Each is also copied to the host for tracers.npy, and drawn from four buffers in the window.
-constexpr double kBytesPerTracer = 4 * sizeof(Vec3d);
-
-void requireMemoryForTracers(const Device& device, std::int64_t tracers) {
-    if (kBytesPerTracer * static_cast<double>(tracers) <= 0.9 * static_cast<double>(device.availableBytes()))
-        return;
-    throw InputError("flow.tracers: {} need {} of memory, and {} are free.", formatCount(tracers),
-                     formatBytes(static_cast<std::size_t>(kBytesPerTracer * static_cast<double>(tracers))),
-                     formatBytes(device.availableBytes()));
-}
-
-void requireMemory(const Device& device, const Solver::Format& format, std::int64_t tracers) {
-    const double available =
-        static_cast<double>(device.availableBytes()) - kBytesPerTracer * static_cast<double>(tracers);
-    const double needed = bytesFor(device, format);
-    if (needed <= 0.95 * available) return;
-    Solver::Format smaller = format;
-    smaller.storage = Storage::Fp16;
-    throw InputError("flow.cells: {} × {} × {} cells need {} of memory, and this {} has {} free. Try {}{}.",
-                     format.cells.x, format.cells.y, format.cells.z,
-                     formatBytes(static_cast<std::size_t>(std::min(needed, 1e19))),
-                     device.backend() == Backend::Cuda ? "GPU" : "machine",
-                     formatBytes(device.availableBytes()), cellsThatFit(device, format, 0.85 * available),
-                     smaller == format
-                         ? ""
-                         : ", or storage = \"fp16\" at " + cellsThatFit(device, smaller, 0.85 * available));
+std::size_t layersOf(const Strips& strips, const Slab& slab) {
+    return static_cast<std::size_t>(strips.count()[slab.axis()]);
 }
 
 }  // namespace
 
-Flow::Plan::Plan(Device& device, const FlowInputs& inputs, const Flow* running, bool restart)
-    : setup(FlowSetup::of(inputs)),
+Flow::Plan::Plan(Device& device, const FlowInputs& inputs, const Flow* running, bool restart,
+                 Communicator& sharers)
+    : ranks(&sharers),
+      setup(FlowSetup::of(inputs)),
       settings(inputs.flow),
       obstacleSettings(inputs.obstacle),
       seed(inputs.seed) {
-    format = {setup.box.cells, vecCast<int>(inputs.flow.ghost), inputs.flow.storage, setup.magnetic};
+    // Tracers go anywhere, so they need the whole flow.
+    const Slab slab = Slab::of(setup.box.cells, setup.periodic(),
+                               settings.tracers == 0 ? sharers.partition() : Partition{});
+    if (!slab.isSplit) ranks = &Communicator::alone();
+    format = {slab, vecCast<int>(inputs.flow.ghost), inputs.flow.storage, setup.magnetic};
+    for (std::size_t i = 0; i < settings.probes.size(); ++i) {
+        Vec3d place = (settings.probes[i].position - setup.box.low) / setup.box.cellSize;
+        if (setup.box.isFlat()) place.z = 0.5;
+        if (gapToBox(place, vecCast<double>(slab.whole) / 2, vecCast<double>(slab.whole) / 2) > 1e-9)
+            throw InputError(
+                "flow.probe.{}.position: it lies outside the flow's box, which is {:.4g} × {:.4g} × {:.4g} "
+                "L.",
+                i, setup.box.size().x, setup.box.size().y, setup.box.size().z);
+    }
     needsOwnArrays = running == nullptr || running->solver_.format() != format;
     const bool hasNewTracers = needsOwnArrays || running->plan_.settings.tracers != settings.tracers;
     if (hasNewTracers) requireMemoryForTracers(device, settings.tracers);
-    if (needsOwnArrays) requireMemory(device, format, settings.tracers);
+    if (needsOwnArrays) requireMemoryForFlow(device, format, settings.tracers);
     if (hasNewTracers && !needsOwnArrays)
         newTracers = Buffer<Vec3d>(device, static_cast<std::size_t>(settings.tracers));
-    if (device.backend() == Backend::Cuda && format.layoutOn(device).stride >> 32 != 0)
+    if (device.backend() == Backend::Cuda && format.layout().stride >> 32 != 0)
         throw InputError("flow.cells: a GPU takes up to 2^32 cells, with their padding.");
 
     if (!needsOwnArrays && !restart && !running->hasBlownUp_ &&
@@ -102,26 +74,38 @@ Flow::Plan::Plan(Device& device, const FlowInputs& inputs, const Flow* running, 
 Flow::Flow(Device& device, Plan plan)
     : device_(&device),
       plan_(std::move(plan)),
-      solver_(device, plan_.format),
-      motion_(device, fieldLayoutOf(plan_.format)),
-      magnetism_(device, fieldLayoutOf(plan_.format), plan_.format.magnetic ? 1 : 0),
-      stripSums_(device, static_cast<std::size_t>(volumeOf(stripsOf(device, plan_.format.cells).count()))),
+      solver_(device, plan_.format, *plan_.ranks),
+      loads_(device, std::size_t{6} * kLoadSlots),
+      stripSums_(device, static_cast<std::size_t>(volumeOf(stripsOf(device, slab()).count()))),
+      foldedSums_(device, layersOf(stripsOf(device, slab()), slab()) * (kSumsInFold + 1)),
       tracers_(device, static_cast<std::size_t>(plan_.settings.tracers)) {
     restart();
 }
 
 void Flow::restart() {
     solver_.start(plan_.setup);
-    solver_.place(plan_.setup, obstacle());
     steps_ = observedStep_ = 0;
     tracerRounds_ = 0;
+    loadsMeasured_ = 0;
     isObserved_ = hasBlownUp_ = false;
+    course_ = obstacle() != nullptr
+                  ? Course(plan_.setup, *obstacle(), filledIn(plan_.obstacleSettings, plan_.settings))
+                  : Course();
+    placeObstacle(true);
 }
 
-void Flow::makeNextStepEven() {
-    if (steps_ % 2 == 0) return;
-    solver_.step(plan_.setup, false);
-    ++steps_;
+void Flow::placeObstacle(bool anew) {
+    const double step = course_.placingStepOf(steps_);
+    if (std::exchange(placingStep_, step) != step || anew)
+        solver_.obstacle().place(obstacle(), course_.poseAt(step));
+}
+
+Solid Flow::obstaclePose() const {
+    const FlowBox& box = plan_.setup.box;
+    Solid pose = course_.poseAt(static_cast<double>(steps_));
+    for (int a = 0; a < 3; ++a)
+        pose.center[a] -= obstacle()->wraps[a] * box.cells[a] * std::floor(pose.center[a] / box.cells[a]);
+    return {box.low + pose.center * box.cellSize, obstacle()->solid.half, pose.rotation, pose.shape};
 }
 
 void Flow::apply(Plan plan) {
@@ -130,21 +114,32 @@ void Flow::apply(Plan plan) {
         tracerRounds_ = 0;
     }
     const bool hasMoved = plan.obstacle != plan_.obstacle;
-    if (hasMoved && !plan.restarts) makeNextStepEven();
+
     plan_ = std::move(plan);
     isObserved_ = false;
     if (plan_.restarts) return restart();
-    if (hasMoved) solver_.place(plan_.setup, obstacle());
+    if (!hasMoved) return;
+    const Course earlier = course_;
+    solver_.calmSolids(plan_.setup, earlier.motionAt(static_cast<double>(steps_), true));
+    course_ = obstacle() != nullptr
+                  ? Course(plan_.setup, *obstacle(), filledIn(plan_.obstacleSettings, plan_.settings))
+                  : Course();
+    if (steps_ > 0) course_.takeOverFrom(earlier, steps_);
+    placeObstacle(true);
 }
 
 void Flow::advanceTo(std::int64_t step) {
     // Work is queued no further ahead than a few hundredths of a second, so that an edit can get in.
     const std::int64_t slice = std::clamp<std::int64_t>(
-        (device_->backend() == Backend::Cuda ? 400'000'000 : 2'000'000) / volumeOf(plan_.format.cells), 1,
-        1000);
+        (device_->backend() == Backend::Cuda ? 400'000'000 : 2'000'000) / volumeOf(slab().cells), 1, 1000);
     for (std::int64_t taken = 1; steps_ < step; ++taken) {
-        solver_.step(plan_.setup, obstacle() != nullptr && step - steps_ <= 2);
+        const bool measures = obstacle() != nullptr && step - steps_ <= course_.stepsInAverage();
+        std::uint64_t* loads = measures ? loads_.data() + 6 * (steps_ % kLoadSlots) : nullptr;
+        if (measures) device_->zero(loads, 6 * sizeof *loads);
+        loadsMeasured_ = measures ? std::min(loadsMeasured_ + 1, kLoadSlots) : 0;
+        solver_.step(plan_.setup, course_.motionAt(static_cast<double>(steps_) + 0.5, true), loads);
         ++steps_;
+        placeObstacle(false);
         isObserved_ = false;
         if (taken % slice != 0) continue;
         device_->finish();
@@ -155,20 +150,25 @@ void Flow::advanceTo(std::int64_t step) {
 void Flow::stir(Vec3d point, Vec3d velocity) {
     const FlowSetup& setup = plan_.setup;
     const Int3 cells = setup.box.cells;
-    makeNextStepEven();
+
     Vec3d center = (point - setup.box.low) / setup.box.cellSize;
     if (setup.box.isFlat()) {
         center.z = 0.5;
         velocity.z = 0;
     }
     const double fastest = std::clamp(2 * setup.speed, 0.0, 0.12);
-    solver_.stir(setup, center, unit(velocity) * std::min(length(velocity) * setup.speed, fastest),
+    solver_.stir(center, unit(velocity) * std::min(length(velocity) * setup.speed, fastest),
                  std::max(3.0, std::min(cells.x, cells.y) / (setup.box.isFlat() ? 12.0 : 7.0)));
     isObserved_ = false;
 }
 
 FlowFields Flow::fields() const {
-    return {motion_.view(), magnetism_.view(), solver_.populations().kinds, plan_.setup.periodic(),
+    const GridLayout layout = plan_.format.fieldLayout();
+    auto* nodes = static_cast<Node*>(solver_.spare());
+    return {{nodes, layout},
+            {plan_.format.magnetic ? nodes + layout.stride : nullptr, layout},
+            solver_.obstacle().kinds(),
+            plan_.setup.periodic(),
             static_cast<float>(plan_.setup.box.cellSize)};
 }
 
@@ -184,25 +184,99 @@ double Flow::secondsPerStep() const {
 
 FlowSums Flow::sumOverCells() {
     const FlowSetup& setup = plan_.setup;
-    Strips strips = stripsOf(*device_, setup.box.cells);
+    Strips strips = stripsOf(*device_, slab());
     strips.sums = stripSums_.data();
     const auto perSpeed = static_cast<float>(1 / setup.speed);
     Faces faces = setup.faces;
     faces.speed = 1;
     faces.field = faces.field * perSpeed;
 
+    ObstacleMotion body = course_.motionAt(static_cast<double>(steps_), false);
+    if (obstacle() != nullptr) body.center = inCellsOf(setup.box, obstaclePose()).center;
+    body = {body.center - vecCast<double>(slab().first), body.velocity * perSpeed, body.spin * perSpeed};
     withFlag(setup.magnetic, [&](auto magnetic) {
         forEachCell(*device_, strips.count(), {},
-                    ObserveStrip<magnetic()>{solver_.populations(), setup.fluid, fields(), strips,
-                                             faces.field, perSpeed},
-                    4 * strips.length);
+                    ObserveStrip<magnetic()>{solver_.lattice(), setup.fluid, fields(), strips, faces.field,
+                                             perSpeed, body},
+                    4 * strips.size.x * strips.size.y);
     });
+    fillGhosts(faces);
+    forEachCell(*device_, strips.count(), {}, SurveyStrip{fields(), strips}, strips.size.x * strips.size.y);
+
+    const std::size_t layers = layersOf(strips, slab());
+    FlowSums* folded = foldedSums_.data() + layers;
+    forEach(*device_, layers * kSumsInFold,
+            FoldSums{stripSums_.data(), stripSums_.size() / layers, kSumsInFold, folded}, 64);
+    forEach(*device_, layers, FoldSums{folded, kSumsInFold, 1, foldedSums_.data()}, 64);
+    FlowSums all;
+    for (const FlowSums& layer : ranks().broadcast(ranks().gather(foldedSums_.read(0, layers))))
+        all.merge(layer);
+    return all;
+}
+
+void Flow::fillGhosts(const Faces& faces) {
+    const GridView<Node> motion = fields().motion;
     for (int axis = 0; axis < 3; ++axis) {
-        const FillGhosts fill{fields(), faces, axis};
+        const FillGhosts fill{fields(), faces, slab(), axis};
         forEachCell(*device_, fill.count(), {}, fill);
+        if (!slab().isSplit || axis != slab().axis()) continue;
+
+        // A layer goes with its own ghosts.
+        const std::int64_t nodes =
+            (axis == 2 ? motion.layout.pitch * (slab().cells.y + 1) : 0) + slab().cells.x + 2;
+        const auto startOf = [&](int layer) {
+            return &motion(axis == 2 ? Int3{-1, -1, layer} : Int3{-1, layer, 0});
+        };
+        const int layers = slab().cells[axis];
+        std::array<std::string, 2> own;
+        for (std::size_t side = 0; side < 2; ++side) {
+            own.at(side).resize(static_cast<std::size_t>(nodes) * sizeof(Node));
+            device_->download(own.at(side).data(), startOf(side == 0 ? 0 : layers - 1), own.at(side).size());
+        }
+        for (int layer = -1; const std::string& ghost : exchangeLayers(ranks(), slab(), {own[0], own[1]})) {
+            if (!ghost.empty()) device_->upload(startOf(layer), ghost.data(), ghost.size());
+            layer = layers;
+        }
     }
-    forEachCell(*device_, strips.count(), {}, SurveyStrip{fields(), strips}, strips.length);
-    return reduction_(*device_, stripSums_.size(), AddPartial<FlowSums>{stripSums_.data()});
+}
+
+std::array<Vec3d, 2> Flow::loads() {
+    const int count = std::min(loadsMeasured_, course_.stepsInAverage());
+    if (obstacle() == nullptr || count == 0) return {};
+    const std::vector<std::uint64_t> slots = ranks().broadcast(ranks().sum(loads_.read()));
+    std::array<Vec3d, 2> means;
+    for (std::int64_t step = steps_ - count; step < steps_; ++step) {
+        for (int i = 0; i < 6; ++i)
+            means.at(i < 3 ? 0 : 1)[i % 3] +=
+                static_cast<double>(
+                    static_cast<std::int64_t>(slots[static_cast<std::size_t>(6 * (step % kLoadSlots) + i)])) *
+                kForceUnit / count;
+    }
+    return means;
+}
+
+std::vector<Node> Flow::readProbes() {
+    observe();
+    const FlowBox& box = plan_.setup.box;
+    const int axis = slab().axis();
+    std::vector<Vec3d> places;
+    std::vector<std::size_t> numbers;
+    for (std::size_t number = 0; number < plan_.settings.probes.size(); ++number) {
+        Vec3d place = (plan_.settings.probes[number].position - box.low) / box.cellSize;
+        if (box.isFlat()) place.z = 0.5;
+        const int layer =
+            std::clamp(static_cast<int>(place[axis]), 0, box.cells[axis] - 1) - slab().first[axis];
+        if (layer < 0 || layer >= slab().cells[axis]) continue;
+        places.push_back(place - vecCast<double>(slab().first));
+        numbers.push_back(number);
+    }
+    const Buffer<Vec3d> onDevice(*device_, places);
+    const Buffer<Node> values(*device_, places.size());
+    forEach(*device_, places.size(), ProbeFlow{fields(), onDevice.data(), values.data()});
+    const std::vector<Node> all = ranks().gather(values.read());
+    std::vector<Node> sorted(all.size());
+    for (std::size_t i = 0; const std::size_t number : ranks().gather(numbers)) sorted[number] = all[i++];
+    return sorted;
 }
 
 const FlowSample& Flow::observe() {
@@ -215,13 +289,41 @@ const FlowSample& Flow::observe() {
     return sample_;
 }
 
+/// That release started at once, and kept the force of an even and an odd step, in units of 2^-36.
+void Flow::restoreFirstReleasesLoads(Archive& archive) {
+    course_.state = {};
+    std::array<std::int64_t, 7> forces{};
+    archive.value("flow.forces", forces);
+    archive.value("flow.forces_measured", loadsMeasured_);
+    std::vector<std::uint64_t> slots(loads_.size());
+    for (std::size_t i = 0; i < slots.size() && ranks().isRoot(); ++i)
+        slots[i] = i % 6 < 3 ? static_cast<std::uint64_t>(forces.at(i / 6 % 2 * 3 + i % 6) / 16) : 0;
+    loads_.write(slots);
+}
+
 void Flow::serialize(Archive& archive) {
-    solver_.serialize(archive);
     archive.array("flow.tracers", {}, *device_, tracers_);
     archive.value("flow.tracer_rounds", tracerRounds_);
     archive.value("flow.steps", steps_);
     archive.value("flow.observed_step", observedStep_);
     archive.flag("flow.observed", isObserved_);
+    if (archive.has("flow.course")) {
+        archive.value("flow.course", course_.state);
+        archive.value("flow.loads_measured", loadsMeasured_);
+        // The ranks' shares add up to the same whatever their number.
+        std::vector<std::uint64_t> slots =
+            archive.isRestoring() ? std::vector<std::uint64_t>(loads_.size()) : ranks().sum(loads_.read());
+        archive.items("flow.loads", {}, 1, loads_.bytes(), [&](std::size_t /*first*/, std::span<char> bytes) {
+            if (!archive.isRestoring()) std::memcpy(bytes.data(), slots.data(), bytes.size());
+            if (archive.isRestoring() && ranks().isRoot())
+                std::memcpy(slots.data(), bytes.data(), bytes.size());
+        });
+        if (archive.isRestoring()) loads_.write(slots);
+    } else {
+        restoreFirstReleasesLoads(archive);
+    }
+    if (archive.isRestoring()) placeObstacle(true);
+    solver_.serialize(archive, plan_.setup.fluid);
     if (archive.isRestoring() && isObserved_) takeSample();
 }
 
@@ -233,9 +335,11 @@ void Flow::takeSample() {
     if (hasBlownUp_) refuseBlownUp();
 
     const auto cells = static_cast<double>(volumeOf(setup.box.cells));
-    const double fluidCells = cells - static_cast<double>(obstacle() != nullptr ? obstacle()->solidCells : 0);
-    const Vec3d force =
-        obstacle() != nullptr ? solver_.force() * square(setup.box.cellSize / setup.speed) : Vec3d{};
+    const double fluidCells = cells - static_cast<double>(solver_.obstacle().solidCells());
+    const auto [push, twist] = loads();
+    const Vec3d force = push * square(setup.box.cellSize / setup.speed);
+    const double perReference =
+        obstacle() != nullptr && obstacle()->referenceArea > 0 ? 2 / obstacle()->referenceArea : 0;
     const double perArea =
         obstacle() != nullptr && obstacle()->frontalArea > 0 ? 2 / obstacle()->frontalArea : 0;
     const double meanPressure = sums.pressure / fluidCells;
@@ -255,7 +359,11 @@ void Flow::takeSample() {
                std::sqrt(std::max(0.0, sums.pressure2 / fluidCells - square(meanPressure))),
                std::sqrt(sums.vorticity2 / cells),
                std::sqrt(sums.current2 / cells),
-               sums.absoluteQ / cells};
+               sums.absoluteQ / cells,
+               0,
+               twist * (square(setup.box.cellSize / setup.speed) * setup.box.cellSize),
+               force.x * perReference,
+               force.y * perReference};
 }
 
 void Flow::moveTracers() {
@@ -278,7 +386,7 @@ void Flow::refuseBlownUp() const {
         static_cast<double>(observedStep_) * setup.stepTime, time(),
         plan_.settings.force != Vec3d{} ? " or flow.force"
                                         : (setup.magnetic ? " or flow.magnetic_reynolds" : ""),
-        plan_.settings.subgrid == 0 ? "set flow.subgrid to 0.17, " : "", setup.speed / 2);
+        setup.fluid.smagorinsky == 0 ? "set flow.subgrid to 0.17, " : "", setup.speed / 2);
 }
 
 std::vector<std::string> Flow::warnings() const {
@@ -290,7 +398,7 @@ std::vector<std::string> Flow::warnings() const {
 
 std::int64_t Flow::usualFrames() const {
     const std::int64_t bytes =
-        volumeOf(plan_.format.cells) * std::int64_t{sizeof(Node)} * (plan_.format.magnetic ? 2 : 1);
+        volumeOf(slab().whole) * std::int64_t{sizeof(Node)} * (plan_.format.magnetic ? 2 : 1);
     return std::clamp<std::int64_t>(200'000'000 / bytes, 1, 10);
 }
 
@@ -298,6 +406,7 @@ void Flow::fillIn(FlowSettings& flow, ObstacleSettings& obstacle) const {
     flow.frames = flow.frames.value_or(usualFrames());
     obstacle = filledIn(obstacle, flow);
     flow = filledIn(flow);
+    if (flow.viscosity) flow.reynolds.reset();
     flow.courant = plan_.setup.speed;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/compute/reduce.hpp"
+#include "sim/flow/course.hpp"
 #include "sim/flow/observation.hpp"
 #include "sim/flow/solver.hpp"
 
@@ -17,6 +17,9 @@ struct FlowSample {
     double meanPressure = 0, rmsPressure = 0, rmsVorticity = 0, rmsCurrent = 0, meanAbsoluteQ = 0;
     double resolvedDissipation = 0;  ///< Kept by flow.csv, where it puts -dE/dt for the dissipation.
 
+    Vec3d torque;           ///< About the obstacle's centre.
+    double cd = 0, cl = 0;  ///< Over its reference area.
+
     double energy() const { return kinetic + magnetic; }
 };
 
@@ -26,8 +29,11 @@ public:
     /// What a scene asks of a flow. Making one refuses what cannot be done, and changes nothing.
     struct Plan {
         /// `running` may be null. Unless `restart` is set, it goes on if it can.
-        Plan(Device& device, const FlowInputs& inputs, const Flow* running, bool restart);
+        /// The flow is split among `sharers` if it can be.
+        Plan(Device& device, const FlowInputs& inputs, const Flow* running, bool restart,
+             Communicator& sharers = Communicator::alone());
 
+        Communicator* ranks;  ///< Those that hold its slabs.
         Solver::Format format;
         FlowSetup setup;
         std::shared_ptr<const Obstacle> obstacle;
@@ -51,8 +57,11 @@ public:
 
     /// Brings fields() and the tracers up to date. Refuses a flow that has blown up, and says what to change.
     const FlowSample& observe();
+    /// The velocity and the pressure at each of the scene's probes, for the root.
+    std::vector<Node> readProbes();
     void serialize(Archive& archive);
 
+    /// Of this rank's slab. They are valid from observe() until the next step.
     FlowFields fields() const;
     CarriedField carriedField() const;
     /// In cells from the box's low corner.
@@ -65,6 +74,10 @@ public:
     const FlowSetup& setup() const { return plan_.setup; }
     const Obstacle* obstacle() const { return plan_.obstacle.get(); }
     const Solver& solver() const { return solver_; }
+    /// Where the obstacle is now, in L.
+    Solid obstaclePose() const;
+    const Slab& slab() const { return plan_.format.slab; }
+    Communicator& ranks() const { return *plan_.ranks; }
     std::vector<std::string> warnings() const;
     std::int64_t steps() const { return steps_; }
     double time() const { return static_cast<double>(steps_) * plan_.setup.stepTime; }
@@ -75,8 +88,13 @@ public:
     void fillIn(FlowSettings& flow, ObstacleSettings& obstacle) const;
 
 private:
-    void makeNextStepEven();
+    /// Moves the obstacle's cells to its pose for the next step.
+    void placeObstacle(bool anew);
+    void fillGhosts(const Faces& faces);
+    /// The force and the torque, in lattice units.
+    std::array<Vec3d, 2> loads();
     FlowSums sumOverCells();
+    void restoreFirstReleasesLoads(Archive& archive);
     void takeSample();
     void moveTracers();
     [[noreturn]] void refuseBlownUp() const;
@@ -84,9 +102,15 @@ private:
     Device* device_;
     Plan plan_;
     Solver solver_;
-    Grid<Node> motion_, magnetism_;
+    Course course_;
+    double placingStep_ = 0;
+    /// The force and the torque of each of the last steps that measured them, by its number modulo
+    /// kLoadSlots.
+    static constexpr int kLoadSlots = 64;
+    Buffer<std::uint64_t> loads_;
+    int loadsMeasured_ = 0;  ///< In a row.
     Buffer<FlowSums> stripSums_;
-    Reduction<FlowSums> reduction_;
+    Buffer<FlowSums> foldedSums_;
     Buffer<Vec3d> tracers_;
     std::uint32_t tracerRounds_ = 0;
     std::int64_t steps_ = 0, observedStep_ = 0;

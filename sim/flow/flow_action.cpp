@@ -36,9 +36,10 @@ private:
 
 }  // namespace
 
-FlowAction::FlowAction(Device& device, FlowInputs inputs, const FlowAction* earlier, bool restart)
+FlowAction::FlowAction(Device& device, FlowInputs inputs, const FlowAction* earlier, bool restart,
+                       Communicator& sharers)
     : inputs_(std::move(inputs)) {
-    Flow::Plan plan(device, inputs_, earlier != nullptr ? &earlier->flow() : nullptr, restart);
+    Flow::Plan plan(device, inputs_, earlier != nullptr ? &earlier->flow() : nullptr, restart, sharers);
     restarts_ = plan.restarts;
     if (earlier == nullptr || plan.needsOwnArrays) {
         flow_ = std::make_shared<Flow>(device, std::move(plan));
@@ -93,7 +94,7 @@ void FlowAction::serialize(Archive& archive) {
     double speed = flow_->setup().speed;
     archive.value("flow.speed", speed);
     if (speed != flow_->setup().speed) {
-        Flow::Plan plan(flow_->device(), inputs_, flow_.get(), true);
+        Flow::Plan plan(flow_->device(), inputs_, flow_.get(), true, flow_->ranks());
         plan.setup = FlowSetup::of(inputs_, speed);
         flow_->apply(std::move(plan));
     }

@@ -10,7 +10,8 @@ namespace gyro {
 class FlowAction final : public StepAction {
 public:
     /// Unless `restart` is set, the flow of `earlier`, which may be null, goes on if it can.
-    FlowAction(Device& device, FlowInputs inputs, const FlowAction* earlier, bool restart);
+    FlowAction(Device& device, FlowInputs inputs, const FlowAction* earlier, bool restart,
+               Communicator& sharers = Communicator::alone());
 
     /// Whether the flow starts again, and so the particles must too.
     bool restarts() const { return restarts_; }

@@ -70,7 +70,8 @@ FlowSettings filledIn(const FlowSettings& flow) {
     const CaseDefaults& usual = defaultsOf(flow.kind);
     FlowSettings filled = flow;
     filled.cells = flow.cells.value_or(usual.cells);
-    filled.reynolds = flow.reynolds.value_or(usual.reynolds);
+    filled.reynolds =
+        flow.viscosity ? flow.speed * flow.length / *flow.viscosity : flow.reynolds.value_or(usual.reynolds);
     filled.duration = flow.duration.value_or(usual.duration);
     if (flow.kind == FlowCase::OrszagTang || flow.kind == FlowCase::Hartmann)
         filled.magneticReynolds = flow.magneticReynolds.value_or(*filled.reynolds);
@@ -94,7 +95,7 @@ ObstacleSettings filledIn(const ObstacleSettings& given, const FlowSettings& flo
     const Vec3d size = box.size();
     ObstacleSettings filled = obstacle;
     filled.enabled = obstacle.enabled || isCylinder || isTunnel;
-    filled.shape = obstacle.shape.value_or(isCylinder ? Shape::Cylinder : Shape::Sphere);
+    filled.shape = obstacle.shape.value_or(isCylinder ? ObstacleShape::Cylinder : ObstacleShape::Sphere);
     filled.size = obstacle.size.value_or(isCylinder || isTunnel ? 1 : std::min(size.x, size.y) / 4);
     const Vec3d usual =
         isCylinder ? Vec3d{2, 2, size.z / 2} : Vec3d{size.x / (isTunnel ? 4 : 2), size.y / 2, size.z / 2};
@@ -124,13 +125,15 @@ FlowBox FlowBox::of(const FlowSettings& flow, const ObstacleSettings& obstacle) 
 Solid solidOf(const FlowInputs& inputs, Vec3d meshExtent) {
     const ObstacleSettings obstacle = filledIn(inputs.obstacle, inputs.flow);
     const FlowBox box = FlowBox::of(inputs.flow, inputs.obstacle);
-    const Shape shape = obstacle.file.empty() ? obstacle.shape.value_or(Shape::Sphere) : Shape::Box;
-    Vec3d extent = obstacle.file.empty() ? obstacle.proportions : meshExtent;
+    const bool isWing = obstacle.file.empty() && obstacle.shape == ObstacleShape::Naca;
+    const bool isMesh = isWing || !obstacle.file.empty();
+    const Shape shape = isMesh ? Shape::Box : static_cast<Shape>(*obstacle.shape);
+    Vec3d extent = isMesh ? meshExtent : obstacle.proportions;
     if (shape == Shape::Sphere) extent = {1, 1, 1};
     if (shape == Shape::Cylinder) extent.y = extent.x;
     const double size = inputs.flow.kind == FlowCase::Tunnel ? 1 : obstacle.size.value_or(1);
     Solid solid{obstacle.center.value_or(Vec3d{}),
-                extent * (size / 2 / std::max({extent.x, extent.y, extent.z})),
+                extent * (size / 2 / (isWing ? extent.x : std::max({extent.x, extent.y, extent.z}))),
                 shape == Shape::Sphere ? Rotation{} : Rotation::fromAngles(obstacle.rotation), shape};
     if (box.isFlat()) solid.center.z = box.cellSize / 2;
     // In two dimensions, and in Schäfer and Turek's channel, a cylinder has no ends.
@@ -154,8 +157,14 @@ FlowSetup FlowSetup::of(const FlowInputs& inputs, std::optional<double> runningS
     if (flow.kind == FlowCase::Hartmann) addHartmannDrive(flow, field, force);
 
     const double minReynolds = std::min(*flow.reynolds, flow.magneticReynolds.value_or(kInfinity));
+    const ObstacleSettings obstacle = filledIn(inputs.obstacle, flow);
+    const double towing =
+        length(obstacle.velocity - Vec3d{flow.boundaries->front() == "inflow" ? 1.0 : 0, 0, 0});
+    const double surfaceSpeed =
+        std::max(length(obstacle.velocity), towing) + length(obstacle.spin) * solidOf(inputs).half.x;
     const double safe =
-        std::min(defaultsOf(flow.kind).courant / std::max({1.0, 1.5 * length(field), std::fabs(flow.wave)}),
+        std::min(defaultsOf(flow.kind).courant /
+                     std::max({1.0, 1.5 * length(field), std::fabs(flow.wave), surfaceSpeed / 1.5}),
                  kMaxViscosity * minReynolds * box.cellSize);
     // The step is shortened a little, so that a whole number of them ends the run.
     const double steps =
@@ -171,14 +180,24 @@ FlowSetup FlowSetup::of(const FlowInputs& inputs, std::optional<double> runningS
     setup.steps = std::max<std::int64_t>(1, std::llround(std::min(*flow.duration / setup.stepTime, 1e15)));
 
     const double diffusion = setup.speed / box.cellSize;
+    // In two dimensions eddies do not break up, and those of a wake grow until the lattice cannot carry them.
+    double subgrid = flow.subgrid;
+    if (subgrid == 0 && flow.kind == FlowCase::Tunnel && box.isFlat() &&
+        *flow.reynolds * box.cellSize > 160) {
+        subgrid = 0.17;
+        setup.warnings.emplace_back(
+            "flow.subgrid: a wake in two dimensions would blow up on so coarse a grid, so 0.17 is used. Set "
+            "a "
+            "value above 0 to choose another.");
+    }
     setup.fluid = {static_cast<float>(0.5 + 3 * diffusion / *flow.reynolds),
                    static_cast<float>(0.5 + 4 * diffusion / flow.magneticReynolds.value_or(1)),
-                   static_cast<float>(square(flow.subgrid)),
+                   static_cast<float>(square(subgrid)),
                    vecCast<float>(force * (setup.speed * setup.stepTime))};
     for (std::size_t face = 0; face < 6; ++face)
         setup.faces.sides[face] = sideNamed(flow.boundaries->at(face), face);
     setup.faces.speed = static_cast<float>(setup.speed);
-    setup.faces.parabolic = flow.kind == FlowCase::Cylinder ? 1 : 0;
+    setup.faces.isParabolic = flow.kind == FlowCase::Cylinder;
     setup.faces.field = vecCast<float>(field * setup.speed);
     setup.start = {flow.kind,
                    box.size(),
@@ -232,6 +251,11 @@ void checkFlow(const FlowSettings& given, const Checker& checker) {
             fmt::format("this case is a square or a cube. Try [{0}, {0}, {0}] or [{0}, {0}, 1].", cells.x));
     if (flow.threads && (flow.threads->x * flow.threads->y * flow.threads->z > 1024 || flow.threads->z > 64))
         complain("threads", "a block has at most 1024 threads, and at most 64 along z.");
+
+    if (flow.viscosity && !(*flow.reynolds >= 1e-3 && *flow.reynolds <= 1e12))
+        complain("viscosity", fmt::format("with length and speed it gives a Reynolds number of {:.3g}, which "
+                                          "must be from 0.001 to 1e12.",
+                                          *flow.reynolds));
 
     const Words& sides = *flow.boundaries;
     if (sides.size() != 6) complain("boundaries", "needs six: low x, high x, low y, high y, low z, high z.");

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/field/field_source.hpp"
-#include "sim/flow/boundaries.hpp"
+#include "sim/flow/surface.hpp"
 
 namespace gyro {
 

@@ -1,6 +1,7 @@
 #include "sim/flow/flow_settings.hpp"
 
 #include "sim/flow/flow_case.hpp"
+#include "sim/geometry/naca.hpp"
 
 namespace gyro {
 namespace {
@@ -15,7 +16,9 @@ Keys<FlowSettings> declareFlowKeys() {
         .help("Sets the box, its walls and how the flow starts. Lengths are in its L, speeds in its U and times in L/U.");
     keys.add("cells", "Cells", &F::cells).onEdit(Effect::Restart).whole().within(1, 1e6)
         .help("Cubic cells along x, y and z. One in z makes the flow two-dimensional. Default: the case's own.");
-    keys.add("reynolds", "Reynolds", &F::reynolds).within(1e-3, 1e12).logSlider(1, 1e6).help("UL/ν. Default: the case's own.");
+    keys.add("reynolds", "Reynolds", &F::reynolds).within(1e-3, 1e12).logSlider(1, 1e6).replacedBy("viscosity").help("UL/ν. Default: the case's own.");
+    keys.add("viscosity", "Viscosity", &F::viscosity).absentIs("by Reynolds").within(1e-30, 1e30).logSlider(1e-7, 1e-2)
+        .help("The kinematic viscosity in m²/s, instead of reynolds. With length and speed it gives that. Air has 1.5e-5, and water 1e-6.");
     keys.add("duration", "Duration", &F::duration).within(1e-9, 1e12).logSlider()
         .help("The time that simulate and render cover, in L/U, where the scene has no particles. Default: the case's own.");
     keys.add("subgrid", "Subgrid model", &F::subgrid).within(0, 1)
@@ -36,20 +39,23 @@ Keys<FlowSettings> declareFlowKeys() {
     keys.add("frames", "VTK frames", &F::frames).within(0, 9999).logSlider(1, 1000)
         .help("VTK files that simulate writes through the run. Default: 10, or as few as keep them under 200 MB.");
 
+    keys.add("units", "Results in", &F::units).oneOf({"case", "si"}).help("The units of the result files: the case's L and U, or SI units by length, speed and density.");
+    keys.add("density", "Density", &F::density).in(Unit::Density).within(1e-30, 1e30).logSlider(0.01, 1e4).help("The fluid's, for forces and pressures in SI units.");
+
     keys.add("storage", "Storage", &F::storage).onEdit(Effect::Restart).oneOf({"fp32", "fp16"})
-        .help("How populations are held. fp16 halves the memory and the traffic, and keeps three digits. Arithmetic is in fp32.");
+        .help("How the moments are held. fp16 halves the memory and the traffic, and keeps three digits. Arithmetic is in fp32.");
     keys.add("ghost", "Ghost layers", &F::ghost).onEdit(Effect::Restart).whole().within(0, 64)
         .help("Layers of cells around the grids of velocity and field, on all axes or on each. They change the memory's layout and no result.");
     keys.add("courant", "Courant", &F::courant).onEdit(Effect::Restart).within(1e-9, 0.4).logSlider(0.005, 0.2)
         .help("The cells that U covers in a step. Errors of compressibility go with its square. Default: 0.02 to 0.1 by the "
               "case, and less at a low Reynolds number.");
     keys.add("threads", "Block", &F::threads).role(Role::Method).whole().within(1, 1024)
-        .help("The threads of a block along x, y and z. Default: launch.threads along x, or 256 in rows of whole warps.");
+        .help("A block's tile of cells along x and y. A count along z multiplies that along y. Default: launch.threads along x, or rows of 32.");
     keys.add("blocks", "Blocks", &F::blocks).role(Role::Method).whole().within(1, 65'535)
-        .help("The blocks that stride over the cells. Default: launch.blocks over y and z, or as many as cover them once.");
+        .help("The blocks that stride over the tiles, and along z the pieces that a march is cut into. Default: launch.blocks over y and z, or as many as cover them once.");
 
-    keys.add("length", "L", &F::length).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider().help("L in the particles' world.");
-    keys.add("speed", "U", &F::speed).in(Unit::Speed).within(1e-20, kLightSpeed).logSlider().help("U in the particles' world.");
+    keys.add("length", "L", &F::length).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider().help("L in the particles' world, and for results in SI units.");
+    keys.add("speed", "U", &F::speed).in(Unit::Speed).within(1e-20, kLightSpeed).logSlider().help("U in the particles' world, and for results in SI units.");
     keys.add("field", "Unit of B", &F::field).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider().onlyIf(isConducting)
         .help("The field whose Alfvén speed is U. The flow's B, and its E = -u×B, are a part of the particles' field.");
     keys.add("origin", "Origin", &F::origin).in(Unit::Metre).within(-kMaxLength, kMaxLength).help("Where the flow's origin lies in the particles' world.");
@@ -75,17 +81,26 @@ Keys<ObstacleSettings> declareObstacleKeys() {
     using O = ObstacleSettings;
     const std::string file = "file";
 
-    keys.add("shape", "Shape", &O::shape).oneOf({"box", "sphere", "cylinder"}).replacedBy(file)
-        .help("A cylinder's axis is its own z. Default: a sphere, or in the case cylinder, that.");
+    keys.add("shape", "Shape", &O::shape).oneOf({"box", "sphere", "cylinder", "naca"}).replacedBy(file)
+        .help("A cylinder's axis is its own z. A naca wing has its chord along x and its span along z. Default: a sphere, or in the case cylinder, that.");
+    keys.add("profile", "Profile", &O::profile).onlyIf([](const O& own) { return own.shape == ObstacleShape::Naca && own.file.empty(); })
+        .help("NACA's four digits: the camber in percent of the chord, its place in tenths, and the thickness in percent.");
     keys.add("file", "Mesh", &O::file).file(".stl .obj").help("An STL or OBJ file, instead of a shape.");
     keys.add("center", "Centre", &O::center).within(-1e6, 1e6).help("The centre of its bounding box, in L. Default: as suits the case.");
     keys.add("size", "Size", &O::size).within(1e-6, 1e6).logSlider()
-        .help("Its longest edge, in L. In the tunnel that is L itself, and the tunnel is 5 / size high. Default: 1 there and "
+        .help("Its longest edge, or a wing's chord, in L. In the tunnel that is L itself, and the tunnel is 5 / size high. Default: 1 there and "
               "in cylinder, or else a quarter of the box.");
     keys.add("proportions", "Proportions", &O::proportions).within(1e-9, 1e9).replacedBy(file)
-        .help("The ratios of a box's edges. A cylinder takes the first for its diameter, and the last for its length.");
+        .help("The ratios of a box's edges. A cylinder takes the first for its diameter, and the last for its length. A wing takes them for its chord and its span.");
     keys.add("rotation", "Rotation", &O::rotation).in(Unit::Radian).within(-1e3, 1e3)
-        .help("Turns it about its centre: around x, then y, then z.");
+        .help("Turns it about its centre: around x, then y, then z. A negative angle around z lifts a wing towards +y.");
+    keys.add("velocity", "Velocity", &O::velocity).within(-100, 100).help("It is towed at this velocity, in U.");
+    keys.add("spin", "Spin", &O::spin).within(-1e3, 1e3).help("It turns about its centre, around x, y and z, in radians for each L/U.");
+    keys.add("reference_area", "Reference area", &O::referenceArea).within(1e-12, 1e12).logSlider(0.01, 10)
+        .help("For cd and cl: in L², or in two dimensions in L. Default: a wing's planform, or else the frontal area before any rotation.");
+    keys.check([](const O& own, const Checker& checker) {
+        checker.require(isNacaProfile(own.profile), "profile", "needs four digits in quotes, such as \"2412\". A wing needs a thickness, and a camber needs its place.");
+    });
     return keys;
 }
 // clang-format on
@@ -94,6 +109,17 @@ Keys<ObstacleSettings> declareObstacleKeys() {
 
 const Keys<ObstacleSettings>& obstacleKeys() {
     static const Keys<ObstacleSettings> keys = declareObstacleKeys();
+    return keys;
+}
+
+const Keys<FlowProbe>& flowProbeKeys() {
+    static const Keys<FlowProbe> keys = [] {
+        Keys<FlowProbe> own(Effect::Live);
+        own.add("position", "Position", &FlowProbe::position)
+            .within(-1e6, 1e6)
+            .help("Where probes.csv follows the velocity and the pressure, in L.");
+        return own;
+    }();
     return keys;
 }
 

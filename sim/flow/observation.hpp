@@ -1,5 +1,6 @@
-// From the populations to the fields, and to sums over them. A thread takes a strip of cells along y, so that
-// neighbouring threads read neighbouring values, and the strips are added in a fixed order.
+// From the moments to the fields, and to sums over them. On a GPU a thread takes a strip of cells along y, so
+// that neighbouring threads read neighbouring values, and on a CPU a row. The strips are added in a fixed
+// order.
 
 #pragma once
 
@@ -35,77 +36,79 @@ struct FlowSums {
 
 struct Strips {
     Int3 cells;
-    int length = 1;
+    Int3 size;  ///< Of one.
     FlowSums* sums = nullptr;
 
-    GYRO_HOST_DEVICE Int3 count() const { return {cells.x, (cells.y + length - 1) / length, cells.z}; }
-    GYRO_HOST_DEVICE int endOf(Int3 strip) const {
-        return (strip.y + 1) * length < cells.y ? (strip.y + 1) * length : cells.y;
+    GYRO_HOST_DEVICE Int3 count() const {
+        return {(cells.x + size.x - 1) / size.x, (cells.y + size.y - 1) / size.y, cells.z};
+    }
+
+    template <typename Visit>
+    GYRO_HOST_DEVICE void forEachCellOf(Int3 strip, const Visit& visit) const {
+        const Int3 first = scaled(strip, size);
+        traverse({first.x + size.x, first.y + size.y < cells.y ? first.y + size.y : cells.y, first.z + 1},
+                 first, {1, 1, 1}, visit);
     }
     GYRO_HOST_DEVICE FlowSums& sumsOf(Int3 strip) const {
-        return sums[(std::int64_t{strip.z} * count().y + strip.y) * cells.x + strip.x];
+        return sums[(std::int64_t{strip.z} * count().y + strip.y) * count().x + strip.x];
     }
 };
 
 template <bool Magnetic>
 struct ObserveStrip {
-    Populations populations;
+    Lattice lattice;
     Fluid fluid;
     FlowFields fields;
     Strips strips;
     Vec3f wallField;
-    float perSpeed;  ///< One over U in lattice units.
+    float perSpeed;           ///< One over U in lattice units.
+    ObstacleMotion obstacle;  ///< In the slab's cells, and in U.
 
-    GYRO_HOST_DEVICE void operator()(Int3 strip) const {
+    GYRO_FLATTEN GYRO_HOST_DEVICE void operator()(Int3 strip) const {
         FlowSums sums;
-        for (Int3 cell{strip.x, strip.y * strips.length, strip.z}; cell.y < strips.endOf(strip); ++cell.y) {
-            if (populations.kinds(cell) != CellKind::Solid) {
+        strips.forEachCellOf(strip, [&](Int3 cell) {
+            if (fields.kinds(cell) != CellKind::Solid) {
                 observe(cell, sums);
             } else {
-                fields.motion(cell) = {};
+                fields.motion(cell) = {obstacle.velocityAt(
+                    vecCast<float>(vecCast<double>(cell) + Vec3d{0.5, 0.5, 0.5} - obstacle.center))};
                 if constexpr (Magnetic) fields.magnetism(cell) = {wallField};
             }
-        }
+        });
         strips.sumsOf(strip) = sums;
     }
 
     GYRO_HOST_DEVICE void observe(Int3 cell, FlowSums& sums) const {
-        float f[kSlots<Magnetic>];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
-        populations.gather<Magnetic>(
-            cell,
-            populations.odd && populations.kinds(cell) == CellKind::Edge ? populations.cutLinks(cell) : 0, f);
-        CellState<float, Magnetic> archive;
-        archive.read(f, fluid);
-        const Vec3f u = Vec3f{archive.velocity(0, fluid, 0.5F), archive.velocity(1, fluid, 0.5F),
-                              archive.velocity(2, fluid, 0.5F)} *
+        const CellState<float, Magnetic> state = lattice.get<Magnetic>(cell);
+        const Vec3f u = Vec3f{state.velocity(0, fluid, 0.5F), state.velocity(1, fluid, 0.5F),
+                              state.velocity(2, fluid, 0.5F)} *
                         perSpeed;
-        const float pressure = archive.excess * perSpeed * perSpeed / 3;
+        const float pressure = state.excess * perSpeed * perSpeed / 3;
         fields.motion(cell) = {u, pressure};
 
         // The stress is -2τ/3 times the rate of strain S, and the dissipation is 2ν S:S.
         const float perTime = perSpeed * perSpeed * perSpeed / fields.cellSize;
-        const float rate = archive.rate(fluid);
-        sums.dissipation += 1.5F * rate * (1 - rate / 2) * archive.stressSquared() * perTime;
+        const float rate = state.rate(fluid);
+        sums.dissipation += 1.5F * rate * (1 - rate / 2) * state.stressSquared() * perTime;
         sums.kinetic += squaredLength(u) / 2;
-        sums.excess += archive.excess;
+        sums.excess += state.excess;
         sums.pressure += pressure;
         sums.pressure2 += pressure * pressure;
         FlowSums::raise(sums.fastest2, squaredLength(u));
-        FlowSums::raise(sums.maxExcess, fabsf(archive.excess));
+        FlowSums::raise(sums.maxExcess, fabsf(state.excess));
         if constexpr (Magnetic) {
-            const float magneticRate = archive.magneticRate(fluid);
+            const float magneticRate = state.magneticRate(fluid);
             const float toGradient = 4 * magneticRate * perSpeed / fields.cellSize;
-            const float current2 = archive.curlFluxSquared() * toGradient * toGradient;
-            const Vec3f b = Vec3f{archive.b[0], archive.b[1], archive.b[2]} * perSpeed;
+            const float current2 = state.curlFluxSquared() * toGradient * toGradient;
+            const Vec3f b = Vec3f{state.b[0], state.b[1], state.b[2]} * perSpeed;
             fields.magnetism(cell) = {
-                b, fields.cells().z == 1 ? archive.curlFlux(2) * toGradient : sqrtf(current2)};
-            sums.dissipation +=
-                4 * magneticRate * (1 - magneticRate / 2) * archive.curlFluxSquared() * perTime;
+                b, fields.cells().z == 1 ? state.curlFlux(2) * toGradient : sqrtf(current2)};
+            sums.dissipation += 4 * magneticRate * (1 - magneticRate / 2) * state.curlFluxSquared() * perTime;
             sums.magnetic += squaredLength(b) / 2;
             sums.current2 += current2;
             FlowSums::raise(sums.maxCurrent2, current2);
             FlowSums::raise(sums.maxDivergence,
-                            fabsf(archive.flux[0][0] + archive.flux[1][1] + archive.flux[2][2]) * toGradient);
+                            fabsf(state.flux[0][0] + state.flux[1][1] + state.flux[2][2]) * toGradient);
         }
     }
 };
@@ -115,6 +118,7 @@ struct ObserveStrip {
 struct FillGhosts {
     FlowFields fields;
     Faces faces;  ///< With the speed and the field in the flow's own units.
+    Slab slab;
     int axis;
 
     Int3 count() const {
@@ -128,6 +132,9 @@ struct FillGhosts {
         const int last = fields.cells()[axis] - 1;
         const bool high = place[axis] == 1;
         const Side side = faces.sides[2 * axis + place[axis]];
+        // A ghost that is another rank's cell comes from there.
+        if (slab.isSplit && axis == slab.axis() && slab.storedAt(axis, high ? last + 1 : -1) != Slab::kBeyond)
+            return;
         Int3 ghost = place;
         for (int a = 0; a < axis; ++a) --ghost[a];
         Int3 source = ghost;
@@ -137,7 +144,7 @@ struct FillGhosts {
         // A wall's value lies halfway between the cell and its ghost.
         const bool mirrors = side != Side::Periodic && side != Side::Outflow;
         const Vec3f wall = faces.velocityOf(
-            side, (static_cast<float>(source.y) + 0.5F) / static_cast<float>(fields.cells().y));
+            side, (static_cast<float>(slab.first.y + source.y) + 0.5F) / static_cast<float>(slab.whole.y));
         const auto fill = [&](const GridView<Node>& grid, Vec3f value) {
             const Node inner = grid(source);
             grid(ghost) = {mirrors ? value * 2 - inner.vector : inner.vector, inner.scalar};
@@ -147,21 +154,59 @@ struct FillGhosts {
     }
 };
 
+/// Folds each layer's sums into `stride` of them. No split of the layers among ranks changes a bit.
+struct FoldSums {
+    const FlowSums* sums;
+    std::size_t inLayer, stride;
+    FlowSums* folded;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t index) const {
+        FlowSums all;
+        for (std::size_t i = index % stride; i < inLayer; i += stride)
+            all.merge(sums[index / stride * inLayer + i]);
+        folded[index] = all;
+    }
+};
+
+/// The velocity and the pressure at places in the slab's cells.
+struct ProbeFlow {
+    FlowFields fields;
+    const Vec3d* places;
+    Node* values;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        Node sum;
+        for (int corner = 0; corner < 8; ++corner) {
+            Int3 cell;
+            float weight = 1;
+            for (int a = 0; a < 3; ++a) {
+                const double low = std::floor(places[i][a] - 0.5);
+                const auto share = static_cast<float>(places[i][a] - 0.5 - low);
+                cell[a] = static_cast<int>(low) + (corner >> a & 1);
+                weight *= (corner >> a & 1) != 0 ? share : 1 - share;
+            }
+            sum = {sum.vector + fields.motion(cell).vector * weight,
+                   sum.scalar + fields.motion(cell).scalar * weight};
+        }
+        values[i] = sum;
+    }
+};
+
 /// Adds what needs the velocity's gradient.
 struct SurveyStrip {
     FlowFields fields;
     Strips strips;
 
-    GYRO_HOST_DEVICE void operator()(Int3 strip) const {
+    GYRO_FLATTEN GYRO_HOST_DEVICE void operator()(Int3 strip) const {
         FlowSums sums = strips.sumsOf(strip);
-        for (Int3 cell{strip.x, strip.y * strips.length, strip.z}; cell.y < strips.endOf(strip); ++cell.y) {
-            if (fields.kinds(cell) == CellKind::Solid) continue;
+        strips.forEachCellOf(strip, [&](Int3 cell) {
+            if (fields.kinds(cell) == CellKind::Solid) return;
             const Vec3<Vec3f> gradient = fields.velocityGradient(cell);
             const float vorticity2 = squaredLength(curlOf(gradient));
             sums.vorticity2 += vorticity2;
             sums.absoluteQ += fabsf(qCriterionOf(gradient));
             FlowSums::raise(sums.maxVorticity2, vorticity2);
-        }
+        });
         strips.sumsOf(strip) = sums;
     }
 };

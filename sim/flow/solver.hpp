@@ -1,78 +1,77 @@
 #pragma once
 
-#include "sim/flow/obstacle.hpp"
+#include "sim/compute/archive.hpp"
+#include "sim/flow/obstacle_cells.hpp"
+#include "sim/parallel/communicator.hpp"
 
 namespace gyro {
 
-/// Owns the populations, and steps them. It works in lattice units.
+/// Owns a slab's moments, and steps them. It works in lattice units.
 class Solver {
 public:
     /// What decides its arrays.
     struct Format {
-        Int3 cells, ghost;
+        Slab slab;
+        Int3 ghost;  ///< Of the fields.
         Storage storage = Storage::Fp32;
         bool magnetic = false;
         bool operator==(const Format&) const = default;
 
-        /// Of the populations. They have no ghosts, as a step closes each axis by index.
-        GridLayout layoutOn(const Device& device) const;
-        int slots() const { return magnetic ? kSlots<true> : kSlots<false>; }
-        /// The populations and the cell's kind.
-        std::size_t bytesPerCell() const {
-            return static_cast<std::size_t>(slots()) *
-                       (storage == Storage::Fp32 ? sizeof(float) : sizeof(Half)) +
-                   1;
-        }
+        int moments() const { return magnetic ? kMoments<true> : kMoments<false>; }
+        GridLayout layout() const { return GridLayout::of(slab.cells, slab.ghost()); }
+        /// Of the velocity and the field.
+        GridLayout fieldLayout() const;
+        /// Of one cell in one copy.
+        std::size_t bytesPerCell(const Device& device) const;
+        /// Of one copy. The idle one holds the fields while the flow is looked at.
+        std::size_t bytesPerCopy(const Device& device) const;
     };
 
-    Solver(Device& device, const Format& format);
+    /// Every one of `ranks` must make the same calls.
+    Solver(Device& device, const Format& format, Communicator& ranks);
 
     void start(const FlowSetup& setup);
-    /// Finds the solid cells and the edges anew. The next step must be even. A cell that an obstacle uncovers
-    /// goes on from where it was covered.
-    void place(const FlowSetup& setup, const Obstacle* obstacle);
-    /// The next step must be even.
-    void stir(const FlowSetup& setup, Vec3d center, Vec3d velocity, double radius);
+    void stir(Vec3d center, Vec3d velocity, double radius);
+    /// Gives the solid cells the obstacle's motion, so that it can jump away from them.
+    void calmSolids(const FlowSetup& setup, const ObstacleMotion& motion);
 
-    void step(const FlowSetup& setup, bool measuresForce);
-
-    /// The mean force on the obstacle over the last two steps that measured it, as an even and an odd one may
-    /// differ.
-    Vec3d force() const;
+    /// `loads` is null, or gets the force and the torque on the obstacle added to it.
+    void step(const FlowSetup& setup, const ObstacleMotion& motion, std::uint64_t* loads);
 
     /// The obstacle must have been placed.
-    void serialize(Archive& archive);
+    void serialize(Archive& archive, const Fluid& fluid);
 
-    Populations populations() const {
-        return {full_.view().data, half_.view().data, kinds_.view(), periodic_, odd_, scale_};
-    }
+    Lattice lattice() const { return latticeOf(current_, scale_); }
+    /// The idle copy's memory, until the next step.
+    void* spare() const { return copies_.at(1 - current_).data(); }
     const Format& format() const { return format_; }
+    ObstacleCells& obstacle() { return obstacle_; }
+    const ObstacleCells& obstacle() const { return obstacle_; }
 
 private:
-    template <bool Magnetic>
-    void stepAs(const FlowSetup& setup, std::uint64_t* force);
+    Lattice latticeOf(std::size_t copy, float scale) const;
+    /// A layer's moments on the host, in the form of MoveLayer.
+    std::vector<float> readLayer(int layer);
+    void writeLayer(int layer, std::span<const float> values);
+    void stepLayers(LatticeStep step, int first, int end, const Launch3D& shape) const;
+    void stepSplit(const LatticeStep& step, const Launch3D& shape);
 
     Device* device_;
+    Communicator* ranks_;
     Format format_;
-    Grid<float> full_;
-    Grid<Half> half_;
-    Grid<CellKind> kinds_;
-    Buffer<EdgeCell> edges_;
-    std::size_t edgeCount_ = 0;
-    Buffer<std::uint64_t>
-        counters_;  ///< The force of an even step, that of an odd one, and the count of edges.
-    int forcesMeasured_ = 0;
-    Int3 periodic_;
-    bool odd_ = false;
-    HalfScale scale_;
+    std::array<Buffer<char>, 2> copies_;
+    std::size_t current_ = 0;
+    Buffer<FaceRule> rules_;
+    std::optional<Faces> ruled_;
+    Buffer<float> layer_;
+    ObstacleCells obstacle_;
+    float scale_ = 0x1p15F;
     std::uint64_t scalings_ = 0;
 };
 
-/// Calls `action` with a compile-time flag for a run-time one.
-template <typename Action>
-void withFlag(bool flag, Action action) {
-    if (flag) return action(std::true_type());
-    action(std::false_type());
-}
+/// Sends a slab's first and last layers to the ranks beside it, and returns theirs in the same order. One is
+/// empty at a face of the box.
+std::array<std::string, 2> exchangeLayers(Communicator& ranks, const Slab& slab,
+                                          const std::array<std::string_view, 2>& own);
 
 }  // namespace gyro

@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "sim/flow/boundaries.hpp"
+#include "sim/flow/flow_settings.hpp"
+#include "sim/flow/surface.hpp"
 
 namespace gyro {
 
@@ -55,56 +56,45 @@ struct InitialFlow {
     }
 };
 
-/// Writes a cell's populations before an even step.
-template <bool Magnetic>
-GYRO_HOST_DEVICE void putState(const Populations& populations, Int3 cell,
-                               const CellState<float, Magnetic>& archive, const Fluid& fluid) {
-    float f[kSlots<Magnetic>];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
-    archive.write(f, fluid, 0.5F);
-    const GridLayout& layout = populations.kinds.layout;
-    GYRO_UNROLL
-    for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
-        populations.set(layout.indexOf(cell) + slot * layout.stride, f[slot]);
-}
-
 /// Starts a cell with the stress that its gradients call for, or the first steps would ring.
 template <bool Magnetic>
 struct StartCell {
-    Populations populations;
+    Lattice lattice;
+    Int3 first;  ///< Of the slab.
     InitialFlow flow;
     Fluid fluid;
     double cellSize, speed;  ///< In L, and U in lattice units.
 
     GYRO_HOST_DEVICE void operator()(Int3 cell) const {
-        const Vec3d x = (vecCast<double>(cell) + Vec3d{0.5, 0.5, 0.5}) * cellSize;
+        const Vec3d x = (vecCast<double>(first + cell) + Vec3d{0.5, 0.5, 0.5}) * cellSize;
         const FlowPoint here = flow.at(x);
-        CellState<float, Magnetic> archive{};
-        archive.excess = static_cast<float>(3 * speed * speed * here.pressure);
-        archive.perMass = 1 / (1 + archive.excess);
+        CellState<float, Magnetic> state{};
+        state.excess = static_cast<float>(3 * speed * speed * here.pressure);
+
         for (int a = 0; a < 3; ++a) {
             constexpr double kShift = 1e-4;  // Of a cell.
             Vec3d shifted = x;
             shifted[a] += kShift * cellSize;
             const FlowPoint near = flow.at(shifted);
             const Vec3f strain = vecCast<float>((near.u - here.u) * (-speed / kShift * fluid.tau / 3));
-            archive.u[a] = static_cast<float>(speed * here.u[a]) - fluid.force[a] / 2;
-            archive.b[a] = static_cast<float>(speed * here.b[a]);
-            archive.normal[a] = 2 * strain[a];
-            archive.shear[a] += strain[(a + 1) % 3];
-            archive.shear[(a + 2) % 3] += strain[(a + 2) % 3];
+            state.u[a] = static_cast<float>(speed * here.u[a]) - fluid.force[a] / 2;
+            state.b[a] = static_cast<float>(speed * here.b[a]);
+            state.normal[a] = 2 * strain[a];
+            state.shear[a] += strain[(a + 1) % 3];
+            state.shear[(a + 2) % 3] += strain[(a + 2) % 3];
             for (int c = 0; c < 3; ++c)
-                archive.flux[a][c] =
+                state.flux[a][c] =
                     static_cast<float>((near.b[c] - here.b[c]) * (-speed / kShift * fluid.magneticTau / 4));
         }
-        putState(populations, cell, archive, fluid);
+        state.dropTrace();
+        lattice.set(cell, state);
     }
 };
 
 /// Draws the fluid in a ball towards a velocity, in lattice units.
 template <bool Magnetic>
 struct StirCell {
-    Populations populations;
-    Fluid fluid;
+    Lattice lattice;
     Int3 low;  ///< Of the cells that are visited.
     Vec3d center, velocity;
     double radius;
@@ -112,16 +102,31 @@ struct StirCell {
     GYRO_HOST_DEVICE void operator()(Int3 place) const {
         const Int3 cell = low + place;
         const Vec3d offset = (vecCast<double>(cell) + Vec3d{0.5, 0.5, 0.5} - center) / radius;
-        if (dot(offset, offset) >= 1 || populations.kinds(cell) == CellKind::Solid) return;
-        float f[kSlots<Magnetic>];  // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
-        populations.gather<Magnetic>(cell, 0, f);
-        CellState<float, Magnetic> archive;
-        archive.read(f, fluid);
+        if (dot(offset, offset) >= 1) return;
+        CellState<float, Magnetic> state = lattice.get<Magnetic>(cell);
         GYRO_UNROLL
         for (int a = 0; a < 3; ++a)
-            archive.u[a] +=
-                static_cast<float>(0.35 * square(1 - dot(offset, offset)) * (velocity[a] - archive.u[a]));
-        putState(populations, cell, archive, fluid);
+            state.u[a] +=
+                static_cast<float>(0.35 * square(1 - dot(offset, offset)) * (velocity[a] - state.u[a]));
+        lattice.set(cell, state);
+    }
+};
+
+template <bool Magnetic>
+struct CalmSolid {
+    Lattice lattice;
+    GridView<CellKind> kinds;
+    Vec3f velocity, field;
+
+    GYRO_HOST_DEVICE void operator()(Int3 cell) const {
+        if (kinds(cell) != CellKind::Solid) return;
+        CellState<float, Magnetic> state{};
+        state.excess = fabsf(lattice.excessAt(cell)) < 0.1F ? lattice.excessAt(cell) : 0;
+        for (int a = 0; a < 3; ++a) {
+            state.u[a] = velocity[a];
+            state.b[a] = field[a];
+        }
+        lattice.set(cell, state);
     }
 };
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <span>
 
 #include "sim/base/error.hpp"
@@ -72,11 +73,14 @@ std::vector<Triangle> trianglesIn(std::string bytes, const std::string& extensio
     return triangles;
 }
 
+using Corner = std::array<float, 3>;
+
+Corner cornerOf(Vec3d v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+/// Those that an odd number of triangles have.
 std::size_t countOpenEdges(const std::vector<Triangle>& triangles) {
-    using Corner = std::array<float, 3>;
-    const auto cornerOf = [](Vec3d v) {
-        return Corner{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-    };
     std::vector<std::pair<Corner, Corner>> edges;
     for (const Triangle& triangle : triangles) {
         for (std::size_t i = 0; i < 3; ++i)
@@ -85,19 +89,41 @@ std::size_t countOpenEdges(const std::vector<Triangle>& triangles) {
     std::ranges::sort(edges);
     std::size_t open = 0;
     for (std::size_t i = 0; i < edges.size(); ++i) {
-        if ((i == 0 || edges[i - 1] != edges[i]) && (i + 1 == edges.size() || edges[i + 1] != edges[i]))
+        if (i + 1 < edges.size() && edges[i] == edges[i + 1])
+            ++i;
+        else
             ++open;
     }
     return open;
+}
+
+/// Some programs write each face twice, once for each side. Two solids that touch also share faces, and need
+/// both.
+std::vector<Triangle> withoutDoubles(std::vector<Triangle> triangles) {
+    std::set<std::array<Corner, 3>> seen;
+    std::vector<Triangle> single;
+    std::ranges::copy_if(triangles, std::back_inserter(single), [&](const Triangle& triangle) {
+        std::array corners{cornerOf(triangle[0]), cornerOf(triangle[1]), cornerOf(triangle[2])};
+        std::ranges::sort(corners);
+        return seen.insert(corners).second;
+    });
+    if (single.size() == triangles.size()) return triangles;
+    return 2 * single.size() <= triangles.size() || countOpenEdges(single) <= countOpenEdges(triangles)
+               ? single
+               : triangles;
 }
 
 }  // namespace
 
 Mesh readMesh(const std::filesystem::path& file) {
     std::string bytes = readFile(file);
+    return meshOf(withoutDoubles(atPlace(
+        file.string(), [&] { return trianglesIn(std::move(bytes), lowerCase(file.extension().string())); })));
+}
+
+Mesh meshOf(std::vector<Triangle> triangles) {
     Mesh mesh;
-    mesh.triangles = atPlace(
-        file.string(), [&] { return trianglesIn(std::move(bytes), lowerCase(file.extension().string())); });
+    mesh.triangles = std::move(triangles);
     mesh.openEdges = countOpenEdges(mesh.triangles);
 
     Vec3d low = mesh.triangles[0][0];

@@ -16,8 +16,11 @@ struct Mesh {
     Vec3d extent;
     Vec3d center;               ///< Of its bounding box, in the coordinates of the file.
     double longest = 1;         ///< The longest edge of that box.
-    std::size_t openEdges = 0;  ///< Those that only one triangle has.
+    std::size_t openEdges = 0;  ///< Those that an odd number of triangles have.
 };
+
+/// Centres and scales `triangles`.
+Mesh meshOf(std::vector<Triangle> triangles);
 
 /// Reads an STL or OBJ file.
 Mesh readMesh(const std::filesystem::path& file);

@@ -35,14 +35,14 @@ void appendNodes(MeshTree& tree, std::uint32_t first, std::uint32_t end) {
     tree.nodes[index].skip = static_cast<std::uint32_t>(tree.nodes.size());
 }
 
+}  // namespace
+
 MeshTree treeOf(const Mesh& mesh) {
     MeshTree tree{{}, {}, mesh.center, mesh.extent * mesh.longest, mesh.longest, mesh.openEdges};
     for (const auto& [a, b, c] : mesh.triangles) tree.facets.push_back({a, b, c});
     appendNodes(tree, 0, static_cast<std::uint32_t>(tree.facets.size()));
     return tree;
 }
-
-}  // namespace
 
 std::shared_ptr<const MeshTree> meshTreeOf(const std::filesystem::path& file) {
     using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;

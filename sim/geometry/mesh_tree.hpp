@@ -29,6 +29,9 @@ struct MeshTree {
     std::size_t openEdges = 0;
 };
 
+struct Mesh;
+MeshTree treeOf(const Mesh& mesh);
+
 /// Reads an STL or OBJ file, unless it has been read before and has not changed.
 std::shared_ptr<const MeshTree> meshTreeOf(const std::filesystem::path& file);
 

@@ -22,16 +22,6 @@ Voxels boxAround(const Solid& solid, Int3 cells) {
     return voxels;
 }
 
-/// The least shift after which a span holds as many cell centres as it is long, to the nearest. Without it a
-/// flat part that is 11.2 cells thick could fill 12.
-double shiftToFit(double middle, double half) {
-    const double cells = std::round(2 * half);
-    if (cells < 1) return 0;
-    const double aligned = std::round(middle - cells / 2) + cells / 2;
-    const double play = std::max(0.0, 0.499 - std::fabs(half - cells / 2));
-    return std::clamp(middle, aligned - play, aligned + play) - middle;
-}
-
 /// Where the lines through the cells' centres along one axis cross a surface, in order along each.
 class Crossings {
 public:
@@ -60,8 +50,8 @@ public:
 private:
     void add(const Triangle& t) {
         // The lines run a little off the centres, so that none passes exactly through an edge of a tidy mesh.
-        constexpr double kOffU = 1.2345e-5;
-        constexpr double kOffV = 2.7183e-5;
+        constexpr double kOffU = 1.2345e-9;
+        constexpr double kOffV = 2.7183e-9;
         const auto range = [&](int a) {
             const auto [min, max] = std::minmax({t[0][a], t[1][a], t[2][a]});
             return std::pair(static_cast<int>(std::clamp<double>(min, 0, size_[a])),
@@ -101,22 +91,6 @@ void vote(const Crossings& crossings, int axis, const Voxels& voxels, std::vecto
     });
 }
 
-/// Blocks each link between two cells outside that the surface still crosses. With both ends solid, no
-/// diagonal link slips through a tilted plate either.
-void blockThinParts(const Crossings& crossings, int axis, const std::vector<std::int8_t>& votes,
-                    Voxels& voxels) {
-    crossings.forEachLine([&](Int3 below, const std::vector<double>& line) {
-        for (const double place : line) {
-            if (!(place > -0.5 && place < voxels.size[axis] - 0.5)) continue;
-            Int3 above = below;
-            below[axis] = static_cast<int>(std::max(place, 0.0));
-            above[axis] = std::min(static_cast<int>(place + 1), voxels.size[axis] - 1);
-            if (votes[voxels.indexOf(below)] <= 0 && votes[voxels.indexOf(above)] <= 0)
-                voxels.mask[voxels.indexOf(below)] = voxels.mask[voxels.indexOf(above)] = 1;
-        }
-    });
-}
-
 /// Makes solid what no path from the box's faces reaches, such as the overlap of two closed parts.
 void fillCavities(Voxels& voxels) {
     constexpr std::uint8_t kReached = 2;
@@ -148,13 +122,6 @@ std::int64_t Voxels::count() const {
     return std::ranges::count(mask, 1);
 }
 
-std::int64_t Voxels::frontalCells() const {
-    std::int64_t rows = 0;
-    for (auto row = mask.begin(); row != mask.end(); row += size.x)
-        rows += std::find(row, row + size.x, 1) != row + size.x ? 1 : 0;
-    return rows;
-}
-
 Voxels voxelise(const Solid& solid, Int3 cells) {
     Voxels voxels = boxAround(solid, cells);
     traverse({1, voxels.size.y, voxels.size.z}, {}, {1, 1, 1}, [&](Int3 cell) {
@@ -170,8 +137,7 @@ Voxels voxelise(const Mesh& mesh, const Solid& solid, Int3 cells) {
     Voxels voxels = boxAround(solid, cells);
     if (voxels.mask.empty()) return voxels;
     const double longest = 2 * std::max({solid.half.x, solid.half.y, solid.half.z});
-    Vec3d center = solid.center - vecCast<double>(voxels.low) - Vec3d{0.5, 0.5, 0.5};
-    for (int a = 0; a < 3; ++a) center[a] += cells[a] > 1 ? shiftToFit(solid.center[a], solid.reach()[a]) : 0;
+    const Vec3d center = solid.center - vecCast<double>(voxels.low) - Vec3d{0.5, 0.5, 0.5};
     std::vector<Triangle> triangles = mesh.triangles;
     for (Triangle& triangle : triangles) {
         for (Vec3d& corner : triangle) corner = center + solid.rotation.toWorld(corner * longest);
@@ -182,7 +148,7 @@ Voxels voxelise(const Mesh& mesh, const Solid& solid, Int3 cells) {
     std::vector<std::int8_t> votes(voxels.mask.size());
     for (int axis = 0; const Crossings& along : crossings) vote(along, axis++, voxels, votes);
     std::ranges::transform(votes, voxels.mask.begin(), [](std::int8_t tally) { return tally > 0 ? 1 : 0; });
-    for (int axis = 0; const Crossings& along : crossings) blockThinParts(along, axis++, votes, voxels);
+
     fillCavities(voxels);
     return voxels;
 }

@@ -16,15 +16,12 @@ struct Voxels {
         return static_cast<std::size_t>((std::int64_t{place.z} * size.y + place.y) * size.x + place.x);
     }
     std::int64_t count() const;
-    /// The cells of its shadow along x.
-    std::int64_t frontalCells() const;
 };
 
 /// The cells whose centres are inside. `solid` is in cells from the grid's low corner.
 Voxels voxelise(const Solid& solid, Int3 cells);
 
-/// The same for a mesh that fills the box `solid`. It may be open, or wound either way. Where it is thinner
-/// than a cell, the cells on both sides are solid.
+/// The same for a mesh that fills the box `solid`. It may be open, or wound either way.
 Voxels voxelise(const Mesh& mesh, const Solid& solid, Int3 cells);
 
 }  // namespace gyro

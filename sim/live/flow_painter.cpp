@@ -104,6 +104,19 @@ std::shared_ptr<const Polylines> FlowPainter::traceStreamlines(const Flow& flow,
     return lines;
 }
 
+std::shared_ptr<const std::vector<float>> FlowPainter::samplePressure(const Flow& flow,
+                                                                      const FlowSample& sample,
+                                                                      const Solid& box) {
+    constexpr int kSide = FlowPicture::kPressureSide;
+    pressures_.reserve(flow.device(), std::size_t{kSide} * kSide * kSide);
+    forEachCell(flow.device(), {kSide, kSide, kSide}, {},
+                SamplePressure{flow.solver().lattice(), box, flow.setup().periodic(), kSide,
+                               static_cast<float>(sample.massExcess),
+                               static_cast<float>(1 / (3 * square(flow.setup().speed))), pressures_.data()},
+                16);
+    return std::make_shared<std::vector<float>>(pressures_.read());
+}
+
 FlowPicture FlowPainter::describe(Flow& flow, const Scene& scene, bool holdsScales) {
     const ViewSettings& view = scene.view;
     const FlowSample& sample = flow.observe();
@@ -135,9 +148,14 @@ FlowPicture FlowPainter::describe(Flow& flow, const Scene& scene, bool holdsScal
     picture.hasSign = quantity == FlowQuantity::Pressure || (box.isFlat() && quantity != FlowQuantity::Speed);
     picture.range = {picture.hasSign ? middle_ - reach_ : 0, middle_ + reach_};
     if (const Obstacle* obstacle = flow.obstacle()) {
-        picture.obstacle = obstacle->solid;
-        picture.obstacle->center = box.toWorld(obstacle->solid.center);
-        picture.obstacle->half = obstacle->solid.half * box.metres;
+        Solid pose = flow.obstaclePose();
+        if (view.surfacePressure && !box.isFlat())
+            picture.surfacePressure = samplePressure(flow, sample, inCellsOf(box, pose));
+        pose.center = box.toWorld(pose.center);
+        pose.half = pose.half * box.metres;
+        picture.obstacle = pose;
+        if (obstacle->referenceArea > 0)
+            picture.forceCoefficients = sample.force * (2 / obstacle->referenceArea);
         picture.obstacleMesh = obstacle->mesh;
     }
     picture.streamlines = traceStreamlines(flow, scene);
@@ -154,13 +172,15 @@ void FlowPainter::encode(const Flow& flow, const Picture& picture) const {
     Vertex* voxels = picture.vertices.data() + picture.points();
     const FlowPicture& volume = picture.flow;
     const Obstacle* obstacle = flow.obstacle();
+    const PlacedObstacle& placed = flow.solver().obstacle().placed();
     const auto perSpeed = static_cast<float>(1 / speed_);
     forEachCell(
         flow.device(), volume.voxels, {},
-        EncodeVoxel{flow.fields(), obstacle != nullptr ? obstacle->surface : Solid{},
-                    obstacle != nullptr ? SolidCells{nullptr, obstacle->voxels.low, obstacle->voxels.size}
-                                        : SolidCells{},
-                    volume.voxels, stride_, volume.quantity, static_cast<float>(volume.range.low),
+        EncodeVoxel{flow.fields(),
+                    obstacle != nullptr && !obstacle->mesh ? inCellsOf(flow.setup().box, flow.obstaclePose())
+                                                           : Solid{},
+                    placed.low + placed.shift, placed.size, volume.voxels, stride_, volume.quantity,
+                    static_cast<float>(volume.range.low),
                     static_cast<float>(1 / (volume.range.high - volume.range.low)),
                     static_cast<float>(1 / (4 * q_)), perSpeed, reinterpret_cast<Voxel*>(voxels)});
     const FlowBox& box = flow.setup().box;

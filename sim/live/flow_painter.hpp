@@ -23,6 +23,9 @@ public:
     void encode(const Flow& flow, const Picture& picture) const;
 
 private:
+    /// `box` is the obstacle's, in cells.
+    std::shared_ptr<const std::vector<float>> samplePressure(const Flow& flow, const FlowSample& sample,
+                                                             const Solid& box);
     std::shared_ptr<const Polylines> traceStreamlines(const Flow& flow, const Scene& scene);
 
     Buffer<Vec3f> dye_, streamlines_, profile_;
@@ -33,6 +36,7 @@ private:
     double time_ = 0;
     double middle_ = 0, reach_ = 1, q_ = 1, speed_ = 1;
     int stride_ = 1;
+    Buffer<float> pressures_;
 };
 
 }  // namespace gyro

@@ -24,8 +24,8 @@ GYRO_HOST_DEVICE std::uint16_t toWord(float share) {
 
 struct EncodeVoxel {
     FlowFields fields;
-    Solid surface;      ///< Of a smooth obstacle, in cells.
-    SolidCells around;  ///< Only its box is used: the cells near the obstacle.
+    Solid surface;           ///< Of a smooth obstacle, in cells.
+    Int3 nearLow, nearSize;  ///< The cells near a mesh.
     Int3 size;
     int stride;  ///< Cells to a voxel.
     FlowQuantity quantity;
@@ -42,10 +42,25 @@ struct EncodeVoxel {
         if (quantity == FlowQuantity::Vorticity)
             value = size.z == 1 ? curlOf(gradient).z : sqrtf(squaredLength(curlOf(gradient)));
         const float q = qCriterionOf(gradient) * perQ;
+        if (fields.kinds(cell) == CellKind::Solid && quantity == FlowQuantity::Pressure)
+            value = pressureBeside(cell);
         const float root = sqrtf(fabsf(q));
         voxels[(std::int64_t{place.z} * size.y + place.y) * size.x + place.x] = {
             toWord((value - low) * perRange), toWord(0.5F + copysignf(0.5F * root / (1 + root), q)),
             toWord(solidityOf(cell)), toWord(speed * perSpeed)};
+    }
+
+    /// A solid cell takes its neighbours' pressure, or the blend between them would draw a ragged rim.
+    GYRO_HOST_DEVICE float pressureBeside(Int3 cell) const {
+        float sum = 0;
+        float count = 0;
+        for (int i = 0; i < 27; ++i) {
+            const Int3 other = cell + Int3{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+            if (!fields.kinds.layout.isInterior(other) || fields.kinds(other) == CellKind::Solid) continue;
+            sum += fields.motion(other).scalar;
+            ++count;
+        }
+        return sum / fmaxf(count, 1);
     }
 
     GYRO_HOST_DEVICE float solidityOf(Int3 cell) const {
@@ -61,7 +76,7 @@ struct EncodeVoxel {
             return static_cast<float>(
                 0.5 - outside / std::fmax(4.0 * stride, size.z > 1 ? 1.2 * std::fmin(half.x, half.y) : 0));
         }
-        if (!GridLayout{around.size, {}}.isInterior(cell - around.low)) return 0;
+        if (!GridLayout{nearSize, {}}.isInterior(cell - nearLow)) return 0;
         // A mesh's staircase is smoothed over the neighbours.
         float share = fields.kinds(cell) == CellKind::Solid ? 0.3F : 0;
         for (int i = 0; i < 27; ++i) {
@@ -70,6 +85,37 @@ struct EncodeVoxel {
                 share += 0.7F / 27;
         }
         return share;
+    }
+};
+
+/// The pressure in the box around an obstacle. The cells inside its surface hold that of the fluid beside
+/// them.
+struct SamplePressure {
+    Lattice lattice;
+    Solid box;  ///< In cells.
+    Int3 periodic;
+    int side;
+    float ambient, perExcess;  ///< From the density to the place on the colour scale.
+    float* places;
+
+    GYRO_HOST_DEVICE void operator()(Int3 sample) const {
+        const Vec3d own = (vecCast<double>(sample) + Vec3d{0.5, 0.5, 0.5}) * (2.0 / side) - Vec3d{1, 1, 1};
+        const Vec3d place = box.center + box.rotation.toWorld(scaled(own, box.half)) - Vec3d{0.5, 0.5, 0.5};
+        float excess = 0;
+        for (int corner = 0; corner < 8; ++corner) {
+            Int3 cell;
+            float weight = 1;
+            for (int a = 0; a < 3; ++a) {
+                const double nearest = std::floor(place[a]) + (corner >> a & 1);
+                const int cells = lattice.layout.cells[a];
+                cell[a] =
+                    static_cast<int>(periodic[a] != 0 ? nearest - cells * std::floor(nearest / cells)
+                                                      : std::fmax(0.0, std::fmin(nearest, cells - 1.0)));
+                weight *= static_cast<float>(1 - std::fabs(place[a] - nearest));
+            }
+            excess += weight * lattice.excessAt(cell);
+        }
+        places[(sample.z * side + sample.y) * side + sample.x] = 0.5F + (excess - ambient) * perExcess;
     }
 };
 

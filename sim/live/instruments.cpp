@@ -102,7 +102,9 @@ void Instruments::recordFlow(Snapshot& snapshot) {
     snapshot.flowHistory.assign(
         flowHistory_.begin(),
         std::ranges::upper_bound(flowHistory_, snapshot.flow.time, {}, &FlowSample::time));
-    if (flow != nullptr) snapshot.flowLaunch = flow->setup().launch.covering(flow->setup().box.cells);
+    snapshot.flowProbes = flow != nullptr ? flow->readProbes() : std::vector<Node>();
+    if (flow != nullptr)
+        snapshot.flowLaunch = tilesOf(flow->setup().launch, flow->setup().box.cells, flow->setup().magnetic);
 }
 
 void Instruments::noticeNewField() {

@@ -15,10 +15,16 @@ namespace gyro {
 
 /// A flow's volume. It has no voxels where there is no flow.
 struct FlowPicture {
+    static constexpr int kPressureSide = 32;
+
     Int3 voxels;
     Solid box;  ///< In the world, as the obstacle is.
     std::optional<Solid> obstacle;
     std::shared_ptr<const Mesh> obstacleMesh;
+    /// In the obstacle's box, with x running fastest: the pressure coefficient from -1 to 1, as 0 to 1. It
+    /// may be null.
+    std::shared_ptr<const std::vector<float>> surfacePressure;
+    Vec3d forceCoefficients;
     std::shared_ptr<const Polylines> streamlines;
     std::vector<Vec3f> profile;  ///< The velocity at even steps along the rake, if its plot is asked for.
     FlowQuantity quantity = FlowQuantity::Speed;

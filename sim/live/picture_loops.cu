@@ -18,6 +18,7 @@ GYRO_RUN_ON_GPU(EncodeSpark);
 GYRO_RUN_ON_GPU(EncodeTrack);
 GYRO_RUN_ON_GPU(EncodeTracer);
 GYRO_TRAVERSE_ON_GPU(EncodeVoxel);
+GYRO_TRAVERSE_ON_GPU(SamplePressure);
 GYRO_RUN_ON_GPU(TraceStreamline);
 GYRO_RUN_ON_GPU(SampleProfile);
 GYRO_RUN_ON_GPU(MoveDye);

@@ -104,6 +104,7 @@ struct Snapshot {
 
     FlowSample flow;
     std::vector<FlowSample> flowHistory;
+    std::vector<Node> flowProbes;
     Launch3D flowLaunch;
     double cellUpdatesPerSecond = 0;
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "sim/base/constants.hpp"
 #include "sim/schema/keys.hpp"
 
 namespace gyro {

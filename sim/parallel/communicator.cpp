@@ -43,6 +43,16 @@ std::vector<std::uint64_t> Communicator::sum(std::vector<std::uint64_t> counts) 
     return counts;
 }
 
+std::string Communicator::shift(std::optional<std::size_t> to, std::string_view bytes,
+                                std::optional<std::size_t> from) {
+    // A send waits for its receiver, so every other rank receives first.
+    const bool sendsFirst = partition_.index % 2 == 0;
+    if (to && sendsFirst) send(*to, bytes);
+    std::string received = from ? receive(*from) : "";
+    if (to && !sendsFirst) send(*to, bytes);
+    return received;
+}
+
 bool Communicator::any(bool holds) {
     return isAlone() ? holds : broadcast(sum({holds ? 1U : 0U})).front() > 0;
 }

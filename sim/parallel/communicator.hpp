@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,16 @@ public:
 
     bool any(bool holds);
 
+    /// Sends `bytes` to one rank and returns what another sends. All ranks shift the same way at once.
+    std::string shift(std::optional<std::size_t> to, std::string_view bytes, std::optional<std::size_t> from);
+
+    template <typename T>
+    static std::vector<T> listOf(std::string_view bytes) {
+        std::vector<T> values(bytes.size() / sizeof(T));
+        bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+        return values;
+    }
+
     /// After a failure of this rank, ends the others. It may not return.
     virtual void abandon(int /*status*/) {}
 
@@ -63,13 +74,6 @@ protected:
     }
 
 private:
-    template <typename T>
-    static std::vector<T> listOf(std::string_view bytes) {
-        std::vector<T> values(bytes.size() / sizeof(T));
-        bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
-        return values;
-    }
-
     Partition partition_, localPartition_;
 };
 

@@ -177,8 +177,9 @@ Assembly assemble(const Scene& scene, const Simulation& running, bool restart, s
 
     std::unique_ptr<FlowAction> flow;
     if (scene.flow.enabled) {
-        flow = std::make_unique<FlowAction>(device, scene.flowInputs(), running.find<FlowAction>(),
-                                            next.restarts);
+        flow = std::make_unique<FlowAction>(
+            device, scene.flowInputs(), running.find<FlowAction>(), next.restarts,
+            scene.hasParticles() ? Communicator::alone() : running.flowSharers());
         next.restarts = flow->restarts();
     }
     next.sources = next.restarts ? sourcesOf(scene, running, extraBytesEach) : running.sources();

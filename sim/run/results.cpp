@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "sim/diagnostics/flow_tables.hpp"
 #include "sim/diagnostics/measurement.hpp"
 #include "sim/flow/flow_action.hpp"
 #include "sim/run/assemble.hpp"
@@ -31,7 +32,8 @@ nlohmann::ordered_json summaryHead(const RunHistory& history) {
             {"backend", nameOf(simulation.device().backend())},
             {"device", simulation.device().name()},
             {"steps", flowAlone != nullptr ? flowAlone->steps() : simulation.stepsTaken()},
-            {"time", flowAlone != nullptr ? flowAlone->time() : simulation.time()},
+            {"time",
+             flowAlone != nullptr ? flowAlone->time() * ResultUnits::of(*flowAlone).time : simulation.time()},
             {"wall_seconds", history.wallSeconds()}};
 }
 

@@ -28,8 +28,8 @@ void SceneFigures::record(double done) {
     if (!hasObstacle(simulation_.scene()) || (done < doneAtLastSample_ + 2e-4 && done < 1)) return;
     doneAtLastSample_ = done;
     const FlowSample& sample = flowOf(simulation_)->observe();
-    drag_.add(sample.drag);
-    lift_.add(sample.lift);
+    drag_.add(sample.cd);
+    lift_.add(sample.cl);
 }
 
 std::vector<double> SceneFigures::pool(Communicator& ranks) {

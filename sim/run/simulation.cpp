@@ -5,8 +5,9 @@
 
 namespace gyro {
 
-Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach, Partition partition)
-    : Stepper(device, partition), extraBytesEach_(extraBytesEach) {
+Simulation::Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach, Partition partition,
+                       Communicator& flowSharers)
+    : Stepper(device, partition), extraBytesEach_(extraBytesEach), flowSharers_(&flowSharers) {
     apply(scene, true);
 }
 

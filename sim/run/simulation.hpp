@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/parallel/communicator.hpp"
 #include "sim/push/stepper.hpp"
 #include "sim/scene/scene.hpp"
 
@@ -10,7 +11,9 @@ namespace gyro {
 class Simulation final : public Stepper {
 public:
     /// `extraBytesEach` is what the caller will need for each particle, for the check that all of it fits.
-    Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach = 0, Partition partition = {});
+    /// A flow without particles is split among `flowSharers`.
+    Simulation(Device& device, const Scene& scene, std::size_t extraBytesEach = 0, Partition partition = {},
+               Communicator& flowSharers = Communicator::alone());
 
     /// Changes to another scene. The particles fly on, unless a key that restarts them has changed or
     /// `restart` is set. Tells whether they started again. If it throws, the simulation is as it was.
@@ -22,9 +25,11 @@ public:
     void resetWith(Scales scales) { restart(std::move(scales)); }
 
     const Scene& scene() const { return scene_; }
+    Communicator& flowSharers() const { return *flowSharers_; }
 
 private:
     std::size_t extraBytesEach_;
+    Communicator* flowSharers_;
     Scene scene_;
 };
 

@@ -115,6 +115,7 @@ std::vector<SceneTable> mountTables() {
         mountList("dose", "dose map", kMaxDoses, doseKeys(), GYRO_IN_SCENE(doses)),
         mountTable("flow", flowKeys(), GYRO_IN_SCENE(flow)),
         mountTable("flow.obstacle", obstacleKeys(), GYRO_IN_SCENE(obstacle), hasFlow),
+        mountList("flow.probe", "probe", kMaxListed, flowProbeKeys(), GYRO_IN_SCENE(flow.probes), hasFlow),
         mountTable("launch", launchKeys(), GYRO_IN_SCENE(launch)),
         mountTable("view", viewKeys(), whole)};
     for (const DiagnosticType& type : diagnosticTypes()) {

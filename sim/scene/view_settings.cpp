@@ -50,6 +50,8 @@ Keys<Scene> declareViewKeys() {
     keys.add("volume", "Volume", of(&V::volume)).within(0, 1).onlyIf(flows).help("How densely the whole flow glows where the quantity is large.");
     keys.add("vortices", "Vortices", of(&V::vortices)).within(0, 1).onlyIf(flows)
         .help("Shows surfaces of the Q criterion, coloured by speed: none at 0, and ever weaker vortices up to 1.");
+    keys.add("surface_pressure", "Surface pressure", of(&V::surfacePressure)).onEdit(Effect::Live).onlyIf(flows)
+        .help("In three dimensions, colours the obstacle by the pressure on it.");
     keys.add("streamlines", "Streamlines", of(&V::streamlines)).onEdit(Effect::Live).within(0, 128).logSlider(1, 128).onlyIf(flows)
         .help("How many streamlines pass through the rake.");
     keys.add("dye", "Dye", of(&V::dye)).onEdit(Effect::Live).within(0, 64).logSlider(1, 64).onlyIf(flows).help("How many nozzles on the rake release dye.");

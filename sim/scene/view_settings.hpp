@@ -42,6 +42,7 @@ struct ViewSettings {
     double slicePlace = 0.5;
     double volume = 0;
     double vortices = 0;
+    bool surfacePressure = true;
     std::int64_t streamlines = 0, dye = 0;
     std::optional<Vec3d> rakeFrom, rakeTo;
     bool guides = true, names = true, grid = false;

@@ -34,6 +34,9 @@ TEST_P(Ranks, OneTwoAndThreeWriteTheFilesOfASingleProcess) {
         {"simulate", keptFile("scene.toml"), "--set", "particles.count=150", "--set", "run.steps=60",
          "--orbits", "149,0,70"},
         {"simulate", writeSourcesScene(folder)},
+        {"simulate", writeSlabScene(folder)},
+        {"simulate", "orszag-tang", "--set", "flow.cells=56,56,1", "--set", "flow.reynolds=20", "--set",
+         "flow.duration=0.03", "--set", "flow.tracers=0", "--set", "flow.storage=fp16"},
         {"simulate", writeCascadeScene(folder), "--set", "run.steps=20"},
         {"simulate", writeApparatusScene(folder), "--orbits", "all:90", "--orbit-every", "7"},
         {"sweep", writeApparatusScene(folder), "--vary", "region.0.voltage=0,90", "--set", "run.steps=30"},
@@ -60,19 +63,21 @@ TEST_P(Ranks, OneTwoAndThreeWriteTheFilesOfASingleProcess) {
 }
 
 TEST_P(Ranks, ACheckpointOfThreeGoesOnWithTwo) {
-    const Words scene{
-        "simulate", keptFile("scene.toml"),   "--set", "particles.count=200", "--orbits", "199,1",
-        "--set",    "emission.strategy=count"};
-    const std::string checkpoint = folder.path("shared/checkpoint.gyro");
-    ASSERT_TRUE(succeeds(ChildProcess(program() + scene + into("alone")).wait()));
-    ChildProcess job(onRanks(3) + scene + into("shared") + Words{"--checkpoint-every", "0"});
-    for (int i = 0; i < 40; ++i) ASSERT_TRUE(isRewritten(checkpoint));
-    job.signal(SIGTERM);
-    job.wait();
-    ASSERT_FALSE(std::filesystem::exists(folder.path("shared/summary.json")));
-    ASSERT_TRUE(succeeds(
-        ChildProcess(onRanks(2) + Words{"simulate", "--resume", checkpoint} + into("shared")).wait()));
-    EXPECT_TRUE(haveSameResults(folder.path("alone"), folder.path("shared")));
+    for (const Words& scene : {Words{"simulate", keptFile("scene.toml"), "--set", "particles.count=200",
+                                     "--orbits", "199,1", "--set", "emission.strategy=count"},
+                               Words{"simulate", writeSlabScene(folder)}}) {
+        for (const char* out : {"alone", "shared"}) std::filesystem::remove_all(folder.path(out));
+        const std::string checkpoint = folder.path("shared/checkpoint.gyro");
+        ASSERT_TRUE(succeeds(ChildProcess(program() + scene + into("alone")).wait()));
+        ChildProcess job(onRanks(3) + scene + into("shared") + Words{"--checkpoint-every", "0"});
+        for (int i = 0; i < 40; ++i) ASSERT_TRUE(isRewritten(checkpoint));
+        job.signal(SIGTERM);
+        job.wait();
+        ASSERT_FALSE(std::filesystem::exists(folder.path("shared/summary.json")));
+        ASSERT_TRUE(succeeds(
+            ChildProcess(onRanks(2) + Words{"simulate", "--resume", checkpoint} + into("shared")).wait()));
+        EXPECT_TRUE(haveSameResults(folder.path("alone"), folder.path("shared")));
+    }
 }
 
 TEST_P(Ranks, OneThatFailsEndsTheJobWithItsMessage) {

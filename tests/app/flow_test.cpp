@@ -7,6 +7,7 @@
 #include "sim/io/number_table.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/results.hpp"
 
 namespace gyro {
 
@@ -54,6 +55,32 @@ TEST_P(FlowFiles, HoldTheFlowInItsUnitsAndTheirSceneRepeatsThem) {
     EXPECT_TRUE(std::filesystem::is_empty(folder.path("b")));
 }
 
+TEST(FlowResults, InSiUnitsAreThoseOfTheCaseTimesItsLengthSpeedAndDensity) {
+    const TemporaryFolder folder;
+    for (const std::string units : {"si", "case"})
+        ASSERT_TRUE(succeeds(gyrolume({"simulate", writeSlabScene(folder), "--out", folder.path(units),
+                                       "--set", "flow.units=" + units})));
+    const auto lastOf = [&](const std::string& file, const char* column) {
+        const NumberTable table = readNumberTable(folder.path(file), {column});
+        return table.row(table.rows() - 1)[0];
+    };
+    const double pascals = 1.204 * 4 * 4;
+    for (const auto& [column, unit] : {std::pair("t", 0.5 / 4),
+                                       {"fx", pascals * 0.25},
+                                       {"mz", pascals * 0.125},
+                                       {"cd", 1.0},
+                                       {"energy", 16.0}})
+        EXPECT_NEAR(lastOf("si/flow.csv", column) / lastOf("case/flow.csv", column) / unit, 1, 1e-12)
+            << column;
+    EXPECT_NEAR(lastOf("si/flow.csv", "cd"), 2 * lastOf("case/flow.csv", "fx"), 1e-12)
+        << "The box's face is 1 L².";
+    EXPECT_NEAR(lastOf("si/probes.csv", "pressure") / lastOf("case/probes.csv", "pressure") / pascals, 1,
+                1e-6);
+    EXPECT_NEAR(readNumberTable(folder.path("si/probes.csv"), {"ux"}).row(20)[0], 4, 0.05)
+        << "The first probe is at the inflow.";
+    EXPECT_EQ(nlohmann::json::parse(readFile(folder.path("si/summary.json")))["flow"]["reynolds"], 40);
+}
+
 GYRO_WINDOW_SUITE(FlowWindow);
 
 TEST_P(FlowWindow, TakesAReynoldsNumberADraggedObstacleAndADroppedMeshWhileItRuns) {
@@ -63,7 +90,7 @@ TEST_P(FlowWindow, TakesAReynoldsNumberADraggedObstacleAndADroppedMeshWhileItRun
     click("name of flow.obstacle");
     drag(areaOf("slide x").center(), areaOf("slide x").center() + ImVec2(100, 0));
     ASSERT_TRUE(untilApplied());
-    EXPECT_GT(snapshot().picture.flow.obstacle.value_or(Solid{}).center.x, 3);
+    EXPECT_TRUE(until([&] { return snapshot().picture.flow.obstacle.value_or(Solid{}).center.x > 3; }));
     EXPECT_EQ(snapshot().run, 1U) << "None of that restarts it.";
 
     const TemporaryFolder folder;

@@ -51,6 +51,8 @@ Words smallSettingsOf(const std::string& preset) {
         {"shower", {}},
         {"xray-tube", {"particles.count=20"}},
         {"xrf", {"particles.count=200"}},
+        {"magnus", {"flow.cells=96,48,1", "flow.duration=3"}},
+        {"wing", {"flow.cells=96,48,1", "flow.duration=3"}},
         {"crt", {"particles.count=100", "field.electrodes.cells=52,20,20"}},
         {"cyclotron", {"particles.count=50"}},
         {"einzel-lens", {"particles.count=100"}},

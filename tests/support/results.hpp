@@ -140,6 +140,22 @@ inline std::string writeCascadeScene(const TemporaryFolder& folder) {
         emission = { follow = true, cutoff = "25 keV", records = true, strategy = "balanced" })");
 }
 
+/// A tumbling box is towed across the slabs of a flow, past two probes.
+inline std::string writeSlabScene(const TemporaryFolder& folder) {
+    return folder.write("slabs.toml", R"(
+        [flow]
+        case = "tunnel"
+        cells = [21, 12, 13]
+        viscosity = 0.05
+        length = "50 cm"
+        speed = "4 m/s"
+        units = "si"
+        duration = 4
+        frames = 2
+        obstacle = { shape = "box", size = 1.5, velocity = [0, 0, 0.2], spin = [0.5, 0, 0.3] }
+        probe = [{ position = [0.01, 1.6, 0.3] }, { position = [4, 1, 2.6] }])");
+}
+
 /// The scene of format 1. It has particles, regions with records, and a flow with frames.
 inline std::string keptFile(const std::string& name) {
     return std::filesystem::canonical(GYRO_SOURCE_FOLDER "/tests/data/format-1/" + name).string();

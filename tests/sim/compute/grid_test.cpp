@@ -86,7 +86,7 @@ TEST_P(Grids, NoLaunchShapeOrGhostThicknessChangesABitOfAFlow) {
 GYRO_SUITE_ON(GpuGrids, Backend::Cuda);
 
 TEST_P(GpuGrids, AFlowOfMoreThan2To32ValuesIsRight) {
-    if (device().availableBytes() < std::size_t{18} << 30) GTEST_SKIP() << "It needs 18 GiB.";
+    if (device().availableBytes() < std::size_t{22} << 30) GTEST_SKIP() << "It needs 22 GiB.";
     // The wave runs along x alone, so every row of the large grid must equal that of a thin one.
     const auto waveOn = [&](const char* cells) {
         Flow flow = flowOf(device(), sceneWith({"flow.case=box", cells, "flow.wave=1", "flow.storage=fp16",
@@ -95,12 +95,12 @@ TEST_P(GpuGrids, AFlowOfMoreThan2To32ValuesIsRight) {
         return flow;
     };
     Flow thin = waveOn("flow.cells=[640,2,2]");
-    Flow large = waveOn("flow.cells=[640,640,620]");
-    ASSERT_GT(19 * volumeOf(large.setup().box.cells), std::int64_t{1} << 32);
+    Flow large = waveOn("flow.cells=[640,640,1120]");
+    ASSERT_GT(10 * volumeOf(large.setup().box.cells), std::int64_t{1} << 32);
     EXPECT_NEAR(large.observe().energy() / thin.observe().energy(), 1, 1e-10);
     EXPECT_EQ(large.observe().maxSpeed, thin.observe().maxSpeed);
     std::vector<Node> last(640);
-    device().download(last.data(), &large.fields().motion({0, 639, 619}), last.size() * sizeof(Node));
+    device().download(last.data(), &large.fields().motion({0, 639, 1119}), last.size() * sizeof(Node));
     const Cells expected(thin);
     for (int x = 0; const Node& node : last) ASSERT_EQ(vecCast<double>(node.vector), expected.at(x++, 0));
 }

@@ -3,6 +3,7 @@
 #include "sim/base/text.hpp"
 #include "sim/io/files.hpp"
 #include "tests/support/flowing.hpp"
+#include "tests/support/results.hpp"
 
 namespace gyro {
 namespace {
@@ -55,39 +56,70 @@ std::shared_ptr<const Obstacle> obstacleOf(const std::string& key, std::vector<s
     return Obstacle::of(sceneWith(more).flowInputs(), nullptr);
 }
 
+Voxels voxelsOf(const Obstacle& obstacle) {
+    return obstacle.voxelsAt(obstacle.untied(inCellsOf({{}, 1.0 / 128, {}, {}}, obstacle.solid)),
+                             {128, 128, 128});
+}
+
+/// The means of the last `span` of a flow's duration.
+FlowSample meansOf(Device& device, const Words& settings, double span) {
+    Flow flow = flowOf(device, sceneWith(settings));
+    constexpr int kSamples = 20;
+    FlowSample means;
+    for (int left = kSamples - 1; left >= 0; --left) {
+        flow.advanceTo(flow.setup().steps - std::llround(span * left / kSamples / flow.setup().stepTime));
+        means.cd += flow.observe().cd / kSamples;
+        means.cl += flow.observe().cl / kSamples;
+        means.torque += flow.observe().torque / kSamples;
+    }
+    return means;
+}
+
 }  // namespace
 
 TEST(Obstacles, ACubeOnTheCellsFacesFillsExactlyItsCells) {
     const TemporaryFolder folder;
     for (const std::string& key : {std::string("shape=box"), "file=" + folder.write("cube.OBJ", kCubeObj)}) {
-        EXPECT_EQ(obstacleOf(key)->solidCells, 96 * 96 * 96) << key;
-        EXPECT_EQ(obstacleOf(key, {"flow.obstacle.rotation=[90 deg,0,180 deg]"})->solidCells, 96 * 96 * 96)
+        EXPECT_EQ(voxelsOf(*obstacleOf(key)).count(), 96 * 96 * 96) << key;
+        EXPECT_EQ(voxelsOf(*obstacleOf(key, {"flow.obstacle.rotation=[90 deg,0,180 deg]"})).count(),
+                  96 * 96 * 96)
             << key;
-        EXPECT_EQ(obstacleOf(key, {"flow.obstacle.center=[0,0.5,0.5]"})->solidCells, 48 * 96 * 96) << key;
+        EXPECT_EQ(voxelsOf(*obstacleOf(key, {"flow.obstacle.center=[0,0.5,0.5]"})).count(), 48 * 96 * 96)
+            << key;
         EXPECT_EQ(obstacleOf(key)->frontalArea, 0.75 * 0.75);
         EXPECT_TRUE(obstacleOf(key)->warnings.empty());
     }
 }
 
-TEST(Obstacles, AFlatMeshKeepsItsThicknessToTheNearestCell) {
+TEST(Obstacles, AMeshWhoseFacesAreAllDoubledIsTheSameSolid) {
     const TemporaryFolder folder;
-    const std::string slab = replaceAll(kCubeObj, " 2\nv", " 0.2333\nv");
-    const std::string file = folder.write("slab.obj", replaceAll(slab, "v 0 2 2\n", "v 0 2 0.2333\n"));
-    EXPECT_EQ(obstacleOf("file=" + file)->solidCells, 96 * 96 * 11);
+    std::vector<Triangle> doubled = ball(0);
+    for (const auto& [a, b, c] : ball(0)) doubled.push_back({c, b, a});
+    EXPECT_EQ(voxelsOf(*obstacleOf("file=" + folder.write("two.stl", binaryStl(doubled)))).mask,
+              voxelsOf(*obstacleOf("file=" + folder.write("one.stl", binaryStl(ball(0))))).mask);
+}
+
+TEST(Obstacles, ACoarseGridAndANarrowTunnelGetWarnings) {
+    EXPECT_TRUE(
+        mentions(obstacleOf("size=1", {"flow.case=tunnel", "flow.reynolds=1000", "flow.cells=[96,60,60]"})
+                     ->warnings.at(0),
+                 {"too coarse", "12 cells", "29"}));
+    EXPECT_TRUE(mentions(obstacleOf("size=2", {"flow.case=tunnel", "flow.reynolds=100"})->warnings.at(0),
+                         {"too narrow", "13%"}));
 }
 
 TEST(Obstacles, ABallFillsItsVolumeInEveryFormAndAHoleLeavesNoStreak) {
     const TemporaryFolder folder;
     const double volume = kPi / 6 * 96 * 96 * 96;
-    EXPECT_NEAR(static_cast<double>(obstacleOf("shape=sphere")->solidCells) / volume, 1, 0.002);
-    EXPECT_NEAR(static_cast<double>(obstacleOf("shape=cylinder")->solidCells) / volume, 1.5, 0.01);
+    EXPECT_NEAR(static_cast<double>(voxelsOf(*obstacleOf("shape=sphere")).count()) / volume, 1, 0.002);
+    EXPECT_NEAR(static_cast<double>(voxelsOf(*obstacleOf("shape=cylinder")).count()) / volume, 1.5, 0.01);
     const auto whole = obstacleOf("file=" + folder.write("ball.stl", binaryStl(ball(0))));
-    EXPECT_NEAR(static_cast<double>(whole->solidCells) / volume, 1, 0.01);
+    EXPECT_NEAR(static_cast<double>(voxelsOf(*whole).count()) / volume, 1, 0.01);
     EXPECT_TRUE(whole->warnings.empty());
 
     const auto holed = obstacleOf("file=" + folder.write("holed.stl", textStl(ball(6))));
     EXPECT_TRUE(mentions(holed->warnings.at(0), {"holed.stl", "8 open edges"}));
-    const Voxels& voxels = holed->voxels;
+    const Voxels voxels = voxelsOf(*holed);
     traverse(voxels.size, {}, {1, 1, 1}, [&](Int3 cell) {
         const double depth = 48 - length(vecCast<double>(voxels.low + cell) - Vec3d{63.5, 63.5, 63.5});
         if (std::fabs(depth) > 2) {
@@ -130,10 +162,103 @@ TEST_P(ThinPlates, BlockTheFlowAtAnyTilt) {
                              "flow.force=[1,0,0]", "flow.reynolds=20",
                              "flow.boundaries=periodic,periodic,wall,wall,wall,wall", "flow.duration=4"});
             // With no plate it would reach 0.2.
-            EXPECT_LT(finishedFlow(device(), settings).observe().maxSpeed, 0.002)
-                << tilt << " " << settings[0];
+            Flow flow = finishedFlow(device(), settings);
+            EXPECT_LT(flow.observe().maxSpeed, 0.002) << tilt << " " << settings[0];
+            const Cells cells(flow);
+            Tally through;
+            for (int i = 0; i < 144; ++i) through.add(cells.at(0, i % 12, i / 12).x);
+            EXPECT_NEAR(through.mean(), 0, 2e-5) << tilt << " " << settings[0];
         }
     }
+}
+
+GYRO_SUITE_ON_EACH_BACKEND(Forces);
+
+TEST_P(Forces, ASphereHasOneDragAsAShapeAsAMeshAndWhenTowed) {
+    const TemporaryFolder folder;
+    const Words box{"flow.case=box",
+                    "flow.cells=[64,32,32]",
+                    "flow.reynolds=200",
+                    "flow.obstacle.size=0.15",
+                    "flow.duration=0.6",
+                    "flow.courant=0.06",
+                    "flow.obstacle.center=[0.3,0.25,0.25]"};
+    const Words stream = box + Words{"flow.boundaries=inflow,outflow,periodic,periodic,periodic,periodic"};
+    const double fixed = meansOf(device(), stream, 0.1).cd;
+    EXPECT_NEAR(
+        meansOf(device(),
+                stream + Words{"flow.obstacle.file=" + folder.write("ball.stl", binaryStl(ball(0)))}, 0.1)
+                .cd /
+            fixed,
+        1, 0.02);
+    const Words towed{"flow.obstacle.velocity=[-1,0,0]", "flow.obstacle.center=[0.7,0.25,0.25]",
+                      "flow.boundaries=wall,wall,periodic,periodic,periodic,periodic"};
+    EXPECT_NEAR(meansOf(device(), box + towed, 0.1).cd / fixed, 1, 0.05);
+}
+
+TEST_P(Forces, ASlowlySpinningSphereHasStokessTorque) {
+    const FlowSample means = meansOf(
+        device(),
+        {"flow.case=box", "flow.cells=40", "flow.boundaries=wall,wall,wall,wall,wall,wall", "flow.reynolds=5",
+         "flow.obstacle.size=0.3", "flow.obstacle.spin=[0,1,0]", "flow.duration=0.8"},
+        0.01);
+    // The walls add about 2%.
+    EXPECT_NEAR(means.torque.y / (-8 * kPi / 5 * std::pow(0.15, 3)), 1, 0.05);
+    EXPECT_NEAR(means.torque.x, 0, 1e-5);
+}
+
+// Kouser et al. (2021) have 0.247 and 0.130 at 5°.
+TEST_P(Forces, AWingsLiftIsAsPublishedAndSmoothInItsAngle) {
+    std::vector<FlowSample> polar;
+    for (const int angle : {4, 5, 6})
+        polar.push_back(
+            meansOf(device(),
+                    {"flow.case=tunnel", "flow.cells=[256,224,1]", "flow.reynolds=1000", "flow.duration=7",
+                     "flow.courant=0.1", "flow.obstacle.shape=naca", "flow.obstacle.size=0.714",
+                     fmt::format("flow.obstacle.rotation=[0,0,-{} deg]", angle)},
+                    1));
+    EXPECT_NEAR(polar[1].cl / 0.247, 1, 0.1);
+    EXPECT_NEAR(polar[1].cd / 0.130, 1, 0.1);
+    EXPECT_NEAR(polar[0].cl - 2 * polar[1].cl + polar[2].cl, 0, 0.02);
+}
+
+TEST_P(Forces, AreSmoothAsTheGapToASlidingFloorClosesAndDoNotRingAtTheStart) {
+    for (const char* shape : {"flow.obstacle.shape=cylinder", "flow.obstacle.shape=box"}) {
+        const auto dragAt = [&](double gap) {
+            return meansOf(
+                       device(),
+                       {"flow.case=tunnel", "flow.cells=[80,40,1]", "flow.reynolds=20", "flow.duration=12",
+                        shape, fmt::format("flow.obstacle.center=[3,{},0]", 0.5 + gap / 8)},
+                       1)
+                .cd;
+        };
+        const double open = dragAt(1.2);
+        EXPECT_NEAR(dragAt(0.55) / open, 1, 0.1) << shape;
+        // In Stokes flow, a cylinder's drag coefficient would rise by 1.6 between these gaps.
+        EXPECT_NEAR(dragAt(0.3) - open, 0.8, 1.3) << shape;
+    }
+    Flow flow = flowOf(device(), sceneWith({"flow.case=tunnel", "flow.cells=[64,32,32]", "flow.reynolds=100",
+                                            "flow.obstacle.size=1.4"}));
+    Tally drag;
+    for (int tenths = 30; tenths < 60; ++tenths) {
+        flow.advanceTo(std::llround(0.1 * tenths / flow.setup().stepTime));
+        drag.add(flow.observe().cd);
+    }
+    EXPECT_LT(drag.max - drag.min, 0.05 * drag.mean());
+}
+
+TEST_P(Forces, AnObstacleThatIsDraggedGlidesAndTakesTheFluidAlong) {
+    Scene scene = sceneWith({"flow.case=box", "flow.cells=[48,48,1]", "flow.obstacle.center=[0.3,0.5,0]"});
+    Simulation simulation(device(), scene);
+    Flow& flow = *flowOf(simulation);
+    flow.advanceTo(500);
+    scene.obstacle.center = Vec3d{0.6, 0.5, 0};
+    EXPECT_FALSE(simulation.apply(scene));
+    flow.advanceTo(644);
+    EXPECT_NEAR(flow.obstaclePose().center.x, 0.45, 0.01);
+    EXPECT_NEAR(Cells(flow).at(28, 24).x, 1, 0.25) << "Just ahead of it.";
+    flow.advanceTo(900);
+    EXPECT_NEAR(flow.obstaclePose().center.x, 0.6, 1e-12);
 }
 
 }  // namespace gyro

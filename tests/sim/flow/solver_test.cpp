@@ -152,7 +152,8 @@ TEST_P(Flows, DragBalancesABodyForceAndOddAndEvenStepsExportTheSame) {
         finishedFlow(device(), {"flow.case=box", "flow.cells=[20,18,17]", "flow.reynolds=5",
                                 "flow.force=[1,0.5,0]", "flow.duration=14", "flow.obstacle.size=0.5"});
     const FlowSample end = flow.observe();
-    const double fluid = static_cast<double>(volumeOf({20, 18, 17}) - flow.obstacle()->solidCells) / 8000;
+    const double fluid =
+        static_cast<double>(volumeOf({20, 18, 17}) - flow.solver().obstacle().solidCells()) / 8000;
     EXPECT_NEAR(end.force.x / fluid, 1, 1e-3);
     EXPECT_NEAR(end.force.y / fluid, 0.5, 1e-3);
     EXPECT_NEAR(end.massExcess, 0, 1e-6);
@@ -173,6 +174,10 @@ TEST_P(Flows, StayStableAtAHighReynoldsNumber) {
         EXPECT_NO_THROW(EXPECT_LT(finishedFlow(device(), all).observe().maxSpeed, 6))
             << settings[0] << " " << settings[1];
     }
+    for (const char* reynolds : {"flow.reynolds=300", "flow.reynolds=1500", "flow.reynolds=1e4"})
+        EXPECT_NO_THROW(
+            finishedFlow(device(), {"flow.case=tunnel", "flow.cells=[120,48,1]", "flow.obstacle.shape=box",
+                                    "flow.obstacle.rotation=[0,0,0.3]", reynolds}));
 }
 
 TEST_P(Flows, AStrongFieldAtLittleViscosityGrowsNoRipples) {
@@ -214,7 +219,8 @@ TEST_P(Flows, EveryPresetMovesOnACoarseGrid) {
         Flow flow = flowOf(device(), scene);
         flow.advanceTo(200);
         EXPECT_GT(flow.observe().kinetic, 0) << preset.name;
-        EXPECT_TRUE(flow.warnings().empty()) << preset.name;
+        const auto whole = Obstacle::of(loadScene(preset.name).scene.flowInputs(), nullptr);
+        EXPECT_TRUE(flow.setup().warnings.empty() && (!whole || whole->warnings.empty())) << preset.name;
     }
 }
 
@@ -229,6 +235,12 @@ TEST_P(Flows, BadKeysAndAGridTooLargeAreRefused) {
     EXPECT_TRUE(refuses(with({"flow.boundaries=wall,periodic,wall,wall,wall,wall"}), {"periodic together"}));
     EXPECT_TRUE(refuses(with({"flow.threads=[64,64,1]"}), {"1024"}));
     EXPECT_TRUE(refuses(with({"flow.obstacle.size=9"}), {"fills the whole box"}));
+    EXPECT_TRUE(refuses(with({"flow.case=tunnel", "flow.cells=[64,32,32]", "flow.obstacle.size=0.01"}),
+                        {"flow.obstacle.size", "cannot see"}));
+    EXPECT_TRUE(refuses(with({"flow.obstacle.shape=naca", "flow.obstacle.profile=24x2"}),
+                        {"flow.obstacle.profile", "four digits"}));
+    EXPECT_TRUE(refuses(with({"flow.probe.0.position=[2,0,0]"}), {"flow.probe.0.position", "outside"}));
+    EXPECT_TRUE(refuses(with({"flow.obstacle.spin=[1,0,0]"}), {"two dimensions"}));
 }
 
 TEST_P(Flows, TracersStayOnTheirStreamlines) {

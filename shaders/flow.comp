@@ -1,6 +1,10 @@
 // Follows each line of sight through the flow's volume, front to back and up to any solid: a glow, the vortices'
 // surfaces, and a slice. Lengths are in units of the box's longest side, from its low corner.
 
+// It is a compute shader, as a GPU for data centres runs fragment shaders on few of its processors.
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 2, rgba8) uniform writeonly image2D colourImage;
+layout(binding = 3, r32f) uniform writeonly image2D depthImage;
 layout(binding = 5) uniform sampler3D volume;  // The quantity, Q, solidity, speed.
 layout(binding = 6) uniform sampler2D colours;
 
@@ -16,8 +20,8 @@ uniform float glow;
 uniform float vortexLevel;  // Above 1 for no vortices.
 uniform int hasSign;
 
-in vec2 place;
-out vec4 colour;
+vec4 colour = vec4(0.0);
+float depth = 1.0;
 
 const vec3 kSteel = vec3(0.45, 0.47, 0.53);
 
@@ -73,7 +77,7 @@ vec3 shaded(vec3 point) {
 // Adds the glow between two distances. Returns the distance of a surface that ends it, or else -1.
 float march(float from, float to) {
     if (glow == 0.0 && vortexLevel > 1.0) return -1.0;
-    float t = from + stride * (noiseAt(gl_FragCoord.xy) + 0.5);
+    float t = from + stride * (noiseAt(vec2(gl_GlobalInvocationID.xy) + 0.5) + 0.5);
     for (int i = 0; i < 4096 && t < to && colour.a < 0.98; ++i, t += stride) {
         vec4 texel = at(origin + ray * t);
         if (depthOf(texel) > 0.0) return t;
@@ -84,8 +88,7 @@ float march(float from, float to) {
 }
 #endif
 
-void main() {
-    colour = vec4(0.0);
+void follow(vec2 place) {
     vec3 aside = right * (2.0 * place.x - 1.0) + up * (2.0 * place.y - 1.0);
     origin = eye + aside * parallelWidth;
     ray = normalize(parallelWidth > 0.0 ? forward : forward + aside) + 1e-9;
@@ -95,7 +98,7 @@ void main() {
     solid = textureLod(depths, place, 0.0).r;
 #endif
     span.y = min(span.y, distanceAt(solid));
-    gl_FragDepth = solid;
+    depth = solid;
     if (span.x >= span.y) return;
     float slice = (slicePlace - dot(origin, sliceNormal)) / (dot(ray, sliceNormal) + 1e-12);
     bool sliced = sliceNormal != vec3(0.0) && slice >= span.x && slice <= span.y;
@@ -117,6 +120,15 @@ void main() {
     vec3 point = origin + ray * max(hit, span.x);
     addBehind(shaded(point), 1.0);
     vec4 clip = toClip * vec4(point, 1.0);
-    gl_FragDepth = clip.z / clip.w * 0.5 + 0.5;
+    depth = clip.z / clip.w * 0.5 + 0.5;
 #endif
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 size = imageSize(colourImage);
+    if (any(greaterThanEqual(pixel, size))) return;
+    follow((vec2(pixel) + 0.5) / vec2(size));
+    imageStore(colourImage, pixel, colour);
+    imageStore(depthImage, pixel, vec4(depth));
 }
