@@ -148,6 +148,7 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
         window.frame();
 
     const std::int64_t firstStep = session.playback().snapshot().steps;
+    const double firstFlowTime = session.playback().snapshot().flow.time;
     const Stopwatch watch;
     double frames = 0;
     double slowest = 0;
@@ -184,6 +185,21 @@ void benchWindow(Device& device, const Options& options, const RowSink& sink) {
           fmt::format("{}, {}, {} in use", formatCount(particleCountOf(session.editor().scene()), "particle"),
                       formatCount(turbulence.enabled ? turbulence.modes : 0, "mode"),
                       formatBytes(device.usedBytes()))});
+    if (const double span = session.playback().snapshot().flow.time - firstFlowTime; span > 0) {
+        const FlowSetup setup = FlowSetup::of(session.editor().scene().flowInputs());
+        const double flowSteps = span / setup.stepTime;
+        sink({"frame",
+              "window cells",
+              device.name(),
+              seconds / flowSteps,
+              flowSteps * static_cast<double>(volumeOf(setup.box.cells)) / seconds / 1e6,
+              "million cells/s",
+              {},
+              {},
+              {},
+              {},
+              {}});
+    }
     if (!options.quick && wants(options, "window rewind")) benchRewind(device, window, sink);
     if (wants(options, "window edits")) benchEdits(device, window, sink);
 }
