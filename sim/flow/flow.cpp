@@ -86,6 +86,7 @@ void Flow::restart() {
     solver_.start(plan_.setup);
     steps_ = observedStep_ = 0;
     tracerRounds_ = 0;
+    loads_.zero();
     loadsMeasured_ = 0;
     isObserved_ = hasBlownUp_ = false;
     course_ = obstacle() != nullptr
