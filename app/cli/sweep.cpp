@@ -10,6 +10,7 @@
 #include "sim/base/text.hpp"
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
+#include "sim/live/scale_down.hpp"
 #include "sim/run/results.hpp"
 #include "sim/run/scene_figures.hpp"
 #include "sim/scene/parameter.hpp"
@@ -99,6 +100,8 @@ public:
     SweepTable(const Options& options, const std::vector<Case>& cases)
         : hasSources_(cases.front().scene.sourceCount() > 1), width_(14 * options.vary.size()) {
         for (const Case& each : cases) {
+            hasParticles_ = hasParticles_ || particleCountOf(each.scene) > 0;
+            width_ = std::max(width_, fmt::formatted_size("{}", fmt::join(each.labels, ", ")));
             for (const std::string& name : SceneFigures::namesOf(each.scene)) {
                 if (std::ranges::count(figures_, name) == 0) figures_.push_back(name);
             }
@@ -106,8 +109,9 @@ public:
         csv_ = fmt::format("{}{},d_parallel_error,d_perpendicular_error", kSweepColumns,
                            hasSources_ ? ",source" : "");
         for (std::size_t i = 1; i < options.vary.size(); ++i) csv_ += "," + variedKeyOf(options.vary[i]);
-        std::string heading = fmt::format("{:<{}} {:>11} {:>9} {:>11} {:>11}", "value", width_, "D (m²/s)",
-                                          "error", "along", "across");
+        std::string heading = fmt::format("{:<{}}", "value", width_);
+        if (hasParticles_)
+            heading += fmt::format(" {:>11} {:>9} {:>11} {:>11}", "D (m²/s)", "error", "along", "across");
         for (const std::string& name : figures_) {
             csv_ += "," + name;
             heading += fmt::format(" {:>10}", name);
@@ -120,8 +124,10 @@ public:
         std::string label = fmt::format("{}", fmt::join(each.labels, ", "));
         if (hasSources_) label += ", " + sourceNameOf(each.scene.source(source));
         const auto [mean, parallel, across] = point.diffusion;
-        std::string line = fmt::format("{:<{}} {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}", label, width_, mean,
-                                       point.error, parallel, across);
+        std::string line = fmt::format("{:<{}}", label, width_);
+        if (hasParticles_)
+            line +=
+                fmt::format(" {:>11.4g} {:>9.2g} {:>11.4g} {:>11.4g}", mean, point.error, parallel, across);
         csv_ += fmt::format("{},{},{},{},{}{},{},{}", each.cells.front(), mean, point.error, parallel, across,
                             hasSources_ ? fmt::format(",{}", source) : "", point.parallelError,
                             point.acrossError);
@@ -144,6 +150,7 @@ public:
 
 private:
     bool hasSources_;
+    bool hasParticles_ = false;
     std::size_t width_;
     Words figures_;
     std::string csv_;
