@@ -222,6 +222,21 @@ TEST_P(Forces, AWingsLiftIsAsPublishedAndSmoothInItsAngle) {
     EXPECT_NEAR(polar[0].cl - 2 * polar[1].cl + polar[2].cl, 0, 0.02);
 }
 
+TEST_P(Forces, AWingsLiftRisesWithoutRinging) {
+    Simulation simulation(device(),
+                          sceneWith({"flow.case=tunnel", "flow.cells=[160,80,1]", "flow.reynolds=300",
+                                     "flow.obstacle.shape=naca", "flow.obstacle.rotation=[0,0,-6 deg]"}));
+    Flow& flow = *flowOf(simulation);
+    std::vector<double> lift;
+    for (int tenths = 1; tenths <= 50; ++tenths) {
+        flow.advanceTo(std::llround(0.1 * tenths / flow.setup().stepTime));
+        lift.push_back(flow.observe().cl);
+    }
+    EXPECT_GT(lift.back(), 0.2);
+    for (std::size_t i = 2; i < lift.size(); ++i)
+        EXPECT_NEAR(lift[i] - 2 * lift[i - 1] + lift[i - 2], 0, 0.02) << i;
+}
+
 TEST_P(Forces, AreSmoothAsTheGapToASlidingFloorClosesAndDoNotRingAtTheStart) {
     for (const char* shape : {"flow.obstacle.shape=cylinder", "flow.obstacle.shape=box"}) {
         const auto dragAt = [&](double gap) {
