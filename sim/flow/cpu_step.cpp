@@ -1,10 +1,11 @@
-// The step on the CPU, eight cells at a time. A thread marches a tile of whole rows along z, as a block of
-// the GPU does. It keeps the populations of three rows in its cache, and reads them back shifted.
+// The step on the CPU, a vector of cells at a time. A thread marches a tile of whole rows along z, as a block
+// of the GPU does. It keeps the populations of three rows in its cache, and reads them back shifted.
 
 #include <array>
 #include <cstring>
 
 #include "sim/compute/cpu_device.hpp"
+#include "sim/compute/vector_width.hpp"
 #include "sim/flow/lattice.hpp"
 
 #ifdef __x86_64__
@@ -14,31 +15,58 @@
 namespace gyro {
 namespace {
 
-constexpr int kLanes = 8;
-using Lanes = float __attribute__((vector_size(kLanes * sizeof(float))));
+using EightFloats = float __attribute__((vector_size(32)));
+using SixteenFloats = float __attribute__((vector_size(64)));
 
-struct AnyProcessor {
-    static Lanes loadLanes(const float* from) {
-        Lanes values;
-        std::memcpy(&values, from, sizeof values);
-        return values;
-    }
-
-    static void storeLanes(float* to, Lanes values) { std::memcpy(to, &values, sizeof values); }
+/// How a processor with vectors of `kFloats` moves halves.
+template <int kFloats>
+struct Halves {
+    using Lanes = EightFloats;
 
     static Lanes loadLanes(const Half* from) {
         Lanes values{};
-        for (int lane = 0; lane < kLanes; ++lane) values[lane] = load(from[lane]);
+        for (int lane = 0; lane < 8; ++lane) values[lane] = load(from[lane]);
         return values;
     }
 
     static void storeLanes(Half* to, Lanes values) {
-        for (int lane = 0; lane < kLanes; ++lane) store(to[lane], values[lane]);
+        for (int lane = 0; lane < 8; ++lane) store(to[lane], values[lane]);
     }
 };
 
+#ifdef __x86_64__
+template <>
+struct Halves<8> {
+    using Lanes = EightFloats;
+
+    [[GYRO_FOR_AVX2]] static Lanes loadLanes(const Half* from) {
+        return Lanes(_mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
+    }
+
+    [[GYRO_FOR_AVX2]] static void storeLanes(Half* to, Lanes values) {
+        _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
+                         _mm256_cvtps_ph(__m256(values), _MM_FROUND_TO_NEAREST_INT));
+    }
+};
+
+template <>
+struct Halves<16> {
+    using Lanes = SixteenFloats;
+
+    [[GYRO_FOR_AVX512]] static Lanes loadLanes(const Half* from) {
+        return Lanes(
+            _mm512_maskz_cvtph_ps(0xFFFF, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from))));
+    }
+
+    [[GYRO_FOR_AVX512]] static void storeLanes(Half* to, Lanes values) {
+        _mm256_storeu_si256(reinterpret_cast<__m256i*>(to),
+                            _mm512_maskz_cvtps_ph(0xFFFF, __m512(values), _MM_FROUND_TO_NEAREST_INT));
+    }
+};
+#endif
+
 template <typename Processor, bool Magnetic>
-class TileMarch {
+class TileMarch : Processor {
 public:
     explicit TileMarch(const LatticeStep& step)
         : step_(step), width_(step.slab.cells.x), vectors_((width_ + kLanes - 1) / kLanes) {
@@ -64,12 +92,32 @@ public:
     }
 
 private:
+    using Lanes = typename Processor::Lanes;
+    using Processor::loadLanes;
+    using Processor::storeLanes;
+    static constexpr int kLanes = sizeof(Lanes) / sizeof(float);
+
     using State = CellState<Lanes, Magnetic>;
     using Sums = Arrivals<Lanes, Magnetic>;
-    struct alignas(32) Block {
+    struct alignas(sizeof(Lanes)) Block {
         std::array<float, kLanes> values;
     };
-    struct alignas(32) Streaming : ColumnStream<Lanes, Magnetic> {};
+    struct alignas(sizeof(Lanes)) Streaming : ColumnStream<Lanes, Magnetic> {};
+
+    static Lanes loadLanes(const float* from) {
+        Lanes values;
+        std::memcpy(&values, from, sizeof values);
+        return values;
+    }
+
+    static void storeLanes(float* to, Lanes values) { std::memcpy(to, &values, sizeof values); }
+
+    /// The x of each of the cells from `first` on.
+    static Lanes placesFrom(int first) {
+        static constexpr std::array<float, 16> kCounting{0, 1, 2,  3,  4,  5,  6,  7,
+                                                         8, 9, 10, 11, 12, 13, 14, 15};
+        return loadLanes(kCounting.data()) + static_cast<float>(first);
+    }
 
     /// In blocks. It is odd, so that the rows do not meet in the cache.
     int pitch() const { return (vectors_ + 1) | 1; }
@@ -90,10 +138,9 @@ private:
         for (int m = 0; m < kMoments<Magnetic>; ++m) {
             const std::int64_t place = index + m * from.layout.stride;
             prefetch(from, place);
-            state.moment(m) =
-                from.isHalf
-                    ? Processor::loadLanes(static_cast<const Half*>(from.data) + place) * from.perScale
-                    : Processor::loadLanes(static_cast<const float*>(from.data) + place);
+            state.moment(m) = from.isHalf
+                                  ? loadLanes(static_cast<const Half*>(from.data) + place) * from.perScale
+                                  : loadLanes(static_cast<const float*>(from.data) + place);
         }
         state.restore();
         state.collide(fluid);
@@ -119,7 +166,7 @@ private:
             float* place = row + x;
             GYRO_UNROLL
             for (const Lanes& population : f)
-                Processor::storeLanes(std::exchange(place, place + toNextSlot), population);
+                storeLanes(std::exchange(place, place + toNextSlot), population);
         }
         GYRO_UNROLL
         for (int slot = 0; slot < kSlots<Magnetic>; ++slot, row += toNextSlot) {
@@ -130,29 +177,54 @@ private:
 
     /// Whether each of the cells from `x` on is at a face across x.
     Lanes endsAt(int x) const {
-        const Lanes places = Lanes{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<float>(x);
+        const Lanes places = placesFrom(x);
         const float mark = step_.slab.periodic.x != 0 ? 0 : 1;
         return (places == 0) | (places == static_cast<float>(width_ - 1)) ? Lanes{} + mark : Lanes{};
     }
 
-    /// Adds what the faces send back to the cells from `first` on. `touched` are those of the whole row.
+    /// Adds what the faces send back by `rule` to those of the cells from `first` on that `takes` marks. If
+    /// `kAlongX` is not zero, all of that moves this way.
+    template <int kAlongX>
+    void addReturns(Sums& sums, Int3 first, const FaceRule& rule, auto takes) const {
+        std::array<Lanes, kSlots<Magnetic>> after;
+        GYRO_UNROLL
+        for (int slot = 0; slot < kSlots<Magnetic>; ++slot)
+            after[static_cast<std::size_t>(slot)] =
+                loadLanes(rowOf(first.y) + slot * pitch() * kLanes + first.x);
+        const State state =
+            rule.outflow != 0 ? collided(step_.from, step_.from.layout.indexOf(first), step_.fluid) : State{};
+        std::array<Lanes, kSlots<Magnetic>> back;
+        step_.faces.returnTo(back.data(), rule, step_.slab.first.y + first.y, state, after.data(),
+                             step_.fluid);
+        GYRO_UNROLL
+        for (int slot = 0; slot < kSlots<Magnetic>; ++slot) {
+            Lanes& population = back[static_cast<std::size_t>(slot)];
+            if (kAlongX != 0 && stepOf(directionOf(slot), 0) != kAlongX) {
+                population = -Lanes{};
+            } else {
+                population = takes ? population : Lanes{};
+            }
+        }
+        sums.addAll(back.data());
+    }
+
+    /// The same for all faces. `touched` are those of the whole row.
     void addReturns(Sums& sums, Int3 first, unsigned touched) const {
         const Slab& slab = step_.slab;
-        const State state = collided(step_.from, step_.from.layout.indexOf(first), step_.fluid);
-        std::array<Lanes, kSlots<Magnetic>> after;
-        state.write(after.data(), step_.fluid);
-        const Lanes x = Lanes{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<float>(first.x);
+        const Lanes x = placesFrom(first.x);
+        const auto ruleAt = [&](int end) -> const FaceRule& {
+            return step_.faces.rules[touched | slab.facesAt(0, end)];
+        };
+        if (touched == 0 && width_ > kLanes) {
+            if (first.x == 0) return addReturns<1>(sums, first, ruleAt(0), x == 0);
+            return addReturns<-1>(sums, first, ruleAt(width_ - 1), x == static_cast<float>(width_ - 1));
+        }
         GYRO_KEEP_ROLLED
         for (const int end : {-1, 0, width_ > 1 ? width_ - 1 : -2}) {
             const bool isEnd = end >= first.x && end < first.x + kLanes && slab.periodic.x == 0;
             if (end == -1 ? touched == 0 : !isEnd) continue;
-            const auto takes = isEnd ? x == static_cast<float>(end) : endsAt(first.x) == 0;
-            std::array<Lanes, kSlots<Magnetic>> back;
-            step_.faces.returnTo(back.data(), step_.faces.rules[touched | (isEnd ? slab.facesAt(0, end) : 0)],
-                                 slab.first.y + first.y, state, after.data(), step_.fluid);
-            GYRO_UNROLL
-            for (Lanes& population : back) population = takes ? population : Lanes{};
-            sums.addAll(back.data());
+            addReturns<0>(sums, first, isEnd ? ruleAt(end) : step_.faces.rules[touched],
+                          isEnd ? x == static_cast<float>(end) : endsAt(first.x) == 0);
         }
     }
 
@@ -181,8 +253,8 @@ private:
             for (int slot = 0; slot < kSlots<Magnetic>; ++slot) {
                 const Int3 step = stepOf(directionOf(slot));
                 f[static_cast<std::size_t>(slot)] =
-                    Processor::loadLanes(rows[static_cast<std::size_t>(1 + std::ptrdiff_t{step.y})] +
-                                         slot * toNextSlot + x - step.x);
+                    loadLanes(rows[static_cast<std::size_t>(1 + std::ptrdiff_t{step.y})] + slot * toNextSlot +
+                              x - step.x);
             }
             if (isFlat) {
                 sums.addAll(f.data());
@@ -198,9 +270,8 @@ private:
             for (int m = 0; m < kMoments<Magnetic>; ++m) {
                 const std::int64_t place = start + x + m * to.layout.stride;
                 prefetch(to, place);
-                if (to.isHalf)
-                    Processor::storeLanes(static_cast<Half*>(to.data) + place, state.moment(m) * to.scale);
-                if (!to.isHalf) Processor::storeLanes(static_cast<float*>(to.data) + place, state.moment(m));
+                if (to.isHalf) storeLanes(static_cast<Half*>(to.data) + place, state.moment(m) * to.scale);
+                if (!to.isHalf) storeLanes(static_cast<float*>(to.data) + place, state.moment(m));
             }
         }
     }
@@ -211,40 +282,17 @@ private:
     Streaming* columns_;
 };
 
-template <bool Magnetic>
-[[gnu::flatten]] void marchAnywhere(const LatticeStep& tile) {
-    TileMarch<AnyProcessor, Magnetic>(tile).run();
-}
-
-#ifdef __x86_64__
-struct Avx2Processor : AnyProcessor {
-    using AnyProcessor::loadLanes;
-    using AnyProcessor::storeLanes;
-
-    [[gnu::target("avx2,fma,f16c")]] static Lanes loadLanes(const Half* from) {
-        return Lanes(_mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
-    }
-
-    [[gnu::target("avx2,fma,f16c")]] static void storeLanes(Half* to, Lanes values) {
-        _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
-                         _mm256_cvtps_ph(__m256(values), _MM_FROUND_TO_NEAREST_INT));
-    }
-};
-
-template <bool Magnetic>
-[[gnu::target("avx2,fma,f16c"), gnu::flatten]] void marchWithAvx2(const LatticeStep& tile) {
-    TileMarch<Avx2Processor, Magnetic>(tile).run();
-}
-#endif
-
 }  // namespace
 
 void stepOnCpu(CpuDevice& cpu, const LatticeStep& step, bool magnetic, const Launch3D& shape) {
-    auto* march = magnetic ? marchAnywhere<true> : marchAnywhere<false>;
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0)
-        march = magnetic ? marchWithAvx2<true> : marchWithAvx2<false>;
-#endif
+    // Vectors of four have no fused multiply-add, and so would change the result.
+    const int lanes = cpu.options().lanes == 4 ? 8 : cpu.options().lanes;
+    const auto march = [&](const LatticeStep& tile) {
+        withFlag(magnetic, [&]<bool Magnetic>(std::bool_constant<Magnetic>) {
+            withWidestVectors(lanes,
+                              [&]<int kFloats>() { TileMarch<Halves<kFloats>, Magnetic>(tile).run(); });
+        });
+    };
     // Each thread gets two tiles, unless they would be so small that their rings cost more than that gains.
     const Int3 cells = step.high - step.low;
     const auto piecesOf = [](int length, int piece) { return (length + piece - 1) / piece; };
