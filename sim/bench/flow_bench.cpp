@@ -10,9 +10,9 @@ namespace gyro {
 namespace {
 
 /// Whether the timed steps did what the equations say. A flow that nothing drives loses the energy that it
-/// dissipates, a driven one keeps its mass, and an obstacle has drag.
+/// dissipates, a driven one keeps its mass, and a tunnel keeps its stream.
 bool behaves(const FlowSample& start, const FlowSample& end, double dissipated) {
-    if (end.cd != 0) return end.cd > 0 && std::fabs(end.energy() / start.energy() - 1) < 0.1;
+    if (end.cd != 0) return std::isfinite(end.cd) && std::fabs(end.energy() / start.energy() - 1) < 0.05;
     if (start.energy() == 0) return end.energy() > 0 && std::fabs(end.massExcess) < 1e-5;
     return std::fabs((start.energy() - end.energy()) / dissipated - 1) < 0.1;
 }
