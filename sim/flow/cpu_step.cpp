@@ -17,6 +17,8 @@ namespace {
 
 using EightFloats = float __attribute__((vector_size(32)));
 using SixteenFloats = float __attribute__((vector_size(64)));
+/// Rows that fit into one vector of any width take one path, so that the width changes no bit.
+constexpr int kWidest = 16;
 
 /// How a processor with vectors of `kFloats` moves halves.
 template <int kFloats>
@@ -215,7 +217,7 @@ private:
         const auto ruleAt = [&](int end) -> const FaceRule& {
             return step_.faces.rules[touched | slab.facesAt(0, end)];
         };
-        if (touched == 0 && width_ > kLanes) {
+        if (touched == 0 && width_ > kWidest) {
             if (first.x == 0) return addReturns<1>(sums, first, ruleAt(0), x == 0);
             return addReturns<-1>(sums, first, ruleAt(width_ - 1), x == static_cast<float>(width_ - 1));
         }

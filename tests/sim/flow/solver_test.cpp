@@ -1,3 +1,4 @@
+#include "sim/compute/cpu_device.hpp"
 #include "sim/run/run.hpp"
 #include "sim/scene/presets.hpp"
 #include "sim/scene/scene_reader.hpp"
@@ -24,6 +25,21 @@ testing::AssertionResult isOfSecondOrder(const std::function<double(int)>& error
     const double fine = errorOn(2 * cells);
     if (fine < bound && std::fabs(std::log2(coarse / fine) - 2) < 0.25) return testing::AssertionSuccess();
     return testing::AssertionFailure() << "the errors are " << coarse << " and " << fine;
+}
+
+TEST(FlowOnCpu, IsTheSameAtEveryVectorWidth) {
+    for (const Words& kind : {Words{"flow.case=tunnel"}, Words{"flow.case=cavity", "flow.storage=fp16"},
+                              Words{"flow.case=tunnel", "flow.subgrid=0.2"}, Words{"flow.case=hartmann"}}) {
+        for (const char* cells : {"flow.cells=[12,10,6]", "flow.cells=[41,17,9]", "flow.cells=[41,17,1]"}) {
+            const auto cellsAt = [&](int lanes) {
+                CpuDevice cpu(1);
+                cpu.configure({1, lanes});
+                Flow flow = finishedFlow(cpu, kind + Words{cells, "flow.reynolds=5", "flow.duration=0.3"});
+                return Cells(flow);
+            };
+            EXPECT_TRUE(cellsAt(4) == cellsAt(0)) << kind.back() << " " << cells;
+        }
+    }
 }
 
 }  // namespace
