@@ -26,7 +26,10 @@ Vec3d plainSum(const std::vector<Wave>& waves, const PackedModes& packed, Vec3d 
 class CpuModeSum final : public ModeSum {
 public:
     CpuModeSum(CpuDevice& device, PackedModes packed, bool vectorised)
-        : device_(device), packed_(std::move(packed)), paired_(inPairs(packed_)), vectorised_(vectorised) {}
+        : device_(device),
+          packed_(std::move(packed)),
+          shortWaves_(shortWavesOf(packed_)),
+          vectorised_(vectorised) {}
 
     void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override {
         // A chunk is about 50 µs of work, and a slice, after which an edit may cut in, about 20 ms.
@@ -53,7 +56,7 @@ public:
 
 private:
     void sum(const Vec3d* points, Vec3d* field, std::size_t count) const {
-        if (vectorised_) return simdSum(packed_, paired_, points, field, count, device_.options().lanes);
+        if (vectorised_) return simdSum(packed_, shortWaves_, points, field, count, device_.options().lanes);
         std::visit(
             [&](const auto& waves) {
                 for (std::size_t i = 0; i < count; ++i) field[i] = plainSum(waves, packed_, points[i]);
@@ -63,7 +66,7 @@ private:
 
     CpuDevice& device_;
     PackedModes packed_;
-    std::vector<PairedWave> paired_;
+    std::vector<ShortWave> shortWaves_;
     bool vectorised_;
 };
 

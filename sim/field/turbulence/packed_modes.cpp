@@ -12,7 +12,7 @@ namespace {
 /// Octaves of wavenumber that share a period. More would mean fewer changes of period, but each costs a
 /// bit of the 32 that a position has: with three, a phase is good to 1e-5 rad.
 constexpr int kOctavesPerBand = 3;
-static_assert(kLatticeBits + kOctavesPerBand <= 16, "PairedWave holds a component of k in 16 bits.");
+static_assert(kLatticeBits + kOctavesPerBand <= 16, "ShortWave holds a component of k in 16 bits.");
 
 void appendTiles(std::vector<Tile>& tiles, std::size_t first, std::size_t end, int exponent) {
     for (; first < end; first += kWavesPerTile) {

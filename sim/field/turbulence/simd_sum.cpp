@@ -47,7 +47,7 @@ struct Kernel {
     struct Points {
         alignas(64) std::array<std::array<double, kLanes>, 3> metres;
         alignas(64) std::array<std::array<std::int32_t, kLanes>, 3> fractions;
-        /// The fractions' 16-bit parts, paired as a PairedWave is: (x, y) and (z, 1).
+        /// The fractions' 16-bit parts, paired as a ShortWave is: (x, y) and (z, 1).
         alignas(64) std::array<std::array<std::int32_t, kLanes>, 2> highs, lows;
 
         Doubles half(std::size_t axis, std::size_t which) const {
@@ -105,7 +105,7 @@ struct Kernel {
     }
 
     /// The same bits as from the LatticeWave.
-    static HWY_INLINE Wholes phaseAt(const PairedWave& wave, const Points& points) {
+    static HWY_INLINE Wholes phaseAt(const ShortWave& wave, const Points& points) {
         const hn::Repartition<std::int16_t, WholeTag> parts;
         const auto all = [&](Turns pair) HWY_ATTR {
             return hn::BitCast(parts, hn::Set(kWhole, static_cast<std::int32_t>(pair)));
@@ -221,7 +221,7 @@ struct Kernel {
         }
     }
 
-    static void sum(const PackedModes& packed, const PairedWave* paired, const Vec3d* points, Vec3d* field,
+    static void sum(const PackedModes& packed, const ShortWave* shortWaves, const Vec3d* points, Vec3d* field,
                     std::size_t count) {
         const auto* lattice = std::get_if<std::vector<LatticeWave>>(&packed.waves);
         const auto* free = std::get_if<std::vector<FreeWave>>(&packed.waves);
@@ -230,7 +230,7 @@ struct Kernel {
             if (free != nullptr) sumBlock(free->data(), packed, points + first, field + first, size);
             if (lattice == nullptr) continue;
             if constexpr (kUsesPairs) {
-                sumBlock(paired, packed, points + first, field + first, size);
+                sumBlock(shortWaves, packed, points + first, field + first, size);
             } else {
                 sumBlock(lattice->data(), packed, points + first, field + first, size);
             }
@@ -240,11 +240,11 @@ struct Kernel {
 
 }  // namespace
 
-void sumAtWidth(const PackedModes& packed, const PairedWave* paired, const Vec3d* points, Vec3d* field,
+void sumAtWidth(const PackedModes& packed, const ShortWave* shortWaves, const Vec3d* points, Vec3d* field,
                 std::size_t count, int lanes) {
-    if (lanes == 4) return Kernel<4>::sum(packed, paired, points, field, count);
-    if (lanes == 8) return Kernel<8>::sum(packed, paired, points, field, count);
-    Kernel<16>::sum(packed, paired, points, field, count);
+    if (lanes == 4) return Kernel<4>::sum(packed, shortWaves, points, field, count);
+    if (lanes == 8) return Kernel<8>::sum(packed, shortWaves, points, field, count);
+    Kernel<16>::sum(packed, shortWaves, points, field, count);
 }
 
 int widestLanes() {
@@ -265,19 +265,19 @@ HWY_EXPORT(sumAtWidth);
 HWY_EXPORT(widestLanes);
 HWY_EXPORT(targetName);
 
-std::vector<PairedWave> inPairs(const PackedModes& packed) {
+std::vector<ShortWave> shortWavesOf(const PackedModes& packed) {
     const auto join = [](Turns lower, Turns upper) { return (lower & 0xFFFF) | upper << 16; };
-    std::vector<PairedWave> paired;
+    std::vector<ShortWave> shortWaves;
     if (const auto* waves = std::get_if<std::vector<LatticeWave>>(&packed.waves)) {
         for (const auto& [k, phase, b] : *waves)
-            paired.push_back({join(k.x, k.y), join(k.z, (phase + 0x8000) >> 16), join(k.z, phase), b});
+            shortWaves.push_back({join(k.x, k.y), join(k.z, (phase + 0x8000) >> 16), join(k.z, phase), b});
     }
-    return paired;
+    return shortWaves;
 }
 
-void simdSum(const PackedModes& packed, std::span<const PairedWave> paired, const Vec3d* points, Vec3d* field,
-             std::size_t count, int lanes) {
-    HWY_DYNAMIC_DISPATCH(sumAtWidth)(packed, paired.data(), points, field, count, lanes);
+void simdSum(const PackedModes& packed, std::span<const ShortWave> shortWaves, const Vec3d* points,
+             Vec3d* field, std::size_t count, int lanes) {
+    HWY_DYNAMIC_DISPATCH(sumAtWidth)(packed, shortWaves.data(), points, field, count, lanes);
 }
 
 std::string_view simdName() {
