@@ -29,7 +29,7 @@ void drawTurbulenceKeys(const Form& form, bool& showsModeEditor) {
         showsModeEditor = !showsModeEditor;
     controls(form, {"field.turbulence.rms", "field.turbulence.modes", "field.turbulence.index",
                     "field.turbulence.longest", "field.turbulence.shortest", "field.turbulence.bend_over",
-                    "field.turbulence.geometry", "field.turbulence.slab_share",
+                    "field.turbulence.geometry", "field.turbulence.slab_share", "field.turbulence.sampling",
                     "field.turbulence.alfven_speed", "field.turbulence.forward_share"});
     if (!form.scene().field.turbulence.file.empty()) controls(form, {"field.turbulence.file"});
     controls(form, {"seed"});

@@ -14,8 +14,9 @@ void IsotropyPlot::draw(const Form& form) {
     // Only the spectrum's shape bears on the curve.
     const TurbulenceSettings& waves = form.scene().field.turbulence;
     TurbulenceSettings shape;
-    std::tie(shape.shortest, shape.longest, shape.index, shape.bendOver, shape.geometry, shape.slabShare) =
-        std::tie(waves.shortest, waves.longest, waves.index, waves.bendOver, waves.geometry, waves.slabShare);
+    std::tie(shape.shortest, shape.longest, shape.index, shape.bendOver, shape.geometry, shape.slabShare,
+             shape.sampling) = std::tie(waves.shortest, waves.longest, waves.index, waves.bendOver,
+                                        waves.geometry, waves.slabShare, waves.sampling);
     if (!pending_.valid() && (shape != settings_ || curve_.x.empty())) {
         settings_ = shape;
         pending_ = std::async(std::launch::async, anisotropyAgainstModes, shape,

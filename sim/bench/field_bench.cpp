@@ -26,10 +26,11 @@ constexpr std::size_t kCheckedPoints = 128;
 
 class FieldBench {
 public:
-    FieldBench(const BenchRun& run, std::vector<Mode> modes, std::size_t count)
+    FieldBench(const BenchRun& run, const Scene& scene, std::size_t count)
         : run_(run),
           device_(run.device),
-          modes_(std::move(modes)),
+          scene_(scene),
+          modes_(modesOf(scene).used),
           budget_(run.quick ? 0.05 : 0.5),
           ceiling_(measureCosineCeiling(device_)) {
         scatter(count, kReachInWavelengths);
@@ -46,7 +47,7 @@ public:
         const Parameter& placements = parameterFor("field.turbulence.placement");
         for (std::size_t index = 0; index < placements.choices.size(); ++index) {
             const auto placement = static_cast<Placement>(index);
-            if (placement != Placement::Literal)
+            if (placement != Placement::Literal && !isPaired(placement))
                 unlessRefused(placements.choices[index], [&] {
                     measure(placements.choices[index], {.placement = placement, .launch = {}}, all);
                 });
@@ -62,6 +63,8 @@ public:
             measure(fmt::format("{} threads a block", threads), {.launch = {threads, {}, {}}}, all);
         }
         measureImported(all);
+        measurePaired("paired", Placement::Auto, all);
+        measurePaired("paired in fp32", Placement::Paired, all);
         if (all > 1000) measure("1000 points", {}, 1000);
     }
 
@@ -79,6 +82,10 @@ public:
         }
         cpu.configure({.threads = 1});
         measureImported(each);
+        measurePaired("paired, 1 thread", Placement::Auto, each);
+        cpu.configure({1, 8});
+        measurePaired("paired, 8 lanes", Placement::Auto, each);
+        cpu.configure({.threads = 1});
         measure("textbook, 1 thread", {.trigonometry = Trigonometry::Library, .launch = {}}, each / 32 + 1,
                 "a point at a time, library cosine");
         measure("double, 1 thread", {.trigonometry = Trigonometry::Double, .launch = {}}, each / 32 + 1);
@@ -147,6 +154,18 @@ private:
                     unrounded, count, "");
     }
 
+    void measurePaired(const std::string& variant, Placement placement, std::size_t count) {
+        if (!run_.wants(variant)) return;
+        Scene scene = scene_;
+        scene.field.turbulence.sampling = Sampling::Paired;
+        const ModeList modes = modesOf(scene);
+        if (modes.pairing.empty()) return;
+        measure(variant,
+                *makeModeSum(device_, modes.used,
+                             {.placement = placement, .launch = {}, .pairing = modes.pairing}),
+                modes.used, count, "");
+    }
+
     void measureLiteral() {
         std::unique_ptr<ModeSum> sum;
         const auto secondsUntilReady = [&] {
@@ -175,6 +194,7 @@ private:
 
     const BenchRun& run_;
     Device& device_;
+    const Scene& scene_;
     std::vector<Mode> modes_;
     double budget_;
     std::optional<double> ceiling_;
@@ -201,13 +221,13 @@ void benchField(const BenchRun& run) {
         throw InputError("particles.count: {} do not fit in memory.",
                          formatCount(scene.particles.count, "point"));
     }
-    if (cpu == nullptr) return FieldBench(run, modes.used, count).runOnGpu();
+    if (cpu == nullptr) return FieldBench(run, scene, count).runOnGpu();
 
     // It changes its threads, and a cancel must leave the caller's as they were.
     CpuDevice own(cpu->options().threads);
     own.setInterrupt([&device] { return device.isInterrupted(); });
     const BenchOrder& order = run;
-    FieldBench({order, own, run.sink}, modes.used, count).runOnCpu(own);
+    FieldBench({order, own, run.sink}, scene, count).runOnCpu(own);
 }
 
 }  // namespace gyro

@@ -47,7 +47,8 @@ enum class Purpose : std::uint8_t {
     Secondary = 5,
     Tracer = 6,
     GyroPhase = 7,
-    Glow = 8
+    Glow = 8,
+    Pairing = 9
 };
 
 /// Random numbers that depend on the seed, the purpose and the item, and on no thread or launch.

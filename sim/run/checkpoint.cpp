@@ -62,7 +62,7 @@ Scene Checkpoint::sceneAs(const std::string& fileOrPreset, const Words& settings
 
 Scene Checkpoint::pinned(const Scene& scene, const std::string& deviceName) {
     std::vector<AutoTuning> tuning = archive_.list<AutoTuning>("choices");
-    if (tuning.size() != 1 || tuning.front().placement > static_cast<std::int64_t>(Placement::Tensor))
+    if (tuning.size() != 1 || tuning.front().placement > static_cast<std::int64_t>(Placement::PairedTensor))
         archive_.refuse("choices");
     const bool isSameLaunch = scene.launch == scene_.launch && archive_.text("device") == deviceName;
     if (!isSameLaunch) tuning.front().placement = 0;

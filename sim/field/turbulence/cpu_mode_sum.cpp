@@ -23,6 +23,42 @@ Vec3d plainSum(const std::vector<Wave>& waves, const PackedModes& packed, Vec3d 
     return vecCast<double>(total) * packed.scale;
 }
 
+/// Calls `sum(first, size)` for chunks of about 50 µs, each a multiple of `step` points. An edit may cut in
+/// after about 20 ms. `cost` is that of a point, in waves of the vector kernel.
+void inSlices(CpuDevice& device, std::size_t count, std::size_t cost, std::size_t step, const auto& sum) {
+    const std::size_t chunk = std::max(step, 150'000 / cost / step * step);
+    const std::size_t chunksEach = std::max<std::size_t>(1, 60'000'000 / (chunk * cost));
+    const std::size_t slice = chunk * chunksEach * static_cast<std::size_t>(device.pool().threads());
+    for (std::size_t first = 0; first < count; first += slice) {
+        device.throwIfInterrupted();
+        device.pool().run(std::min(slice, count - first), chunk,
+                          [&](std::size_t begin, std::size_t end) { sum(first + begin, end - begin); });
+    }
+}
+
+class CpuPairedSum final : public ModeSum {
+public:
+    CpuPairedSum(CpuDevice& device, PairedWaves waves) : device_(device), waves_(std::move(waves)) {}
+
+    void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override {
+        inSlices(device_, count, waves_.tiles.size() * PairedBand::kModes / 2, kSimdBlockPoints,
+                 [&](std::size_t first, std::size_t size) {
+                     simdPairedSum(waves_, points + first, field + first, size, device_.options().lanes);
+                 });
+    }
+
+    KernelReport report() override {
+        KernelReport report;
+        report.placement = Placement::Paired;
+        report.integerPhases = true;
+        return report;
+    }
+
+private:
+    CpuDevice& device_;
+    PairedWaves waves_;
+};
+
 class CpuModeSum final : public ModeSum {
 public:
     CpuModeSum(CpuDevice& device, PackedModes packed, bool vectorised)
@@ -32,20 +68,9 @@ public:
           vectorised_(vectorised) {}
 
     void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override {
-        // A chunk is about 50 µs of work, and a slice, after which an edit may cut in, about 20 ms.
-        const std::size_t chunkPoints = (vectorised_ ? 150'000 : 5'000) / (packed_.size() + 16);
-        const std::size_t step = vectorised_ ? kSimdBlockPoints : 1;
-        const std::size_t chunk = std::max(step, chunkPoints / step * step);
-        const std::size_t chunksEach = std::max<std::size_t>(
-            1, (vectorised_ ? 60'000'000 : 2'000'000) / (chunk * (packed_.size() + 16)));
-        const std::size_t slice = chunk * chunksEach * static_cast<std::size_t>(device_.pool().threads());
-        for (std::size_t first = 0; first < count; first += slice) {
-            device_.throwIfInterrupted();
-            device_.pool().run(std::min(slice, count - first), chunk,
-                               [&](std::size_t begin, std::size_t end) {
-                                   sum(points + first + begin, field + first + begin, end - begin);
-                               });
-        }
+        inSlices(device_, count, (packed_.size() + 16) * (vectorised_ ? 1 : 30),
+                 vectorised_ ? kSimdBlockPoints : 1,
+                 [&](std::size_t first, std::size_t size) { sum(points + first, field + first, size); });
     }
 
     KernelReport report() override {
@@ -74,6 +99,10 @@ private:
 
 std::unique_ptr<ModeSum> makeCpuModeSum(CpuDevice& device, PackedModes packed, Trigonometry trigonometry) {
     return std::make_unique<CpuModeSum>(device, std::move(packed), trigonometry == Trigonometry::Hardware);
+}
+
+std::unique_ptr<ModeSum> makeCpuModeSum(CpuDevice& device, PairedWaves waves) {
+    return std::make_unique<CpuPairedSum>(device, std::move(waves));
 }
 
 }  // namespace gyro

@@ -22,6 +22,10 @@ inline constexpr int kLatticeBits = 11;
 /// Empty unless `k` is exactly on the lattice.
 std::optional<LatticeVector> asLatticeVector(Vec3d k);
 
+inline bool isOnLattice(const Mode& mode) {
+    return asLatticeVector(mode.k).has_value();
+}
+
 /// `mode` with its wave vector on the lattice, and its amplitude turned to be perpendicular to that.
 Mode roundedTransverse(Mode mode);
 

@@ -47,6 +47,7 @@ ModeList modesOf(const TurbulenceSettings& settings, std::uint64_t seed, Vec3d a
     for (const ModeList::Row& row : list.rows) {
         if (row.state == (anySolo ? ModeState::Solo : ModeState::On)) list.used.push_back(row.mode);
     }
+    list.pairing = drawPairing(settings, seed);
     list.statistics = statisticsOf(list.used);
     return list;
 }

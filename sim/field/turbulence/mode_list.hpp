@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/field/turbulence/mode.hpp"
-#include "sim/field/turbulence/turbulence_settings.hpp"
+#include "sim/field/turbulence/pairing.hpp"
 
 namespace gyro {
 
@@ -22,6 +22,7 @@ struct ModeList {
     std::int64_t unedited = 0;    ///< How many were drawn or imported.
     std::int64_t strayEdits = 0;  ///< Edits of modes past the last. They wait for the count to rise again.
     ModeStatistics statistics;    ///< Of `used`.
+    std::vector<PairedBand> pairing;  ///< Empty unless they were drawn in pairs.
 };
 
 /// Slab and 2D modes are laid out about the unit vector `axis`.

@@ -8,7 +8,7 @@
 #include "sim/compute/device.hpp"
 #include "sim/compute/launch_settings.hpp"
 #include "sim/field/turbulence/mode.hpp"
-#include "sim/field/turbulence/turbulence_settings.hpp"
+#include "sim/field/turbulence/pairing.hpp"
 
 namespace gyro {
 
@@ -17,6 +17,8 @@ struct KernelChoice {
     Placement placement = Placement::Auto;
     Trigonometry trigonometry = Trigonometry::Hardware;
     LaunchSettings launch;
+    std::span<const PairedBand>
+        pairing{};  ///< Where the modes may be found. It is read only by makeModeSum().
 };
 
 /// What a running kernel is made of. The figures are zero on the CPU.
@@ -47,6 +49,13 @@ public:
 
     /// Waits until the chosen kernel, and no stand-in, does the work.
     virtual void waitUntilReady() {}
+};
+
+struct AddField {
+    const Vec3d* values;
+    Vec3d* field;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const { field[i] += values[i]; }
 };
 
 /// Refuses, with the reason, a choice that this device cannot launch.

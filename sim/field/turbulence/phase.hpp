@@ -52,10 +52,15 @@ GYRO_HOST_DEVICE float libraryCosine(Turns phase) {
 }
 
 #ifdef __CUDACC__
-/// The cosine by the GPU's special function unit, good to about 1e-6.
+/// In radians, for the GPU's special function unit. A conversion would queue for that same unit, so a shift
+/// makes a float in [1, 2) instead.
+__device__ __forceinline__ float hardwareAngle(Turns phase) {
+    return __uint_as_float(__funnelshift_r(phase, 0x7F, 9)) * kRadiansPerTurn;
+}
+
+/// It is good to about 1e-6.
 __device__ __forceinline__ float hardwareCosine(Turns phase) {
-    // A conversion would queue for the same unit as the cosine. A shift makes a float in [1, 2) instead.
-    return __cosf(__uint_as_float(__funnelshift_r(phase, 0x7F, 9)) * kRadiansPerTurn);
+    return __cosf(hardwareAngle(phase));
 }
 #endif
 

@@ -1,7 +1,10 @@
 #include "sim/field/turbulence/turbulence.hpp"
 
+#include <algorithm>
+
 #include "sim/compute/random.hpp"
 #include "sim/field/turbulence/lattice.hpp"
+#include "sim/field/turbulence/pairing.hpp"
 
 namespace gyro {
 namespace {
@@ -52,9 +55,45 @@ void appendModes(std::vector<Mode>& modes, std::int64_t count, double share, Geo
     }
 }
 
+/// They are not evenly spaced in log k, so each has the energy of its share of that. The share is the mean of
+/// some neighbours', which keeps the amplitudes even.
+std::vector<Mode> pairedModes(std::span<const PairedBand> bands, const TurbulenceSettings& settings,
+                              std::uint64_t seed) {
+    const auto count = static_cast<std::size_t>(settings.modes);
+    std::vector<Mode> modes;
+    for (std::size_t band = 0; band < bands.size(); ++band) {
+        for (std::size_t i = 0; modes.size() < count * (band + 1) / bands.size(); ++i)
+            modes.push_back({bands[band].waveVectorOf(i), {}});
+    }
+    std::ranges::stable_sort(modes, {}, [](const Mode& mode) { return dot(mode.k, mode.k); });
+    const double firstK = kTwoPi / settings.longest;
+    const auto borderBefore = [&](std::size_t i) {
+        if (i == 0 || i == count) return std::log(i == 0 ? firstK : kTwoPi / settings.shortest);
+        return std::log(length(modes[i - 1].k) * length(modes[i].k)) / 2;
+    };
+    constexpr std::size_t kNeighbours = 16;
+    double total = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t first = i / kNeighbours * kNeighbours;
+        const std::size_t end = std::min(first + kNeighbours, count);
+        const double share =
+            std::fabs(borderBefore(end) - borderBefore(first)) / static_cast<double>(end - first);
+        const double middle = std::exp(borderBefore(first) + share * (static_cast<double>(i - first) + 0.5));
+        const double energy = share * energyOf(middle, firstK, 3, settings);
+        RandomStream random(seed, Purpose::Mode, i);
+        modes[i].phase = random.angle();
+        modes[i].b = perpendicular(unit(modes[i].k), random.angle()) * std::sqrt(energy);
+        total += energy;
+    }
+    for (Mode& mode : modes) mode.b = mode.b * (total > 0 ? settings.rms * std::sqrt(2 / total) : 0);
+    return modes;
+}
+
 }  // namespace
 
 std::vector<Mode> drawModes(const TurbulenceSettings& settings, std::uint64_t seed, Vec3d axis) {
+    if (const std::vector<PairedBand> bands = drawPairing(settings, seed); !bands.empty())
+        return pairedModes(bands, settings, seed);
     std::vector<Mode> modes;
     modes.reserve(static_cast<std::size_t>(settings.modes));
     if (settings.geometry != Geometry::Composite) {

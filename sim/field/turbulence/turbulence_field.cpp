@@ -9,9 +9,11 @@ TurbulenceField::TurbulenceField(Device& device, std::shared_ptr<const ModeList>
     : device_(device),
       modes_(std::move(modes)),
       file_(settings.file),
+      whyNotPaired_(settings.enabled ? whyNotPaired(settings) : ""),
       speed_(settings.alfvenSpeed),
       wantedShare_(speed_ > 0 ? settings.forwardShare : 1) {
     if (summing.isBaked) return;
+    summing.choice.pairing = modes_->pairing;
     // The modes are dealt out in turn, so that each way has its share of every part of the spectrum.
     std::array<std::vector<Mode>, 2> ways;
     double owed = 0;
@@ -64,6 +66,9 @@ Words TurbulenceField::warnings() const {
     if (!trains_.empty() && std::fabs(forwardShare_ - wantedShare_) > 0.05)
         warnings.push_back(fmt::format(
             "field.turbulence.forward_share: so few modes can only be split to give {:.2g}.", forwardShare_));
+    if (!whyNotPaired_.empty())
+        warnings.push_back("field.turbulence.sampling: the modes are drawn independently, as " +
+                           whyNotPaired_ + ".");
     if (modes_->strayEdits > 0) {
         warnings.push_back(fmt::format("field.turbulence.edit: {} past the last mode, with no effect.",
                                        formatCount(modes_->strayEdits, "edit")));

@@ -44,7 +44,7 @@ private:
 
     Device& device_;
     std::shared_ptr<const ModeList> modes_;
-    std::string file_;
+    std::string file_, whyNotPaired_;
     double speed_;
     double wantedShare_, forwardShare_ = 0;
     std::vector<Train> trains_;

@@ -48,6 +48,9 @@ Keys<TurbulenceSettings> declareTurbulenceKeys() {
     keys.add("slab_share", "Slab share", &T::slabShare).within(0, 1).replacedBy(file)
         .onlyIf([](const T& waves) { return waves.geometry == Geometry::Composite; })
         .help("The slab part's share of a composite field's energy.");
+    keys.add("sampling", "Sampling", &T::sampling).oneOf({"independent", "paired"}).replacedBy(file)
+        .help("Paired wave vectors are the sums and differences of short lists, and are summed two to three times as fast. "
+              "They must be isotropic, with 1024 for each factor of four in wavelength.");
     keys.add("file", "File", &T::file).file(".csv")
         .help("A CSV file of modes, instead of drawn ones: columns kx,ky,kz,bx,by,bz,phase, with B the sum of "
               "b cos(k·x + phase). They are used exactly as given.");
@@ -56,8 +59,8 @@ Keys<TurbulenceSettings> declareTurbulenceKeys() {
     keys.add("forward_share", "Forward share", &T::forwardShare).within(0, 1).onlyIf([](const T& waves) { return waves.alfvenSpeed > 0; })
         .help("The share of their energy in the waves that travel with the mean field. The others travel against it.");
     keys.add("placement", "Placement", &T::placement).role(Role::Method)
-        .oneOf({"auto", "shared", "readonly", "global", "constant", "split", "literal", "texture", "tensor"})
-        .help("Where the GPU keeps the modes' constants. Tensor takes them as operands of tensor cores, from Ampere on. Auto is the fastest on this card. The CPU ignores it.");
+        .oneOf({"auto", "shared", "readonly", "global", "constant", "split", "literal", "texture", "tensor", "paired", "paired-tensor"})
+        .help("Where the GPU keeps the modes' constants. Tensor takes them as operands of tensor cores, from Ampere on. The last two are for paired modes. Auto is the fastest on this card. The CPU ignores it.");
     keys.add("trigonometry", "Trigonometry", &T::trigonometry).oneOf({"hardware", "library", "double"})
         .help("How cosines are taken: by the GPU's special unit (a polynomial on the CPU), by the single-precision "
               "library, or with the whole sum in double precision.");

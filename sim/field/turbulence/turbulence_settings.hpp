@@ -14,10 +14,17 @@ enum class Placement : std::uint8_t {
     Split,
     Literal,
     Texture,
-    Tensor
+    Tensor,
+    Paired,
+    PairedTensor
 };
+enum class Sampling : std::uint8_t { Independent, Paired };
 enum class Trigonometry : std::uint8_t { Hardware, Library, Double };
 enum class ModeState : std::uint8_t { On, Muted, Solo, Deleted };
+
+inline bool isPaired(Placement placement) {
+    return placement == Placement::Paired || placement == Placement::PairedTensor;
+}
 
 /// A change to one mode, or a mode added by hand.
 struct ModeEdit {
@@ -39,6 +46,7 @@ struct TurbulenceSettings {
     double index = 5.0 / 3;
     double bendOver = 0;
     Geometry geometry = Geometry::Isotropic;
+    Sampling sampling = Sampling::Independent;
     double slabShare = 0.2;
     std::string file;
     double alfvenSpeed = 0;

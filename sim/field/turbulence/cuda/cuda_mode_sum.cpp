@@ -19,6 +19,17 @@ constexpr std::size_t kMaxRowBytes = std::size_t{24} << 20;
 /// One thread sums all of a launch's tiles, however few the points, so their number has a limit too.
 constexpr int kMaxTilesPerLaunch = 1024;
 
+/// Refuses a card or a build without tensor cores, and rounds the block up to whole warps.
+void fitToTensors(LaunchSettings& launch) {
+    if (!hasTensorKernel()) {
+        throw InputError(
+            "field.turbulence.placement: tensor cores need a card of the Ampere generation or later, and a "
+            "build "
+            "made for it. Use auto.");
+    }
+    if (launch.threads) launch.threads = (*launch.threads + kWarp - 1) / kWarp * kWarp;
+}
+
 }  // namespace
 
 double costOf(const PackedModes& packed, Trigonometry trigonometry) {
@@ -66,19 +77,38 @@ CudaModeSum::CudaModeSum(CudaDevice& device, const TensorWaves& waves, LaunchSet
       scale_(waves.scale),
       waves_(device, std::as_bytes(std::span(waves.words))),
       tiles_(device, std::as_bytes(std::span(waves.tiles))) {
-    if (!hasTensorKernel()) {
-        throw InputError(
-            "field.turbulence.placement: tensor needs a card of the Ampere generation or later, and a build "
-            "made for it. Use auto.");
-    }
-    for (int first = 0, count = static_cast<int>(waves.tiles.size()); first < count;
-         first += kMaxTilesPerLaunch)
-        windows_.push_back({first, std::min(kMaxTilesPerLaunch, count - first), 0, 0});
-    if (launch.threads) launch.threads = (*launch.threads + kWarp - 1) / kWarp * kWarp;
+    fitToTensors(launch);
+    planWindows(waves.tiles.size(), kMaxTilesPerLaunch);
     prepare(launch, waves.isOnLattice ? kTensorPointsPerThread<true> : kTensorPointsPerThread<false>,
             waves.isOnLattice ? 1 : 3);
     report_.placement = Placement::Tensor;
     report_.integerPhases = true;
+}
+
+CudaModeSum::CudaModeSum(CudaDevice& device, const PairedWaves& waves, bool onTensors, LaunchSettings launch)
+    : device_(device),
+      kernel_(pairedKernel(onTensors)),
+      bytesPerTile_(sizeof(PairedTile)),
+      wordsPerTile_(sizeof(PairedWeights) / sizeof(uint4)),
+      keepsShape_(launch.blocks.has_value()),
+      scale_(waves.scale),
+      tiles_(device, std::as_bytes(std::span(waves.tiles))) {
+    if (onTensors) fitToTensors(launch);
+    // Two halves take the room of a float.
+    const std::vector<std::uint32_t> halves = onTensors ? tensorWordsOf(waves) : std::vector<std::uint32_t>();
+    waves_ = Buffer<std::byte>(
+        device, onTensors ? std::as_bytes(std::span(halves)) : std::as_bytes(std::span(waves.weights)));
+    planWindows(waves.tiles.size(), kMaxTilesPerLaunch / 4);
+    // The cost is that of a band, over that of a tile of independent modes.
+    prepare(launch, onTensors ? kPairedPointsPerThread<true> : kPairedPointsPerThread<false>,
+            onTensors ? 3 : 8);
+    report_.placement = onTensors ? Placement::PairedTensor : Placement::Paired;
+    report_.integerPhases = true;
+}
+
+void CudaModeSum::planWindows(std::size_t count, int each) {
+    for (int first = 0; std::cmp_less(first, count); first += each)
+        windows_.push_back({first, std::min(each, static_cast<int>(count) - first), 0, 0});
 }
 
 void CudaModeSum::prepare(const LaunchSettings& launch, int pointsPerThread, double cost) {
@@ -152,7 +182,8 @@ void CudaModeSum::launch(TilePass pass, const Window& window) {
     pass.scale = scale_;
     pass.tiles = tiles_.data() + static_cast<std::size_t>(window.firstTile) * bytesPerTile_;
     pass.tileCount = window.tileCount;
-    pass.words = reinterpret_cast<const uint4*>(waves_.data());
+    pass.words = reinterpret_cast<const uint4*>(waves_.data()) +
+                 static_cast<std::size_t>(window.firstTile) * wordsPerTile_;
     pass.texture = texture_.handle();
     pass.firstInConstant = window.firstInConstant;
     pass.endOfConstant = window.endOfConstant;

@@ -5,17 +5,20 @@
 #include "sim/field/turbulence/cuda/kernels.hpp"
 #include "sim/field/turbulence/cuda/launch_shape.hpp"
 #include "sim/field/turbulence/mode_sum.hpp"
+#include "sim/field/turbulence/paired_waves.hpp"
 #include "sim/field/turbulence/tensor_waves.hpp"
 
 namespace gyro {
 
-/// Launches the kernels of sum_tiles.cuh and tensor_sum.cu: every placement but `auto` and `literal`.
+/// Launches the kernels of sum_tiles.cuh, tensor_sum.cu and paired_sum.cu: every placement but `auto` and
+/// `literal`.
 class CudaModeSum final : public ModeSum {
 public:
     CudaModeSum(CudaDevice& device, const PackedModes& packed, const KernelChoice& choice);
 
     /// Refuses a card or a build without tensor cores.
     CudaModeSum(CudaDevice& device, const TensorWaves& waves, LaunchSettings launch);
+    CudaModeSum(CudaDevice& device, const PairedWaves& waves, bool onTensors, LaunchSettings launch);
 
     void evaluate(const Vec3d* points, Vec3d* field, std::size_t count) override;
     KernelReport report() override { return report_; }
@@ -28,6 +31,8 @@ private:
     };
 
     void prepare(const LaunchSettings& launch, int pointsPerThread, double cost);
+    /// Cuts `count` tiles that need no constant memory into launches.
+    void planWindows(std::size_t count, int each);
     void planWindows(const std::vector<Tile>& tiles, Placement placement);
     void launch(TilePass pass, const Window& window);
     void start(const void* kernel, dim3 blocks, dim3 threads, TilePass pass);
@@ -35,6 +40,7 @@ private:
     CudaDevice& device_;
     const void* kernel_;
     std::size_t bytesPerWave_ = 0, bytesPerTile_;
+    std::size_t wordsPerTile_ = 0;  ///< Where a tile does not say itself where its words begin.
     bool inDouble_ = false;
     bool keepsShape_;             ///< The blocks are the user's, so tiles are not shared out among more.
     bool canStartEarly_ = false;  ///< The kernels were compiled with waitForKernelAhead().

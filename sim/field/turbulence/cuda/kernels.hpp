@@ -15,7 +15,7 @@ struct TilePass {
     bool addsToField = false;  ///< An earlier launch has summed other tiles.
     double scale = 1;
 
-    const void* tiles = nullptr;  ///< Each a Tile or a TensorTile.
+    const void* tiles = nullptr;  ///< Each a Tile, a TensorTile or a PairedTile.
     int tileCount = 0;
     /// If set, block row y sums tile y alone into row y of this array, and rowKernel finishes the pass.
     void* rows = nullptr;
@@ -36,6 +36,13 @@ const void* tensorKernel(bool onLattice);
 template <bool OnLattice>
 inline constexpr int kTensorPointsPerThread = OnLattice ? 2 : 1;
 inline constexpr int kMaxTensorThreads = 640;
+
+/// The kernels for PairedWaves. That on tensor cores is like tensorKernel().
+const void* pairedKernel(bool onTensors);
+
+template <bool OnTensors>
+inline constexpr int kPairedPointsPerThread = OnTensors ? 1 : 2;
+inline constexpr int kMaxPairedThreads = 512;
 
 /// Copies waves from global to constant memory, in stream order. There is one constant bank, so one
 /// simulation at a time may use the constant and split placements.

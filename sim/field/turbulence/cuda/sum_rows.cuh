@@ -1,6 +1,6 @@
 #pragma once
 
-// How a pass ends, whichever kernel sums its tiles.
+// What the kernels that sum tiles share, above all how a pass ends.
 
 #include "sim/field/turbulence/cuda/kernels.hpp"
 
@@ -19,6 +19,27 @@ __device__ inline void waitForKernelAhead() {
 __device__ inline double finishTotal(const TilePass& pass, double total, const double& earlier) {
     return fma(total, pass.scale, pass.addsToField ? earlier : 0.0);
 }
+
+/// Hands on one component of what a thread has summed for a point.
+__device__ inline void putTotal(const TilePass& pass, unsigned point, int axis, float total) {
+    if (pass.rows != nullptr) {
+        static_cast<float*>(pass.rows)[3 * (std::size_t{blockIdx.y} * pass.count + point) + axis] = total;
+    } else {
+        double& b = (&pass.field[point].x)[axis];
+        b = finishTotal(pass, total, b);
+    }
+}
+
+#if __CUDA_ARCH__ >= 800
+/// On tensor cores: 16 points by 16 columns of halves, times those columns for 8 results.
+__device__ __forceinline__ void addProductOfHalves(float (&sums)[4], const unsigned (&columns)[4],
+                                                   unsigned low, unsigned high) {
+    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+        "{%0,%1,%2,%3};"
+        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+        : "r"(columns[0]), "r"(columns[1]), "r"(columns[2]), "r"(columns[3]), "r"(low), "r"(high));
+}
+#endif
 
 /// A lane adds up one component of one point. The additions must go in order, but the loads need not: all the
 /// block's warps fetch a batch of rows at once, and the first adds them.

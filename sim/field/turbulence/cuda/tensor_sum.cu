@@ -25,15 +25,6 @@ namespace {
 
 #if __CUDA_ARCH__ >= 800
 
-/// 16 points by 16 columns, times those columns for 8 waves.
-__device__ __forceinline__ void addPhases(float (&phases)[4], const unsigned (&columns)[4], unsigned low,
-                                          unsigned high) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
-        "{%0,%1,%2,%3};"
-        : "+f"(phases[0]), "+f"(phases[1]), "+f"(phases[2]), "+f"(phases[3])
-        : "r"(columns[0]), "r"(columns[1]), "r"(columns[2]), "r"(columns[3]), "r"(low), "r"(high));
-}
-
 /// 16 points by the 32 bytes of 16 cosines, times the amplitudes' bytes.
 __device__ __forceinline__ void addWaves(int (&sums)[4], const unsigned (&cosines)[4], uint2 amplitudes) {
     asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.s8.s32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
@@ -141,7 +132,8 @@ struct WaveGroup {
             float phases[4] = {};
 #pragma unroll
             for (int i = 0; i < kProducts; ++i)
-                addPhases(phases, rows.columns[i], coefficients[eight][i].x, coefficients[eight][i].y);
+                addProductOfHalves(phases, rows.columns[i], coefficients[eight][i].x,
+                                   coefficients[eight][i].y);
 #pragma unroll
             for (int point = 0; point < 2; ++point) {
                 const float odd = phases[2 * point + 1];
@@ -217,14 +209,7 @@ __global__ void __launch_bounds__(OnLattice ? kMaxTensorThreads : 768, 1)
 #pragma unroll
         for (int p = 0; p < 2 * kSixteens; ++p) {
             if (axis == 3 || pointOf(p) >= pass.count) break;
-            const float total = rows[p / 2].totals[p % 2];
-            if (pass.rows != nullptr) {
-                static_cast<float*>(
-                    pass.rows)[3 * (std::size_t{blockIdx.y} * pass.count + pointOf(p)) + axis] = total;
-            } else {
-                double& b = (&pass.field[pointOf(p)].x)[axis];
-                b = finishTotal(pass, total, b);
-            }
+            putTotal(pass, pointOf(p), axis, rows[p / 2].totals[p % 2]);
         }
     }
 #endif

@@ -23,10 +23,10 @@ constexpr std::size_t kMinModesForTensors = 1024;
 
 /// Modes off the lattice take double precision in every kernel but the tensor cores', so they have a race of
 /// their own.
-Placement race(CudaDevice& device, bool isOnLattice) {
+Placement race(CudaDevice& device, bool areDrawn) {
     std::vector<Mode> modes = drawModes({}, 1, {0, 0, 1});
-    modes.resize(isOnLattice ? modes.size() : 2048);  // A card with little fp64 must not take long over it.
-    for (Mode& mode : modes) mode.k = mode.k * (isOnLattice ? 1 : kPi / 3);
+    modes.resize(areDrawn ? modes.size() : 2048);  // A card with little fp64 must not take long over it.
+    for (Mode& mode : modes) mode.k = mode.k * (areDrawn ? 1 : kPi / 3);
     // Where the points lie does not change the time.
     const std::vector<Vec3d> where(static_cast<std::size_t>(device.properties().multiProcessorCount) * 4096,
                                    {1, 2, 3});
@@ -55,18 +55,18 @@ Placement race(CudaDevice& device, bool isOnLattice) {
     return winner;
 }
 
-Placement rememberedOrMeasured(CudaDevice& device, bool isOnLattice) {
+Placement rememberedOrMeasured(CudaDevice& device, bool areDrawn) {
     int driver = 0;
     cudaDriverGetVersion(&driver);
     const std::string key =
         fmt::format("fastest of {} placements{}, gyrolume {}, {}, driver {}",
-                    kContenders.size() - (hasTensorKernel() ? 0 : 1),
-                    isOnLattice ? "" : " for imported modes", GYRO_VERSION, device.name(), driver);
+                    kContenders.size() - (hasTensorKernel() ? 0 : 1), areDrawn ? "" : " for imported modes",
+                    GYRO_VERSION, device.name(), driver);
     const auto textOf = [](Placement placement) { return std::to_string(static_cast<int>(placement)); };
     const auto* known = std::ranges::find(kContenders, readCache(key).value_or(""), textOf);
     if (known != kContenders.end()) return *known;
 
-    const Placement winner = race(device, isOnLattice);
+    const Placement winner = race(device, areDrawn);
     writeCache(key, textOf(winner));
     return winner;
 }
@@ -78,10 +78,8 @@ Placement fastestPlacement(CudaDevice& device, const KernelChoice& choice, std::
         choice.trigonometry != Trigonometry::Hardware ||
         choice.launch.points.value_or(kDefaultPointsPerThread) != kDefaultPointsPerThread;
     if (onlySharedHasIt) return Placement::Shared;
-    const bool isOnLattice =
-        std::ranges::all_of(modes, [](const Mode& mode) { return asLatticeVector(mode.k).has_value(); });
     const Placement fastest = [&] {
-        if (isOnLattice) {
+        if (std::ranges::all_of(modes, isOnLattice)) {
             static const Placement forDrawn = rememberedOrMeasured(device, true);
             return forDrawn;
         }
