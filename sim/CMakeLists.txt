@@ -16,9 +16,9 @@ target_link_libraries(gyro_sim
 target_link_libraries(gyro_bench PUBLIC gyro_sim)
 target_link_libraries(gyro_live PUBLIC gyro_bench)
 
-# The vector kernel keeps vectors in structures, which rules out those of unknown length and single lanes.
-# Variants of AVX-512 after Ice Lake's add nothing that it uses.
-set_source_files_properties(field/turbulence/simd_sum.cpp PROPERTIES COMPILE_DEFINITIONS
+# The vector kernels keep vectors in structures, which rules out those of unknown length and single lanes.
+# Variants of AVX-512 after Ice Lake's add nothing that they use.
+set_source_files_properties(field/turbulence/simd_sum.cpp field/turbulence/simd_paired_sum.cpp PROPERTIES COMPILE_DEFINITIONS
     "HWY_DISABLED_TARGETS=~(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_SSE2|HWY_NEON|HWY_NEON_WITHOUT_AES|HWY_EMU128)")
 
 # Every strategy must round alike, wherever the compiler inlines the physics.
@@ -27,11 +27,15 @@ set_source_files_properties(emission/recorder.cpp detect/crossings.cpp cascade/c
 # Its vectors never cross a call that is not inlined, so how they would be passed does not matter.
 set_source_files_properties(flow/cpu_step.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 
+# The compiler makes the vector code here. With no contraction, it rounds as the staged loops do.
+set_source_files_properties(push/cpu_flight.cpp PROPERTIES COMPILE_OPTIONS
+    "-fopenmp-simd;-fno-trapping-math;-ffp-contract=off;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>")
+
 if(GYRO_WITH_CUDA)
     target_link_libraries(gyro_sim PUBLIC CUDA::cudart_static)
     set_source_files_properties(emission/cuda_walks.cu emission/cuda_expansion.cu detect/detect_loops.cu cascade/cascade_loops.cu
         PROPERTIES COMPILE_OPTIONS "--fmad=false;--prec-div=false;--prec-sqrt=false")
-    set_source_files_properties(flow/flow_loops.cu bench/modmul/chain_loops.cu field/turbulence/cuda/tensor_sum.cu
+    set_source_files_properties(flow/flow_loops.cu push/flight_loops.cu bench/modmul/chain_loops.cu field/turbulence/cuda/tensor_sum.cu
         PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     set_source_files_properties(flow/cuda_step.cu PROPERTIES COMPILE_OPTIONS "--prec-div=false;--prec-sqrt=false;--ftz=true")
     # It takes all 64 KB of its unit's constant memory.

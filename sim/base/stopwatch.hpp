@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 
 namespace gyro {
 
@@ -23,8 +24,8 @@ private:
 /// Events a second, averaged over about the last second.
 class RateMeter {
 public:
-    void tick() {
-        ++events_;
+    void tick(std::int64_t events = 1) {
+        events_ += static_cast<double>(events);
         if (since_.seconds() < 1) return;
         rate_ = events_ / since_.lap();
         events_ = 0;
@@ -33,7 +34,7 @@ public:
 
 private:
     Stopwatch since_;
-    int events_ = 0;
+    double events_ = 0;
     double rate_ = 0;
 };
 

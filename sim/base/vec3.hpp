@@ -50,6 +50,15 @@ GYRO_HOST_DEVICE double square(double value) {
     return value * value;
 }
 
+/// value / √radicand. A GPU takes the reciprocal of a root in fewer instructions than the root alone.
+GYRO_HOST_DEVICE double overRoot(double value, double radicand) {
+#ifdef __CUDA_ARCH__
+    return value * rsqrt(radicand);
+#else
+    return value / std::sqrt(radicand);
+#endif
+}
+
 GYRO_HOST_DEVICE double dot(Vec3d a, Vec3d b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

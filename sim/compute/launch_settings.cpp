@@ -20,6 +20,9 @@ Keys<LaunchSettings> declareLaunchKeys() {
         .help("Threads in a block of the GPU's mode sum, and as far as they fit, of its passes through a table and through regions. Default: tuned for the device.");
     keys.add("blocks", "Blocks", &L::blocks).within(1, 0x1p31 - 1).logSlider(1, 1e5)
         .help("Blocks that stride over the points. Default: as many as cover them once.");
+    keys.add("stepping", "Stepping", &L::stepping).oneOf({"auto", "fused", "staged"})
+        .help("Fused takes many steps in one launch, where the scene allows it. Staged has a pass through the field for each stage of a step. "
+              "Auto is fused, except on a GPU with a chosen placement or read path.");
     keys.check(checkLaunch);
     return keys;
 }

@@ -4,9 +4,12 @@
 
 namespace gyro {
 
+enum class Stepping : std::uint8_t { Auto, Fused, Staged };
+
 /// The shape of the GPU's launches. An absent value is tuned for the device.
 struct LaunchSettings {
     std::optional<std::int64_t> threads, blocks, points;
+    Stepping stepping = Stepping::Auto;
 
     bool operator==(const LaunchSettings&) const = default;
 };

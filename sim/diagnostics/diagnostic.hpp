@@ -31,6 +31,12 @@ struct RunStep {
     std::int64_t count = 0;
 
     double done() const { return static_cast<double>(index) / static_cast<double>(count); }
+
+    /// The first later step that gets one of `rows` evenly spaced rows.
+    std::int64_t nextOf(std::int64_t rows) const {
+        return ((index * rows / count + 1) * count + rows - 1) / rows;
+    }
+    bool isOneOf(std::int64_t rows) const { return index * rows / count != (index - 1) * rows / count; }
 };
 
 /// Observes a run and writes results. It never changes the run. Every rank has one and makes the same calls.
@@ -41,7 +47,9 @@ public:
     Diagnostic& operator=(const Diagnostic&) = delete;
     virtual ~Diagnostic() = default;
 
-    /// Called after each step.
+    /// The first step after `last` that record() must see. The steps up to there may be taken as one stride.
+    virtual std::int64_t nextDue(RunStep last) const { return last.count; }
+    /// Called after that step, and after any others at which a stride ends.
     virtual void record(RunStep /*step*/) {}
     /// Called once instead for all the steps after `last`, if nothing is left to move in them.
     virtual void recordIdleSteps(RunStep /*last*/) {}

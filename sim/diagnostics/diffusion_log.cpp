@@ -67,8 +67,12 @@ DiffusionLog::DiffusionLog(const RunContext& context)
     }
 }
 
+std::int64_t DiffusionLog::nextDue(RunStep last) const {
+    return last.nextOf(kMaxRows);
+}
+
 void DiffusionLog::record(RunStep step) {
-    if (step.index * kMaxRows / step.count == (step.index - 1) * kMaxRows / step.count) return;
+    if (!step.isOneOf(kMaxRows)) return;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
         const Particles& source = *stepper_.sources()[i];
         const Displacements sums =

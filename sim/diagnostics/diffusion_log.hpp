@@ -33,6 +33,7 @@ class DiffusionLog final : public Diagnostic {
 public:
     explicit DiffusionLog(const RunContext& context);
 
+    std::int64_t nextDue(RunStep last) const override;
     void record(RunStep step) override;
     void save(ArchiveWriter& checkpoint) override;
     Words warnings() const override;

@@ -21,6 +21,7 @@ class FlowLog final : public Diagnostic {
 public:
     FlowLog(const RunContext& context, Flow& flow);
 
+    std::int64_t nextDue(RunStep last) const override { return last.index + 1; }
     void record(RunStep step) override;
     void save(ArchiveWriter& checkpoint) override;
     void summarise(std::span<const Moments> moments, nlohmann::ordered_json& summary) override;

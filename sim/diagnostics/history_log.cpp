@@ -24,9 +24,10 @@ public:
         if (own_.front().rows.empty()) addRows(stepper_.time());
     }
 
+    std::int64_t nextDue(RunStep last) const override { return last.nextOf(kMaxRows); }
+
     void record(RunStep step) override {
-        if (step.index * kMaxRows / step.count != (step.index - 1) * kMaxRows / step.count)
-            addRows(stepper_.time());
+        if (step.isOneOf(kMaxRows)) addRows(stepper_.time());
     }
 
     void recordIdleSteps(RunStep last) override {

@@ -49,6 +49,11 @@ public:
         follow(std::move(wanted));
     }
 
+    std::int64_t nextDue(RunStep last) const override {
+        return followed_.empty() ? last.count
+                                 : last.index - last.index % every_ + std::min(every_, last.count);
+    }
+
     void record(RunStep step) override {
         if (isDue(step)) spool_.append(pointsOf(followed_));
     }

@@ -1,6 +1,5 @@
 #include "sim/field/field.hpp"
 
-#include "sim/field/analytic/closed_form_field.hpp"
 #include "sim/field/electrodes/electrode_field.hpp"
 #include "sim/field/formula/scaled_field.hpp"
 
@@ -141,7 +140,7 @@ void Field::evaluate(FieldPass pass) const {
 std::optional<SumClosedForms<kLightForms>> Field::asLightForms(const FieldPass& pass) const {
     // Every field has a source for its waves and one for its closed forms.
     if (sources_.size() > 2 || turbulence_->traits().magnetic || !traits().magnetic) return std::nullopt;
-    return dynamic_cast<const ClosedFormField&>(*sources_.back()).lightLoopFor(pass);
+    return closedForms().lightLoopFor(pass);
 }
 
 std::vector<Vec3d> Field::probe(std::span<const Vec3d> points, double time) const {

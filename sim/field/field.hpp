@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/compute/flags.hpp"
-#include "sim/field/analytic/closed_form_loops.hpp"
+#include "sim/field/analytic/closed_form_field.hpp"
 #include "sim/field/field_settings.hpp"
 #include "sim/field/table/table_field.hpp"
 #include "sim/field/turbulence/turbulence_field.hpp"
@@ -15,10 +15,6 @@ struct FieldInputs {
     std::uint64_t seed = 0;
     Vec3d start;  ///< The centre of the first source of particles, around which a box is baked.
     std::vector<Conductor> conductors{};
-};
-
-struct FieldValue {
-    Vec3d magnetic, electric;
 };
 
 /// The sum of a list of sources. Particles, probes and field lines all evaluate it, in passes over many
@@ -77,6 +73,13 @@ public:
             if (const auto* found = dynamic_cast<const Source*>(source.get())) return found;
         }
         return nullptr;
+    }
+
+    /// In the order of the sum.
+    std::span<const std::shared_ptr<FieldSource>> sources() const { return sources_; }
+    /// The source of all closed forms that have no scale.
+    const ClosedFormField& closedForms() const {
+        return dynamic_cast<const ClosedFormField&>(*sources_[ownSources_ - 1]);
     }
 
     Vec3d meanAxis() const { return meanAxis_; }

@@ -23,6 +23,10 @@ struct PointClocks {
     const double* times = nullptr;  ///< If it is set, it gives the time of each point outright.
 };
 
+struct FieldValue {
+    Vec3d magnetic, electric;
+};
+
 /// One evaluation of the field at many points. The arrays are in the device's memory.
 struct FieldPass {
     const Vec3d* points = nullptr;

@@ -13,7 +13,7 @@ GYRO_HOST_DEVICE double lorentzFactor(Vec3d u) {
 
 /// In m/s.
 GYRO_HOST_DEVICE Vec3d velocityOf(Vec3d u) {
-    return u * (kLightSpeed / lorentzFactor(u));
+    return u * overRoot(kLightSpeed, 1 + dot(u, u));
 }
 
 /// γ - 1, without the cancellation that would lose it at low energy.
@@ -50,7 +50,12 @@ struct Force {
 
     /// du/dt = qE/(mc) + (q/m) (u/γ) × B.
     GYRO_HOST_DEVICE Vec3d on(Vec3d u, Vec3d b) const {
-        return electric + cross(u, b) * (chargeOverMass / lorentzFactor(u));
+        return electric + cross(u, b) * overRoot(chargeOverMass, 1 + dot(u, u));
+    }
+
+    /// The square of the rate at which it turns or boosts a particle of γ = 1, in 1/s².
+    GYRO_HOST_DEVICE double turnRate2(Vec3d b) const {
+        return square(chargeOverMass) * dot(b, b) + dot(electric, electric);
     }
 };
 

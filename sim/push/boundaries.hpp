@@ -13,9 +13,16 @@ public:
     void apply(Stepper& stepper, Interval step) override;
     bool endsParticles(const Stepper& stepper) const override;
 
+    const Buffer<FieldBody>& absorbers() const { return absorbers_; }
+
 private:
     Buffer<FieldBody> absorbers_;
 };
+
+GYRO_SELDOM void beginNextLife(ParticleView particles, Source source, std::size_t i, double birthTime,
+                               double now) {
+    beginLife(particles, source, i, particles.birth[i].life + 1, birthTime, now);
+}
 
 /// After a round: releases the particles whose time has come, and ends or recycles those past a limit.
 struct AgeParticle {
@@ -62,7 +69,7 @@ struct AgeParticle {
     }
 
     GYRO_HOST_DEVICE void recycle(std::size_t i, double birthTime) const {
-        beginLife(particles, source, i, particles.birth[i].life + 1, birthTime, step.end);
+        beginNextLife(particles, source, i, birthTime, step.end);
         if (step.lags != nullptr) step.lags[i] = 0;
     }
 

@@ -16,7 +16,8 @@ struct StageScratch {
     Vec3d* u;
     Vec3d* xSum;  ///< The weighted slopes so far.
     Vec3d* uSum;
-    double* powerSum;  ///< The weighted rates of dγ/dt so far. Null unless the work of a local E is wanted.
+    double* powerSum;  ///< The weighted rates of dγ/dt so far.
+    bool sumsPower;    ///< Whether the work of a local E is wanted.
 };
 
 /// One particle in one stage.
@@ -28,7 +29,7 @@ struct StageInput {
     double h;
 
     GYRO_HOST_DEVICE void addPower(bool isFirst, double weight, Vec3d u) const {
-        if (scratch.powerSum == nullptr) return;
+        if (!scratch.sumsPower) return;
         scratch.powerSum[slot] =
             (isFirst ? 0 : scratch.powerSum[slot]) + weight * dot(force.electric, u) / lorentzFactor(u);
     }
@@ -125,21 +126,21 @@ struct Leapfrog {
         scratch.x[slot] = particles.x[i] + velocityOf(particles.u[i]) * (h / 2);
     }
 
-    /// Boris takes that of `kicked`. Higuera and Cary take that of the mean of the old and the new u.
-    GYRO_HOST_DEVICE static double gammaOf(Vec3d kicked, Vec3d tau) {
-        if constexpr (!kHigueraCary) return lorentzFactor(kicked);
+    /// γ². Boris takes that of `kicked`. Higuera and Cary take that of the mean of the old and the new u.
+    GYRO_HOST_DEVICE static double gamma2Of(Vec3d kicked, Vec3d tau) {
+        if constexpr (!kHigueraCary) return 1 + dot(kicked, kicked);
         const double sigma = 1 + dot(kicked, kicked) - dot(tau, tau);
         const double rest = dot(tau, tau) + square(dot(kicked, tau));
         const double root = std::sqrt(sigma * sigma + 4 * rest);
-        return std::sqrt(sigma > 0 ? (sigma + root) / 2 : 2 * rest / (root - sigma));
+        return sigma > 0 ? (sigma + root) / 2 : 2 * rest / (root - sigma);
     }
 
     GYRO_HOST_DEVICE static Start finish(const StageInput& input) {
         const auto& [particles, scratch, slot, i, force, h] = input;
         const double half = h / 2;
         const Vec3d kicked = particles.u[i] + force.electric * half;
-        const double gamma = gammaOf(kicked, particles.b[i] * (force.chargeOverMass * half));
-        const Vec3d u = borisRotate(kicked, particles.b[i] * (force.chargeOverMass * half / gamma)) +
+        const double gamma2 = gamma2Of(kicked, particles.b[i] * (force.chargeOverMass * half));
+        const Vec3d u = borisRotate(kicked, particles.b[i] * overRoot(force.chargeOverMass * half, gamma2)) +
                         force.electric * half;
         return {scratch.x[slot] + velocityOf(u) * half, u};
     }

@@ -13,14 +13,16 @@ Laggards::Laggards(Device& device, const Sources& sources)
             {store.count(),
              store.column<double>("substep.lag", Lifetime::OptionalState),
              store.column<double>("substep.length"),
-             {store.column<std::uint64_t>("substep.list_0"), store.column<std::uint64_t>("substep.list_1")}});
+             {store.column<std::uint64_t>("substep.list_0"), store.column<std::uint64_t>("substep.list_1")},
+             store.column<std::uint32_t>("substep.steps_left", Lifetime::OptionalState)});
     }
 }
 
 LaggardsView Laggards::fill(std::size_t source) {
     wasFilled_ = true;
     const OfSource& own = own_.at(source);
-    return {own.lags.data(), own.lengths.data(), own.lists[1 - turn_].data(), counters_.data() + source};
+    return {own.lags.data(), own.lengths.data(), own.lists[1 - turn_].data(), counters_.data() + source,
+            own.stepsLeft.data()};
 }
 
 bool Laggards::countNext() {
@@ -37,11 +39,16 @@ void Laggards::beginRound() {
 }
 
 void Laggards::relist() {
+    counters_.zero();
     for (std::size_t i = 0; i < own_.size(); ++i) forEach(*device_, own_[i].particles, ListLaggard{fill(i)});
 }
 
 void Laggards::clear() {
-    for (const OfSource& own : own_) device_->zero(own.lags.data(), own.particles * sizeof(double));
+    counters_.zero();
+    for (const OfSource& own : own_) {
+        device_->zero(own.lags.data(), own.particles * sizeof(double));
+        device_->zero(own.stepsLeft.data(), own.particles * sizeof(std::uint32_t));
+    }
 }
 
 }  // namespace gyro

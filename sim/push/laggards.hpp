@@ -8,25 +8,53 @@ namespace gyro {
 /// What a loop needs to put particles on the list of the next round.
 struct LaggardsView {
     double *lags = nullptr, *lengths = nullptr;
-    std::uint64_t *next = nullptr, *nextCount = nullptr;
+    std::uint64_t *next = nullptr,
+                  *nextCount = nullptr;  ///< Null for a loop that sees to its laggards itself.
+    std::uint32_t* stepsLeft = nullptr;  ///< Of a stride, with the one in which it lags.
 
+    GYRO_HOST_DEVICE void list(std::size_t i) const { next[fetchAdd(*nextCount, 1)] = i; }
     GYRO_HOST_DEVICE void setLag(std::size_t i, double lag) const {
         lags[i] = lag;
-        if (lag > 0) next[fetchAdd(*nextCount, 1)] = i;
+        if (lag > 0 && next != nullptr) list(i);
+    }
+    GYRO_HOST_DEVICE void setStepsLeft(std::size_t i, std::uint32_t steps) const {
+        stepsLeft[i] = steps;
+        if (steps > 0) list(i);
     }
 };
 
 struct ListLaggard {
     LaggardsView laggards;
 
-    GYRO_HOST_DEVICE void operator()(std::size_t i) const { laggards.setLag(i, laggards.lags[i]); }
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        if (laggards.lags[i] > 0 || laggards.stepsLeft[i] > 0) laggards.list(i);
+    }
+};
+
+/// Turns what is left of a stride into a lag behind its end.
+struct LagByStepsLeft {
+    ParticleView particles;
+    LaggardsView laggards;
+    const double* times;  ///< As in Flight.
+    std::size_t steps;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        const std::size_t left = lesser(laggards.stepsLeft[i], steps);
+        if (left == 0) return;
+        double& lag = laggards.lags[i];
+        lag += times[steps] - times[steps - left + (lag > 0 ? 1 : 0)];
+        laggards.stepsLeft[i] = 0;
+        if (particles.status[i] == Status::Waiting)
+            lag = std::fmax(0.0, std::fmin(lag, times[steps] - particles.birth[i].time));
+    }
 };
 
 /// The particles of all sources that have not reached the end of the present step. A list's order is
 /// arbitrary, and no result depends on it.
 class Laggards {
 public:
-    static constexpr std::size_t kBytesEach = 2 * sizeof(double) + 2 * sizeof(std::uint64_t);
+    static constexpr std::size_t kBytesEach =
+        2 * sizeof(double) + 2 * sizeof(std::uint64_t) + sizeof(std::uint32_t);
 
     Laggards() = default;
     /// It finds the lags of any earlier one on the same stores.
@@ -53,6 +81,7 @@ private:
         std::size_t particles;
         Column<double> lags, lengths;
         std::array<Column<std::uint64_t>, 2> lists;
+        Column<std::uint32_t> stepsLeft;
     };
 
     Device* device_ = nullptr;

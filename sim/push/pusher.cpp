@@ -107,7 +107,8 @@ StageContext Pusher::contextOf(Stepper& stepper, std::size_t source, Interval st
     const Scratch& own = scratch_[source];
     return {sources_[source]->view(),
             stepper.moving(source),
-            {own.x.data(), own.u.data(), own.xSum.data(), own.uSum.data(), own.powerSum.data()},
+            {own.x.data(), own.u.data(), own.xSum.data(), own.uSum.data(), own.powerSum.data(),
+             own.powerSum.data() != nullptr},
             stepper.forceOn(source),
             stepper.roundOf(source, step)};
 }
@@ -121,15 +122,16 @@ void Pusher::runLastStage(Stepper& stepper, Interval step) const {
         const bool mayLag = !stepper.isFirstRound() || ((checksStep || stopped_) && control_.isAdaptive);
         forEach(stepper.device(), context.active.count,
                 LastStage<Method>{
-                    context, control_, checksStep, mayLag ? stepper.laggards().fill(i) : LaggardsView{},
-                    scratch_[i].paces.data(), stopped_ ? stopped_->at(0) : nullptr, traits_.variesInTime});
+                    context,
+                    {context.step, control_, checksStep, mayLag ? stepper.laggards().fill(i) : LaggardsView{},
+                     scratch_[i].paces.data(), stopped_ ? stopped_->at(0) : nullptr, traits_.variesInTime}});
     }
 }
 
 /// All sources take each stage together, so that no pass, which can be interrupted, comes after a last stage.
 template <typename Method>
 void Pusher::runStages(Stepper& stepper, Interval step) const {
-    constexpr int kStagesBeforeFirstPass = Method::kStages - static_cast<int>(Method::kPassTimes.size());
+    constexpr int kStagesBeforeFirstPass = kStartsWithPass<Method> ? 0 : 1;
     if (kStagesBeforeFirstPass == 0 || !stepper.isFirstRound()) stepper.sampleField(step, 0);
     if (!stepper.isFirstRound()) planSubsteps(stepper, step);
     for (int stage = 0; stage < Method::kStages; ++stage) {
@@ -156,14 +158,15 @@ void Pusher::runGuidingCentres(Stepper& stepper, Interval step) {
     runLastStage<GuidingCentrePush>(stepper, step);
 }
 
+Integrator Pusher::integrator() const {
+    // In crossed fields Boris has a false force, which grows as γ² and which no limit on the turn bounds.
+    const bool isReplaced = run_.integrator == Integrator::Boris && control_.isAdaptive && hasElectricField_;
+    return isReplaced ? Integrator::HigueraCary : run_.integrator;
+}
+
 void Pusher::apply(Stepper& stepper, Interval step) {
     if (run_.isGuided()) return runGuidingCentres(stepper, step);
-    if (run_.integrator == Integrator::Rk4) return runStages<Rk4Push>(stepper, step);
-    if (run_.integrator == Integrator::Nystrom) return runStages<NystromPush>(stepper, step);
-    // In crossed fields Boris has a false force, which grows as γ² and which no limit on the turn bounds.
-    if (run_.integrator == Integrator::Boris && !(control_.isAdaptive && hasElectricField_))
-        return runStages<BorisPush>(stepper, step);
-    runStages<HigueraCaryPush>(stepper, step);
+    withMethod(integrator(), [&]<typename Method>() { runStages<Method>(stepper, step); });
 }
 
 Words Pusher::warnings(const Stepper& stepper, std::span<const Moments> moments) const {

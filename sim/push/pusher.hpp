@@ -27,6 +27,10 @@ public:
     /// Warns if a step was too long, or the integrator has not kept the energy.
     Words warnings(const Stepper& stepper, std::span<const Moments> moments) const override;
 
+    /// The one at work.
+    Integrator integrator() const;
+    const StepControl& control() const { return control_; }
+
 private:
     struct Scratch {
         Column<Vec3d> x, u, xSum, uSum;

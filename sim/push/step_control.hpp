@@ -35,8 +35,7 @@ struct StepControl {
     /// The square of the factor by which a step, in the field `b` and `force`, turns or boosts a particle too
     /// far.
     GYRO_HOST_DEVICE double turnExcess2(Vec3d u, Vec3d b, const Force& force, double h) const {
-        const double rate2 = square(force.chargeOverMass) * dot(b, b) + dot(force.electric, force.electric);
-        const double turn2 = rate2 * h * h;
+        const double turn2 = force.turnRate2(b) * h * h;
         const double limit2 = square(maxTurn) * (1 + dot(u, u));
         return turn2 > limit2 ? turn2 / limit2 : 0;
     }
@@ -65,19 +64,48 @@ struct StepControl {
                std::fmax(solid.distanceToEdge(x), std::fmin(solid.thickness(), solid.half.x) / 32) / 2;
     }
 
+    /// The longest path that may end at the surface of a feature, from `gap` outside it.
+    GYRO_HOST_DEVICE double maxPathToEdge(const FieldFeature& feature, double gap) const {
+        const double thickness = feature.solid.thickness();
+        if (thickness == 0) return kInfinity;
+        // A fixed step has to cross edges as they come, which does little harm if it is short.
+        return isAdaptive ? 0.9 * std::fabs(gap) : std::fmax(std::fabs(gap), thickness / 8);
+    }
+
     /// The longest path from `x`, in any direction, that needs no closer look.
     GYRO_HOST_DEVICE double safePathFrom(Vec3d x) const {
         double path = maxPathAnywhere;
         for (std::size_t k = 0; k < featureCount; ++k) {
-            const FieldFeature& feature = features[k];
-            const double gap = feature.solid.gapTo(x);
-            const double thickness = feature.solid.thickness();
-            // A fixed step has to cross edges as they come, which does little harm if it is short.
-            const double toEdge =
-                isAdaptive ? 0.9 * std::fabs(gap) : std::fmax(std::fabs(gap), thickness / 8);
-            path = std::fmin(path, std::fmin(maxPathAt(feature, x, gap), thickness > 0 ? toEdge : kInfinity));
+            const double gap = features[k].solid.gapTo(x);
+            path =
+                std::fmin(path, std::fmin(maxPathAt(features[k], x, gap), maxPathToEdge(features[k], gap)));
         }
         return path;
+    }
+
+    /// Within `radius` of some point, safePathFrom() is at least `path`.
+    struct Room {
+        double radius, path;
+
+        GYRO_HOST_DEVICE void narrowTo(double most) { radius = most < radius ? most : radius; }
+    };
+
+    /// The widest room that leaves a path of `needed`. Off a surface, no limit falls by more than the
+    /// distance that a point moves.
+    GYRO_HOST_DEVICE Room roomAround(Vec3d x, double needed) const {
+        Room room{kInfinity, std::fmin(maxPathAnywhere, needed)};
+        for (std::size_t k = 0; k < featureCount; ++k) {
+            const double gap = features[k].solid.gapTo(x);
+            const double own = maxPathAt(features[k], x, gap);
+            if (features[k].kind == FieldFeature::Kind::Inside) {
+                room.path = std::fmin(room.path, own);
+            } else {
+                room.narrowTo(own - needed);
+            }
+            room.narrowTo(std::fabs(gap));
+            room.narrowTo(maxPathToEdge(features[k], gap) - needed);
+        }
+        return room;
     }
 
     /// A substep stops just short of a surface, within a thin skin, and the next one only crosses the skin.

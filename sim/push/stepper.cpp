@@ -1,7 +1,7 @@
 #include "sim/push/stepper.hpp"
 
-#include "sim/base/stopwatch.hpp"
 #include "sim/compute/for_each.hpp"
+#include "sim/push/fused_steps.hpp"
 
 namespace gyro {
 namespace {
@@ -16,7 +16,8 @@ void Stepper::adopt(Assembly next) {
     for (std::size_t i = 0; i < samples.size() && next.field.traits().electric; ++i)
         samples[i].electric = next.sources[i]->store().column<Vec3d>("particles.e");
 
-    const bool needsLaggards = next.hasSubsteps || (openStep_[1] > 0 && !next.restarts);
+    const bool needsLaggards =
+        next.hasSubsteps || next.fused || ((openStep_[1] > 0 || openSteps() > 0) && !next.restarts);
     Laggards laggards = needsLaggards ? Laggards(device_, next.sources) : Laggards();
 
     if (steps_ > 0 && next.field.uniformElectric() != field().uniformElectric())
@@ -42,6 +43,7 @@ void Stepper::restart(Scales scales) {
     for (const std::unique_ptr<StepAction>& action : parts_.actions) action->restart();
     laggards_.clear();
     openStep_ = {};
+    openStride_.clear();
     time_ = 0;
     steps_ = 0;
     isFieldAtParticlesKnown_ = wasElectricFieldEdited_ = false;
@@ -84,22 +86,81 @@ void Stepper::finishStep(bool hasLaggards) {
         hasLaggards = runRound({openStep_[0], openStep_[1]});
     }
     time_ = std::exchange(openStep_, {})[0];
-    if (steps_++ % kStepsBetweenCompactions == 0) compactActiveLists();
+    countSteps(1);
 }
 
-void Stepper::advanceTo(double time) {
-    if (openStep_[1] > 0) {
-        laggards_.relist();
-        finishStep(laggards_.countNext());
-        if (time <= time_) return;
+void Stepper::finishStride(bool isResumed) {
+    isFieldAtParticlesKnown_ = false;
+    parts_.fused->take(*this, openStride_, isResumed);
+    isFieldAtParticlesKnown_ = true;
+    const std::int64_t steps = openSteps();
+    time_ = std::exchange(openStride_, {}).back();
+    countSteps(steps);
+}
+
+bool Stepper::finishWhatIsOpen() {
+    if (openSteps() > 0 && fusesSteps()) {
+        finishStride(true);
+        return true;
     }
-    const bool hasLaggards = runRound({time, time - time_});
-    for (const std::unique_ptr<StepAction>& action : parts_.actions) action->keepStep();
-    openStep_ = {time, time - time_};
-    finishStep(hasLaggards);
+    if (const std::int64_t steps = openSteps(); steps > 0) {
+        // The scene has changed to one that takes no strides, so the rest becomes one step with substeps.
+        const Buffer<double> times(device_, openStride_);
+        for (std::size_t i = 0; i < sources().size(); ++i)
+            forEach(device_, sources()[i]->count(),
+                    LagByStepsLeft{sources()[i]->view(), laggards_.fill(i), times.data(), times.size() - 1});
+        device_.finish();
+        openStep_ = {openStride_.back(), openStride_.back() - openStride_.front()};
+        steps_ += steps - 1;
+        openStride_.clear();
+    }
+    if (openStep_[1] == 0) return false;
+    laggards_.relist();
+    finishStep(laggards_.countNext());
+    return true;
 }
 
-void Stepper::compactActiveLists() {
+void Stepper::advanceThrough(std::span<const double> ends) {
+    if (finishWhatIsOpen()) ends = {std::ranges::upper_bound(ends, time_), ends.end()};
+    while (fusesSteps() && !ends.empty()) {
+        // A stride has no pass that could be timed, so it gets one now and then.
+        if (timesNextPass_ && (passSeconds_ == 0 || sinceTimedPass_.seconds() > 50 * passSeconds_))
+            sampleField({time_}, 1);
+        const std::span<const double> own = ends.first(std::min<std::size_t>(ends.size(), kLongestStride));
+        ends = ends.subspan(own.size());
+        openStride_.assign(1, time_);
+        openStride_.insert(openStride_.end(), own.begin(), own.end());
+        finishStride(false);
+    }
+    for (const double end : ends) {
+        const bool hasLaggards = runRound({end, end - time_});
+        for (const std::unique_ptr<StepAction>& action : parts_.actions) action->keepStep();
+        openStep_ = {end, end - time_};
+        finishStep(hasLaggards);
+    }
+}
+
+void Stepper::takeSteps(std::int64_t first, std::int64_t count) {
+    std::vector<double> ends(static_cast<std::size_t>(count));
+    for (double& end : ends) end = timeOfStep(first++);
+    advanceThrough(ends);
+}
+
+void Stepper::keepFootprints(std::span<const std::size_t> counts, std::size_t length) {
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+        const std::size_t count = i < counts.size() && length > 1 ? counts[i] : 0;
+        Buffer<Footprint>& points = samples_[i].footprints;
+        if (points.size() < count * length) points = Buffer<Footprint>(device_, count * length);
+        if (count > 0) device_.zero(points.data(), count * length * sizeof(Footprint));
+        samples_[i].kept = {points.data(), count, static_cast<int>(length)};
+    }
+}
+
+/// Compacts the active lists, if that is due.
+void Stepper::countSteps(std::int64_t steps) {
+    const std::int64_t sinceCompaction = (steps_ + kStepsBetweenCompactions - 1) % kStepsBetweenCompactions;
+    steps_ += steps;
+    if (sinceCompaction + steps < kStepsBetweenCompactions) return;
     if (std::ranges::none_of(parts_.actions,
                              [this](const auto& action) { return action->endsParticles(*this); }))
         return;
@@ -127,12 +188,27 @@ void Stepper::skipTo(std::int64_t index) {
     time_ = timeOfStep(index);
 }
 
+void Stepper::serializeStride(Archive& archive) {
+    std::int64_t steps = openSteps();
+    if (archive.isRestoring() ? !archive.has("open_stride.steps") : steps == 0) return;
+    archive.value("open_stride.steps", steps);
+    if (steps < 1 || steps > kLongestStride) throw InputError("open_stride.steps is out of range.");
+    openStride_.resize(static_cast<std::size_t>(steps) + 1);
+    archive.items("open_stride.times", {}, openStride_.size(), sizeof(double),
+                  [&](std::size_t first, std::span<char> bytes) {
+                      if (archive.isRestoring()) std::memcpy(&openStride_[first], bytes.data(), bytes.size());
+                      if (!archive.isRestoring())
+                          std::memcpy(bytes.data(), &openStride_[first], bytes.size());
+                  });
+}
+
 void Stepper::serialize(Archive& archive) {
     // An action may bring its columns up to date here, so the actions go first.
     for (const std::unique_ptr<StepAction>& action : parts_.actions) action->serialize(archive);
     archive.value("time", time_);
     archive.value("steps", steps_);
     if (archive.has("open_step")) archive.value("open_step", openStep_);
+    serializeStride(archive);
     archive.value("run.duration", parts_.scales.duration);
     archive.value("run.steps", parts_.scales.steps);
     archive.flag("particles.b_known", isFieldAtParticlesKnown_);
@@ -195,6 +271,7 @@ void Stepper::sampleField(Interval step, double share, std::span<const Vec3d* co
     if (isTimed) {
         device_.finish();
         passSeconds_ = watch.seconds();
+        sinceTimedPass_.lap();
     }
     isFieldAtParticlesKnown_ = true;
 }

@@ -1,12 +1,16 @@
 #pragma once
 
+#include "sim/base/stopwatch.hpp"
 #include "sim/field/field.hpp"
 #include "sim/particles/particles.hpp"
+#include "sim/push/footprints.hpp"
 #include "sim/push/laggards.hpp"
 #include "sim/push/scales.hpp"
 #include "sim/push/step_action.hpp"
 
 namespace gyro {
+
+class FusedSteps;
 
 /// All that takes part in a step. sim/run/assemble.cpp builds one from a scene.
 struct Assembly {
@@ -14,6 +18,7 @@ struct Assembly {
     Field field;
     Scales scales;
     std::vector<std::unique_ptr<StepAction>> actions;
+    std::shared_ptr<FusedSteps> fused;  ///< If it is set, it takes the steps in place of the actions.
     bool hasSubsteps = false;
     bool isBackward = false;
     bool isNewField = false;  ///< Whether it differs from the field of the assembly that it replaces.
@@ -27,15 +32,28 @@ public:
     /// What it allocates for each particle, at most, to sample the field and for substeps.
     static constexpr std::size_t kBytesEach = 2 * sizeof(Vec3d) + Laggards::kBytesEach;
 
+    /// A stride is a row of steps that are taken in one go, with no look at the particles between them.
+    static constexpr std::int64_t kLongestStride = 4096;
+
     Stepper(const Stepper&) = delete;
     Stepper& operator=(const Stepper&) = delete;
 
     /// One step, to `time`. If the device interrupts it, either no particle has changed, or the step is left
     /// open with some of them
     /// lagging. The next call then finishes it, and a checkpoint can hold it meanwhile.
-    void advanceTo(double time);
+    void advanceTo(double time) { advanceThrough(std::span(&time, 1)); }
     /// Step `index`, from 1, of the scene's own run.
     void takeStep(std::int64_t index) { advanceTo(timeOfStep(index)); }
+    /// The same as those for a stride. Its length changes no result.
+    void advanceThrough(std::span<const double> ends);
+    void takeSteps(std::int64_t first, std::int64_t count);
+    /// Whether a stride is quicker than single steps.
+    bool fusesSteps() const { return parts_.fused != nullptr; }
+    /// Of a stride that was left open; 0 if none was.
+    std::int64_t openSteps() const { return std::max<std::int64_t>(0, std::ssize(openStride_) - 1); }
+    /// Makes the next stride keep its last `length` steps for the first `counts` particles of the sources.
+    void keepFootprints(std::span<const std::size_t> counts, std::size_t length);
+    FootprintsView footprints(std::size_t source) const { return samples_[source].kept; }
     double timeOfStep(std::int64_t index) const;
     /// How many of those steps end by the present time.
     std::int64_t stepsOfRunDone() const;
@@ -68,6 +86,7 @@ public:
     /// Makes the column `b` valid, which it is not after a start or an edit of the field.
     void ensureFieldAtParticles();
     Force forceOn(std::size_t source) const;
+    Vec3d* electricColumn(std::size_t source) const { return samples_[source].electric.data(); }
     /// Whether E changed while the particles flew, so that its work on them is not known.
     bool wasElectricFieldEdited() const { return wasElectricFieldEdited_; }
 
@@ -83,6 +102,7 @@ public:
     double time() const { return time_; }
     /// The time as the field has it, which is negative where particles are traced backward.
     double fieldTime() const { return direction() * time_; }
+    double direction() const { return parts_.isBackward ? -1 : 1; }
     std::int64_t stepsTaken() const { return steps_; }
     /// Of all sources, on all ranks.
     std::size_t particleCount() const;
@@ -106,10 +126,12 @@ protected:
     void restart(Scales scales);
 
 private:
-    /// One source's arrays for sampleField().
+    /// One source's arrays for sampleField(), and its footprints.
     struct Samples {
         Column<Vec3d> electric;
         Buffer<Vec3d> slotPoints, slotMagnetic, slotElectric;  ///< Needed once the active list is compacted.
+        Buffer<Footprint> footprints;
+        FootprintsView kept;
     };
 
     enum class Round : std::uint8_t { First, FirstWithLaggards, Later };
@@ -117,8 +139,11 @@ private:
     void sampleFieldFor(std::size_t source, Interval step, double share, const Vec3d* points);
     bool runRound(Interval step);
     void finishStep(bool hasLaggards);
-    void compactActiveLists();
-    double direction() const { return parts_.isBackward ? -1 : 1; }
+    void finishStride(bool isResumed);
+    /// Tells whether there was a step or a stride to finish.
+    bool finishWhatIsOpen();
+    void countSteps(std::int64_t steps);
+    void serializeStride(Archive& archive);
 
     Device& device_;
     Partition partition_;
@@ -129,11 +154,13 @@ private:
     Round round_ = Round::First;
     /// The end and the length of a step whose first round is done. The length is zero if there is none.
     std::array<double, 2> openStep_{};
+    std::vector<double> openStride_;  ///< The start of each of its steps, and its end. It may be empty.
     double time_ = 0;
     std::int64_t steps_ = 0;
     bool isFieldAtParticlesKnown_ = false, wasElectricFieldEdited_ = false;
     bool timesNextPass_ = false;
     double passSeconds_ = 0;
+    Stopwatch sinceTimedPass_;
 };
 
 struct GatherPoints {

@@ -8,7 +8,7 @@
 #include "sim/matter/model_limits.hpp"
 #include "sim/push/aiming.hpp"
 #include "sim/push/boundaries.hpp"
-#include "sim/push/pusher.hpp"
+#include "sim/push/fused_steps.hpp"
 #include "sim/push/radiation.hpp"
 #include "sim/scene/compare.hpp"
 
@@ -127,6 +127,27 @@ bool hasPitch(const Sources& sources) {
                                [](const auto& source) { return source->population().settings.hasPitch(); });
 }
 
+/// Whether the Pusher and the Boundaries, in a cheap field, are all that a step has to do.
+bool fusesSteps(const Device& device, const Scene& scene, const Assembly& next) {
+    const auto aimsAgain = [](const auto& source) {
+        return source->population().settings.hasPitch() && source->population().settings.recycle;
+    };
+    if (next.actions.size() != (hasPitch(next.sources) ? 3 : 2) ||
+        std::ranges::any_of(next.sources, aimsAgain) || scene.run.isGuided() ||
+        scene.launch.stepping == Stepping::Staged)
+        return false;
+    if (scene.launch.stepping == Stepping::Auto && device.backend() == Backend::Cuda) {
+        if (next.field.modeSum() != nullptr && scene.field.turbulence.placement != Placement::Auto)
+            return false;
+        for (const auto& [key, part] : scene.field.allParts()) {
+            const auto* table = std::get_if<TablePart::Settings>(&part.settings);
+            if (table != nullptr && table->read != ReadPath::Auto) return false;
+        }
+    }
+    return FusedSteps::paysOff(device, next.field, next.sources) &&
+           InlinedField::canHold(device, next.field, scene.field.turbulence);
+}
+
 /// Adds the actions of the phase Interact, in their order.
 void addInteractions(Assembly& next, const Scene& scene, const Simulation& running, bool restart) {
     Device& device = running.device();
@@ -197,9 +218,14 @@ Assembly assemble(const Scene& scene, const Simulation& running, bool restart, s
     if (flow) next.actions.push_back(std::move(flow));
     if (hasPitch(next.sources))
         next.actions.push_back(std::make_unique<Aiming>(device, next.sources, next.field, next.isBackward));
+    const Pusher& pushing = *pusher;
     next.actions.push_back(std::move(pusher));
     addInteractions(next, scene, running, restart);
-    next.actions.push_back(std::make_unique<Boundaries>(device, next.field));
+    auto boundaries = std::make_unique<Boundaries>(device, next.field);
+    const Boundaries& bounding = *boundaries;
+    next.actions.push_back(std::move(boundaries));
+    if (fusesSteps(device, scene, next))
+        next.fused = std::make_shared<FusedSteps>(device, next.field, next.sources, pushing, bounding);
     return next;
 }
 
@@ -238,13 +264,16 @@ Scene resolvedSceneOf(const Simulation& simulation) {
     for (std::size_t i = 0; TableSettings* table : scene.field.tables())
         *table = tables[i++]->table()->report()->settings;
 
+    if (simulation.fusesSteps()) scene.launch.stepping = Stepping::Fused;
     const KernelReport kernel = simulation.field().report();
     const bool onGpu = kernel.threads > 0;  // Otherwise no placement is at work, and any stands for `auto`.
     Placement& placement = scene.field.turbulence.placement;
-    if (placement == Placement::Auto) placement = onGpu ? kernel.placement : Placement::Shared;
+    if (placement == Placement::Auto)
+        placement = onGpu || isPaired(kernel.placement) ? kernel.placement : Placement::Shared;
     if (onGpu) {
         scene.launch.threads = kernel.threads;
-        if (kernel.placement != Placement::Literal && kernel.placement != Placement::Tensor)
+        if (kernel.placement != Placement::Literal && kernel.placement != Placement::Tensor &&
+            !isPaired(kernel.placement))
             scene.launch.points = kernel.pointsPerThread;
     }
     return scene;

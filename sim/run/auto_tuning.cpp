@@ -18,7 +18,9 @@ Scene AutoTuning::appliedTo(Scene scene) const {
 
 AutoTuning autoTuningOf(const Simulation& simulation) {
     AutoTuning tuning;
-    if (const KernelReport kernel = simulation.field().report(); kernel.threads > 0) {
+    // Fused steps have no placement, and one that was pinned would switch them off.
+    if (const KernelReport kernel = simulation.field().report();
+        kernel.threads > 0 && !simulation.fusesSteps()) {
         const Placement asked = simulation.scene().field.turbulence.placement;
         tuning.placement = static_cast<std::int64_t>(asked == Placement::Auto ? kernel.placement : asked);
     }

@@ -1,16 +1,28 @@
 #include "sim/run/run.hpp"
 
+#include "sim/push/stride_pace.hpp"
+
 namespace gyro {
 
 void runSteps(Stepper& stepper, Communicator& ranks, std::span<Diagnostic* const> diagnostics,
               const std::function<void(double)>& afterStep) {
     constexpr std::int64_t kStepsBetweenIdleChecks = 8;  // Each check makes the ranks wait for each other.
+    constexpr double kStrideSeconds = 0.1;               // A checkpoint that is due waits this long.
     stepper.field().waitUntilReady();
-    for (RunStep step{stepper.stepsOfRunDone() + 1, stepper.scales().steps}; step.index <= step.count;
-         ++step.index) {
-        stepper.takeStep(step.index);
+    StridePace pace;
+    for (RunStep step{stepper.stepsOfRunDone(), stepper.scales().steps}; step.index < step.count;) {
+        std::int64_t last = step.index + pace.steps();
+        for (const Diagnostic* diagnostic : diagnostics) last = std::min(last, diagnostic->nextDue(step));
+        if (stepper.openSteps() > 0) last = step.index + stepper.openSteps();
+        const std::int64_t steps = std::min(last, step.count) - step.index;
+        const Stopwatch watch;
+        stepper.takeSteps(step.index + 1, steps);
+        if (stepper.fusesSteps()) pace.note(steps, ranks.any(watch.seconds() > kStrideSeconds));
+        const std::int64_t sinceIdleCheck =
+            (step.index + kStepsBetweenIdleChecks - 1) % kStepsBetweenIdleChecks;
+        step.index += steps;
         for (Diagnostic* diagnostic : diagnostics) diagnostic->record(step);
-        if (step.index % kStepsBetweenIdleChecks == 1 && step.index < step.count &&
+        if (sinceIdleCheck + steps >= kStepsBetweenIdleChecks && step.index < step.count &&
             !ranks.any(!stepper.isIdle())) {
             for (Diagnostic* diagnostic : diagnostics) diagnostic->recordIdleSteps(step);
             stepper.skipTo(step.index = step.count);

@@ -26,6 +26,11 @@ public:
     Vec3d uniformElectric() const override { return uniform_.electric; }
     std::vector<FieldShape> shapes(Vec3d start) const override { return shapesOf(forms_, start); }
 
+    // What evaluate() sums.
+    Vec3d uniformMagnetic() const { return uniform_.magnetic; }
+    const Buffer<TaggedForm>& evaluated() const { return evaluated_; }
+    bool areLight() const { return areLight_; }
+
 private:
     /// A pass that wants only B gets it, even if that is zero.
     bool putsMagnetic(const FieldPass& pass) const { return traits_.magnetic || pass.electric == nullptr; }

@@ -7,6 +7,12 @@
 
 namespace gyro {
 
+template <typename Form>
+GYRO_HOST_DEVICE void addForm(const Form& form, Vec3d x, double time, Vec3d& magnetic, Vec3d& electric) {
+    if constexpr (HasMagnetic<Form>) magnetic += form.magneticAt(x, time);
+    if constexpr (HasElectric<Form>) electric += form.electricAt(x, time);
+}
+
 /// One of several closed forms and a tag that says which. A GPU can read it, unlike a std::variant.
 template <typename... Forms>
 class Tagged {
@@ -17,19 +23,28 @@ public:
         std::visit([this](const auto& held) { std::memcpy(bytes_, &held, sizeof held); }, form);
     }
 
-    /// It must be one of the first `kForms` types.
+    /// Calls `use` with the form, which must be one of the first `kForms` types.
+    template <std::size_t kForms, typename Use>
+    GYRO_HOST_DEVICE void visit(const Use& use) const {
+        visitAmong<kForms>(use, std::index_sequence_for<Forms...>());
+    }
+
     template <std::size_t kForms>
     GYRO_HOST_DEVICE void addAt(Vec3d x, double time, Vec3d& magnetic, Vec3d& electric) const {
-        std::size_t tag = 0;
-        ((tag < kForms && tag == tag_ ? addAs<Forms>(x, time, magnetic, electric) : void(), ++tag), ...);
+        visit<kForms>([&](const auto& form) { addForm(form, x, time, magnetic, electric); });
     }
 
 private:
-    template <typename Form>
-    GYRO_HOST_DEVICE void addAs(Vec3d x, double time, Vec3d& magnetic, Vec3d& electric) const {
-        const Form& form = *reinterpret_cast<const Form*>(bytes_);
-        if constexpr (HasMagnetic<Form>) magnetic += form.magneticAt(x, time);
-        if constexpr (HasElectric<Form>) electric += form.electricAt(x, time);
+    template <std::size_t kForms, typename Use, std::size_t... kTags>
+    GYRO_HOST_DEVICE void visitAmong(const Use& use, std::index_sequence<kTags...> /*tags*/) const {
+        (visitAs<Forms, kTags, (kTags < kForms)>(use), ...);
+    }
+
+    template <typename Form, std::size_t kTag, bool kMayBe, typename Use>
+    GYRO_HOST_DEVICE void visitAs(const Use& use) const {
+        if constexpr (kMayBe) {
+            if (tag_ == kTag) use(*reinterpret_cast<const Form*>(bytes_));
+        }
     }
 
     std::size_t tag_;

@@ -45,10 +45,13 @@ struct Dipole {
     }
 
     GYRO_HOST_DEVICE Vec3d magneticAt(Vec3d x, double /*time*/) const {
-        const Vec3d r = (x - center) / radius;
+        const Vec3d r = x - center;
         const double r2 = dot(r, r);
-        if (r2 < 1) return equatorial * -2;
-        return (equatorial - r * (3 * dot(equatorial, r) / r2)) / (r2 * std::sqrt(r2));
+        const bool isInside = r2 < radius * radius;
+        const double nearness = overRoot(1, isInside ? 1 : r2);
+        const double ratio = radius * nearness;
+        const double along = isInside ? 0 : 3 * dot(equatorial, r) * nearness * nearness;
+        return (equatorial - r * along) * (isInside ? -2 : ratio * ratio * ratio);
     }
 
     FieldScales scalesFrom(Vec3d start) const {

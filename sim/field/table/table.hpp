@@ -21,6 +21,7 @@ public:
     const std::shared_ptr<const TableReport>& report() const { return report_; }
     const TableStore& store() const { return content_->store; }
     const TableView& view() const { return view_; }
+    Interpolation interpolation() const { return interpolation_; }
     TableReader& reader() const { return *reader_; }
 
     /// Another way of reading the same values.

@@ -19,6 +19,7 @@ public:
     Words warningsFor(const Bounds& cloud) const override;
 
     const std::string& key() const { return key_; }
+    const Pose& pose() const { return pose_; }
     /// Null if it adds nothing.
     Table* table() const { return table_.get(); }
 

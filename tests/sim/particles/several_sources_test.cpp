@@ -109,7 +109,8 @@ TEST_P(SeveralSources, DepositInMatterWhatEachDoesAlone) {
 }
 
 TEST_P(SeveralSources, AreAllUnchangedByAnInterruptedStep) {
-    const Scene scene = sceneOfText(std::string(kStorm) + kElectrons + kProtons);
+    Scene scene = sceneOfText(std::string(kStorm) + kElectrons + kProtons);
+    scene.launch.stepping = Stepping::Staged;
     Simulation simulation(device(), scene);
     const std::vector<ParticleRecord> before = particlesOf(simulation);
     int passes = 0;

@@ -71,13 +71,15 @@ TEST_P(Running, ARefusedEditChangesNothing) {
 }
 
 TEST_P(Running, AStepThatIsInterruptedLeavesNoTrace) {
-    Simulation simulation(device(), smallStorm());
+    Scene scene = smallStorm();
+    scene.launch.stepping = Stepping::Staged;
+    Simulation simulation(device(), scene);
     int passes = 0;
     device().setInterrupt([&] { return ++passes == 3; });
     EXPECT_THROW(simulation.takeStep(1), Interrupted);
     device().setInterrupt({});
     runToEnd(simulation);
-    EXPECT_TRUE(particlesOf(simulation) == runScene(device(), smallStorm()));
+    EXPECT_TRUE(particlesOf(simulation) == runScene(device(), scene));
 }
 
 TEST_P(Running, TheResolvedSceneRepeatsTheRun) {
@@ -153,7 +155,9 @@ TEST_P(Running, EveryPresetKeepsItsEnergyAndWarnsOnlyOfMattersModels) {
     for (const Preset& preset : presets()) {
         Scene scene = loadScene(preset.name).scene;
         scene.particles.count = std::min<std::int64_t>(scene.particles.count, 64);
-        scene.field.turbulence.modes = std::min<std::int64_t>(scene.field.turbulence.modes, 256);
+        const bool arePaired = scene.field.turbulence.sampling == Sampling::Paired;
+        scene.field.turbulence.modes =
+            std::min<std::int64_t>(scene.field.turbulence.modes, arePaired ? 9216 : 256);
         if (!scene.particles.enabled) continue;
         coarsen(scene.flow, 40'000);
         if (scene.field.table.gigabytes) scene.field.table.gigabytes = 0.2;

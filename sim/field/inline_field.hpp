@@ -1,0 +1,98 @@
+// A field that one thread evaluates by itself, in the middle of a longer kernel.
+
+#pragma once
+
+#include <climits>
+
+#include "sim/field/analytic/closed_form_loops.hpp"
+#include "sim/field/table/samplers.hpp"
+#include "sim/field/turbulence/waves.hpp"
+
+namespace gyro {
+
+struct InlineWaves {
+    const LatticeWave* waves = nullptr;
+    const Tile* tiles = nullptr;
+    int tileCount = 0;
+    double scale = 1;
+
+    GYRO_HOST_DEVICE static float cosineOf(Turns phase) {
+#ifdef __CUDA_ARCH__
+        return hardwareCosine(phase);
+#else
+        return libraryCosine(phase);
+#endif
+    }
+
+    /// Every `kShares`-th wave from the one numbered `share`, in units of `scale`.
+    template <int kShares>
+    GYRO_HOST_DEVICE Vec3f shareAt(Vec3d x, int share) const {
+        Vec3f total;
+        LatticeWave::Position position;
+        for (int t = 0, exponent = INT_MIN; t < tileCount; ++t) {
+            const Tile tile = tiles[t];
+            if (tile.exponent != exponent) position = LatticeWave::locate(x, exponent = tile.exponent);
+            Vec3f sum;
+            for (int index = share; index < tile.count; index += kShares) {
+                const LatticeWave wave = waves[tile.first + index];
+                sum += wave.b * cosineOf(wave.phaseAt(position));
+            }
+            total += sum;
+        }
+        return total;
+    }
+};
+
+struct InlineTable {
+    const TableView* view = nullptr;  ///< Null if there is no table.
+    const void* data = nullptr;
+    TableStorage storage = TableStorage::Fp32;
+    bool isCubic = false;
+    Pose pose;
+
+    template <typename Stored>
+    GYRO_HOST_DEVICE Vec3d fromNodes(Vec3d x) const {
+        const Nodes<Stored> nodes{static_cast<const Stored*>(data)};
+        return isCubic ? view->at(x, CubicSampler<Stored>{nodes}) : view->at(x, LinearSampler<Stored>{nodes});
+    }
+
+    GYRO_SELDOM Vec3d at(Vec3d point) const {
+        const Vec3d x = pose.toLocal(point);
+        if (storage == TableStorage::Fp32) return pose.rotation.toWorld(fromNodes<float>(x));
+        if (storage == TableStorage::Fp16) return pose.rotation.toWorld(fromNodes<Half>(x));
+        return pose.rotation.toWorld(
+            view->at(x, ChunkSampler<FetchByMemcpy>{{data}, storage == TableStorage::ChunkBytes}));
+    }
+};
+
+/// Waves at rest, one table of B, and closed forms that do not change in time. They are summed in the order
+/// of Field::evaluate().
+struct InlineField {
+    InlineWaves waves;
+    InlineTable table;
+    Vec3d uniform;
+    const TaggedForm* forms = nullptr;
+    std::size_t formCount = 0;
+    bool areFormsLight = true;
+
+    bool isLight() const { return areFormsLight && waves.tileCount == 0 && table.view == nullptr; }
+
+    template <std::size_t kForms>
+    GYRO_HOST_DEVICE FieldValue formsAt(Vec3d x) const {
+        FieldValue sum{uniform, {}};
+        for (std::size_t form = 0; form < formCount; ++form)
+            forms[form].template addAt<kForms>(x, 0, sum.magnetic, sum.electric);
+        return sum;
+    }
+    GYRO_SELDOM FieldValue heavyFormsAt(Vec3d x) const { return formsAt<kAllForms>(x); }
+
+    /// `ofWaves` is the sum of all their shares.
+    GYRO_HOST_DEVICE FieldValue at(Vec3d x, Vec3f ofWaves) const {
+        Vec3d b = vecCast<double>(ofWaves) * waves.scale;
+        if (table.view != nullptr) b += table.at(x);
+        const FieldValue ofForms = areFormsLight ? formsAt<kLightForms>(x) : heavyFormsAt(x);
+        return {b + ofForms.magnetic, ofForms.electric};
+    }
+};
+
+}  // namespace gyro

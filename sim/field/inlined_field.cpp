@@ -1,0 +1,68 @@
+#include "sim/field/inlined_field.hpp"
+
+#include "sim/field/turbulence/lattice.hpp"
+
+namespace gyro {
+namespace {
+
+/// More could make one launch too long for a desktop's watchdog.
+constexpr std::size_t kMaxForms = 16;
+
+}  // namespace
+
+bool InlinedField::canHold(const Device& device, const Field& field, const TurbulenceSettings& waves) {
+    const std::vector<const TableField*> tables = field.tables();
+    // Every field has a source for its waves and one for its closed forms.
+    std::size_t known = 2;
+    for (const std::shared_ptr<FieldSource>& source : field.sources()) {
+        if (source.get() == (tables.empty() ? nullptr : tables.front())) ++known;
+    }
+    if (field.sources().size() != known || field.traits().variesInTime ||
+        field.closedForms().evaluated().size() > kMaxForms)
+        return false;
+    for (const TableField* table : tables) {
+        const TableSettings& settings = table->table()->report()->settings;
+        if (table->traits().electric || settings.sort || settings.read == ReadPath::Texture3d) return false;
+    }
+    if (field.modeSum() == nullptr) return true;
+    return waves.trigonometry == Trigonometry::Hardware &&
+           (device.backend() == Backend::Cpu || std::ranges::all_of(field.modes()->used, isOnLattice));
+}
+
+InlinedField::InlinedField(Device& device, Field field) : field_(std::move(field)) {
+    const ClosedFormField& forms = field_.closedForms();
+    view_.uniform = forms.uniformMagnetic();
+    view_.forms = forms.evaluated().data();
+    view_.formCount = forms.evaluated().size();
+    view_.areFormsLight = forms.areLight();
+
+    if (field_.modeSum() != nullptr) packed_ = pack(field_.modes()->used, Trigonometry::Hardware);
+    if (device.backend() == Backend::Cpu) shortWaves_ = shortWavesOf(packed_);
+    if (const auto* waves = std::get_if<std::vector<LatticeWave>>(&packed_.waves)) {
+        waves_ = Buffer<LatticeWave>(device, *waves);
+        tiles_ = Buffer<Tile>(device, packed_.tiles);
+        view_.waves = {waves_.data(), tiles_.data(), static_cast<int>(tiles_.size()), packed_.scale};
+    }
+
+    if (field_.tables().empty()) return;
+    table_ = field_.tables().front();
+    const Table& table = *table_->table();
+    tableView_ = Buffer<TableView>(device, std::span(&table.view(), 1));
+    view_.table = {tableView_.data(), table.store().data(), table.store().storage(),
+                   table.interpolation() == Interpolation::Tricubic, table_->pose()};
+}
+
+void InlinedField::sumWavesAndTable(std::span<const Vec3d> points, Vec3d* magnetic, int lanes) const {
+    if (packed_.size() > 0) simdSum(packed_, shortWaves_, points.data(), magnetic, points.size(), lanes);
+    if (table_ == nullptr) return;
+    const Pose& pose = table_->pose();
+    std::array<Vec3d, kSimdBlockPoints> local;
+    std::array<Vec3d, kSimdBlockPoints> values;
+    std::ranges::transform(points, local.begin(), [&](Vec3d x) { return pose.toLocal(x); });
+    const Table& table = *table_->table();
+    table.reader().evaluate(table.view(), {local.data(), values.data(), points.size()}, {});
+    for (std::size_t i = 0; i < points.size(); ++i)
+        magnetic[i] = (packed_.size() > 0 ? magnetic[i] : Vec3d{}) + pose.rotation.toWorld(values[i]);
+}
+
+}  // namespace gyro

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "sim/field/field.hpp"
+#include "sim/field/inline_field.hpp"
+#include "sim/field/turbulence/simd_sum.hpp"
+
+namespace gyro {
+
+/// Makes a field's InlineField, and keeps all that it points to.
+class InlinedField {
+public:
+    /// Whether `field` has that form on this device.
+    static bool canHold(const Device& device, const Field& field, const TurbulenceSettings& waves);
+
+    InlinedField(Device& device, Field field);
+
+    const InlineField& view() const { return view_; }
+    /// About how many times as long as a dipole it takes.
+    std::size_t cost() const { return 1 + packed_.size() / 16 + (table_ != nullptr ? 8 : 0) + formCost(); }
+
+    bool hasWavesOrTable() const { return packed_.size() > 0 || table_ != nullptr; }
+    /// For a thread of the CPU: the sum of those two, at no more than kSimdBlockPoints points.
+    void sumWavesAndTable(std::span<const Vec3d> points, Vec3d* magnetic, int lanes) const;
+
+private:
+    std::size_t formCost() const { return view_.formCount * (view_.areFormsLight ? 1 : 16); }
+
+    Field field_;
+    const TableField* table_ = nullptr;
+    PackedModes packed_;
+    std::vector<ShortWave> shortWaves_;
+    Buffer<LatticeWave> waves_;
+    Buffer<Tile> tiles_;
+    Buffer<TableView> tableView_;
+    InlineField view_;
+};
+
+}  // namespace gyro

@@ -1,0 +1,285 @@
+// One particle's way through a stride of steps, within a single launch.
+//
+// Most steps are plain: no limit, edge or body is near, and the step is short enough. A plain step needs only
+// what a Traveller holds in registers. Any other goes through the particle's columns and the loop bodies of
+// the staged path. Which of the two a step takes changes no bit, so neither does the length of a stride.
+
+#pragma once
+
+#include "sim/field/inline_field.hpp"
+#include "sim/push/boundaries.hpp"
+#include "sim/push/stages.hpp"
+
+namespace gyro {
+
+/// A ball in which a step is plain if it stays under two limits.
+struct Haven {
+    Vec3d center;
+    double radius2 = -1;
+    double path2 = 0, turn2 = 0;
+};
+
+/// A particle's next step or substep.
+struct Hop {
+    enum class Kind : std::uint8_t { None, Step, Substep };
+
+    Kind kind = Kind::None;
+    int step = 0;          ///< Within the stride.
+    int plainUntil = 0;    ///< The haven holds for the steps before this one.
+    int substepsLeft = 0;  ///< To this launch.
+    double h = 0;
+    Haven haven{};
+};
+
+/// Where a hop would take a particle.
+struct Landing {
+    Start end;
+    Vec3d keptU;  ///< `end.u` with the energy that it should have.
+    bool isPlain;
+};
+
+/// What a hop needs to know of the force and the step control.
+struct Dynamics {
+    double chargeOverMass;
+    Vec3d uniformElectric;  ///< As in Force.
+    bool hasLocalElectric, isAdaptive;
+};
+
+/// All that changes in a plain step.
+struct Traveller {
+    Vec3d x, u;
+    FieldValue field;
+    Vec3d stageX, stageU, xSum, uSum;
+    double powerSum;
+
+    template <typename Use>
+    GYRO_HOST_DEVICE auto asInput(const Dynamics& dynamics, double h, const Use& use) {
+        const ParticleView view{&x, &u, &field.magnetic, nullptr, nullptr, nullptr, nullptr};
+        const StageScratch scratch{&stageX, &stageU, &xSum, &uSum, &powerSum, dynamics.hasLocalElectric};
+        Force force{dynamics.chargeOverMass, dynamics.uniformElectric, &field.electric};
+        if (dynamics.hasLocalElectric) force = force.at(0);
+        return use(StageInput{view, scratch, 0, 0, force, h});
+    }
+
+    template <typename Method>
+    GYRO_HOST_DEVICE void prepare(const Dynamics& dynamics, double h, int stage) {
+        asInput(dynamics, h, [stage](const StageInput& input) { Method::prepare(input, stage); });
+    }
+
+    template <typename Method>
+    GYRO_HOST_DEVICE Landing finish(const Dynamics& dynamics, double h, const Haven& haven) {
+        return asInput(dynamics, h, [&](const StageInput& input) {
+            const Start end = Method::finish(input);
+            const double before2 = dot(u, u);
+            const double u2 = before2 > dot(end.u, end.u) ? before2 : dot(end.u, end.u);
+            const Vec3d offset = end.x - haven.center;
+            const int met =
+                int{input.force.turnRate2(field.magnetic) * h * h <= haven.turn2 * (1 + before2)} +
+                int{square(kLightSpeed * h) * u2 <= haven.path2 * (1 + u2)} +
+                int{dot(offset, offset) < haven.radius2};
+            const bool corrects = !Method::kKeepsEnergy && dynamics.isAdaptive;
+            return Landing{end, corrects ? keepingEnergy(input, end) : end.u, met == 3};
+        });
+    }
+};
+
+/// One source's stride, and all that a step needs that is not plain.
+struct Flight {
+    ParticleView particles;
+    ActiveList active;
+    Force force;
+    Vec3d* electric;  ///< The column that `force` reads.
+    StepControl control;
+    LaggardsView laggards;
+    Source source;
+    LifeRules rules;
+    bool hasLimits;
+    const FieldBody* absorbers;
+    std::size_t absorberCount;
+    FootprintsView footprints;
+
+    const double* times;  ///< The start of each step, and the end of the last.
+    int steps;
+    double direction;
+    bool isResumed;  ///< Each particle goes on from where an earlier launch left it.
+    int substeps;    ///< That a particle may take in this launch. If it is negative, none moves at all.
+
+    GYRO_HOST_DEVICE Dynamics dynamics() const {
+        return {force.chargeOverMass, force.electric, electric != nullptr, control.isAdaptive};
+    }
+    GYRO_HOST_DEVICE double lengthOf(int step) const { return direction * (times[step + 1] - times[step]); }
+
+    /// Where a particle stands before its first hop.
+    GYRO_HOST_DEVICE Hop departureOf(std::size_t i) const {
+        return {Hop::Kind::None,
+                isResumed ? steps - static_cast<int>(lesser(laggards.stepsLeft[i], steps)) : 0, 0, substeps};
+    }
+
+    /// The length of a substep, from the field at the particle's position.
+    GYRO_HOST_DEVICE double plan(std::size_t i, int step, FieldValue field) const {
+        putField(i, field);
+        PlanSubstep{particles, only(i), force, control, intervalOf(step, true), laggards.lengths, nullptr}(0);
+        return direction * laggards.lengths[i];
+    }
+
+    /// Ends a hop that set out from `start`, and leaves the particle in its columns.
+    GYRO_HOST_DEVICE void settle(std::size_t i, Hop& hop, const Start& start, const FieldValue& field,
+                                 const Landing& landing) const {
+        putField(i, field);
+        const bool isSubstep = hop.kind == Hop::Kind::Substep;
+        if (landing.isPlain) {
+            put(i, {landing.end.x, landing.keptU});
+            ++hop.step;
+            return;
+        }
+        put(i, start);
+        const Interval interval = intervalOf(hop.step, isSubstep);
+        const StepJudge judge{interval, control, true, {laggards.lags, laggards.lengths}};
+        const StageScratch none{};
+        if (judge.admits({particles, none, 0, i, force.at(i), hop.h}, landing.end))
+            put(i, {landing.end.x, landing.keptU});
+        if (hasLimits) AgeParticle{particles, only(i), source, rules, absorbers, absorberCount, interval}(0);
+        if (hasEnded(particles.status[i])) laggards.lags[i] = 0;
+        if (laggards.lags[i] == 0) hop.step = passTo(i, hop.step, hop.step + 1);
+        if (isSubstep) --hop.substepsLeft;
+    }
+
+    GYRO_HOST_DEVICE static ActiveList only(std::size_t i) { return {nullptr, 1, i}; }
+    GYRO_HOST_DEVICE Interval intervalOf(int step, bool isSubstep) const {
+        return {times[step + 1], times[step + 1] - times[step], laggards.lags,
+                isSubstep ? laggards.lengths : nullptr, direction};
+    }
+    GYRO_HOST_DEVICE void put(std::size_t i, const Start& state) const {
+        particles.x[i] = state.x;
+        particles.u[i] = state.u;
+    }
+    GYRO_HOST_DEVICE void putField(std::size_t i, const FieldValue& field) const {
+        particles.b[i] = field.magnetic;
+        if (electric != nullptr) electric[i] = field.electric;
+    }
+
+    /// Notes that the particle is as it is now at the end of each step from `step` up to `next`.
+    GYRO_HOST_DEVICE int passTo(std::size_t i, int step, int next) const {
+        for (; i < footprints.particles && step < next; ++step)
+            footprints.put(particles, i, steps - 1 - step);
+        return next;
+    }
+
+    /// The first step from `step` on that ends at `time` or later; `steps` if there is none.
+    GYRO_HOST_DEVICE int stepReaching(double time, int step) const {
+        if (times[steps] < time) return steps;
+        for (int last = steps - 1; step < last;) {
+            const int middle = (step + last) / 2;
+            if (times[middle + 1] < time) {
+                step = middle + 1;
+            } else {
+                last = middle;
+            }
+        }
+        return step;
+    }
+
+    /// The hop after one that is settled.
+    GYRO_HOST_DEVICE Hop nextHop(std::size_t i, const Hop& last) const {
+        int step = last.step;
+        const int substepsLeft = last.substepsLeft;
+        const Status status = particles.status[i];
+        const bool lags = laggards.lags[i] > 0;
+        if (!lags && status == Status::Waiting) {
+            step = passTo(i, step, stepReaching(particles.birth[i].time, step));
+        } else if (hasEnded(status) && !(status == Status::Stopped && rules.recycle && hasLimits)) {
+            step = passTo(i, step, steps);
+        }
+        if (step == steps || substepsLeft < (lags ? 1 : 0)) {
+            if (isResumed || step < steps) laggards.setStepsLeft(i, static_cast<std::uint32_t>(steps - step));
+            return {};
+        }
+        if (lags) return {Hop::Kind::Substep, step, 0, substepsLeft};
+        Hop hop{Hop::Kind::Step, step, 0, substepsLeft,
+                direction * intervalOf(step, false).flightOf(particles, i)};
+        if (status != Status::Flying) return hop;
+        hop.plainUntil = stepReaching((particles.birth[i].time + rules.lifetime) * (1 - 1e-12), step);
+        if (i < footprints.particles && hop.plainUntil > steps - footprints.length)
+            hop.plainUntil = steps - footprints.length;
+        if (hop.plainUntil > step) hop.haven = havenOf(i, hop.h);
+        return hop;
+    }
+
+    GYRO_HOST_DEVICE Haven havenOf(std::size_t i, double h) const {
+        constexpr double kShortOfRounding = 1 - 1e-9;
+        const Vec3d x = particles.x[i];
+        // A fixed step may be too long by as much as it has been before, since only the worst is recorded.
+        const double worst = particles.stepExcess[i];
+        const double slack = kShortOfRounding * (control.isAdaptive || worst < 1 ? 1 : worst);
+        StepControl::Room room = {kInfinity, control.maxPathAnywhere};
+        if (control.featureCount > 0)
+            room = control.roomAround(x, 1.5 * length(velocityOf(particles.u[i])) * std::fabs(h) / slack);
+        if (rules.bounds < kInfinity) room.narrowTo(rules.bounds - length(x - rules.center));
+        for (std::size_t body = 0; body < absorberCount; ++body)
+            room.narrowTo(length(x - absorbers[body].center) - absorbers[body].radius);
+        if (!(room.radius > 0)) return {};
+        return {x, square(0.99 * room.radius), square(slack * room.path), square(slack * control.maxTurn)};
+    }
+};
+
+/// Takes the particle in `slot` as far as this launch allows. Threads may share the work of `field`, and then
+/// all of them come here, those with a slot past the last too.
+template <typename Method, typename Sampler>
+GYRO_HOST_DEVICE void fly(const Flight& flight, std::size_t slot, const Sampler& field) {
+    bool needsHop = slot < flight.active.count;
+    const std::size_t i = needsHop ? flight.active[slot] : 0;
+    Hop hop = needsHop ? flight.departureOf(i) : Hop{};
+    Traveller own{};
+    for (;;) {
+        if (needsHop) {
+            hop = flight.nextHop(i, hop);
+            own.x = flight.particles.x[i];
+            own.u = flight.particles.u[i];
+        }
+        needsHop = false;
+        if (!field.isTrueForAny(hop.kind != Hop::Kind::None)) return;
+        if (kStartsWithPass<Method> || field.isTrueForAny(hop.kind == Hop::Kind::Substep))
+            own.field = field.at(own.x);
+        if (hop.kind == Hop::Kind::Substep) hop.h = flight.plan(i, hop.step, own.field);
+        GYRO_KEEP_ROLLED
+        for (int stage = 0; stage < Method::kStages - 1; ++stage) {
+            if (hop.kind != Hop::Kind::None) own.prepare<Method>(flight.dynamics(), hop.h, stage);
+            own.field = field.at(own.stageX);
+        }
+        if (hop.kind == Hop::Kind::None) continue;
+        const Landing landing = own.finish<Method>(flight.dynamics(), hop.h, hop.haven);
+        if (landing.isPlain && hop.step + 1 < hop.plainUntil) {
+            own.x = landing.end.x;
+            own.u = landing.keptU;
+            hop.h = flight.lengthOf(++hop.step);
+        } else {
+            flight.settle(i, hop, {own.x, own.u}, own.field, landing);
+            needsHop = true;
+        }
+    }
+}
+
+/// A thread for each particle. `kIsLight` is InlineField::isLight().
+template <typename Method, bool kIsLight>
+struct FlyAlone {
+    Flight flight;
+    InlineField field;
+
+    GYRO_HOST_DEVICE static bool isTrueForAny(bool own) { return own; }
+    GYRO_HOST_DEVICE FieldValue at(Vec3d x) const {
+        if constexpr (kIsLight) return field.formsAt<kLightForms>(x);
+        return field.at(x, field.waves.shareAt<1>(x, 0));
+    }
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const { fly<Method>(flight, slot, *this); }
+};
+
+class CpuDevice;
+class InlinedField;
+
+/// In cpu_flight.cpp.
+void flyInVectors(CpuDevice& cpu, Integrator integrator, const Flight& flight, const InlinedField& field);
+/// In flight_loops.cu. In teams, a block of threads sums the waves for a few particles.
+void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlineField& field,
+              bool inTeams);
+
+}  // namespace gyro

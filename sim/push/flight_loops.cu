@@ -1,0 +1,89 @@
+#include "sim/push/flight.hpp"
+
+#include "sim/compute/for_each.cuh"
+
+namespace gyro {
+namespace {
+
+/// A few particles cannot fill the card, so a block takes only eight. Its first threads step them, and all
+/// sum their waves. The steps, which need double precision, are thus not repeated.
+class Team {
+public:
+    static constexpr int kParticles = 8, kThreads = 256, kWarps = kThreads / kWarp;
+
+    struct Board {
+        double points[kParticles][3];
+        float sums[kWarps][kParticles][3];
+    };
+
+    __device__ Team(const InlineField& field, Board& board) : field_(field), board_(board) {}
+
+    __device__ static bool isTrueForAny(bool own) { return __syncthreads_or(own ? 1 : 0) != 0; }
+
+    __device__ __forceinline__ FieldValue at(Vec3d x) const {
+        const unsigned particle = threadIdx.x % kParticles;
+        const bool leads = threadIdx.x < kParticles;
+        double* point = board_.points[particle];
+#pragma unroll
+        for (int axis = 0; axis < 3; ++axis) {
+            if (leads) point[axis] = x[axis];
+        }
+        __syncthreads();
+        Vec3f sum = field_.waves.shareAt<kThreads / kParticles>({point[0], point[1], point[2]},
+                                                                static_cast<int>(threadIdx.x / kParticles));
+#pragma unroll
+        for (int axis = 0; axis < 3; ++axis) {
+#pragma unroll
+            for (int distance = kParticles; distance < kWarp; distance *= 2)
+                sum[axis] += __shfl_xor_sync(kAllLanes, sum[axis], distance);
+            if (threadIdx.x % kWarp < kParticles)
+                board_.sums[threadIdx.x / kWarp][particle][axis] = sum[axis];
+        }
+        __syncthreads();
+        if (!leads) return {};
+        Vec3f total;
+#pragma unroll
+        for (const auto& ofWarp : board_.sums)
+            total += Vec3f{ofWarp[particle][0], ofWarp[particle][1], ofWarp[particle][2]};
+        return field_.at(x, total);
+    }
+
+private:
+    const InlineField& field_;
+    Board& board_;
+};
+
+/// The bounds keep the functions that these kernels share from taking every register.
+template <typename Method>
+__global__ void __launch_bounds__(Team::kThreads, 2)
+    flyInTeams(const __grid_constant__ Flight flight, const __grid_constant__ InlineField field) {
+    __shared__ Team::Board board;
+    const std::size_t slot = std::size_t{blockIdx.x} * Team::kParticles + threadIdx.x;
+    fly<Method>(flight, threadIdx.x < Team::kParticles ? slot : flight.active.count, Team(field, board));
+}
+
+template <typename Body>
+__global__ void __launch_bounds__(kThreadsForEach, 4) flyAlone(const __grid_constant__ Body body) {
+    body(std::size_t{blockIdx.x} * blockDim.x + threadIdx.x);
+}
+
+}  // namespace
+
+void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlineField& field,
+              bool inTeams) {
+    const cudaStream_t stream = dynamic_cast<CudaDevice&>(device).stream();
+    const std::size_t each = inTeams ? Team::kParticles : kThreadsForEach;
+    const auto blocks = static_cast<unsigned>((flight.active.count + each - 1) / each);
+    withMethod(integrator, [&]<typename Method>() {
+        if (inTeams) {
+            flyInTeams<Method><<<blocks, Team::kThreads, 0, stream>>>(flight, field);
+        } else if (field.isLight()) {
+            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, true>{flight, field});
+        } else {
+            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, false>{flight, field});
+        }
+    });
+    checkCuda(cudaGetLastError(), "launching a stride");
+}
+
+}  // namespace gyro

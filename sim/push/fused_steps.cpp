@@ -1,0 +1,118 @@
+#include "sim/push/fused_steps.hpp"
+
+#include "sim/compute/cpu_device.hpp"
+#include "sim/push/flight.hpp"
+
+namespace gyro {
+namespace {
+
+/// With more waves than these, a tuned pass gains more than fusing saves.
+constexpr std::size_t kMaxWavesOnCpu = 1024, kMaxWavesForAThread = 512;
+
+std::size_t wavesOf(const Field& field) {
+    return field.modeSum() != nullptr ? field.modes()->used.size() : 0;
+}
+
+/// It counts the particles of all ranks, so that their number changes no result.
+bool suitsTeams(const Field& field, const Sources& sources) {
+    const Population& last = sources.back()->population();
+    const std::size_t particles = last.firstId + last.count;
+    const std::size_t waves = wavesOf(field);
+    if (waves <= kMaxWavesForAThread) return waves >= 64 && particles <= 4096;
+    return std::max<std::size_t>(particles, 1000) * waves <= 10'000'000;
+}
+
+}  // namespace
+
+bool FusedSteps::paysOff(const Device& device, const Field& field, const Sources& sources) {
+    if (device.backend() == Backend::Cpu) return wavesOf(field) <= kMaxWavesOnCpu;
+    return wavesOf(field) <= kMaxWavesForAThread || suitsTeams(field, sources);
+}
+
+FusedSteps::FusedSteps(Device& device, const Field& field, const Sources& sources, const Pusher& pusher,
+                       const Boundaries& boundaries)
+    : device_(device),
+      field_(device, field),
+      pusher_(pusher),
+      boundaries_(boundaries),
+      inTeams_(suitsTeams(field, sources)),
+      times_(device, Stepper::kLongestStride + 1) {}
+
+Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, int steps) const {
+    const Particles& particles = *stepper.sources()[source];
+    const LifeRules& rules = stepper.scales().sources[source].life;
+    return {particles.view(),
+            particles.active(),
+            stepper.forceOn(source),
+            stepper.electricColumn(source),
+            pusher_.control(),
+            stepper.laggards().fill(source),
+            particles.source(),
+            rules,
+            rules.hasLimits(),
+            boundaries_.absorbers().data(),
+            boundaries_.absorbers().size(),
+            stepper.footprints(source),
+            times_.data(),
+            steps,
+            stepper.direction(),
+            false,
+            steps + 2};
+}
+
+void FusedSteps::launch(const Flight& flight) const {
+    auto* cpu = dynamic_cast<CpuDevice*>(&device_);
+    if constexpr (kCudaBuild) {
+        if (cpu == nullptr) return flyOnGpu(device_, pusher_.integrator(), flight, field_.view(), inTeams_);
+    }
+    if (flight.active.count > 2 || field_.hasWavesOrTable())
+        return flyInVectors(*cpu, pusher_.integrator(), flight, field_);
+    withMethod(pusher_.integrator(), [&]<typename Method>() {
+        const FlyAlone<Method, false> body{flight, field_.view()};
+        for (std::size_t slot = 0; slot < flight.active.count; ++slot) body(slot);
+    });
+}
+
+void FusedSteps::sweep(Flight flight, bool& isInterrupted) const {
+    const ActiveList all = flight.active;
+    const std::size_t work = static_cast<std::size_t>(flight.steps) * field_.cost();
+    const std::size_t items = device_.maxHeavyItems();
+    // A GPU's slice must still fill it.
+    const std::size_t slice = device_.backend() == Backend::Cuda ? std::max(4 * items, 2048 * items / work)
+                                                                 : items / 8 + 128 * items / work;
+    for (std::size_t first = 0; first < all.count; first += slice) {
+        if (first > 0 && !isInterrupted) {
+            device_.finish();
+            isInterrupted = device_.isInterrupted();
+        }
+        if (isInterrupted) flight.substeps = -1;
+        flight.active = all.slice(first, slice);
+        launch(flight);
+    }
+}
+
+void FusedSteps::take(Stepper& stepper, std::span<const double> times, bool isResumed) {
+    times_.write(times);
+    const int steps = static_cast<int>(times.size()) - 1;
+    Laggards& laggards = stepper.laggards();
+    bool isInterrupted = false;
+    if (isResumed) laggards.relist();
+    for (std::size_t i = 0; i < stepper.sources().size() && !isResumed; ++i)
+        sweep(flightOf(stepper, i, steps), isInterrupted);
+    while (laggards.countNext()) {
+        if (isInterrupted || (!std::exchange(isResumed, false) && device_.isInterrupted()))
+            throw Interrupted();
+        laggards.beginRound();
+        for (std::size_t i = 0; i < stepper.sources().size(); ++i) {
+            Flight flight = flightOf(stepper, i, steps);
+            flight.active = laggards.present(i);
+            flight.isResumed = true;
+            const std::size_t affordable =
+                16 * device_.maxHeavyItems() / (field_.cost() * (flight.active.count + 64));
+            flight.substeps = static_cast<int>(std::clamp<std::size_t>(affordable, 2, 4096));
+            sweep(flight, isInterrupted);
+        }
+    }
+}
+
+}  // namespace gyro
