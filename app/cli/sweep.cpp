@@ -164,10 +164,9 @@ void sweep(const Options& options) {
     const std::vector<Case> cases = casesOf(options);
     const std::unique_ptr<Device> device = deviceOf(options);
     Communicator& ranks = *options.ranks;
-    if (!ranks.isRoot()) {
-        for (const Case& each : cases) measureDiffusion(*device, each.scene, options.realisations, {}, ranks);
-        return;
-    }
+    std::vector<Scene> scenes(cases.size());
+    std::ranges::transform(cases, scenes.begin(), &Case::scene);
+    if (!ranks.isRoot()) return sweepScenes(*device, scenes, options.realisations, {}, {}, ranks);
     const std::unique_ptr<platform::FolderLock> lock = takeFolder(options.out);
     for (const std::string& name : files)
         requireReplaceable(std::filesystem::path(options.out) / name, options);
@@ -176,22 +175,21 @@ void sweep(const Options& options) {
     const std::filesystem::path partial = std::filesystem::path(options.out) / files.back();
     SweepTable table(options, cases);
     ProgressBar progress;
-    for (double finished = 0; const Case& each : cases) {
-        const std::vector<SweepPoint> points = measureDiffusion(
-            *device, each.scene, options.realisations,
-            [&](double done) {
-                progress.update((finished + done) / static_cast<double>(cases.size()));
-                if (platform::isStopRequested() && finished == 0) throw Interrupted();
-                if (platform::isStopRequested())
-                    throw Error("stopped. The finished values are in {}.", partial.string());
-            },
-            ranks);
-        ++finished;
+    bool hasFinishedAny = false;
+    const auto report = [&](double done) {
+        progress.update(done);
+        if (platform::isStopRequested() && !hasFinishedAny) throw Interrupted();
+        if (platform::isStopRequested())
+            throw Error("stopped. The finished values are in {}.", partial.string());
+    };
+    const auto take = [&](std::size_t index, const std::vector<SweepPoint>& points) {
+        hasFinishedAny = true;
         progress.clear();
         for (std::size_t source = 0; source < points.size(); ++source)
-            table.add(each, source, points[source]);
+            table.add(cases[index], source, points[source]);
         writeFile(partial, table.csv());
-    }
+    };
+    sweepScenes(*device, scenes, options.realisations, report, take, ranks);
     std::filesystem::rename(partial, std::filesystem::path(options.out) / files.front());
 }
 

@@ -6,6 +6,7 @@
 
 #include "sim/run/auto_tuning.hpp"
 #include "sim/run/scene_figures.hpp"
+#include "sim/run/side_by_side.hpp"
 
 namespace gyro {
 namespace {
@@ -29,9 +30,42 @@ struct Realisation {
 struct Realisations {
     std::vector<Realisation> ofSources;
     std::vector<double> figures;
+    Words warnings{};  ///< Of the one that has the most.
+
+    void append(const Realisations& later) {
+        ofSources.insert(ofSources.end(), later.ofSources.begin(), later.ofSources.end());
+        figures.insert(figures.end(), later.figures.begin(), later.figures.end());
+        if (later.warnings.size() > warnings.size()) warnings = later.warnings;
+    }
 };
 
-Realisations realise(Device& device, const Scene& scene, Communicator& ranks, Words& warnings,
+std::size_t realisationsOf(const Scene& scene, int wanted) {
+    const TurbulenceSettings& waves = scene.field.turbulence;
+    bool drawsAnything = (waves.enabled && waves.file.empty()) || scene.hasEmission();
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
+        drawsAnything = drawsAnything || scene.source(i).file.empty();
+    return drawsAnything ? static_cast<std::size_t>(wanted) : 1;
+}
+
+Scene withLaterSeed(Scene scene, std::size_t offset) {
+    scene.seed = static_cast<std::int64_t>((static_cast<std::uint64_t>(scene.seed) + offset) &
+                                           std::numeric_limits<std::int64_t>::max());
+    return scene;
+}
+
+/// Whether it leaves most of the device idle, takes little memory, and needs nothing that runs have to share.
+bool isSmall(const Device& device, const Scene& scene) {
+    const auto* cpu = dynamic_cast<const CpuDevice*>(&device);
+    const std::int64_t most = cpu != nullptr ? std::int64_t{1024} * cpu->options().threads : 32'768;
+    std::int64_t particles = 0;
+    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
+        particles += scene.source(i).file.empty() ? scene.source(i).count : most + 1;
+    const Placement placement = scene.field.turbulence.placement;
+    return particles <= most && scene.regions.empty() && !scene.flow.enabled &&
+           scene.field.tables().empty() && placement != Placement::Constant && placement != Placement::Split;
+}
+
+Realisations realise(Device& device, const Scene& scene, Communicator& ranks,
                      const std::function<void(double)>& progress) {
     Simulation simulation(device, scene, 0, ranks.partition());
     agree(simulation, ranks);
@@ -65,31 +99,26 @@ Realisations realise(Device& device, const Scene& scene, Communicator& ranks, Wo
                            scales.sources[source].life.hasLimits(),
                            std::isfinite(scales.correlationLength)});
     }
-    if (Words found = warningsOf(simulation, ranks); found.size() > warnings.size())
-        warnings = std::move(found);
-    return {results, figures.pool(ranks)};
+    Words warnings = warningsOf(simulation, ranks);
+    return {results, figures.pool(ranks), std::move(warnings)};
 }
 
 /// For the root.
-Realisations realiseAll(Device& device, Scene scene, std::size_t count, Communicator& ranks,
-                        std::vector<std::string>& warnings, const std::function<void(double)>& progress) {
-    const auto firstSeed = static_cast<std::uint64_t>(scene.seed);
+Realisations realiseAll(Device& device, const Scene& scene, std::size_t count, Communicator& ranks,
+                        const std::function<void(double)>& progress) {
     const auto [rank, rankCount] = ranks.partition();
     Realisations all;
     for (std::size_t first = 0; first < count;) {
         const bool isOneEach = first + rankCount <= count;
         const std::size_t taken = isOneEach ? rankCount : 1;
-        scene.seed = static_cast<std::int64_t>((firstSeed + first + (isOneEach ? rank : 0)) &
-                                               std::numeric_limits<std::int64_t>::max());
         Realisations own =
-            realise(device, scene, isOneEach ? Communicator::alone() : ranks, warnings, [&](double done) {
-                if (progress)
-                    progress((static_cast<double>(first) + done * static_cast<double>(taken)) /
-                             static_cast<double>(count));
-            });
-        if (isOneEach) own = {ranks.gather(own.ofSources), ranks.gather(own.figures)};
-        all.ofSources.insert(all.ofSources.end(), own.ofSources.begin(), own.ofSources.end());
-        all.figures.insert(all.figures.end(), own.figures.begin(), own.figures.end());
+            realise(device, withLaterSeed(scene, first + (isOneEach ? rank : 0)),
+                    isOneEach ? Communicator::alone() : ranks, [&](double done) {
+                        progress((static_cast<double>(first) + done * static_cast<double>(taken)) /
+                                 static_cast<double>(count));
+                    });
+        if (isOneEach) own = {ranks.gather(own.ofSources), ranks.gather(own.figures), own.warnings};
+        all.append(own);
         first += taken;
     }
     return all;
@@ -149,22 +178,10 @@ SweepPoint pointOf(std::span<const Realisation> all, std::size_t source, std::si
     return point;
 }
 
-}  // namespace
-
-std::vector<SweepPoint> measureDiffusion(Device& device, const Scene& scene, int realisations,
-                                         const std::function<void(double)>& progress, Communicator& ranks) {
+std::vector<SweepPoint> pointsOf(const Scene& scene, std::size_t count, const Realisations& all) {
     const TurbulenceSettings& waves = scene.field.turbulence;
-    const bool hasOneField = waves.enabled && (realisations == 1 || !waves.file.empty());
-    bool drawsAnything = waves.enabled && waves.file.empty();
-    for (std::size_t i = 0; i < scene.sourceCount(); ++i)
-        drawsAnything = drawsAnything || scene.source(i).file.empty();
-
-    Words warnings;
-    const std::size_t count =
-        drawsAnything || scene.hasEmission() ? static_cast<std::size_t>(realisations) : 1;
-    const Realisations all = realiseAll(device, scene, count, ranks, warnings, progress);
-    if (!ranks.isRoot()) return {};
-    if (hasOneField)
+    Words warnings = all.warnings;
+    if (waves.enabled && (count == 1 || !waves.file.empty()))
         warnings.emplace_back("there is only one field, so d_error leaves out the scatter between fields.");
 
     std::vector<double> figures(all.figures.size() / count);
@@ -177,6 +194,40 @@ std::vector<SweepPoint> measureDiffusion(Device& device, const Scene& scene, int
     }
     points.front().warnings.insert(points.front().warnings.begin(), warnings.begin(), warnings.end());
     return points;
+}
+
+/// Null unless there are several runs, and all of them are small.
+std::unique_ptr<SideBySide<Realisations>> startSideBySide(const Device& device, std::span<const Scene> scenes,
+                                                          int realisations) {
+    std::vector<SideBySide<Realisations>::Job> jobs;
+    for (const Scene& scene : scenes) {
+        if (!isSmall(device, scene)) return nullptr;
+        for (std::size_t i = 0; i < realisationsOf(scene, realisations); ++i)
+            jobs.emplace_back([&scene, i](Device& own, const auto& progress) {
+                return realise(own, withLaterSeed(scene, i), Communicator::alone(), progress);
+            });
+    }
+    return jobs.size() > 1 ? std::make_unique<SideBySide<Realisations>>(device, std::move(jobs)) : nullptr;
+}
+
+}  // namespace
+
+void sweepScenes(Device& device, std::span<const Scene> scenes, int realisations,
+                 const std::function<void(double)>& progress, const SweepSink& sink, Communicator& ranks) {
+    const auto sideBySide = ranks.isAlone() ? startSideBySide(device, scenes, realisations) : nullptr;
+    for (std::size_t index = 0, job = 0; index < scenes.size(); ++index) {
+        const Scene& scene = scenes[index];
+        const std::size_t count = realisationsOf(scene, realisations);
+        const auto report = [&](double done) {
+            if (progress) progress((static_cast<double>(index) + done) / static_cast<double>(scenes.size()));
+        };
+        Realisations all = sideBySide ? Realisations() : realiseAll(device, scene, count, ranks, report);
+        for (std::size_t i = 0; sideBySide && i < count; ++i)
+            all.append(sideBySide->take(job++, [&](double done) {
+                report((static_cast<double>(i) + done) / static_cast<double>(count));
+            }));
+        if (ranks.isRoot()) sink(index, pointsOf(scene, count, all));
+    }
 }
 
 }  // namespace gyro

@@ -14,14 +14,24 @@ struct SweepPoint {
         figures{};  ///< The means of the scene's own, as SceneFigures names them. All sources share them.
 };
 
-/// In a scene that has figures of its own, D may be NaN, and only turbulence gets warnings about it.
+/// It is given a scene's place in the sweep, and a point for each of its sources. The first point also has
+/// the warnings of the run itself.
+using SweepSink = std::function<void(std::size_t scene, const std::vector<SweepPoint>& points)>;
+
+/// Runs each scene with its own seed and the next `realisations` - 1. The root's `sink` gets the results in
+/// order. In a scene that has figures of its own, D may be NaN, and only turbulence gets warnings about it.
 ///
-/// Runs `scene` with its own seed and the next `realisations` - 1, and returns a point for each source. The
-/// first point also has the warnings of the run itself. `progress` is given the share that is done. The ranks
-/// take whole realisations as long as there is one for each, and share the particles of the rest. The root
-/// gets the result.
-std::vector<SweepPoint> measureDiffusion(Device& device, const Scene& scene, int realisations,
-                                         const std::function<void(double)>& progress = {},
-                                         Communicator& ranks = Communicator::alone());
+/// Small runs go side by side. Ranks take whole realisations as long as there is one for each, and share the
+/// particles of the rest. `progress`, which may be empty, is given the share that is done.
+void sweepScenes(Device& device, std::span<const Scene> scenes, int realisations,
+                 const std::function<void(double)>& progress, const SweepSink& sink,
+                 Communicator& ranks = Communicator::alone());
+
+inline std::vector<SweepPoint> measureDiffusion(Device& device, const Scene& scene, int realisations) {
+    std::vector<SweepPoint> found;
+    sweepScenes(device, std::span(&scene, 1), realisations, {},
+                [&](std::size_t /*scene*/, const auto& points) { found = points; });
+    return found;
+}
 
 }  // namespace gyro

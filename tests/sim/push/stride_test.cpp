@@ -1,0 +1,222 @@
+#include "sim/compute/cpu_device.hpp"
+#include "sim/field/inlined_field.hpp"
+#include "sim/run/checkpoint.hpp"
+#include "sim/run/sweep.hpp"
+#include "tests/support/results.hpp"
+#include "tests/support/tables.hpp"
+
+namespace gyro {
+namespace {
+
+const Words kBeamOfElectrons{"particles.count=150",  "particles.energy=1 MeV",       "particles.source=ball",
+                             "particles.radius=0.8", "particles.position=[2,0,0.2]", "run.duration=200 ns",
+                             "run.steps=150"};
+const Words kPlanet{"field.dipole.radius=1", "field.dipole.strength=0.05"};
+
+/// Between them, they have everything that makes a step other than plain.
+std::vector<Words> scenesToFuse(const TemporaryFolder& folder) {
+    const auto ripple = [](Vec3d x) { return Vec3d{0.3 * std::sin(x.y), 0.5, std::cos(x.x)} * 5e-3; };
+    const std::string table = "field.table.file=" + folder.write("map.npy", npyOf({5, 5, 5}, ripple));
+    return {
+        kPlanet,
+        kPlanet + Words{"field.dipole.absorbs=true", "particles.bounds=2.5", "particles.pitch=30 deg"},
+        kPlanet + Words{"field.dipole.absorbs=true", "particles.recycle=true", "particles.lifetime=45 ns"},
+        {"field.mirror.length=6", "field.mirror.strength=0.01", "particles.release=80 ns",
+         "particles.lifetime=70 ns"},
+        {"field.uniform=[0,0,0.004]", "field.electric=[2e5,0,1e4]", "run.backward=true"},
+        {"field.part.0.type=uniform", "field.part.0.shape=box", "field.part.0.size=[6,5,7]",
+         "field.part.0.b=[0,0.01,0]", "field.part.0.e=[1e5,0,0]", "field.part.1.type=charge",
+         "field.part.1.charge=2e-5"},
+        {"field.part.0.type=loop", "field.part.0.radius=3", "field.part.0.current=4e4", "particles.count=2"},
+        {"field.turbulence.modes=90", "field.turbulence.rms=4 mT", "field.turbulence.shortest=3"},
+        {"field.turbulence.modes=20", "field.turbulence.shortest=3", table, "field.table.outside=zero",
+         "field.table.origin=[0,-2,-2]"}};
+}
+
+std::vector<Words> methodsToFuse() {
+    std::vector<Words> methods;
+    for (const std::string integrator : {"rk4", "nystrom", "boris", "higuera-cary"}) {
+        methods.push_back({"run.integrator=" + integrator, "run.steps=600"});
+        methods.push_back({"run.integrator=" + integrator, "run.tolerance=1e-3"});
+    }
+    return methods;
+}
+
+/// All that a run leaves of its particles.
+struct Remains {
+    std::vector<ParticleRecord> particles;
+    std::vector<double> endTimes;
+    Words warnings;
+
+    bool operator==(const Remains&) const = default;
+};
+
+Remains remainsOf(Simulation& simulation) {
+    const ParticleStore& store = simulation.sources().front()->store();
+    return {particlesOf(simulation), store.endTimes().read(0, store.count()), warningsOf(simulation)};
+}
+
+Remains remainsAfterStrides(Device& device, const Words& settings, std::int64_t stride, bool isFused = true) {
+    Simulation simulation(
+        device, sceneWith(settings + Words{isFused ? "launch.stepping=auto" : "launch.stepping=staged"}));
+    EXPECT_EQ(simulation.fusesSteps(), isFused);
+    for (std::int64_t done = 0; done < simulation.scales().steps; done += stride)
+        simulation.takeSteps(done + 1, std::min(stride, simulation.scales().steps - done));
+    return remainsOf(simulation);
+}
+
+}  // namespace
+
+GYRO_SUITE_ON_EACH_BACKEND(Strides);
+
+TEST(FusedStepsOnCpu, EqualStagedOnesToTheBitAtEveryWidth) {
+    const TemporaryFolder folder;
+    CpuDevice cpu(2);
+    for (const Words& scene : scenesToFuse(folder)) {
+        for (int turn = 0; const Words& method : methodsToFuse()) {
+            const Words settings = kBeamOfElectrons + scene + method;
+            cpu.configure({1 + turn % 2, 4 << turn % 3});
+            ++turn;
+            EXPECT_TRUE(remainsAfterStrides(cpu, settings, 1000) ==
+                        remainsAfterStrides(cpu, settings, 1, false))
+                << testing::PrintToString(scene + method);
+        }
+    }
+}
+
+TEST_P(Strides, OfAnyLengthGiveTheSameBits) {
+    const TemporaryFolder folder;
+    for (const Words& scene : scenesToFuse(folder)) {
+        for (const Words& method : methodsToFuse()) {
+            const Words settings = kBeamOfElectrons + scene + method;
+            const Remains whole = remainsAfterStrides(device(), settings, 1000);
+            for (const int stride : {1, 7})
+                EXPECT_TRUE(remainsAfterStrides(device(), settings, stride) == whole)
+                    << stride << testing::PrintToString(scene + method);
+        }
+    }
+}
+
+/// A GPU has one kernel for a few particles among many waves, and another for many.
+TEST_P(Strides, FollowTheOrbitsOfStagedStepsAmongWaves) {
+    for (const auto& [count, modes] : {std::pair(13, 700), {13, 30}, {4100, 130}}) {
+        const Words settings{setting("particles.count", count),
+                             setting("field.turbulence.modes", modes),
+                             "field.turbulence.shortest=5",
+                             "field.turbulence.placement=auto",
+                             "run.duration=30 ns",
+                             "run.tolerance=1e-5"};
+        const Remains fused = remainsAfterStrides(device(), settings, 16);
+        const Remains staged = remainsAfterStrides(device(), settings, 1, false);
+        for (std::size_t i = 0; i < fused.particles.size(); ++i)
+            ASSERT_LT(length(fused.particles[i].x - staged.particles[i].x), 1e-3) << count << " " << modes;
+    }
+}
+
+TEST_P(Strides, ThatAreInterruptedGoOnFromACheckpoint) {
+    const TemporaryFolder folder;
+    const Words settings = kBeamOfElectrons + Words{"field.uniform=[0,0,0.005]", "run.tolerance=1e-7",
+                                                    "particles.release=50 ns", "particles.count=700"};
+    Simulation stopped(device(), sceneWith(settings));
+    device().setInterrupt([] { return true; });
+    EXPECT_THROW(stopped.takeSteps(1, 100), Interrupted);
+    device().setInterrupt({});
+    ASSERT_EQ(stopped.openSteps(), 100);
+    CheckpointWriter(folder.path("open.gyro"), SceneBundle(stopped.scene()), stopped).commit();
+
+    Simulation resumed(device(), stopped.scene());
+    Simulation staged(device(), sceneWith(settings + Words{"launch.stepping=staged"}));
+    for (Simulation* simulation : {&resumed, &staged})
+        Checkpoint(folder.path("open.gyro")).restore(*simulation);
+    for (Simulation* simulation : {&stopped, &resumed, &staged})
+        runSteps(*simulation, Communicator::alone(), {}, {});
+    const Remains whole = remainsAfterStrides(device(), settings, 1000);
+    EXPECT_TRUE(remainsOf(stopped) == whole);
+    EXPECT_TRUE(remainsOf(resumed) == whole);
+
+    // Staged steps finish the stride in other substeps, and so agree only as far as the tolerance has it.
+    EXPECT_EQ(staged.stepsTaken(), 150);
+    for (std::size_t i = 0; const ParticleRecord& particle : particlesOf(staged))
+        ASSERT_LT(length(particle.x - whole.particles[i++].x), 1e-3);
+}
+
+TEST(FusedStepsOnCpu, GiveWayBetweenSlicesOfManyParticles) {
+    CpuDevice cpu(1);
+    const Words settings =
+        kBeamOfElectrons + kPlanet + Words{"particles.count=20000", "run.integrator=boris"};
+    Simulation simulation(cpu, sceneWith(settings));
+    const std::vector<ParticleRecord> starts = particlesOf(simulation);
+    cpu.setInterrupt([] { return true; });
+    EXPECT_THROW(simulation.takeSteps(1, 150), Interrupted);
+    cpu.setInterrupt({});
+    EXPECT_NE(particlesOf(simulation).front(), starts.front());
+    EXPECT_EQ(particlesOf(simulation).back(), starts.back());
+    simulation.takeSteps(1, 150);
+    EXPECT_TRUE(remainsOf(simulation) == remainsAfterStrides(cpu, settings, 150));
+}
+
+TEST_P(Strides, LeaveTheFootprintsOfTheirLastSteps) {
+    const Scene scene =
+        sceneWith(kBeamOfElectrons + kPlanet +
+                  Words{"particles.recycle=true", "particles.lifetime=15 ns", "run.tolerance=1e-3"});
+    Simulation whole(device(), scene);
+    whole.keepFootprints(std::array<std::size_t, 1>{3}, 40);
+    whole.takeSteps(1, 60);
+    std::vector<Footprint> prints(std::size_t{3} * 40);
+    device().download(prints.data(), whole.footprints(0).points, std::span(prints).size_bytes());
+
+    Simulation single(device(), scene);
+    single.takeSteps(1, 20);
+    for (std::size_t age = 40; age-- > 0;) {
+        single.takeStep(single.stepsTaken() + 1);
+        for (std::size_t i = 0; i < 3; ++i) EXPECT_EQ(prints[3 * age + i].x, particlesOf(single)[i].x) << age;
+    }
+}
+
+TEST_P(Strides, AreTakenOnlyWhereNothingLooksAtEachStep) {
+    const auto fuses = [&](const Words& more) {
+        return Simulation(device(), sceneWith(kBeamOfElectrons + kPlanet + more)).fusesSteps();
+    };
+    EXPECT_TRUE(fuses({}));
+    EXPECT_FALSE(fuses({"run.radiation=true"}));
+    EXPECT_FALSE(fuses({"detector.0.shape=disc"}));
+    EXPECT_FALSE(fuses({"particles.pitch=20 deg", "particles.recycle=true"}));
+    EXPECT_FALSE(fuses({"field.turbulence.modes=9", "field.turbulence.alfven_speed=1e6"}));
+    EXPECT_FALSE(fuses({"field.turbulence.modes=14336"}));
+}
+
+TEST_P(Strides, SideBySideGiveWhatEachRunGivesAlone) {
+    const Words settings{"particles.count=40", "field.turbulence.modes=64", "run.integrator=boris"};
+    const std::vector scenes{sceneWith(settings), sceneWith(settings + Words{"particles.energy=20 MeV"})};
+    std::vector<double> found;
+    sweepScenes(device(), scenes, 2, {}, [&](std::size_t /*scene*/, const auto& points) {
+        found.push_back(points.front().diffusion.mean);
+    });
+    ASSERT_EQ(found.size(), 2U);
+    for (std::size_t i = 0; Scene scene : scenes) {
+        const double first = measureDiffusion(device(), scene, 1).front().diffusion.mean;
+        ++scene.seed;
+        EXPECT_DOUBLE_EQ(found[i++],
+                         (first + measureDiffusion(device(), scene, 1).front().diffusion.mean) / 2);
+    }
+}
+
+TEST(InlineFieldOnCpu, IsTheFieldOfThePasses) {
+    const TemporaryFolder folder;
+    CpuDevice cpu(1);
+    const std::vector<Vec3d> points = pointsWithin(3, 50);
+    for (const char* storage : {"fp32", "fp16", "chunk-fp16"}) {
+        const Field field = fieldOf(cpu, sceneWith(scenesToFuse(folder).back() + kPlanet +
+                                                   Words{std::string("field.table.storage=") + storage}));
+        const InlinedField inlined(cpu, field);
+        const InlineField& own = inlined.view();
+        for (std::size_t i = 0; const Vec3d b : field.probe(points)) {
+            const Vec3d x = points[i++];
+            EXPECT_LT(length(own.at(x, own.waves.shareAt<2>(x, 0) + own.waves.shareAt<2>(x, 1)).magnetic - b),
+                      5e-8)
+                << storage;
+        }
+    }
+}
+
+}  // namespace gyro
