@@ -7,6 +7,7 @@
 #include "sim/base/text.hpp"
 #include "sim/io/files.hpp"
 #include "sim/live/painter.hpp"
+#include "sim/push/stride_pace.hpp"
 #include "sim/run/run.hpp"
 
 namespace gyro {
@@ -20,9 +21,10 @@ void runAndPaint(Simulation& simulation, std::int64_t frames,
     ProgressBar progress;
     const std::int64_t steps = simulation.scales().steps;
     frames = std::min(frames, steps);
-    painter.recordStep();
+    painter.recordSteps();
     simulation.field().waitUntilReady();
     std::size_t idleSteps = 0;
+    StridePace pace;
     for (std::int64_t frame = 1, step = 0; frame <= frames; ++frame) {
         const double share = static_cast<double>(frame) / static_cast<double>(frames);
         const std::int64_t due =
@@ -31,9 +33,14 @@ void runAndPaint(Simulation& simulation, std::int64_t frames,
             // Once all has ended, and its trails and sparks have faded, the picture no longer changes.
             if (simulation.isIdle() && ++idleSteps > Painter::kLongestMemory)
                 simulation.skipTo(step = due - 1);
-            simulation.takeStep(++step);
+            const std::int64_t stride = std::min(pace.steps(), due - step);
+            const Stopwatch watch;
+            painter.expectSteps(stride);
+            simulation.takeSteps(step + 1, stride);
+            step += stride;
+            if (simulation.fusesSteps()) pace.note(stride, watch.seconds() > 0.1);
             simulation.device().throwIfInterrupted();
-            painter.recordStep();
+            painter.recordSteps(stride);
             progress.update(static_cast<double>(step) / static_cast<double>(steps));
         }
         painter.paint(momentsOf(simulation), picture);

@@ -19,16 +19,14 @@ bool isSameRun(const Scene& a, const Scene& b) {
 }  // namespace
 
 LessonPlayer::LessonPlayer(Session& session, Lesson lesson, std::size_t firstStep, bool hurries)
-    : session_(session),
-      lesson_(std::move(lesson)),
-      hurries_(hurries),
-      usualSpeed_(session.playback().speed()) {
+    : session_(session), lesson_(std::move(lesson)), hurries_(hurries), usualSpeed_(session.usualSpeed()) {
     goTo(firstStep);
+    session_.holdSpeed(true);
 }
 
 LessonPlayer::~LessonPlayer() {
     session_.bench().stop();
-    session_.playback().setSpeed(usualSpeed_);
+    session_.holdSpeed(false);
     session_.playback().keep(false);
     session_.playback().setPaused(false);
 }

@@ -31,14 +31,20 @@ Measurements measurementsFor(Device& device, const std::string& recording) {
 }  // namespace
 
 Session::Session(Device& device, const LoadedScene& first, const SessionOptions& options, bool softwareGl)
-    : firstMeasurements_(measurementsFor(device, options.recording)),
+    : usualSpeed_(softwareGl ? kSoftwareSpeed : command::SetSpeed{}.stepsPerSecond),
+      firstMeasurements_(measurementsFor(device, options.recording)),
       autoScaler_(device, softwareGl, !options.fullSize),
       firstDocument_(documentFor(first, options.scene, options.settings, autoScaler_)),
       playback_(device, withoutTables(firstDocument_.scene)),
       editor_(std::move(firstDocument_), playback_, messages_, autoScaler_),
       bench_(std::move(firstMeasurements_), playback_, messages_) {
     if (!editor_.scene().field.tables().empty()) playback_.submit(editor_.scene(), true);
-    playback_.setSpeed(softwareGl ? kSoftwareSpeed : command::SetSpeed{}.stepsPerSecond);
+    followSceneSpeed();
+}
+
+void Session::followSceneSpeed() {
+    const double speed = editor_.scene().view.speed.value_or(usualSpeed_);
+    if (speedHolders_ == 0 && std::exchange(sceneSpeed_, speed) != speed) playback_.setSpeed(speed);
 }
 
 bool Session::update(double framesPerSecond) {
@@ -52,6 +58,7 @@ bool Session::update(double framesPerSecond) {
         editor_.followTimeline(playback_.snapshot().timeline);
     }
 
+    followSceneSpeed();
     if (playback_.isPaused() || playback_.speed() < kSoftwareSpeed)
         autoScaler_.standDown();  // It is slow by choice.
     if (!playback_.isUpToDate() || bench_.measurements().running()) autoScaler_.wait();

@@ -24,6 +24,14 @@ public:
     /// Takes in what the simulation thread has to say. Tells whether the playback has a new snapshot.
     bool update(double framesPerSecond);
 
+    /// In steps a second, for a scene that names none.
+    double usualSpeed() const { return usualSpeed_; }
+    /// While anything holds it, the speed does not follow view.speed. After that it does again.
+    void holdSpeed(bool holds) {
+        speedHolders_ += holds ? 1 : -1;
+        sceneSpeed_ = 0;
+    }
+
     Messages& messages() { return messages_; }
     Playback& playback() { return playback_; }
     Editor& editor() { return editor_; }
@@ -31,6 +39,10 @@ public:
     Selection& selection() { return selection_; }
 
 private:
+    void followSceneSpeed();
+
+    double usualSpeed_, sceneSpeed_ = 0;
+    int speedHolders_ = 0;
     Messages messages_;
     Selection selection_;
     // These three use the device, so they are built before the playback gives it to the simulation thread.

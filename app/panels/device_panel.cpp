@@ -173,6 +173,11 @@ void DevicePanel::draw(const Form& form, Playback& playback, const Measurements&
     const TableSettings& table = form.scene().field.table;
     const bool hasWaves = form.scene().field.turbulence.enabled && !form.scene().field.isBaked();
     if (table.isInUse() && section(form.ui, "Reading the table", true)) drawReadPaths(form, playback);
+    if (form.scene().hasParticles() && section(form.ui, "The steps", true)) {
+        controls(form, {"launch.stepping"});
+        if (form.snapshot().fusesSteps)
+            remark("One launch takes many steps, with the field summed inside it. A pass is timed apart.");
+    }
     if (section(form.ui, "The mode sum", true)) {
         if (!hasWaves) remark("This scene has no waves to sum.");
         if (!onGpu) drawCpuControls(form, playback);

@@ -37,7 +37,7 @@ void drawRunPanel(const Form& form, Selection& selection) {
                         "emission.scattering", "emission.thinning"});
     if (section(form.ui, "Timeline", false)) {
         const TimelineView& timeline = form.snapshot().timeline;
-        controls(form, {"view.rewind_gigabytes"});
+        controls(form, {"view.speed", "view.rewind_gigabytes"});
         figure("Saved states",
                fmt::format("{} of {}", formatBytes(timeline.bytes), formatBytes(timeline.budget)),
                "Going back replays the run from the last saved state, so more memory makes it quicker.");

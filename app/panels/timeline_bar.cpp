@@ -5,7 +5,7 @@ namespace gyro {
 namespace {
 
 /// The slider's top end stands for no limit.
-constexpr float kTopSpeed = 1000;
+constexpr float kTopSpeed = 100'000;
 
 void drawSpeed(Ui& ui, Playback& playback) {
     float speed = std::min(static_cast<float>(playback.speed()), kTopSpeed);

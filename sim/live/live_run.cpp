@@ -9,6 +9,11 @@
 #include "sim/scene/compare.hpp"
 
 namespace gyro {
+namespace {
+
+constexpr double kFramesPerSecond = 60;
+
+}  // namespace
 
 LiveRun::LiveRun(Device& device, const Scene& scene)
     // Three snapshots are in rotation, and OpenGL holds a fourth.
@@ -111,8 +116,9 @@ void LiveRun::handle(command::Seek seek) {
 }
 
 void LiveRun::seekFor(double seconds) {
-    for (const Stopwatch watch; target_ && simulation_.stepsTaken() < *target_; takeStep()) {
+    for (const Stopwatch watch; target_ && simulation_.stepsTaken() < *target_;) {
         if (watch.seconds() > seconds) return;
+        takeSteps(std::min(longestStride(), *target_ - simulation_.stepsTaken()));
     }
     hasNews_ = hasNews_ || target_;
     target_.reset();
@@ -124,6 +130,7 @@ void LiveRun::beginRun() {
     ++run_;
     stepRate_ = {};
     flowPace_ = {};
+    stridePace_ = {};
     painter_.forgetRun();
     instruments_.forgetRun();
     timeline_.begin(true);
@@ -184,48 +191,62 @@ void LiveRun::fail(const std::exception& failure) {
 double LiveRun::secondsToNextStep() const {
     if (comparing_ || target_) return 0;
     if (paused_) return singleSteps_ > 0 ? 0 : INFINITY;
-    return std::clamp(nextStepAt_ - clock_.seconds(), 0.0, 1 / stepsPerSecond_);
+    return std::clamp(nextStepAt_ - clock_.seconds(), 0.0,
+                      std::max(1 / stepsPerSecond_, 1 / kFramesPerSecond));
 }
 
-void LiveRun::advance() {
-    const auto advanceBy = [this](double seconds) {
-        const double end = simulation_.scales().duration;
-        const bool ends = stopsAtEnd_ && simulation_.time() + 1.001 * seconds >= end;
-        simulation_.advanceTo(ends ? std::max(end, simulation_.time()) : simulation_.time() + seconds);
-        hasEnded_ = ends;
-        if (!hasEnded_) return;
-        stopsAtEnd_ = false;
-        paused_ = true;
-    };
-    const Flow* flow = flowOf(simulation_);
-    if (!simulation_.scene().isFlowAlone()) return advanceBy(simulation_.scales().openStep);
-    const std::int64_t steps = flowPace_.steps(flow->setup());
+std::vector<double> LiveRun::advance(std::int64_t most) {
+    const Flow* flow = simulation_.scene().isFlowAlone() ? flowOf(simulation_) : nullptr;
+    const std::int64_t flowSteps = flow != nullptr ? flowPace_.steps(flow->setup()) : 0;
+    const double seconds = flow != nullptr ? static_cast<double>(flowSteps) * flow->secondsPerStep()
+                                           : simulation_.scales().openStep;
+    const double duration = simulation_.scales().duration;
+    std::vector<double> ends;
+    bool reachesEnd = false;
+    for (double time = simulation_.time(); std::ssize(ends) < most && !reachesEnd; ends.push_back(time)) {
+        reachesEnd = stopsAtEnd_ && time + 1.001 * seconds >= duration;
+        time = reachesEnd ? std::max(duration, time) : time + seconds;
+    }
     const Stopwatch watch;
-    advanceBy(static_cast<double>(steps) * flow->secondsPerStep());
+    painter_.expectSteps(std::ssize(ends));
+    simulation_.advanceThrough(ends);
     simulation_.device().finish();
-    flowPace_.measure(flow->setup(), steps, watch.seconds());
+    if (flow != nullptr) flowPace_.measure(flow->setup(), flowSteps, watch.seconds());
+    hasEnded_ = reachesEnd;
+    stopsAtEnd_ = stopsAtEnd_ && !hasEnded_;
+    paused_ = paused_ || hasEnded_;
+    return ends;
 }
 
-void LiveRun::takeStep() {
+std::int64_t LiveRun::longestStride() const {
+    // The orbit of a particle that is followed gets a point in each step.
+    return simulation_.fusesSteps() && followed_.empty() ? stridePace_.steps() : 1;
+}
+
+std::int64_t LiveRun::takeSteps(std::int64_t most) {
     isInStep_ = true;
     const bool replays = timeline_.isInPast();
+    const std::int64_t before = simulation_.stepsTaken();
+    const Stopwatch watch;
     if (replays) {
-        timeline_.replayStep();
+        timeline_.replaySteps(stopsAtEnd_ ? 1 : most);
         isInStep_ = false;
         hasEnded_ = stopsAtEnd_ && simulation_.time() >= simulation_.scales().duration;
         if (hasEnded_) handle(command::Pause{});
         stopsAtEnd_ = stopsAtEnd_ && !hasEnded_;
     } else {
-        const Stopwatch watch;
-        advance();
+        const std::vector<double> ends = advance(most);
         const Device::Uninterrupted whole(simulation_.device());
         isInStep_ = false;
-        painter_.recordStep();
+        painter_.recordSteps(simulation_.stepsTaken() - before);
         simulation_.device().finish();
-        timeline_.noteStep(watch.seconds());
+        timeline_.noteSteps(ends, watch.seconds());
         if (std::exchange(isOffTheLog_, false)) timeline_.begin(false);
     }
+    const std::int64_t steps = simulation_.stepsTaken() - before;
+    stridePace_.note(steps, watch.seconds() > 1 / kFramesPerSecond);
     recordOrbits(simulation_, followed_, replays ? reports_.replayedPoints : reports_.orbitPoints);
+    return steps;
 }
 
 void LiveRun::step() {
@@ -237,14 +258,15 @@ void LiveRun::step() {
     const double emissionBefore = emissionTime();
     const double now = clock_.seconds();
     simulation_.timeNextPass();
-    takeStep();
+    const double inAFrame = paused_ ? 1 : std::clamp(stepsPerSecond_ / kFramesPerSecond, 1.0, 1e9);
+    const std::int64_t steps = takeSteps(std::min(longestStride(), static_cast<std::int64_t>(inAFrame)));
     emissionSeconds_ = std::lerp(emissionSeconds_, std::max(0.0, emissionTime() - emissionBefore), 0.2);
     simulation_.device().finish();
 
     // A late step is made up for, but by no more than a twentieth of a second.
-    nextStepAt_ = std::clamp(nextStepAt_, now - 0.05, now) + 1 / stepsPerSecond_;
+    nextStepAt_ = std::clamp(nextStepAt_, now - 0.05, now) + static_cast<double>(steps) / stepsPerSecond_;
     singleSteps_ = std::max(0, singleSteps_ - 1);
-    stepRate_.tick();
+    stepRate_.tick(steps);
     hasNews_ = true;
 }
 
@@ -259,6 +281,7 @@ void LiveRun::describe(Snapshot& snapshot) {
     snapshot.time = simulation_.time();
     snapshot.steps = simulation_.stepsTaken();
     snapshot.stepsPerSecond = paused_ ? 0 : stepRate_.rate();
+    snapshot.fusesSteps = simulation_.fusesSteps();
     snapshot.scales = simulation_.scales();
     snapshot.warnings = simulation_.warnings(moments);
     snapshot.followed = followed_;

@@ -4,6 +4,7 @@
 #include "sim/live/commands.hpp"
 #include "sim/live/flow_pace.hpp"
 #include "sim/live/timeline.hpp"
+#include "sim/push/stride_pace.hpp"
 
 namespace gyro {
 
@@ -59,9 +60,13 @@ private:
     void beginRun();
     /// Replays towards the target for about `seconds`.
     void seekFor(double seconds);
-    void takeStep();
+    /// The most steps that the next stride may have.
+    std::int64_t longestStride() const;
+    /// Returns how many it took.
+    std::int64_t takeSteps(std::int64_t most);
     void takeNextTrial();
-    void advance();
+    /// Returns the ends of the steps that it took.
+    std::vector<double> advance(std::int64_t most);
 
     Simulation simulation_;
     Painter painter_;
@@ -80,6 +85,7 @@ private:
     double nextStepAt_ = 0;
     RateMeter stepRate_;
     FlowPace flowPace_;
+    StridePace stridePace_;
     double emissionSeconds_ = 0;
     std::vector<StrategyTrial> trials_;
     bool comparing_ = false;

@@ -77,21 +77,27 @@ void Painter::followEdit() {
     tracks_.listen(trailsBySource_.empty() ? 0 : std::ranges::max(trailsBySource_), encoding_.unit);
 }
 
-void Painter::recordStep() {
+void Painter::expectSteps(std::int64_t steps) {
+    fitTrails();
+    simulation_.keepFootprints(trailsBySource_, std::min(static_cast<std::size_t>(steps), trailLength_));
+}
+
+void Painter::recordSteps(std::int64_t steps) {
     sparks_.endStep();
     tracks_.endStep();
     if (Flow* flow = flowOf(simulation_)) flowPainter_.recordStep(*flow, simulation_.scene());
-    recordTrails();
+    recordTrails(static_cast<std::size_t>(steps));
 }
 
-void Painter::recordTrails() {
+void Painter::recordTrails(std::size_t steps) {
     simulation_.ensureFieldAtParticles();
     fitTrails();
+    recorded_ += steps;
+    steps = std::min(steps, trailLength_);
     for (std::size_t i = 0, first = 0; i < trailsBySource_.size(); first += trailsBySource_[i++])
-        forEach(simulation_.device(), trailsBySource_[i],
-                RecordTrail{simulation_.sources()[i]->view(), ring(first)});
+        forEach(simulation_.device(), trailsBySource_[i] * steps,
+                RecordTrail{simulation_.sources()[i]->view(), simulation_.footprints(i), ring(first), steps});
     followEdit();
-    ++recorded_;
 }
 
 void Painter::frame(const Moments& moments) {
@@ -195,7 +201,7 @@ void Painter::paint(const Moments& moments, Picture& picture, bool mayLag) {
     Device& device = simulation_.device();
     const Population& first = simulation_.sources().front()->population();
     fitTrails();
-    if (recorded_ == 0) recordTrails();
+    if (recorded_ == 0) recordTrails(1);
     const Scene& scene = simulation_.scene();
     const bool jumped =
         std::exchange(paintedField_, simulation_.field().modes()) != simulation_.field().modes() ||

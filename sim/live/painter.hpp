@@ -28,8 +28,10 @@ public:
 
     /// Call after every edit.
     void followEdit();
-    /// Call after every step.
-    void recordStep();
+    /// Call before a stride, so that the trails get all of its steps.
+    void expectSteps(std::int64_t steps);
+    /// Call after every step or stride.
+    void recordSteps(std::int64_t steps = 1);
 
     /// Call when the particles have started again.
     void forgetRun() {
@@ -54,7 +56,7 @@ private:
         return {trailPoints_.data() + first * trailLength_, trailLength_, recorded_};
     }
     void fitTrails();
-    void recordTrails();
+    void recordTrails(std::size_t steps);
     void frame(const Moments& moments);
 
     void encodeParticles(const Picture& picture) const;

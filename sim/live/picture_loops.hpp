@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/live/vertex.hpp"
+#include "sim/push/footprints.hpp"
 
 // The loops that turn a simulation into a picture, on either back end.
 
@@ -18,14 +19,19 @@ struct TrailRing {
     }
 };
 
+/// Fills in the `steps` newest points of each trail.
 struct RecordTrail {
     ParticleView particles;
+    FootprintsView footprints;
     TrailRing ring;
+    std::size_t steps;
 
-    GYRO_HOST_DEVICE void operator()(std::size_t trail) const {
-        Appearance look = Appearance::of(particles, trail);
-        look.life = particles.birth[trail].life;
-        ring.points[trail * ring.length + ring.recorded % ring.length] = look;
+    GYRO_HOST_DEVICE void operator()(std::size_t i) const {
+        const std::size_t trail = i / steps;
+        const std::size_t age = i % steps;
+        const Footprint then = footprints.at(particles, trail, static_cast<int>(age));
+        ring.points[trail * ring.length + (ring.recorded - 1 - age) % ring.length] =
+            Appearance::of(then.x, then.u, then.b, then.status, then.life);
     }
 };
 
@@ -35,7 +41,8 @@ struct EncodeParticle {
     Vertex* vertices;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        vertices[i] = encoding.encode(Appearance::of(particles, i), 1);
+        vertices[i] = encoding.encode(
+            Appearance::of(particles.x[i], particles.u[i], particles.b[i], particles.status[i]), 1);
     }
 };
 

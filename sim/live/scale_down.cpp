@@ -21,6 +21,10 @@ constexpr double kCostOfTable = 10;
 /// The same for a coil, a magnet or a formula, and for electrodes with the substeps that their cells ask for.
 constexpr double kCostOfPart = 4, kCostOfElectrodes = 80;
 
+constexpr double kCostOfPairedMode = 0.5;
+/// The steps a second that a budget is meant for. A scene that opens faster gets shorter steps.
+constexpr double kUsualSpeed = 60;
+
 /// Guiding centres take 25 passes, in each of about three substeps.
 int passesOf(const RunSettings& run) {
     if (run.isGuided()) return 75;
@@ -32,6 +36,7 @@ double secondsPerParticle(Device& device, std::int64_t count, std::int64_t modes
     scene.particles.enabled = scene.field.turbulence.enabled = true;
     scene.particles.count = count;
     scene.field.turbulence.modes = modes;
+    scene.launch.stepping = Stepping::Staged;
     Simulation simulation(device, scene);
     double min = INFINITY;
     for (std::int64_t step = 1; step <= 3; ++step) {
@@ -102,7 +107,11 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
         speed.perParticle *= kCostOfTable;
     }
     const bool drawsModes = scene.field.turbulence.enabled && scene.field.turbulence.file.empty() && !isBaked;
-    const double seconds = budget.secondsPerStep / passesOf(scene.run);
+    Sampling& sampling = scene.field.turbulence.sampling;
+    const bool arePaired = sampling == Sampling::Paired && whyNotPaired(scene.field.turbulence).empty();
+    if (arePaired) speed.perMode *= kCostOfPairedMode;
+    const double seconds = budget.secondsPerStep / passesOf(scene.run) /
+                           std::max(1.0, scene.view.speed.value_or(0) / kUsualSpeed);
 
     if (!budget.keepCount && count > budget.maxParticles)
         count = roundDown(static_cast<double>(budget.maxParticles));
@@ -111,6 +120,10 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
         affordableModes < static_cast<double>(modes)) {
         modes = static_cast<std::int64_t>(
             std::bit_floor(static_cast<std::uint64_t>(std::max<double>(affordableModes, kMinModes))));
+    }
+    if (arePaired && !whyNotPaired(scene.field.turbulence).empty()) {
+        sampling = Sampling::Independent;
+        speed.perMode /= kCostOfPairedMode;
     }
     const double affordableCount =
         seconds / (speed.perParticle + (drawsModes ? static_cast<double>(modes) : 0) * speed.perMode);

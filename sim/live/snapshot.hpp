@@ -84,6 +84,7 @@ struct Snapshot {
     double time = 0;
     std::int64_t steps = 0;
     double stepsPerSecond = 0;
+    bool fusesSteps = false;
     Scales scales;
     std::vector<std::string> warnings;
     Moments moments;  ///< Of all sources, pooled.

@@ -106,10 +106,10 @@ void Timeline::shortenLog() {
     for (State& state : states_) state.changes -= dropped;
 }
 
-void Timeline::noteStep(double seconds) {
+void Timeline::noteSteps(std::span<const double> ends, double seconds) {
     // A step that was left open is finished together with the next, which the log cannot repeat.
-    if (simulation_.stepsTaken() != lastStep() + 1) return begin(false);
-    stepEnds_.push_back(simulation_.time());
+    if (simulation_.stepsTaken() != lastStep() + std::ssize(ends)) return begin(false);
+    stepEnds_.insert(stepEnds_.end(), ends.begin(), ends.end());
     work_ += seconds;
     clock_ += std::max(seconds, 1.0 / 60);
     const double work = work_ - workAtSave_;
@@ -174,10 +174,15 @@ void Timeline::makeDueChanges() {
     }
 }
 
-void Timeline::replayStep() {
-    simulation_.advanceTo(stepEnds_.at(static_cast<std::size_t>(simulation_.stepsTaken() - firstStep_)));
+void Timeline::replaySteps(std::int64_t most) {
+    const std::int64_t now = simulation_.stepsTaken();
+    const std::int64_t due = changesMade_ < changes_.size() ? changes_[changesMade_].mark.step : lastStep();
+    const std::int64_t steps = std::max<std::int64_t>(1, std::min(most, due - now));
+    const auto first = stepEnds_.begin() + (now - firstStep_);
+    painter_.expectSteps(steps);
+    simulation_.advanceThrough(std::vector(first, first + steps));
     const Device::Uninterrupted whole(simulation_.device());
-    painter_.recordStep();
+    painter_.recordSteps(simulation_.stepsTaken() - now);
     makeDueChanges();
 }
 

@@ -22,7 +22,7 @@ public:
     void begin(bool isFresh);
 
     // Each of these follows what it notes. In the past, it first drops the rest of the log.
-    void noteStep(double seconds);
+    void noteSteps(std::span<const double> ends, double seconds);
     void noteEdit(const Scene& before);
     void noteStir(const Stir& stir);
 
@@ -31,8 +31,8 @@ public:
 
     /// Whether the log goes on past the simulation's present step.
     bool isInPast() const { return simulation_.stepsTaken() < lastStep(); }
-    /// Takes the log's next step, and makes the changes that followed it.
-    void replayStep();
+    /// Takes up to `most` of the log's next steps, and makes the changes that followed them.
+    void replaySteps(std::int64_t most);
     /// Goes to the best moment from which to replay up to `step`, which may be the present one unless
     /// `mustRestore`. Returns the nearest step that the log holds.
     std::int64_t approach(std::int64_t step, bool mustRestore);

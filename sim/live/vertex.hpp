@@ -42,13 +42,9 @@ struct Appearance {
     std::uint32_t life = 0;
     std::uint32_t flying = 0;  ///< As wide as its padding would be, which the GPU would read unset.
 
-    GYRO_HOST_DEVICE static Appearance of(const ParticleView& particles, std::size_t i) {
-        return {particles.x[i],
-                kineticOf(particles.u[i]),
-                gyro::pitchCosine(particles.u[i], particles.b[i]),
-                length(particles.b[i]),
-                0,
-                particles.status[i] == Status::Flying ? 1U : 0U};
+    GYRO_HOST_DEVICE static Appearance of(Vec3d x, Vec3d u, Vec3d b, Status status, std::uint32_t life = 0) {
+        return {x,         kineticOf(u), gyro::pitchCosine(u, b),
+                length(b), life,         status == Status::Flying ? 1U : 0U};
     }
 };
 

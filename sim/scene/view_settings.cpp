@@ -70,6 +70,8 @@ Keys<Scene> declareViewKeys() {
     keys.add("center", "Look at", of(&V::center)).onEdit(Effect::Live).in(Unit::Metre).within(-kMaxLength, kMaxLength).help("The middle of the view. Default: it follows the cloud.");
     keys.add("radius", "View radius", of(&V::radius)).onEdit(Effect::Live).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider()
         .help("The radius of the sphere that fits the view at zoom 1. Default: it follows the cloud.");
+    keys.add("speed", "Opening speed", of(&V::speed)).within(1, 1e7).logSlider(1, 1e5)
+        .help("The steps a second at which the window starts to play the scene. Default: 60, or 30 with a software renderer.");
     keys.add("rewind_gigabytes", "Rewind, GB", of(&V::rewindGigabytes)).onEdit(Effect::Live).within(0, 1024).logSlider(0.1, 100)
         .help("The memory for the states that the timeline goes back to. Default: a quarter of a GPU's free memory, up to 8 GiB; on the CPU an eighth, up to 1 GiB.");
     keys.check([](const Scene& scene, const Checker& checker) {

@@ -52,7 +52,7 @@ struct ViewSettings {
     double zoom = 1;
     std::optional<Vec3d> center;
     std::optional<double> radius;
-    std::optional<double> rewindGigabytes;
+    std::optional<double> rewindGigabytes, speed;
 
     /// `path` is a thing's, such as "region.2".
     bool hides(std::string_view path) const { return isListed(hidden, path); }
