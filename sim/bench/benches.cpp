@@ -25,6 +25,7 @@ std::span<const Benchmark> benchmarks() {
          "One CPU thread against one GPU thread, and against thousands, in 256-bit arithmetic.", benchModmul},
         {"field", "Mode sum", "The sum of 14,336 waves, with its constants in each kind of memory.",
          benchField},
+        {"steps", "Whole runs", "Runs in cheap fields, where one launch takes many steps.", benchSteps},
         {"emission", "Emission", "Six ways to write records whose number is not known in advance.",
          benchEmission},
         {"transport", "Transport", "Whole histories in matter, with every secondary followed.",

@@ -43,6 +43,7 @@ void runBench(Device& device, const BenchOrder& order, const RowSink& sink);
 
 // Each is in a file of its own.
 void benchField(const BenchRun& run);
+void benchSteps(const BenchRun& run);
 void benchEmission(const BenchRun& run);
 void benchTransport(const BenchRun& run);
 void benchFlow(const BenchRun& run);
