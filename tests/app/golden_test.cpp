@@ -32,6 +32,7 @@ Words smallSettingsOf(const std::string& preset) {
         {"exb-drift", {"particles.count=300"}},
         {"gyration", {}},
         {"hartmann", {"flow.cells=8,32,1", "flow.duration=2", "flow.tracers=200"}},
+        {"million-constants", {"particles.count=70", "field.turbulence.modes=9216"}},
         {"mirror", {"particles.count=1100"}},
         {"orszag-tang", {"flow.cells=48,48,1", "flow.reynolds=20", "flow.duration=0.5", "flow.tracers=200"}},
         {"plasma-storm", {"particles.count=300", "flow.cells=24,24,24", "flow.reynolds=20"}},
