@@ -10,10 +10,13 @@
 namespace gyro {
 namespace {
 
-/// The q must be shorter than a band's shortest p. In a wider band, its modes would huddle around the longer
-/// p.
+/// On average. The q must be shorter than a band's shortest p, so in wider bands the modes would huddle
+/// around the longer p.
 constexpr double kWidestBand = 4;
-/// The p keep this factor from each end of the spectrum, which leaves room for the q.
+/// The longest waves scatter fast particles, and need many directions. So the first band has at most about
+/// this width in log k.
+constexpr double kFirstWidth = 0.4;
+/// The p keep this factor from the shortest wave, which leaves room for the q.
 constexpr double kMargin = 1.15;
 constexpr double kNarrowestSpectrum = 2;
 
@@ -22,7 +25,7 @@ std::size_t bandsOf(const TurbulenceSettings& settings) {
 }
 
 double rangeOfP(const TurbulenceSettings& settings) {
-    return settings.longest / settings.shortest / square(kMargin);
+    return settings.longest / settings.shortest / kMargin;
 }
 
 /// The p lie between `low` and `high`, and the q within `reach`, all in turns a metre.
@@ -80,13 +83,17 @@ std::vector<PairedBand> drawPairing(const TurbulenceSettings& settings, std::uin
     if (settings.sampling != Sampling::Paired || !settings.file.empty() || !whyNotPaired(settings).empty())
         return {};
     std::vector<PairedBand> bands(bandsOf(settings));
-    const double width = std::pow(rangeOfP(settings), 1 / static_cast<double>(bands.size()));
+    const auto count = static_cast<double>(bands.size());
+    const double range = std::log(rangeOfP(settings));
+    const double evenness = std::min(1.0, kFirstWidth * count / range);
+    const auto edgeBefore = [&](std::size_t band) {
+        const double share = static_cast<double>(band) / count;
+        return std::exp(range * std::lerp(square(share), share, evenness)) / settings.longest;
+    };
     for (std::size_t i = 0; i < bands.size(); ++i) {
-        const double low = kMargin / settings.longest * std::pow(width, static_cast<double>(i));
-        // The factor leaves room for the rounding.
-        const double room = 0.94 * std::min(low - 1 / settings.longest, 1 / settings.shortest - low * width);
+        const double room = 0.9 * (1 / settings.shortest - edgeBefore(i + 1));
         RandomStream random(seed, Purpose::Pairing, i);
-        bands[i] = drawBand(low, low * width, std::min(0.4 * low, room), random);
+        bands[i] = drawBand(edgeBefore(i), edgeBefore(i + 1), std::min(0.5 * edgeBefore(i), room), random);
     }
     return bands;
 }

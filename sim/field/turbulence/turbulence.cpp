@@ -55,18 +55,33 @@ void appendModes(std::vector<Mode>& modes, std::int64_t count, double share, Geo
     }
 }
 
+/// As many as `settings` ask for, from the longest wave on. Some pairs fall outside the spectrum. If too few
+/// are left, the shortest waves take a second mode each, which costs nothing to sum.
+std::vector<Mode> pairedWaveVectors(std::span<const PairedBand> bands, const TurbulenceSettings& settings) {
+    const auto count = static_cast<std::size_t>(settings.modes);
+    std::vector<Mode> modes;
+    for (std::size_t i = 0; i < PairedBand::kModes * bands.size() && modes.size() < count; ++i) {
+        const Vec3d k = bands[i % bands.size()].waveVectorOf(i / bands.size());
+        const double wavelength = kTwoPi / length(k);
+        if (wavelength >= settings.shortest && wavelength <= settings.longest) modes.push_back({k, {}});
+    }
+    const auto sort = [&] {
+        std::ranges::stable_sort(modes, {}, [](const Mode& mode) { return dot(mode.k, mode.k); });
+    };
+    sort();
+    for (std::size_t i = 0, found = modes.size(); modes.size() < count; ++i)
+        modes.push_back(modes[found - 1 - i % found]);
+    sort();
+    return modes;
+}
+
 /// They are not evenly spaced in log k, so each has the energy of its share of that. The share is the mean of
 /// some neighbours', which keeps the amplitudes even.
 std::vector<Mode> pairedModes(std::span<const PairedBand> bands, const TurbulenceSettings& settings,
                               std::uint64_t seed) {
     const auto count = static_cast<std::size_t>(settings.modes);
-    std::vector<Mode> modes;
-    for (std::size_t band = 0; band < bands.size(); ++band) {
-        for (std::size_t i = 0; modes.size() < count * (band + 1) / bands.size(); ++i)
-            modes.push_back({bands[band].waveVectorOf(i), {}});
-    }
-    std::ranges::stable_sort(modes, {}, [](const Mode& mode) { return dot(mode.k, mode.k); });
     const double firstK = kTwoPi / settings.longest;
+    std::vector<Mode> modes = pairedWaveVectors(bands, settings);
     const auto borderBefore = [&](std::size_t i) {
         if (i == 0 || i == count) return std::log(i == 0 ? firstK : kTwoPi / settings.shortest);
         return std::log(length(modes[i - 1].k) * length(modes[i].k)) / 2;
