@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include "sim/base/error.hpp"
 #include "sim/field/turbulence/cuda/machine_code.hpp"
@@ -162,6 +163,10 @@ void CudaModeSum::evaluate(const Vec3d* points, Vec3d* field, std::size_t count)
         if (rows_.size() < slice * bytesPerPoint) rows_ = Buffer<std::byte>(device_, slice * bytesPerPoint);
     }
 
+    // All simulations of a process share one bank of constants, so a pass holds it until it has ended.
+    static std::mutex constantBank;
+    std::unique_lock bank(constantBank, std::defer_lock);
+    if (windows_.front().endOfConstant > windows_.front().firstInConstant) bank.lock();
     device_.noteKernel(kernel_);
     Pacer pacer(device_, shape_);
     for (std::size_t first = 0; first < count; first += slice) {
@@ -175,6 +180,7 @@ void CudaModeSum::evaluate(const Vec3d* points, Vec3d* field, std::size_t count)
             launch(pass, window);
         }
     }
+    if (bank.owns_lock()) device_.finish();
 }
 
 void CudaModeSum::launch(TilePass pass, const Window& window) {
