@@ -24,7 +24,14 @@ dependencies:
   - libhwy=1
   - libpng=1.6
   - libxraylib=4
+  - matplotlib-base
+  - nanobind=2
   - nlohmann_json=3
+  - numpy
+  - openpmd-api=0.17=nompi*
+  - patchelf
+  - python=3.13
   - rapidcheck
+  - scipy
   - tomlplusplus=3
   - zlib

@@ -51,6 +51,13 @@ add_library(gyro_xraylib INTERFACE)
 target_include_directories(gyro_xraylib SYSTEM INTERFACE ${GYRO_XRAYLIB_INCLUDE_DIR})
 target_link_libraries(gyro_xraylib INTERFACE ${GYRO_XRAYLIB_LIBRARY})
 
+# openPMD-api is optional. Its own CMake package would ask for the headers of HDF5 and ADIOS2, which nothing here needs.
+find_path(GYRO_OPENPMD_INCLUDE_DIR openPMD/Series.hpp)
+find_library(GYRO_OPENPMD_LIBRARY openPMD)
+if(GYRO_OPENPMD_INCLUDE_DIR AND GYRO_OPENPMD_LIBRARY)
+    file(STRINGS ${GYRO_OPENPMD_INCLUDE_DIR}/openPMD/version.hpp suitable_openpmd REGEX "OPENPMDAPI_VERSION_MINOR (1[7-9]|[2-9][0-9])")
+endif()
+
 gyro_need(assimp "" assimp assimp/assimp v6.0.2)
 gyro_need(CLI11 2.1 cli11 CLIUtils/CLI11 v2.5.0)
 gyro_need(FastFloat 8 fast_float fastfloat/fast_float v8.0.2)

@@ -2,6 +2,11 @@
 
 gyro_sources(sources)
 list(REMOVE_ITEM sources parallel/mpi/module.cpp)
+if(suitable_openpmd)
+    list(REMOVE_ITEM sources io/openpmd_absent.cpp)
+else()
+    list(REMOVE_ITEM sources io/openpmd.cpp)
+endif()
 foreach(folder bench live)
     set(own ${sources})
     list(FILTER own INCLUDE REGEX "^${folder}/")
@@ -13,6 +18,11 @@ gyro_embed(gyro_sim simFiles PATTERNS assets/presets/*.toml sim/field/turbulence
 target_link_libraries(gyro_sim
     PUBLIC gyro_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
+if(suitable_openpmd)
+    target_include_directories(gyro_sim SYSTEM PRIVATE ${GYRO_OPENPMD_INCLUDE_DIR})
+    target_link_libraries(gyro_sim PRIVATE ${GYRO_OPENPMD_LIBRARY})
+    set_source_files_properties(io/openpmd.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 target_link_libraries(gyro_bench PUBLIC gyro_sim)
 target_link_libraries(gyro_live PUBLIC gyro_bench)
 

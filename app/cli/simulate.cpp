@@ -196,7 +196,8 @@ void simulate(const Options& options) {
     const Scene withCopies = results ? stageInputs(options.out, simulation) : scene;
     ranks.any(false);  // The others wait for the folder.
     if (resumed) resumed->restore(simulation);
-    RunHistory history(simulation, ranks, ResultFolder::stagingIn(options.out), orbits, resumed.get());
+    RunHistory history(simulation, ranks, ResultFolder::stagingIn(options.out), orbits,
+                       resumed ? &resumed->archive() : nullptr);
     resumed.reset();
     if (results) {
         ResultFolder::Intent intent = intentOf(history, options.scene);

@@ -72,10 +72,7 @@ std::vector<Case> casesOf(const Options& options) {
     }
     for (Case& each : cases) {
         const LoadedScene loaded = loadScene(options.scene, each.settings);
-        if (!loaded.scene.hasParticles() && SceneFigures::namesOf(loaded.scene).empty())
-            throw InputError(
-                "{}: a sweep needs a [particles] table, a [[source]], or a flow with an obstacle.",
-                options.scene);
+        requireSweepable(loaded.scene, options.scene);
         if (&each == &cases.front() && options.ranks->isRoot()) warn(loaded.warnings);
         each.scene = loaded.scene;
     }

@@ -11,6 +11,7 @@ namespace {
 void drawBatchSettings(const Form& form, Selection& selection) {
     remark("How long the saved scene runs under simulate and render, and what more simulate records.");
     if (!form.scene().run.steps) controls(form, {"run.duration"});
+    controls(form, {"run.snapshots"});
     for (const DiagnosticType& type : diagnosticTypes()) {
         if (!type.list) continue;
         ImGui::SeparatorText((type.list->path + "s").c_str());

@@ -12,7 +12,7 @@ void drawSourceKeys(const Form& form, std::size_t index) {
     if (hasOwnMass) controls(form, path, {"mass", "charge"});
     controls(form, path,
              {"count", "energy", "rigidity", "spectrum", "energy_max", "energy_index", "source", "position",
-              "direction", "width", "spread", "pitch", "radius", "size", "file"});
+              "direction", "width", "spread", "pitch", "radius", "size", "file", "file_species"});
     if (section(form.ui, "Recycling", false))
         controls(form, path, {"recycle", "bounds", "lifetime", "release"});
 }

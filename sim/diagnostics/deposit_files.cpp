@@ -31,6 +31,7 @@ public:
         : emission_(emission), ranks_(context.ranks), folder_(context.folder) {}
 
     void summarise(std::span<const Moments> /*moments*/, nlohmann::ordered_json& summary) override {
+        warnings_.clear();
         for (std::size_t i = 0; i < doses().size(); ++i) {
             const std::vector<double> map = emission_.tallies().doses().read(i);
             const double deposited = std::accumulate(map.begin(), map.end(), 0.0);

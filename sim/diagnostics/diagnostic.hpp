@@ -14,6 +14,9 @@ struct OrbitChoice {
     std::optional<std::int64_t> every;
 };
 
+/// The only folder among the results.
+inline constexpr const char* kSnapshotFolder = "snapshots";
+
 /// What a diagnostic is built from. The references outlive it.
 struct RunContext {
     Stepper& stepper;
@@ -23,6 +26,7 @@ struct RunContext {
     OrbitChoice orbits;
     /// The checkpoint of the run that goes on. It is null for a new run, and valid only in a constructor.
     SectionReader* resumed = nullptr;
+    std::int64_t snapshots = 0;  ///< As in RunSettings.
 };
 
 /// One step of a run.
@@ -48,7 +52,7 @@ public:
     virtual ~Diagnostic() = default;
 
     /// The first step after `last` that record() must see. The steps up to there may be taken as one stride.
-    virtual std::int64_t nextDue(RunStep last) const { return last.count; }
+    virtual std::int64_t nextDue(RunStep last) const { return last.index + Stepper::kLongestStride; }
     /// Called after that step, and after any others at which a stride ends.
     virtual void record(RunStep /*step*/) {}
     /// Called once instead for all the steps after `last`, if nothing is left to move in them.

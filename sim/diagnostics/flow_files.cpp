@@ -155,6 +155,36 @@ void writeVtkImage(const std::filesystem::path& file, Flow& flow) {
     out.commit();
 }
 
+void addFlowMeshes(OpenPmdWriter* file, Flow& flow) {
+    flow.observe();
+    const FlowBox& box = flow.setup().box;
+    const auto add = [&](const char* name, const GridView<Node>& grid, bool isVector, SiPowers powers,
+                         double unit) {
+        if (file != nullptr)
+            file->beginMesh(
+                name, {box.cells, box.toWorld(box.low), Vec3d{1, 1, 1} * (box.cellSize * box.metres), true},
+                isVector, powers, unit);
+        const std::size_t valuesInPlane = static_cast<std::size_t>(box.cells.x) *
+                                          static_cast<std::size_t>(box.cells.y) * (isVector ? 3 : 1);
+        std::vector<double> plane;
+        flow.ranks().collect(
+            [&](const ByteSink& send) {
+                for (int z = 0; z < grid.layout.cells.z; ++z) send(bytesOf(planeOf(flow.device(), grid, z)));
+            },
+            [&](std::string_view bytes) {
+                for (const Node& node : Communicator::listOf<Node>(bytes)) {
+                    for (int axis = 0; axis < (isVector ? 3 : 1); ++axis)
+                        plane.push_back(isVector ? node.vector[axis] : node.scalar);
+                    if (plane.size() == valuesInPlane) file->append(std::exchange(plane, {}));
+                }
+            });
+    };
+    const FlowSettings& settings = flow.settings();
+    add("velocity", flow.fields().motion, true, {1, 0, -1, 0}, settings.speed);
+    add("pressure", flow.fields().motion, false, {-1, 1, -2, 0}, settings.density * square(settings.speed));
+    if (flow.setup().magnetic) add("B", flow.fields().magnetism, true, {0, 1, -2, -1}, settings.field);
+}
+
 void writeFinalFlow(const std::filesystem::path& folder, Flow& flow) {
     flow.observe();
 

@@ -53,11 +53,8 @@ FlowLog::FlowLog(const RunContext& context, Flow& flow)
     for (const double done : resumed->list<double>("journal.flow_done")) doneAtLastRow_ = done;
     for (const double time : resumed->list<double>("journal.frames")) {
         frameTimes_.push_back(time);
-        if (!flow.ranks().isRoot()) continue;
-        OutputFile frame(frameFile(frameTimes_.size() - 1));
-        resumed->stream(frameName(frameTimes_.size() - 1),
-                        [&](std::string_view bytes) { frame.write(bytes); });
-        frame.commit();
+        if (flow.ranks().isRoot())
+            resumed->extract(frameName(frameTimes_.size() - 1), frameFile(frameTimes_.size() - 1));
     }
 }
 
@@ -102,13 +99,8 @@ void FlowLog::save(ArchiveWriter& checkpoint) {
     archive.add("journal.probes", bytesOf(probes_));
     archive.add("journal.flow_done", bytesOf(std::vector{doneAtLastRow_}));
     archive.add("journal.frames", bytesOf(frameTimes_));
-    for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame) {
-        archive.begin(frameName(frame));
-        std::ifstream file =
-            atPlace(frameFile(frame).string(), [&] { return openForReading(frameFile(frame)); });
-        for (std::string piece(kPieceBytes, ' '); file;)
-            archive.write({piece.data(), bytesFrom(file)(piece)});
-    }
+    for (std::size_t frame = 0; frame < frameTimes_.size(); ++frame)
+        archive.addFile(frameName(frame), frameFile(frame));
 }
 
 void FlowLog::record(RunStep step) {

@@ -50,7 +50,7 @@ public:
     }
 
     std::int64_t nextDue(RunStep last) const override {
-        return followed_.empty() ? last.count
+        return followed_.empty() ? Diagnostic::nextDue(last)
                                  : last.index - last.index % every_ + std::min(every_, last.count);
     }
 

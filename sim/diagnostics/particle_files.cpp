@@ -1,3 +1,5 @@
+#include "sim/diagnostics/particle_files.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include "sim/diagnostics/diagnostic.hpp"
@@ -6,10 +8,6 @@
 
 namespace gyro {
 namespace {
-
-constexpr std::string_view kParticleColumns =
-    "[('id', '<i8'), ('x', '<f8'), ('y', '<f8'), ('z', '<f8'), ('ux', '<f8'), ('uy', '<f8'), ('uz', '<f8'), "
-    "('status', '<i4'), ('life', '<u4'), ('source', '<i4'), ('t', '<f8')]";
 
 void appendRow(std::string& rows, ParticleRecord record, const Population& source, double time) {
     record.u = record.u * source.species.momentumInFiles();
@@ -89,14 +87,7 @@ private:
     }
 
     std::string finalRows(const Particles& source, std::size_t first, std::size_t count) const {
-        const std::vector<double> endTimes = source.store().endTimes().read(first, count);
-        std::string rows;
-        for (std::size_t i = 0; const ParticleRecord& record : source.read(first, count)) {
-            appendRow(rows, record, source.population(),
-                      hasEnded(static_cast<Status>(record.status)) ? endTimes[i] : stepper_.time());
-            ++i;
-        }
-        return rows;
+        return presentRowsOf(stepper_, source, first, count);
     }
 
     void writeTable(const char* name, Rows rowsOf) const {
@@ -120,6 +111,18 @@ private:
 };
 
 }  // namespace
+
+std::string presentRowsOf(const Stepper& stepper, const Particles& source, std::size_t first,
+                          std::size_t count) {
+    const std::vector<double> endTimes = source.store().endTimes().read(first, count);
+    std::string rows;
+    for (std::size_t i = 0; const ParticleRecord& record : source.read(first, count)) {
+        appendRow(rows, record, source.population(),
+                  hasEnded(static_cast<Status>(record.status)) ? endTimes[i] : stepper.time());
+        ++i;
+    }
+    return rows;
+}
 
 DiagnosticType particleFiles() {
     return {[](const RunContext& context) -> std::unique_ptr<Diagnostic> {

@@ -44,6 +44,12 @@ void SectionWriter::write(std::string_view bytes) {
     open_->checksum = checksumOf(bytes, open_->checksum);
 }
 
+void SectionWriter::addFile(const std::string& name, const std::filesystem::path& path) {
+    begin(name);
+    std::ifstream file = atPlace(path.string(), [&] { return openForReading(path); });
+    for (std::string piece(kPieceBytes, ' '); file;) write({piece.data(), bytesFrom(file)(piece)});
+}
+
 void SectionWriter::commit() {
     std::string contents = "\n";
     for (const auto& [name, section] : sections_)
@@ -121,6 +127,12 @@ void SectionReader::stream(const std::string& name, const ByteSink& take) {
         read(name, offset, piece);
         take(piece);
     }
+}
+
+void SectionReader::extract(const std::string& name, const std::filesystem::path& path) {
+    OutputFile file(path);
+    stream(name, [&](std::string_view bytes) { file.write(bytes); });
+    file.commit();
 }
 
 std::string SectionReader::text(const std::string& name) {

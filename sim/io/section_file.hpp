@@ -37,6 +37,8 @@ public:
         write(bytes);
     }
 
+    void addFile(const std::string& name, const std::filesystem::path& path);
+
     /// Until now, an earlier file of this name is untouched.
     void commit();
 
@@ -60,6 +62,8 @@ public:
 
     void read(const std::string& name, std::uint64_t offset, std::span<char> bytes);
     void stream(const std::string& name, const ByteSink& take);
+    /// Writes a section out as a file.
+    void extract(const std::string& name, const std::filesystem::path& path);
     std::string text(const std::string& name);
 
     template <typename T>

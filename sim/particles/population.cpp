@@ -5,25 +5,59 @@
 #include "sim/io/csv.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/number_table.hpp"
+#include "sim/io/openpmd.hpp"
 
 namespace gyro {
 namespace {
 
-void describeListed(Population& population, const std::filesystem::path& file) {
-    const NumberTable table =
-        readNumberTable(file, {{"x", Unit::Metre}, {"y", Unit::Metre}, {"z", Unit::Metre}, "ux", "uy", "uz"},
-                        &population.warnings);
-    if (table.rows() == 0)
-        population.warnings.push_back(file.string() + " has no rows, so it starts no particle.");
-    population.count = table.rows();
-    Vec3d center;
-    for (std::size_t i = 0; i < table.rows(); ++i) {
+std::vector<Start> startsFromColumns(Population& population) {
+    const NumberTable table = readNumberTable(
+        population.settings.file,
+        {{"x", Unit::Metre}, {"y", Unit::Metre}, {"z", Unit::Metre}, "ux", "uy", "uz"}, &population.warnings);
+    std::vector<Start> starts(table.rows());
+    for (std::size_t i = 0; i < starts.size(); ++i) {
         const std::span<const double> row = table.row(i);
-        const Start& start = population.listed.emplace_back(Start{
-            {row[0], row[1], row[2]}, Vec3d{row[3], row[4], row[5]} / population.species.momentumInFiles()});
+        starts[i] = {{row[0], row[1], row[2]},
+                     Vec3d{row[3], row[4], row[5]} / population.species.momentumInFiles()};
+    }
+    return starts;
+}
+
+std::vector<Start> startsFromOpenPmd(Population& population) {
+    const Species& species = population.species;
+    const OpenPmdSpecies found =
+        readOpenPmdSpecies(population.settings.file, population.settings.fileSpecies);
+    std::ranges::copy(found.warnings, std::back_inserter(population.warnings));
+    const auto differs = [](std::optional<double> given, double own) {
+        return std::fabs(given.value_or(own) - own) > 1e-3 * std::fabs(own);
+    };
+    if (differs(found.mass, species.isPhoton() ? 0 : species.mass) || differs(found.charge, species.charge))
+        throw InputError(
+            "its particles have a mass of {:.6g} kg and a charge of {:.6g} C, and those of {} are {}s. Set "
+            "its species, or its mass and charge.",
+            found.mass.value_or(species.mass), found.charge.value_or(species.charge), population.key,
+            speciesNameOf(population.settings));
+    std::vector<Start> starts(found.positions.size());
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+        starts[i] = {found.positions[i], found.momenta[i] / (species.mass * kLightSpeed)};
+        if (!isFinite(starts[i].x + starts[i].u))
+            throw InputError("particle {} has a value that is not finite.", i);
+    }
+    return starts;
+}
+
+void describeListed(Population& population, const std::string& file) {
+    population.listed = isOpenPmdName(file) ? atPlace(file, [&] { return startsFromOpenPmd(population); })
+                                            : startsFromColumns(population);
+    population.count = population.listed.size();
+    if (population.count == 0)
+        population.warnings.push_back(file + " has no rows, so it starts no particle.");
+    Vec3d center;
+    for (std::size_t i = 0; i < population.count; ++i) {
+        const Start& start = population.listed[i];
         const double u = length(start.u);
-        center += start.x / static_cast<double>(table.rows());
-        population.typical += u / static_cast<double>(table.rows());
+        center += start.x / static_cast<double>(population.count);
+        population.typical += u / static_cast<double>(population.count);
         population.slowest = i == 0 ? u : std::min(population.slowest, u);
         population.fastest = std::max(population.fastest, u);
     }

@@ -1,5 +1,6 @@
 #include "sim/particles/source_settings.hpp"
 
+#include "sim/io/openpmd.hpp"
 #include "sim/particles/species.hpp"
 
 namespace gyro {
@@ -71,8 +72,11 @@ Keys<SourceSettings> declareSourceKeys() {
         .onlyIf(sourceIs(SourceShape::Ball)).help("A ball's radius.");
     keys.add("size", "Size", &P::size).in(Unit::Metre).within(0, kMaxLength).replacedBy(file)
         .onlyIf(sourceIs(SourceShape::Box)).help("A box's full edge lengths.");
-    keys.add("file", "File", &P::file).file(".csv")
-        .help("A CSV file of starts, instead of a source: columns x,y,z,ux,uy,uz, with u = γv/c.");
+    keys.add("file", "File", &P::file).file(".csv .npy .h5")
+        .help("A file of starts, instead of a source: CSV or NumPy columns x,y,z,ux,uy,uz, with u = γv/c, or an openPMD file.");
+    keys.add("file_species", "Species in the file", &P::fileSpecies).absentIs("the only one")
+        .onlyIf([](const P& source) { return isOpenPmdName(source.file); })
+        .help("The name of the species to read, where an openPMD file has several.");
     keys.add("recycle", "Recycle", &P::recycle)
         .help("A particle that stops, leaves the bounds or outlives its lifetime starts again, so the source keeps shining.");
     keys.add("bounds", "Bounds", &P::bounds).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider()

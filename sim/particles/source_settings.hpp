@@ -30,7 +30,7 @@ struct SourceSettings {
     std::optional<double> pitch;
     double radius = 1;
     Vec3d size{1, 1, 1};
-    std::string file;
+    std::string file, fileSpecies;
     bool recycle = false;
     std::optional<double> bounds, lifetime, release;
 

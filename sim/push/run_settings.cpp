@@ -26,6 +26,8 @@ Keys<RunSettings> declareRunKeys() {
     keys.add("radiation", "Radiation", &Run::radiation).help("Particles lose energy to synchrotron radiation, by the force of Landau and Lifshitz.");
     keys.add("backward", "Backward", &Run::backward).onEdit(Effect::Restart)
         .help("Traces each particle into the past, from a start that is where and how it arrives. Times in the results count how long ago.");
+    keys.add("snapshots", "Snapshots", &Run::snapshots).within(0, 9000).logSlider(1, 1000)
+        .help("How many times simulate writes the particles, the flow and the dose maps into an openPMD series. They are evenly spaced, and the last is at the end.");
     keys.check([](const Run& run, const Checker& checker) {
         checker.require(!run.backward || !run.radiation, "backward", "a loss of energy cannot be traced backward. Switch off run.radiation.");
     });

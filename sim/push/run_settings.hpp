@@ -19,6 +19,7 @@ struct RunSettings {
     std::optional<double> stepsPerOrbit;
     std::optional<double> tolerance{};
     bool radiation = false, backward = false;
+    std::int64_t snapshots = 0;
 
     bool isGuided() const { return integrator == Integrator::GuidingCentre; }
     /// Absent where the step is fixed.

@@ -173,9 +173,10 @@ double Stepper::timeOfStep(std::int64_t index) const {
     return scales().duration * (static_cast<double>(index) / static_cast<double>(scales().steps));
 }
 
-std::int64_t Stepper::stepsOfRunDone() const {
-    const double share = scales().duration > 0 ? std::min(time_ / scales().duration, 1.0) : 0;
-    return static_cast<std::int64_t>(std::floor(share * static_cast<double>(scales().steps) + 1e-3));
+std::int64_t Stepper::stepsReached() const {
+    const double share = scales().duration > 0 ? time_ / scales().duration : 0;
+    return static_cast<std::int64_t>(
+        std::floor(std::min(share * static_cast<double>(scales().steps), 1e16) + 1e-3));
 }
 
 bool Stepper::isIdle() const {

@@ -56,7 +56,9 @@ public:
     FootprintsView footprints(std::size_t source) const { return samples_[source].kept; }
     double timeOfStep(std::int64_t index) const;
     /// How many of those steps end by the present time.
-    std::int64_t stepsOfRunDone() const;
+    std::int64_t stepsOfRunDone() const { return std::min(stepsReached(), scales().steps); }
+    /// The same, where steps of that length go on past the run's end.
+    std::int64_t stepsReached() const;
 
     /// Whether further steps would change nothing on this rank but the clock. It becomes true a few steps
     /// late.

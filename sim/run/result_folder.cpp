@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "sim/base/error.hpp"
+#include "sim/diagnostics/diagnostic.hpp"
 #include "sim/io/files.hpp"
 #include "sim/run/scene_bundle.hpp"
 
@@ -18,14 +19,23 @@ constexpr const char* kSummary = "summary.json";
 /// In the folder of finished results: the earlier files that are to go, one to a line.
 constexpr const char* kRemovals = "removals";
 
+/// All that is in `folder`, with the files of its snapshots in the place of their own folder.
+std::set<std::string> namesIn(const fs::path& folder) {
+    std::set<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+        names.insert(entry.path().filename().string());
+    if (!fs::is_directory(folder / kSnapshotFolder)) return names;
+    names.erase(kSnapshotFolder);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder / kSnapshotFolder))
+        names.insert((kSnapshotFolder / entry.path().filename()).string());
+    return names;
+}
+
 std::set<std::string> namesMatching(const fs::path& folder, const Words& patterns) {
     const std::regex pattern(
         replaceAll(replaceAll(fmt::format("{}", fmt::join(patterns, "|")), ".", "[.]"), "#", "[0-9]+"));
-    std::set<std::string> names;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (std::regex_match(entry.path().filename().string(), pattern))
-            names.insert(entry.path().filename().string());
-    }
+    std::set<std::string> names = namesIn(folder);
+    std::erase_if(names, [&](const std::string& name) { return !std::regex_match(name, pattern); });
     return names;
 }
 
@@ -95,9 +105,9 @@ std::set<std::string> ResultFolder::earlierResults() const {
     if (!summary.is_object() || !summary.contains("backend") || !summary.contains("wall_seconds")) return {};
     if (!summary.contains("files")) return resultsOfFirstRelease(folder_, summary);
     std::set<std::string> names;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
-        const std::string name = entry.path().filename().string();
-        if (entry.is_regular_file() && std::ranges::count(summary["files"], nlohmann::json(name)) > 0)
+    for (const std::string& name : namesIn(folder_)) {
+        if (fs::is_regular_file(folder_ / name) &&
+            std::ranges::count(summary["files"], nlohmann::json(name)) > 0)
             names.insert(name);
     }
     return names;
@@ -115,6 +125,9 @@ void ResultFolder::admit(Intent intent) {
         throw InputError(
             "--out {}: summary.json is already there. Choose another folder, or add --force to overwrite it.",
             folder_.string());
+    if (fs::exists(staging_ / kSnapshotFolder) && fs::is_regular_file(folder_ / kSnapshotFolder))
+        throw InputError("--out {}: it has a file called {}, and this run needs a folder of that name.",
+                         folder_.string(), kSnapshotFolder);
     for (const std::string& name : namesMatching(folder_, intent_.files)) {
         if (isAnyOf(folder_ / name, intent_.tables))
             throw InputError("--out {}: this run reads {}, and would write over it. Choose another folder.",
@@ -129,9 +142,8 @@ void ResultFolder::admit(Intent intent) {
 }
 
 Words ResultFolder::stagedFiles() const {
-    std::set<std::string> names{kSummary};
-    for (const fs::directory_entry& entry : fs::directory_iterator(staging_))
-        names.insert(entry.path().filename().string());
+    std::set<std::string> names = namesIn(staging_);
+    names.insert(kSummary);
     return {names.begin(), names.end()};
 }
 
@@ -176,12 +188,17 @@ void ResultFolder::moveIntoPlace() const {
     if (!fs::exists(finished_ / kSummary)) return;
     fs::remove(folder_ / kSummary);
     const std::string removals = readFile(finished_ / kRemovals);
+    const std::set<std::string> present = namesIn(folder_);
     for (const std::string_view name : splitLines(removals)) {
-        if (!name.empty()) fs::remove(folder_ / fs::path(name).filename());
+        if (present.contains(std::string(name))) fs::remove(folder_ / name);
     }
-    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(finished_), {})) {
-        if (file.filename() != kSummary && file.filename() != kRemovals)
-            fs::rename(file, folder_ / file.filename());
+    if (const fs::path snapshots = folder_ / kSnapshotFolder;
+        removals.find('/') != std::string::npos && fs::is_directory(snapshots) && fs::is_empty(snapshots))
+        fs::remove(snapshots);
+    for (const std::string& name : namesIn(finished_)) {
+        if (name == kSummary || name == kRemovals) continue;
+        fs::create_directories((folder_ / name).parent_path());
+        fs::rename(finished_ / name, folder_ / name);
     }
     fs::rename(finished_ / kSummary, folder_ / kSummary);
 }

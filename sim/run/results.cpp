@@ -32,8 +32,7 @@ nlohmann::ordered_json summaryHead(const RunHistory& history) {
             {"backend", nameOf(simulation.device().backend())},
             {"device", simulation.device().name()},
             {"steps", flowAlone != nullptr ? flowAlone->steps() : simulation.stepsTaken()},
-            {"time",
-             flowAlone != nullptr ? flowAlone->time() * ResultUnits::of(*flowAlone).time : simulation.time()},
+            {"time", resultTimeOf(simulation)},
             {"wall_seconds", history.wallSeconds()}};
 }
 
@@ -85,8 +84,12 @@ ResultFolder::Intent intentOf(const RunHistory& history, const std::string& scen
     return intent;
 }
 
-RunSummary writeResults(const fs::path& folder, ResultFolder* results, const RunHistory& history,
-                        const Scene& withCopies) {
+double resultTimeOf(const Simulation& simulation) {
+    const Flow* flow = flowOf(simulation);
+    return simulation.scene().isFlowAlone() ? flow->time() * ResultUnits::of(*flow).time : simulation.time();
+}
+
+nlohmann::ordered_json summaryOf(const RunHistory& history) {
     Simulation& simulation = history.simulation();
     const std::vector<Moments> moments = MomentsMeter().measure(simulation, history.ranks());
     nlohmann::ordered_json summary = summaryHead(history);
@@ -94,16 +97,21 @@ RunSummary writeResults(const fs::path& folder, ResultFolder* results, const Run
     Words warnings = pooledWarnings(simulation.warnings(moments), history.ranks());
     std::ranges::move(history.warnings(), std::back_inserter(warnings));
     summary["warnings"] = warnings;
+    return summary;
+}
 
+RunSummary writeResults(const fs::path& folder, ResultFolder* results, const RunHistory& history,
+                        const Scene& withCopies) {
+    nlohmann::ordered_json summary = summaryOf(history);
     for (Diagnostic* diagnostic : history.diagnostics()) diagnostic->write();
     if (results == nullptr) return {};
     const fs::path staging = ResultFolder::stagingIn(folder);
-    writeFile(staging / "scene.toml",
-              toToml(sceneToSave(simulation, withCopies), fs::absolute(folder / "scene.toml").parent_path()));
+    writeFile(staging / "scene.toml", toToml(sceneToSave(history.simulation(), withCopies),
+                                             fs::absolute(folder / "scene.toml").parent_path()));
     summary["files"] = results->stagedFiles();
     writeFile(staging / "summary.json",
               summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
-    return {summary["emission"]["secondaries"], warnings, results->publish()};
+    return {summary["emission"]["secondaries"], summary["warnings"].get<Words>(), results->publish()};
 }
 
 }  // namespace gyro

@@ -13,6 +13,11 @@ Scene stageInputs(const std::filesystem::path& folder, const Simulation& simulat
 /// What a run reads and may write. `sceneFile` may name a preset.
 ResultFolder::Intent intentOf(const RunHistory& history, const std::string& sceneFile);
 
+/// In seconds, or for a flow alone in the units of its results.
+double resultTimeOf(const Simulation& simulation);
+/// All of summary.json but its list of files. All ranks take part.
+nlohmann::ordered_json summaryOf(const RunHistory& history);
+
 /// What a finished run tells its user.
 struct RunSummary {
     std::uint64_t secondaries = 0;

@@ -5,16 +5,17 @@
 namespace gyro {
 
 void runSteps(Stepper& stepper, Communicator& ranks, std::span<Diagnostic* const> diagnostics,
-              const std::function<void(double)>& afterStep) {
+              const std::function<void(double)>& afterStep, std::optional<std::int64_t> until) {
     constexpr std::int64_t kStepsBetweenIdleChecks = 8;  // Each check makes the ranks wait for each other.
     constexpr double kStrideSeconds = 0.1;               // A checkpoint that is due waits this long.
     stepper.field().waitUntilReady();
     StridePace pace;
-    for (RunStep step{stepper.stepsOfRunDone(), stepper.scales().steps}; step.index < step.count;) {
+    const std::int64_t end = until.value_or(stepper.scales().steps);
+    for (RunStep step{stepper.stepsReached(), stepper.scales().steps}; step.index < end;) {
         std::int64_t last = step.index + pace.steps();
         for (const Diagnostic* diagnostic : diagnostics) last = std::min(last, diagnostic->nextDue(step));
-        if (stepper.openSteps() > 0) last = step.index + stepper.openSteps();
-        const std::int64_t steps = std::min(last, step.count) - step.index;
+        const std::int64_t steps =
+            stepper.openSteps() > 0 ? stepper.openSteps() : std::min(last, end) - step.index;
         const Stopwatch watch;
         stepper.takeSteps(step.index + 1, steps);
         if (stepper.fusesSteps()) pace.note(steps, ranks.any(watch.seconds() > kStrideSeconds));
@@ -22,7 +23,7 @@ void runSteps(Stepper& stepper, Communicator& ranks, std::span<Diagnostic* const
             (step.index + kStepsBetweenIdleChecks - 1) % kStepsBetweenIdleChecks;
         step.index += steps;
         for (Diagnostic* diagnostic : diagnostics) diagnostic->record(step);
-        if (sinceIdleCheck + steps >= kStepsBetweenIdleChecks && step.index < step.count &&
+        if (sinceIdleCheck + steps >= kStepsBetweenIdleChecks && step.index < end && end == step.count &&
             !ranks.any(!stepper.isIdle())) {
             for (Diagnostic* diagnostic : diagnostics) diagnostic->recordIdleSteps(step);
             stepper.skipTo(step.index = step.count);

@@ -3,12 +3,13 @@
 namespace gyro {
 
 RunHistory::RunHistory(Simulation& simulation, Communicator& ranks, const std::filesystem::path& folder,
-                       OrbitChoice orbits, Checkpoint* resumed)
+                       OrbitChoice orbits, SectionReader* resumed)
     : simulation_(simulation), ranks_(ranks) {
     RunContext context{simulation, ranks, folder, simulation.scene().diagnostics, std::move(orbits)};
+    context.snapshots = simulation.scene().run.snapshots;
     // A checkpoint that was saved from the window has no history.
-    if (resumed != nullptr && resumed->archive().has("journal.seconds")) {
-        context.resumed = &resumed->archive();
+    if (resumed != nullptr && resumed->has("journal.seconds")) {
+        context.resumed = resumed;
         for (const double seconds : context.resumed->list<double>("journal.seconds"))
             earlierSeconds_ += seconds;
     } else if (resumed != nullptr) {

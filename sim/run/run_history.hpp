@@ -12,8 +12,9 @@ class RunHistory {
 public:
     /// It goes on from the history in `resumed`, which may be null.
     RunHistory(Simulation& simulation, Communicator& ranks, const std::filesystem::path& folder,
-               OrbitChoice orbits, Checkpoint* resumed);
+               OrbitChoice orbits, SectionReader* resumed);
 
+    void addWarning(std::string warning) { warnings_.push_back(std::move(warning)); }
     void save(ArchiveWriter& checkpoint) const;
 
     Simulation& simulation() const { return simulation_; }

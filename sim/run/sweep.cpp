@@ -53,16 +53,14 @@ Scene withLaterSeed(Scene scene, std::size_t offset) {
     return scene;
 }
 
-/// Whether it leaves most of the device idle, takes little memory, and needs nothing that runs have to share.
+/// Whether it leaves most of the device idle, and takes little memory.
 bool isSmall(const Device& device, const Scene& scene) {
     const auto* cpu = dynamic_cast<const CpuDevice*>(&device);
     const std::int64_t most = cpu != nullptr ? std::int64_t{1024} * cpu->options().threads : 32'768;
     std::int64_t particles = 0;
     for (std::size_t i = 0; i < scene.sourceCount(); ++i)
         particles += scene.source(i).file.empty() ? scene.source(i).count : most + 1;
-    const Placement placement = scene.field.turbulence.placement;
-    return particles <= most && scene.regions.empty() && !scene.flow.enabled &&
-           scene.field.tables().empty() && placement != Placement::Constant && placement != Placement::Split;
+    return particles <= most && scene.regions.empty() && !scene.flow.enabled && scene.field.tables().empty();
 }
 
 Realisations realise(Device& device, const Scene& scene, Communicator& ranks,
@@ -211,6 +209,12 @@ std::unique_ptr<SideBySide<Realisations>> startSideBySide(const Device& device, 
 }
 
 }  // namespace
+
+void requireSweepable(const Scene& scene, std::string_view name) {
+    if (!scene.hasParticles() && SceneFigures::namesOf(scene).empty())
+        throw InputError("{}: a sweep needs a [particles] table, a [[source]], or a flow with an obstacle.",
+                         name);
+}
 
 void sweepScenes(Device& device, std::span<const Scene> scenes, int realisations,
                  const std::function<void(double)>& progress, const SweepSink& sink, Communicator& ranks) {

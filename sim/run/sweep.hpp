@@ -14,6 +14,9 @@ struct SweepPoint {
         figures{};  ///< The means of the scene's own, as SceneFigures names them. All sources share them.
 };
 
+/// Refuses a scene in which a sweep would find nothing to measure.
+void requireSweepable(const Scene& scene, std::string_view name);
+
 /// It is given a scene's place in the sweep, and a point for each of its sources. The first point also has
 /// the warnings of the run itself.
 using SweepSink = std::function<void(std::size_t scene, const std::vector<SweepPoint>& points)>;

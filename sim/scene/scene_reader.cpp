@@ -80,6 +80,8 @@ public:
         });
     }
 
+    const Scene& draft() const { return scene_; }
+
     LoadedScene finish() const {
         refuseReplacedKeys();
         refuseIncompleteItems();
@@ -271,9 +273,7 @@ private:
                      suggest(name, names), fmt::join(names, ", "));
 }
 
-}  // namespace
-
-LoadedScene parseScene(std::string_view text, const std::string& source, const fs::path& folder,
+SceneBuilder builderOf(std::string_view text, const std::string& source, const fs::path& folder,
                        std::span<const std::string> overrides) {
     const toml::table table = parseToml(text, source);
     SceneBuilder builder(source, folder);
@@ -284,26 +284,39 @@ LoadedScene parseScene(std::string_view text, const std::string& source, const f
     builder.read(table, "");
     for (const std::string& setting : overrides) builder.override(setting);
     if (source.starts_with(kPresetSource)) builder.dropReplacedKeys();
-    return builder.finish();
+    return builder;
 }
 
-LoadedScene loadScene(const std::string& fileOrPreset, std::span<const std::string> overrides) {
+}  // namespace
+
+LoadedScene parseScene(std::string_view text, const std::string& source, const fs::path& folder,
+                       std::span<const std::string> overrides) {
+    return builderOf(text, source, folder, overrides).finish();
+}
+
+Scene draftScene(const SceneText& text, std::span<const std::string> overrides) {
+    return builderOf(text.text, text.source, text.folder, overrides).draft();
+}
+
+SceneText sceneTextOf(const std::string& fileOrPreset) {
     std::error_code ignored;
     const Preset* preset = findPreset(fileOrPreset);
     // A folder of results may well carry its preset's name.
-    if (preset != nullptr && !fs::is_regular_file(fileOrPreset, ignored)) {
-        LoadedScene loaded =
-            parseScene(preset->text, kPresetSource + preset->name, fs::current_path(), overrides);
-        loaded.isPreset = true;
-        return loaded;
-    }
+    if (preset != nullptr && !fs::is_regular_file(fileOrPreset, ignored))
+        return {std::string(preset->text), kPresetSource + preset->name, fs::current_path()};
     if (!fs::exists(fileOrPreset, ignored)) refuseMissingScene(fileOrPreset);
     if (isCheckpointName(fileOrPreset))
         throw InputError(
             "{}: is a checkpoint, and a scene is needed. The window opens it, and so does simulate --resume.",
             fileOrPreset);
-    return parseScene(readTextFile(fileOrPreset), fileOrPreset, fs::path(fileOrPreset).parent_path(),
-                      overrides);
+    return {readTextFile(fileOrPreset), fileOrPreset, fs::absolute(fileOrPreset).parent_path()};
+}
+
+LoadedScene loadScene(const std::string& fileOrPreset, std::span<const std::string> overrides) {
+    const auto [text, source, folder] = sceneTextOf(fileOrPreset);
+    LoadedScene loaded = parseScene(text, source, folder, overrides);
+    loaded.isPreset = source != fileOrPreset;
+    return loaded;
 }
 
 }  // namespace gyro

@@ -28,4 +28,15 @@ LoadedScene loadScene(const std::string& fileOrPreset, std::span<const std::stri
 LoadedScene parseScene(std::string_view text, const std::string& source, const std::filesystem::path& folder,
                        std::span<const std::string> overrides = {});
 
+/// What parseScene() needs of a file or a preset.
+struct SceneText {
+    std::string text, source;
+    std::filesystem::path folder;
+};
+
+SceneText sceneTextOf(const std::string& fileOrPreset);
+
+/// A scene that may not be whole yet. Each key is checked, but not against the others.
+Scene draftScene(const SceneText& text, std::span<const std::string> overrides);
+
 }  // namespace gyro

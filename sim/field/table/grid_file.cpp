@@ -36,8 +36,9 @@ void openByContent(GridFile& grid, const TableSettings& settings) {
 
     const std::string extension = lowerCase(std::filesystem::path(settings.file).extension().string());
     if (extension == ".npy" || start.starts_with("\x93NUMPY")) return openNumpy(grid);
+    if (extension == ".h5" || start.starts_with("\x89HDF")) return openOpenPmdGrid(grid, settings);
     if (extension == ".raw" || extension == ".bin") return openCrpropaBinary(grid, settings);
-    if (start.starts_with("PK\3\4") || start.starts_with("\x89HDF") || start.starts_with("\x1F\x8B"))
+    if (start.starts_with("PK\3\4") || start.starts_with("\x1F\x8B"))
         throw InputError("it is an archive. Save the field alone, with numpy.save.");
 
     // VTK's formats begin as text, and may go on in binary. Any other file with a zero byte is CRPropa's

@@ -17,7 +17,7 @@ struct GridHeader {
     std::optional<Vec3d> origin, spacing;
     std::optional<Outside> outside;
     std::optional<Interpolation> interpolation;
-    std::string array;  ///< Of a VTK file: the one that was taken.
+    std::string array;  ///< Of a VTK or openPMD file: the one that was taken.
     std::vector<std::string> warnings;
     double peak = 0;  ///< The largest component, once all have been read.
 };
@@ -38,6 +38,7 @@ GridFile openGrid(const TableSettings& settings);
 // The formats, for openGrid(). Each is handed the stream at its start.
 void openCrpropaBinary(GridFile& grid, const TableSettings& settings);
 void openCrpropaText(GridFile& grid, const TableSettings& settings);
+void openOpenPmdGrid(GridFile& grid, const TableSettings& settings);
 void openRowMap(GridFile& grid, const TableSettings& settings);
 void openVtkXml(GridFile& grid, const TableSettings& settings);
 void openVtkLegacy(GridFile& grid, const TableSettings& settings);

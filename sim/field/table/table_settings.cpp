@@ -31,12 +31,12 @@ Keys<TableSettings> declareTableKeys() {
     const auto loaded = [](const T& table) { return !table.file.empty(); };
 
     keys.add("file", "File", &T::file).file(kGridExtensions)
-        .help("A grid of the field: a .npy array of shape (nx, ny, nz, 3), a CRPropa grid in binary or text, a VTK image, or rows of x, y, z and the components.");
+        .help("A grid of the field: a .npy array of shape (nx, ny, nz, 3), a CRPropa grid in binary or text, a VTK image, an openPMD file, or rows of x, y, z and the components.");
     keys.add("bake", "Bake", &T::bake).replacedBy("file")
         .help("Samples the scene's own field into the table, which then stands in for it. Waves go onto nested periodic "
               "grids, a band each. With no waves, or another choice outside, one box holds the waves, the dipoles and the mirrors.");
     keys.add("array", "Array", &T::array).onlyIf(loaded)
-        .help("The name of a VTK file's vectors, or the stem of its three scalars, as B is of Bx, By and Bz. Default: those called B or magnetic (for E: E or electric), or else its only vectors.");
+        .help("The name of an openPMD file's mesh, of a VTK file's vectors, or the stem of its three scalars, as B is of Bx, By and Bz. Default: those called B or magnetic (for E: E or electric), or else its only vectors.");
     keys.add("unit", "Unit", &T::unit).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider()
         .onlyIf([=](const T& table) { return loaded(table) && table.quantity == TableQuantity::Magnetic; })
         .help("The field that a 1 in the file stands for.");

@@ -27,7 +27,7 @@ inline bool isChunked(TableStorage storage) {
 }
 
 inline constexpr int kMaxBands = 12, kMaxTableSide = 500'000;
-inline constexpr const char* kGridExtensions = ".npy .vti .vtk .raw .bin .txt .csv .dat .table";
+inline constexpr const char* kGridExtensions = ".npy .h5 .vti .vtk .raw .bin .txt .csv .dat .table";
 
 struct TableSettings {
     bool enabled = false;
