@@ -32,6 +32,7 @@ add_subdirectory(render)
 add_subdirectory(app)
 include(cmake/Mpi.cmake)
 include(cmake/Install.cmake)
+include(cmake/Python.cmake)
 
 if(GYRO_TESTS)
     enable_testing()

@@ -1,7 +1,7 @@
 # The command line, the window and its panels.
 
 gyro_sources(sources)
-list(REMOVE_ITEM sources main.cpp)
+list(FILTER sources EXCLUDE REGEX "^(main.cpp|python/)")
 add_library(gyro_app STATIC ${sources})
 gyro_embed(gyro_app assetFiles PATTERNS assets/lessons/*.toml assets/recordings/*.json assets/*/*.png NAMED font.ttf ${GYRO_FONT})
 target_compile_definitions(gyro_app PUBLIC GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS)

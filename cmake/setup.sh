@@ -134,8 +134,10 @@ quietly() {
     exit 1
 }
 
-set_up() {
-    local conda nvcc="" cuda="" options=("-DGYRO_CUDA=${GYROLUME_CUDA:-AUTO}") extra
+# Makes the environment. It leaves CMake's options in $options, and the start of a PATH in $tools.
+choose_options() {
+    local conda nvcc="" cuda="" extra
+    options=("-DGYRO_CUDA=${GYROLUME_CUDA:-AUTO}")
     conda=$(find_conda)
     [ -z "$conda" ] && [ ! -L "$environment" ] || place_environment
     if [ "${GYROLUME_CUDA:-}" != OFF ]; then
@@ -163,7 +165,24 @@ set_up() {
     ! have "${MPICXX:-mpicxx}" || options+=("-DGYRO_MPICXX=$(command -v "${MPICXX:-mpicxx}")")
     read -ra extra <<< "${GYROLUME_CMAKE_ARGS:-}"
     options+=("${extra[@]}")
+}
 
+# For the wheel: prints $tools and $options, a line each. $1 is the version of a Python that lacks its headers, or empty.
+gyro_print_options() {
+    local tools="" options conda headers=$root/build/python-$1 build=$root/build/default
+    mkdir -p "$root/build"
+    choose_options
+    conda=$(find_conda)
+    if [ -n "$1" ] && [ -n "$conda" ]; then
+        [ -d "$headers" ] || "$conda" create --quiet --yes --prefix "$headers" --override-channels --channel conda-forge "python=$1" >&2
+        options+=("-DPython_INCLUDE_DIR=$headers/include/python$1")
+    fi
+    printf '%s\n' "$tools" "${options[@]}"
+}
+
+set_up() {
+    local options
+    choose_options
     local stamp=$build/configured-with wanted="$root ${options[*]}"
     [ ! -f "$stamp" ] || [ "$(< "$stamp")" != "$wanted" ] || return 0
     say "configuring the build in $build."

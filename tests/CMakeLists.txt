@@ -32,6 +32,14 @@ target_compile_definitions(app_tests PRIVATE GYRO_CMAKE="${CMAKE_COMMAND}" GYRO_
 add_dependencies(sim_tests gyrolume)
 add_dependencies(app_tests gyrolume)
 
+if(TARGET _core)
+    foreach(name module openpmd examples package)
+        add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -B -m unittest test_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+        set_tests_properties(Python.${name} PROPERTIES TIMEOUT ${patience} SKIP_REGULAR_EXPRESSION "SkipTest: There is no" ENVIRONMENT
+            "PYTHONPATH=${PROJECT_BINARY_DIR}/python;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache;CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR}")
+    endforeach()
+endif()
+
 if(GYRO_SANITIZE MATCHES "address")
     foreach(program gyrolume sim_tests render_tests app_tests)
         target_sources(${program} PRIVATE support/leaks.cpp)

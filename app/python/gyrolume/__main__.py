@@ -1,0 +1,5 @@
+"""The gyrolume command."""
+
+from ._program import main
+
+main()
