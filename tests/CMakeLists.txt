@@ -38,6 +38,7 @@ if(TARGET _core)
         set_tests_properties(Python.${name} PROPERTIES TIMEOUT ${patience} SKIP_REGULAR_EXPRESSION "SkipTest: There is no" ENVIRONMENT
             "PYTHONPATH=${PROJECT_BINARY_DIR}/python;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache;CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR}")
     endforeach()
+    add_test(NAME Manual.PerformanceTablesMatchTheRecording COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/assets/recordings/tables.py --check)
 endif()
 
 if(GYRO_SANITIZE MATCHES "address")
