@@ -46,6 +46,25 @@ TEST(PairedModes, AreOrdinaryModesWithTheSpectrumThatWasAskedFor) {
     }
 }
 
+// A fast particle is deflected by the long waves that run across its path. If their directions are bunched,
+// some paths see far more of them than others, and the diffusion comes out too large.
+TEST(PairedModes, DeflectAFastParticleAlikeInEveryDirection) {
+    for (const char* seed : {"seed=1", "seed=2", "seed=3"}) {
+        const ModeList list = pairedList({"field.turbulence.modes=14336", seed});
+        const std::vector<Vec3d> paths = pointsWithin(1, 200);
+        double sum = 0, squares = 0;
+        for (const Vec3d path : paths) {
+            double deflection = 0;
+            for (const Mode& mode : list.used) {
+                const double across = dot(mode.k, path) / (length(mode.k) * length(path) * 0.05);
+                deflection += dot(mode.b, mode.b) / length(mode.k) * std::exp(-across * across / 2);
+            }
+            sum += deflection, squares += deflection * deflection;
+        }
+        EXPECT_LT(std::sqrt(squares * static_cast<double>(paths.size()) / (sum * sum) - 1), 0.09) << seed;
+    }
+}
+
 TEST(PairedModes, AreIndependentWithAWarningWherePairingDoesNotApply) {
     CpuDevice cpu(1);
     for (const auto& [more, reason] : {std::pair("field.turbulence.modes=4096", "5,120 modes"),
