@@ -110,7 +110,8 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     ASSERT_TRUE(until([&] { return shows("light spectrum"); }));
     click("View");
     click("Keep the cloud in view");
-    const ImVec2 center = areaOf("slide x").center();
+    click("Edit");
+    click("Snap the handles");
     drag(areaOf("scene").low + ImVec2(9, 200), areaOf("scene").low + ImVec2(9, 200));
     EXPECT_FALSE(shows("slide x"));
     click("name of region.0");
@@ -121,6 +122,7 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
     const auto pull = [&](const char* handle, ImVec2 by) {
         drag(areaOf(handle).center(), areaOf(handle).center() + by);
     };
+    const ImVec2 center = areaOf("slide x").center();
     pull("move z", {7, -30});
     EXPECT_GT(region().center.z, before.center.z);
     EXPECT_EQ(region().center.x, before.center.x);
