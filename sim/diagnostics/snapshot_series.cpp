@@ -71,6 +71,8 @@ private:
     }
 
     void take(std::int64_t step, double time) {
+        // An edit that lengthens the step numbers the steps anew, but a series' iterations must rise.
+        if (!steps_.empty()) step = std::max(step, steps_.back() + 1);
         std::unique_ptr<OpenPmdWriter> file;
         if (ranks_.isRoot())
             file = std::make_unique<OpenPmdWriter>(folder_ / kSnapshotFolder / "data_%T.h5", step, time,

@@ -100,6 +100,15 @@ class Snapshots(Case):
             if has_mpi:
                 np.testing.assert_equal(series_in(self.simulate(preset, settings, preset + "3", "mpirun", "-n", 3)), whole)
 
+    def test_an_edit_of_the_step_overwrites_none(self):
+        sim = gl.Simulation(scene_with("gyration", {"run.steps": 10, "run.snapshots": 10, "run.duration": 10e-9}))
+        sim.step(6)
+        sim["run.steps"] = 5
+        sim.run()
+        sim.save(self.folder / "edited")
+        times = [each["time"] for _, each in sorted(series_in(self.folder / "edited").items())]
+        np.testing.assert_allclose(times, np.array([1, 2, 3, 4, 5, 6, 8, 10]) * 1e-9)
+
     def test_a_new_run_replaces_the_old_series_and_no_other_file(self):
         for count in (5, 2):
             sim = gl.Simulation(scene_with("gyration", {"run.snapshots": count, "run.steps": 500}))
