@@ -79,21 +79,28 @@ void ScriptedRun::addOwnWarnings(RunHistory& history) const {
     if (hasLostRows_) history.addWarning("an edit has added an output, so the tables start at that edit.");
 }
 
+void ScriptedRun::checkOutputsOf(const Scene& scene) const {
+    const Scene& before = simulation_.scene();
+    const bool areSourcesKept = scene.particles == before.particles && scene.sources == before.sources;
+    if (scene.diagnostics == before.diagnostics && scene.run.snapshots == before.run.snapshots &&
+        (areSourcesKept || scene.diagnostics == DiagnosticSettings()))
+        return;
+    const fs::path folder = folder_ / "trial";
+    fs::remove_all(folder);
+    fs::create_directories(folder);
+    Simulation trial(*device_, scene);
+    const RunHistory history(trial, Communicator::alone(), folder, {}, nullptr);
+}
+
 void ScriptedRun::edit(const Scene& scene) {
-    const Scene before = simulation_.scene();
+    checkOutputsOf(scene);
     SectionReader journal(writeJournal());
     const bool restarts = simulation_.apply(scene) || simulation_.stepsTaken() == 0;
     // Before the first step, an edit gives just the run that the edited scene gives.
     if (restarts) simulation_.reset();
     wasEditedInFlight_ = !restarts;
     hasLostRows_ = hasLostRows_ && !restarts;
-    try {
-        renewHistory(restarts ? nullptr : &journal);
-    } catch (const InputError&) {
-        const bool isAtStart = simulation_.apply(before) || restarts;
-        renewHistory(isAtStart ? nullptr : &journal);
-        throw;
-    }
+    renewHistory(restarts ? nullptr : &journal);
 }
 
 Words ScriptedRun::save(const fs::path& out, bool force) {

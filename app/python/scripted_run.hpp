@@ -31,6 +31,8 @@ private:
     std::filesystem::path writeJournal() const;
     void renewHistory(SectionReader* journal);
     void addOwnWarnings(RunHistory& history) const;
+    /// An output can refuse a scene only once its simulation exists, so this tries it on a second one.
+    void checkOutputsOf(const Scene& scene) const;
 
     std::shared_ptr<Device> device_;
     Simulation simulation_;

@@ -144,6 +144,14 @@ class Simulations(Case):
         sim.step(5)
         self.assertAlmostEqual(sim.time / 1e-6, 1.005)
 
+    def test_an_edit_that_an_output_refuses_changes_nothing(self):
+        sim = gl.Simulation(gl.Scene("gyration"))
+        sim.step(30)
+        before = sim.particles
+        with self.assertRaisesRegex(gl.InputError, "orbit.0.id"):
+            sim.edit({"particles.count": 5, "orbit.0.id": 900})
+        np.testing.assert_equal(sim.particles, before)
+
     def test_shared_arrays_follow_the_run_and_outlive_it(self):
         sim = gl.Simulation("gyration", backend="cpu")
         x = np.from_dlpack(sim.positions())
