@@ -100,7 +100,8 @@ nb::ndarray<nb::array_api, double> shareColumn(ScriptedRun& run, std::int64_t so
     run.device()->finish();
     const int place =
         run.device()->backend() == Backend::Cuda ? nb::device::cuda::value : nb::device::cpu::value;
-    return {holder->second.data(), {store.count(), 3}, owner, {}, nb::dtype<double>(), place};
+    return {holder->second.data(),  {store.count(), 3}, owner, {}, nb::dtype<double>(), place,
+            run.device()->ordinal()};
 }
 
 nb::bytearray particleRowsOf(ScriptedRun& run) {

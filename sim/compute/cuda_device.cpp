@@ -61,9 +61,8 @@ std::string CudaDevice::whyUnusable() {
 }
 
 CudaDevice::CudaDevice() : stream_(makeStream(false)), mailbox_(makePinned(kMailboxBytes)) {
-    int ordinal = 0;
-    checkCuda(cudaGetDevice(&ordinal), "starting");
-    checkCuda(cudaGetDeviceProperties(&properties_, ordinal), "starting");
+    checkCuda(cudaGetDevice(&ordinal_), "starting");
+    checkCuda(cudaGetDeviceProperties(&properties_, ordinal_), "starting");
     // By default the driver reserves 1 KiB of stack for every resident thread: 264 MiB on an H100.
     // It raises this limit by itself for a kernel that needs more.
     checkCuda(cudaDeviceSetLimit(cudaLimitStackSize, 64), "starting");
@@ -77,10 +76,9 @@ std::size_t CudaDevice::availableBytes() const {
 }
 
 std::size_t CudaDevice::maxHeavyItems() const {
-    int device = 0;
     int slowness = 2;  // Of fp64 against fp32: 2 on an H100, and 64 on a GeForce.
-    checkCuda(cudaGetDevice(&device), "asking for the GPU");
-    checkCuda(cudaDeviceGetAttribute(&slowness, cudaDevAttrSingleToDoublePrecisionPerfRatio, device),
+
+    checkCuda(cudaDeviceGetAttribute(&slowness, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal_),
               "asking for the GPU's speed");
     return static_cast<std::size_t>(properties().multiProcessorCount) * 16384 /
            static_cast<std::size_t>(std::clamp(slowness, 2, 64));

@@ -36,6 +36,7 @@ public:
 
     Backend backend() const override { return Backend::Cuda; }
     std::string name() const override { return properties_.name; }
+    int ordinal() const override { return ordinal_; }
     std::size_t availableBytes() const override;
     std::size_t maxHeavyItems() const override;
     std::size_t usedBytes() const override;
@@ -58,6 +59,7 @@ public:
     const void* lastKernel() const { return lastKernel_; }
 
 private:
+    int ordinal_ = 0;
     const void* lastKernel_ = nullptr;
     cudaDeviceProp properties_{};
     CudaStream stream_;

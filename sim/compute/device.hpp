@@ -32,6 +32,8 @@ public:
 
     virtual Backend backend() const = 0;
     virtual std::string name() const = 0;
+    /// Its number among the visible devices of its kind.
+    virtual int ordinal() const { return 0; }
     virtual std::size_t availableBytes() const = 0;
     /// How many items of long work in double precision one launch may take, and stay far below a display's
     /// watchdog.

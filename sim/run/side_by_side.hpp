@@ -24,9 +24,9 @@ public:
         const std::size_t workers = std::min(room, jobs_.size());
         for (State& state : states_) state.result = state.promise.get_future();
         for (std::size_t i = 0; i < workers; ++i)
-            workers_.emplace_back([this, backend = like.backend(),
+            workers_.emplace_back([this, backend = like.backend(), gpu = like.ordinal(),
                                    threads = static_cast<int>(room / workers)](const std::stop_token& stop) {
-                work(backend, threads, stop);
+                work(backend, threads, gpu, stop);
             });
     }
 
@@ -46,12 +46,12 @@ private:
         std::atomic<double> done = 0;
     };
 
-    void work(Backend backend, int threads, const std::stop_token& stop) {
+    void work(Backend backend, int threads, int gpu, const std::stop_token& stop) {
         std::unique_ptr<Device> device;
         for (std::size_t job = 0; !stop.stop_requested() && (job = next_++) < jobs_.size();) {
             State& state = states_[job];
             try {
-                if (!device) device = openDevice(backend, threads);
+                if (!device) device = openDevice(backend, threads, gpu);
                 device->setInterrupt([&stop] { return stop.stop_requested(); });
                 state.promise.set_value(jobs_[job](*device, [&](double done) {
                     state.done = done;
