@@ -169,7 +169,7 @@ TEST_P(StepControlTest, AParticlesSubstepsDoNotDependOnTheOthers) {
 
 TEST_P(StepControlTest, AStepThatIsInterruptedAmongItsSubstepsGoesOnFromACheckpoint) {
     const TemporaryFolder folder;
-    const Words settings = kUnevenScene + Words{"particles.count=40"};
+    const Words settings = kUnevenScene + Words{"particles.count=40", "launch.stepping=staged"};
     const Scene scene = sceneWith(settings);
     Simulation stopped(device(), scene);
     const std::vector<ParticleRecord> starts = particlesOf(stopped);

@@ -59,11 +59,11 @@ TEST_P(ReadPaths, GiveIdenticalFiniteValuesInEveryCellAndAtAnyPosition) {
 }
 
 TEST_P(ReadPaths, NoPathLaunchOrSortChangesARunOrBakesAgain) {
-    const std::vector<std::string> settings{
-        "particles.count=10007",        "run.steps=12",
-        "run.duration=50 ns",           "field.turbulence.modes=64",
-        "field.turbulence.shortest=10", "field.table.bake=true",
-        "field.table.cells=40",         "field.table.storage=chunk-bytes"};
+    const std::vector<std::string> settings{"particles.count=10007",        "run.steps=12",
+                                            "run.duration=50 ns",           "field.turbulence.modes=64",
+                                            "field.turbulence.shortest=10", "field.table.bake=true",
+                                            "field.table.cells=40",         "field.table.storage=chunk-bytes",
+                                            "launch.stepping=staged"};
     const Scene scene = sceneWith(settings);
     const std::vector<ParticleRecord> expected = runScene(device(), scene);
     Simulation simulation(device(), scene);
@@ -73,7 +73,7 @@ TEST_P(ReadPaths, NoPathLaunchOrSortChangesARunOrBakesAgain) {
         Scene changed = scene;
         changed.field.table.read = path;
         changed.field.table.sort = threads % 2 == 0;
-        changed.launch = {threads, 3, {}};
+        changed.launch = {threads, 3, {}, Stepping::Staged};
         threads += 127;
         simulation.apply(changed, true);
         runToEnd(simulation);
