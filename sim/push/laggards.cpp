@@ -38,9 +38,10 @@ void Laggards::beginRound() {
     turn_ = 1 - turn_;
 }
 
-void Laggards::relist() {
+void Laggards::relist(std::uint32_t stepsLeft) {
     counters_.zero();
-    for (std::size_t i = 0; i < own_.size(); ++i) forEach(*device_, own_[i].particles, ListLaggard{fill(i)});
+    for (std::size_t i = 0; i < own_.size(); ++i)
+        forEach(*device_, own_[i].particles, ListLaggard{fill(i), stepsLeft});
 }
 
 void Laggards::clear() {

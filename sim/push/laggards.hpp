@@ -25,27 +25,33 @@ struct LaggardsView {
 
 struct ListLaggard {
     LaggardsView laggards;
+    std::uint32_t stepsLeft;  ///< If it is not 0, only those that lag in that step of a stride are listed.
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        if (laggards.lags[i] > 0 || laggards.stepsLeft[i] > 0) laggards.list(i);
+        const bool lags = laggards.lags[i] > 0;
+        if (stepsLeft > 0 ? lags && laggards.stepsLeft[i] == stepsLeft : lags || laggards.stepsLeft[i] > 0)
+            laggards.list(i);
     }
 };
 
-/// Turns what is left of a stride into a lag behind its end.
-struct LagByStepsLeft {
+/// Lets rounds of substeps take the first step of an open stride. Before them, it makes the particles that
+/// have yet to take that step lag by it. After them, it counts the step for those that have caught up.
+struct StageStepOfStride {
     ParticleView particles;
     LaggardsView laggards;
-    const double* times;  ///< As in Flight.
-    std::size_t steps;
+    double end, length;
+    std::uint32_t stepsLeft;
+    bool hasRun;
 
     GYRO_HOST_DEVICE void operator()(std::size_t i) const {
-        const std::size_t left = lesser(laggards.stepsLeft[i], steps);
-        if (left == 0) return;
-        double& lag = laggards.lags[i];
-        lag += times[steps] - times[steps - left + (lag > 0 ? 1 : 0)];
-        laggards.stepsLeft[i] = 0;
-        if (particles.status[i] == Status::Waiting)
-            lag = std::fmax(0.0, std::fmin(lag, times[steps] - particles.birth[i].time));
+        if (laggards.stepsLeft[i] != stepsLeft || laggards.lags[i] > 0) return;
+        if (hasRun) {
+            --laggards.stepsLeft[i];
+        } else if (particles.status[i] == Status::Waiting) {
+            laggards.lags[i] = std::fmax(0.0, std::fmin(length, end - particles.birth[i].time));
+        } else if (particles.status[i] == Status::Flying) {
+            laggards.lags[i] = length;
+        }
     }
 };
 
@@ -66,8 +72,8 @@ public:
     bool countNext();
     /// The lists that were counted become the present ones.
     void beginRound();
-    /// Fills the next lists from the lags, for a step that was interrupted.
-    void relist();
+    /// Fills the next lists from the lags, for a step that was interrupted. See ListLaggard.
+    void relist(std::uint32_t stepsLeft = 0);
     void clear();
 
     ActiveList present(std::size_t source) const {

@@ -10,7 +10,7 @@ namespace gyro {
 GYRO_RUN_ON_GPU(GatherPoints);
 GYRO_RUN_ON_GPU(ScatterField);
 GYRO_RUN_ON_GPU(ListLaggard);
-GYRO_RUN_ON_GPU(LagByStepsLeft);
+GYRO_RUN_ON_GPU(StageStepOfStride);
 GYRO_RUN_ON_GPU(PlanSubstep);
 GYRO_RUN_ON_GPU(EarlyStage<Rk4Push>);
 GYRO_RUN_ON_GPU(LastStage<Rk4Push>);

@@ -16,8 +16,7 @@ void Stepper::adopt(Assembly next) {
     for (std::size_t i = 0; i < samples.size() && next.field.traits().electric; ++i)
         samples[i].electric = next.sources[i]->store().column<Vec3d>("particles.e");
 
-    const bool needsLaggards =
-        next.hasSubsteps || next.fused || ((openStep_[1] > 0 || openSteps() > 0) && !next.restarts);
+    const bool needsLaggards = next.hasSubsteps || next.fused || (isOpen() && !next.restarts);
     Laggards laggards = needsLaggards ? Laggards(device_, next.sources) : Laggards();
 
     if (steps_ > 0 && next.field.uniformElectric() != field().uniformElectric())
@@ -78,13 +77,17 @@ bool Stepper::runRound(Interval step) {
     return hasLaggards;
 }
 
-void Stepper::finishStep(bool hasLaggards) {
+void Stepper::runLaterRounds(Interval step, bool hasLaggards) {
     while (hasLaggards) {
         device_.throwIfInterrupted();
         laggards_.beginRound();
         round_ = Round::Later;
-        hasLaggards = runRound({openStep_[0], openStep_[1]});
+        hasLaggards = runRound(step);
     }
+}
+
+void Stepper::finishStep(bool hasLaggards) {
+    runLaterRounds({openStep_[0], openStep_[1]}, hasLaggards);
     time_ = std::exchange(openStep_, {})[0];
     countSteps(1);
 }
@@ -98,30 +101,42 @@ void Stepper::finishStride(bool isResumed) {
     countSteps(steps);
 }
 
-bool Stepper::finishWhatIsOpen() {
-    if (openSteps() > 0 && fusesSteps()) {
-        finishStride(true);
-        return true;
-    }
-    if (const std::int64_t steps = openSteps(); steps > 0) {
-        // The scene has changed to one that takes no strides, so the rest becomes one step with substeps.
-        const Buffer<double> times(device_, openStride_);
+void Stepper::stageFirstOpenStep() {
+    const Interval step{openStride_[1], openStride_[1] - openStride_[0]};
+    const auto steps = static_cast<std::uint32_t>(openSteps());
+    const auto forEachParticle = [&](bool hasRun) {
         for (std::size_t i = 0; i < sources().size(); ++i)
             forEach(device_, sources()[i]->count(),
-                    LagByStepsLeft{sources()[i]->view(), laggards_.fill(i), times.data(), times.size() - 1});
-        device_.finish();
-        openStep_ = {openStride_.back(), openStride_.back() - openStride_.front()};
-        steps_ += steps - 1;
-        openStride_.clear();
+                    StageStepOfStride{sources()[i]->view(), laggards_.fill(i), step.end, step.length, steps,
+                                      hasRun});
+    };
+    forEachParticle(false);
+    laggards_.relist(steps);
+    try {
+        runLaterRounds(step, laggards_.countNext());
+    } catch (const Interrupted&) {
+        forEachParticle(true);
+        throw;
     }
-    if (openStep_[1] == 0) return false;
+    forEachParticle(true);
+    time_ = step.end;
+    openStride_.erase(openStride_.begin(), steps > 1 ? openStride_.begin() + 1 : openStride_.end());
+    countSteps(1);
+}
+
+void Stepper::finishWhatIsOpen() {
+    if (openSteps() > 0 && fusesSteps()) return finishStride(true);
+    while (openSteps() > 0) stageFirstOpenStep();
+    if (!isOpen()) return;
     laggards_.relist();
     finishStep(laggards_.countNext());
-    return true;
 }
 
 void Stepper::advanceThrough(std::span<const double> ends) {
-    if (finishWhatIsOpen()) ends = {std::ranges::upper_bound(ends, time_), ends.end()};
+    if (isOpen()) {
+        finishWhatIsOpen();
+        ends = {std::ranges::upper_bound(ends, time_), ends.end()};
+    }
     while (fusesSteps() && !ends.empty()) {
         // A stride has no pass that could be timed, so it gets one now and then.
         if (timesNextPass_ && (passSeconds_ == 0 || sinceTimedPass_.seconds() > 50 * passSeconds_))
@@ -210,6 +225,8 @@ void Stepper::serialize(Archive& archive) {
     archive.value("steps", steps_);
     if (archive.has("open_step")) archive.value("open_step", openStep_);
     serializeStride(archive);
+    // A scene with staged, fixed steps has no laggards of its own, but can be handed an open stride.
+    if (archive.isRestoring() && isOpen()) laggards_ = Laggards(device_, sources());
     archive.value("run.duration", parts_.scales.duration);
     archive.value("run.steps", parts_.scales.steps);
     archive.flag("particles.b_known", isFieldAtParticlesKnown_);

@@ -39,8 +39,8 @@ public:
     Stepper& operator=(const Stepper&) = delete;
 
     /// One step, to `time`. If the device interrupts it, either no particle has changed, or the step is left
-    /// open with some of them
-    /// lagging. The next call then finishes it, and a checkpoint can hold it meanwhile.
+    /// open with some of them lagging. The next call then finishes it, and a checkpoint can hold it
+    /// meanwhile.
     void advanceTo(double time) { advanceThrough(std::span(&time, 1)); }
     /// Step `index`, from 1, of the scene's own run.
     void takeStep(std::int64_t index) { advanceTo(timeOfStep(index)); }
@@ -49,6 +49,10 @@ public:
     void takeSteps(std::int64_t first, std::int64_t count);
     /// Whether a stride is quicker than single steps.
     bool fusesSteps() const { return parts_.fused != nullptr; }
+    /// Whether a step or a stride was left open. After an edit, its end need not be that of a step of the
+    /// run.
+    bool isOpen() const { return openStep_[1] > 0 || openSteps() > 0; }
+    void finishWhatIsOpen();
     /// Of a stride that was left open; 0 if none was.
     std::int64_t openSteps() const { return std::max<std::int64_t>(0, std::ssize(openStride_) - 1); }
     /// Makes the next stride keep its last `length` steps for the first `counts` particles of the sources.
@@ -140,10 +144,12 @@ private:
 
     void sampleFieldFor(std::size_t source, Interval step, double share, const Vec3d* points);
     bool runRound(Interval step);
+    void runLaterRounds(Interval step, bool hasLaggards);
     void finishStep(bool hasLaggards);
+    /// Takes one step off an open stride, for a scene that has changed to one that takes no strides.
+    void stageFirstOpenStep();
     void finishStride(bool isResumed);
-    /// Tells whether there was a step or a stride to finish.
-    bool finishWhatIsOpen();
+
     void countSteps(std::int64_t steps);
     void serializeStride(Archive& archive);
 

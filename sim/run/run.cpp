@@ -12,13 +12,19 @@ void runSteps(Stepper& stepper, Communicator& ranks, std::span<Diagnostic* const
     StridePace pace;
     const std::int64_t end = until.value_or(stepper.scales().steps);
     for (RunStep step{stepper.stepsReached(), stepper.scales().steps}; step.index < end;) {
-        std::int64_t last = step.index + pace.steps();
-        for (const Diagnostic* diagnostic : diagnostics) last = std::min(last, diagnostic->nextDue(step));
-        const std::int64_t steps =
-            stepper.openSteps() > 0 ? stepper.openSteps() : std::min(last, end) - step.index;
-        const Stopwatch watch;
-        stepper.takeSteps(step.index + 1, steps);
-        if (stepper.fusesSteps()) pace.note(steps, ranks.any(watch.seconds() > kStrideSeconds));
+        std::int64_t steps = 0;
+        if (stepper.isOpen()) {
+            stepper.finishWhatIsOpen();
+            steps = std::min(stepper.stepsReached(), end) - step.index;
+            if (steps == 0) continue;
+        } else {
+            std::int64_t last = std::min(step.index + pace.steps(), end);
+            for (const Diagnostic* diagnostic : diagnostics) last = std::min(last, diagnostic->nextDue(step));
+            steps = last - step.index;
+            const Stopwatch watch;
+            stepper.takeSteps(step.index + 1, steps);
+            if (stepper.fusesSteps()) pace.note(steps, ranks.any(watch.seconds() > kStrideSeconds));
+        }
         const std::int64_t sinceIdleCheck =
             (step.index + kStepsBetweenIdleChecks - 1) % kStepsBetweenIdleChecks;
         step.index += steps;
