@@ -11,6 +11,9 @@
 namespace gyro {
 
 struct InlineWaves {
+    /// Its tiles are short, so that a team of threads can share them out evenly.
+    static constexpr int kLongestTile = 16;
+
     const LatticeWave* waves = nullptr;
     const Tile* tiles = nullptr;
     int tileCount = 0;
@@ -24,20 +27,24 @@ struct InlineWaves {
 #endif
     }
 
-    /// Every `kShares`-th wave from the one numbered `share`, in units of `scale`.
-    template <int kShares>
-    GYRO_HOST_DEVICE Vec3f shareAt(Vec3d x, int share) const {
+    /// In units of `scale`.
+    GYRO_HOST_DEVICE Vec3f sumOf(Tile tile, LatticeWave::Position position) const {
+        Vec3f sum;
+        for (int index = 0; index < tile.count; ++index) {
+            const LatticeWave wave = waves[tile.first + index];
+            sum += wave.b * cosineOf(wave.phaseAt(position));
+        }
+        return sum;
+    }
+
+    /// The tiles' sums, added in order.
+    GYRO_HOST_DEVICE Vec3f at(Vec3d x) const {
         Vec3f total;
         LatticeWave::Position position;
         for (int t = 0, exponent = INT_MIN; t < tileCount; ++t) {
             const Tile tile = tiles[t];
             if (tile.exponent != exponent) position = LatticeWave::locate(x, exponent = tile.exponent);
-            Vec3f sum;
-            for (int index = share; index < tile.count; index += kShares) {
-                const LatticeWave wave = waves[tile.first + index];
-                sum += wave.b * cosineOf(wave.phaseAt(position));
-            }
-            total += sum;
+            total += sumOf(tile, position);
         }
         return total;
     }
@@ -86,7 +93,7 @@ struct InlineField {
     }
     GYRO_SELDOM FieldValue heavyFormsAt(Vec3d x) const { return formsAt<kAllForms>(x); }
 
-    /// `ofWaves` is the sum of all their shares.
+    /// `ofWaves` is what waves.at() gives.
     GYRO_HOST_DEVICE FieldValue at(Vec3d x, Vec3f ofWaves) const {
         Vec3d b = vecCast<double>(ofWaves) * waves.scale;
         if (table.view != nullptr) b += table.at(x);

@@ -8,6 +8,16 @@ namespace {
 /// More could make one launch too long for a desktop's watchdog.
 constexpr std::size_t kMaxForms = 16;
 
+std::vector<Tile> shortTilesOf(const std::vector<Tile>& tiles) {
+    constexpr int kLongest = InlineWaves::kLongestTile;
+    std::vector<Tile> pieces;
+    for (const Tile& tile : tiles) {
+        for (int done = 0; done < tile.count; done += kLongest)
+            pieces.push_back({tile.first + done, std::min(kLongest, tile.count - done), tile.exponent});
+    }
+    return pieces;
+}
+
 }  // namespace
 
 bool InlinedField::canHold(const Device& device, const Field& field, const TurbulenceSettings& waves) {
@@ -40,7 +50,7 @@ InlinedField::InlinedField(Device& device, Field field) : field_(std::move(field
     if (device.backend() == Backend::Cpu) shortWaves_ = shortWavesOf(packed_);
     if (const auto* waves = std::get_if<std::vector<LatticeWave>>(&packed_.waves)) {
         waves_ = Buffer<LatticeWave>(device, *waves);
-        tiles_ = Buffer<Tile>(device, packed_.tiles);
+        tiles_ = Buffer<Tile>(device, shortTilesOf(packed_.tiles));
         view_.waves = {waves_.data(), tiles_.data(), static_cast<int>(tiles_.size()), packed_.scale};
     }
 

@@ -268,7 +268,7 @@ struct FlyAlone {
     GYRO_HOST_DEVICE static bool isTrueForAny(bool own) { return own; }
     GYRO_HOST_DEVICE FieldValue at(Vec3d x) const {
         if constexpr (kIsLight) return field.formsAt<kLightForms>(x);
-        return field.at(x, field.waves.shareAt<1>(x, 0));
+        return field.at(x, field.waves.at(x));
     }
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const { fly<Method>(flight, slot, *this); }
 };

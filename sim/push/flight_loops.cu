@@ -6,14 +6,15 @@ namespace gyro {
 namespace {
 
 /// A few particles cannot fill the card, so a block takes only eight. Its first threads step them, and all
-/// sum their waves. The steps, which need double precision, are thus not repeated.
+/// sum their waves. The steps, which need double precision, are thus not repeated. Each thread sums whole
+/// tiles, and the tiles are added in order, so a particle gets the same bits as from one thread alone.
 class Team {
 public:
-    static constexpr int kParticles = 8, kThreads = 256, kWarps = kThreads / kWarp;
+    static constexpr int kParticles = 8, kThreads = 256, kShares = kThreads / kParticles;
 
     struct Board {
         double points[kParticles][3];
-        float sums[kWarps][kParticles][3];
+        float sums[kShares][kParticles][3];
     };
 
     __device__ Team(const InlineField& field, Board& board) : field_(field), board_(board) {}
@@ -29,23 +30,26 @@ public:
             if (leads) point[axis] = x[axis];
         }
         __syncthreads();
-        Vec3f sum = field_.waves.shareAt<kThreads / kParticles>({point[0], point[1], point[2]},
-                                                                static_cast<int>(threadIdx.x / kParticles));
-#pragma unroll
-        for (int axis = 0; axis < 3; ++axis) {
-#pragma unroll
-            for (int distance = kParticles; distance < kWarp; distance *= 2)
-                sum[axis] += __shfl_xor_sync(kAllLanes, sum[axis], distance);
-            if (threadIdx.x % kWarp < kParticles)
-                board_.sums[threadIdx.x / kWarp][particle][axis] = sum[axis];
-        }
-        __syncthreads();
-        if (!leads) return {};
+        const InlineWaves& waves = field_.waves;
+        const int share = static_cast<int>(threadIdx.x) / kParticles;
         Vec3f total;
+        for (int first = 0; first < waves.tileCount; first += kShares) {
+            const int count = min(kShares, waves.tileCount - first);
+            if (first > 0) __syncthreads();
+            if (share < count) {
+                const Tile tile = waves.tiles[first + share];
+                const Vec3f sum =
+                    waves.sumOf(tile, LatticeWave::locate({point[0], point[1], point[2]}, tile.exponent));
 #pragma unroll
-        for (const auto& ofWarp : board_.sums)
-            total += Vec3f{ofWarp[particle][0], ofWarp[particle][1], ofWarp[particle][2]};
-        return field_.at(x, total);
+                for (int axis = 0; axis < 3; ++axis) board_.sums[share][particle][axis] = sum[axis];
+            }
+            __syncthreads();
+            for (int other = 0; leads && other < count; ++other) {
+                const float* sum = board_.sums[other][particle];
+                total += Vec3f{sum[0], sum[1], sum[2]};
+            }
+        }
+        return leads ? field_.at(x, total) : FieldValue{};
     }
 
 private:

@@ -140,6 +140,42 @@ TEST_P(Strides, ThatAreInterruptedGoOnFromACheckpoint) {
         ASSERT_LT(length(particle.x - whole.particles[i++].x), 1e-3);
 }
 
+TEST(FusedStepsOnCpu, LeaveAStrideThatStagedFixedStepsCanFinish) {
+    const TemporaryFolder folder;
+    CpuDevice cpu(1);
+    const Words settings = kBeamOfElectrons + Words{"particles.count=20000", "field.uniform=[0,0,4e-3]",
+                                                    "particles.release=60 ns", "particles.lifetime=90 ns",
+                                                    "particles.recycle=true"};
+    Simulation stopped(cpu, sceneWith(settings));
+    cpu.setInterrupt([] { return true; });
+    EXPECT_THROW(stopped.takeSteps(1, 150), Interrupted);
+    cpu.setInterrupt({});
+    CheckpointWriter(folder.path("open.gyro"), SceneBundle(stopped.scene()), stopped).commit();
+
+    Simulation staged(cpu, sceneWith(settings + Words{"launch.stepping=staged"}));
+    Checkpoint(folder.path("open.gyro")).restore(staged);
+    cpu.setInterrupt([polls = 0]() mutable { return ++polls > 40; });
+    EXPECT_THROW(staged.finishWhatIsOpen(), Interrupted);
+    cpu.setInterrupt({});
+    runSteps(staged, Communicator::alone(), {}, {});
+    const Remains whole = remainsAfterStrides(cpu, settings, 150);
+    for (std::size_t i = 0; const ParticleRecord& particle : particlesOf(staged))
+        ASSERT_LT(length(particle.x - whole.particles[i++].x), 1e-9);
+}
+
+TEST_P(Strides, ThatAreOpenWhenTheStepIsShortenedNeverTurnTheClockBack) {
+    const Words settings = kBeamOfElectrons + Words{"field.uniform=[0,0,0.005]", "run.tolerance=1e-7"};
+    Simulation simulation(device(), sceneWith(settings));
+    device().setInterrupt([] { return true; });
+    EXPECT_THROW(simulation.takeSteps(1, 75), Interrupted);
+    device().setInterrupt({});
+    ASSERT_FALSE(simulation.apply(sceneWith(settings + Words{"run.steps=15000"})));
+    runSteps(simulation, Communicator::alone(), {}, {}, 100);
+    EXPECT_DOUBLE_EQ(simulation.time(), 100e-9);
+    runSteps(simulation, Communicator::alone(), {}, {}, 7503);
+    EXPECT_EQ(simulation.stepsTaken(), 78);
+}
+
 TEST(FusedStepsOnCpu, GiveWayBetweenSlicesOfManyParticles) {
     CpuDevice cpu(1);
     const Words settings =
@@ -212,9 +248,7 @@ TEST(InlineFieldOnCpu, IsTheFieldOfThePasses) {
         const InlineField& own = inlined.view();
         for (std::size_t i = 0; const Vec3d b : field.probe(points)) {
             const Vec3d x = points[i++];
-            EXPECT_LT(length(own.at(x, own.waves.shareAt<2>(x, 0) + own.waves.shareAt<2>(x, 1)).magnetic - b),
-                      5e-8)
-                << storage;
+            EXPECT_LT(length(own.at(x, own.waves.at(x)).magnetic - b), 5e-8) << storage;
         }
     }
 }
