@@ -245,7 +245,7 @@ void OpenPmdWriter::beginSpecies(const std::string& name, std::size_t count, dou
         pmd::Record& record = species[key];
         const pmd::Datatype type =
             key == std::string_view("id") ? pmd::determineDatatype<std::uint64_t>() : pmd::Datatype::DOUBLE;
-        for (std::size_t axis = 0; axis < (isVector ? 3 : 1); ++axis) {
+        for (std::size_t axis = 0; axis < (isVector ? 3U : 1U); ++axis) {
             pmd::RecordComponent& component =
                 record[isVector ? kAxes.at(axis) : pmd::RecordComponent::SCALAR];
             component.resetDataset({type, {count}});
@@ -287,7 +287,7 @@ void OpenPmdWriter::beginMesh(const std::string& name, const Grid& grid, bool is
                               double unit) {
     open_->name = name;
     open_->written = 0;
-    const auto ordered = [&]<typename T>(T x, T y, T z) {
+    const auto ordered = [&]<typename T>(const T& x, const T& y, const T& z) {
         return grid.xFastest ? std::vector<T>{z, y, x} : std::vector<T>{x, y, z};
     };
     pmd::Mesh& mesh = open_->iteration.meshes[name];
@@ -296,7 +296,7 @@ void OpenPmdWriter::beginMesh(const std::string& name, const Grid& grid, bool is
     mesh.setGridGlobalOffset(ordered(grid.corner.x, grid.corner.y, grid.corner.z));
     mesh.setUnitDimension(dimensionOf(powers));
     const auto cells = vecCast<std::uint64_t>(grid.cells);
-    for (std::size_t axis = 0; axis < (isVector ? 3 : 1); ++axis) {
+    for (std::size_t axis = 0; axis < (isVector ? 3U : 1U); ++axis) {
         pmd::MeshRecordComponent& component = mesh[isVector ? kAxes.at(axis) : pmd::RecordComponent::SCALAR];
         // The flow, whose x runs fastest, has only the digits of floats.
         component.resetDataset({grid.xFastest ? pmd::Datatype::FLOAT : pmd::Datatype::DOUBLE,

@@ -13,7 +13,9 @@ namespace {
 constexpr std::size_t kFewestInTile = 256;
 
 struct HashOfVector {
-    std::size_t operator()(Vec3d k) const { return std::hash<double>()(k.x + 1.61803 * k.y + 2.71828 * k.z); }
+    std::size_t operator()(Vec3d k) const {
+        return std::hash<double>()(k.x + std::numbers::phi * k.y + std::numbers::e * k.z);
+    }
 };
 
 void addWeights(PairedWeights& weights, PairedBand::Pair pair, const Mode& mode, double scale) {

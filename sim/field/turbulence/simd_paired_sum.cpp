@@ -75,7 +75,8 @@ private:
             sine = hn::Mul(hn::MulAdd(sine, y, all(4.44286784F)), t);
             Floats cosine =
                 hn::MulAdd(hn::MulAdd(all(0.310688028F), y, all(-1.88355791F)), y, all(5.73946038F));
-            cosine = hn::MulAdd(hn::MulAdd(cosine, y, all(-6.97885095F)), y, all(1.4142135F));
+            cosine =
+                hn::MulAdd(hn::MulAdd(cosine, y, all(-6.97885095F)), y, all(std::numbers::sqrt2_v<float>));
             hn::Store(hn::MulAdd(cosine, cosine, all(-1)), kFloat, &cosines[first]);
             hn::Store(hn::Mul(sine, cosine), kFloat, &sines[first]);
         }
