@@ -21,6 +21,7 @@ private:
     double shortest_ = 0, longest_ = 0, lowest_ = 0,
            highest_ = 0;  ///< The axes, which hold still during a drag.
     bool dragging_ = false;
+    double pivot_ = 1;
 };
 
 /// How isotropy improves with the number of modes, for the present spectrum. It is worked out in the

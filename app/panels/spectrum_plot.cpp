@@ -53,9 +53,11 @@ void SpectrumPlot::drawHandles(const Form& form) {
     const double middle = waves.longest * std::pow(waves.shortest / waves.longest, kHandlePlace);
     ImPlot::Annotation(middle, powerLawAt(waves, middle), {0, 0, 0, 0}, {em(0.6F), -em(0.6F)}, true, "%s",
                        fmt::format("slope {:.3g}", -waves.index).c_str());
+    // The law's end moves with its slope, so a drag turns about where that end was when it began.
+    if (!dragging_) pivot_ = heights[0];
     if (double x = middle, y = powerLawAt(waves, middle);
         waves.shortest < waves.longest && handle("slope handle", x, y)) {
-        const double index = std::log(y / heights[0]) / std::log(middle / waves.longest);
+        const double index = std::log(y / pivot_) / std::log(middle / waves.longest);
         form.edit([&](Scene& scene) {
             scene.field.turbulence.index = std::clamp(std::round(index * 50) / 50, -4.0, 8.0);
         });

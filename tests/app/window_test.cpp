@@ -178,6 +178,9 @@ TEST_P(RealWindow, TheSpectrumsHandlesSetItsEndsAndSlope) {
     EXPECT_GT(session().editor().scene().field.turbulence.shortest, 4);
     pull("slope handle", {0, -25});
     EXPECT_LT(session().editor().scene().field.turbulence.index, 1.5);
+    const ImVec2 slope = areaOf("slope handle").center();
+    drag(slope, slope + ImVec2(0, -35), ImGuiMouseButton_Left, 30);
+    EXPECT_GT(session().editor().scene().field.turbulence.index, -2) << "It does not run away while held.";
     click("Isotropy");
     click("Slice of |B|");
     EXPECT_TRUE(until([&] { return shows("slice"); }));
