@@ -168,6 +168,7 @@ void Editor::takeOver(Document document) {
 void Editor::openDocument(Document document) {
     history_.record(document_, History::Change::Opening);
     replaceDocument(std::move(document));
+    if (!document_.isOfLesson) playback_.setPaused(false);
 }
 
 void Editor::replaceDocument(Document document, std::shared_ptr<Checkpoint> resumed) {

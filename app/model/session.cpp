@@ -43,6 +43,7 @@ Session::Session(Device& device, const LoadedScene& first, const SessionOptions&
 }
 
 void Session::followSceneSpeed() {
+    if (std::exchange(opening_, editor_.opening()) != editor_.opening()) sceneSpeed_ = 0;
     const double speed = editor_.scene().view.speed.value_or(usualSpeed_);
     if (speedHolders_ == 0 && std::exchange(sceneSpeed_, speed) != speed) playback_.setSpeed(speed);
 }

@@ -43,6 +43,7 @@ private:
 
     double usualSpeed_, sceneSpeed_ = 0;
     int speedHolders_ = 0;
+    std::uint64_t opening_ = 0;
     Messages messages_;
     Selection selection_;
     // These three use the device, so they are built before the playback gives it to the simulation thread.

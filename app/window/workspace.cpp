@@ -92,6 +92,10 @@ void Workspace::followScene() {
         ui_.plots.kept = ui_.plots.shown;
     if (!playback().isKeeping()) ui_.plots.kept.clear();
     session_.selection().dropIfGone(editor().scene());
+    // The ruler takes the mouse, and so would hide the handles of what was just added or chosen.
+    const std::string& selected = session_.selection().path();
+    if (std::exchange(selected_, selected) != selected && layout_.tool == Tool::Ruler)
+        layout_.tool = Tool::None;
     lab_.step = lesson_ ? &lesson_->step() : nullptr;
     lab_.hidesResults = lesson_ && lesson_->stage() == LessonPlayer::Stage::Asking;
 }

@@ -95,6 +95,7 @@ private:
     std::unique_ptr<LessonPlayer> lesson_;
     std::string lessonSource_;
     std::string enlarged_;  ///< The plot that was last seen to be enlarged.
+    std::string selected_;  ///< The thing that was last seen to be selected.
 
     std::uint64_t opening_ = 0;  ///< Of the scene that the panels were last turned to.
     std::uint64_t lessonVisit_ = 0, keepings_ = 0;

@@ -136,6 +136,19 @@ TEST_P(Building, WhatIsHiddenStaysHiddenWhenAnEarlierThingIsDeleted) {
     EXPECT_TRUE(shows("name of region.0"));
 }
 
+TEST_P(Building, APauseASpeedAndTheRulerDoNotGetInTheWayOfWhatComesNext) {
+    open("gyration");
+    session().playback().setSpeed(1);
+    press(ImGuiKey_Space);
+    press(ImGuiMod_Ctrl | ImGuiKey_N);
+    add("Gun");
+    EXPECT_FALSE(session().playback().isPaused());
+    EXPECT_GT(session().playback().speed(), 1);
+    press(ImGuiKey_L);
+    add("Screen");
+    EXPECT_TRUE(until([&] { return shows("move z") || shows("move y"); }));
+}
+
 TEST_P(Building, TheSearchBoxFindsKeysAndCommands) {
     open("gyration");
     press(ImGuiMod_Ctrl | ImGuiKey_F);
