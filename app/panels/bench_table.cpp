@@ -77,7 +77,7 @@ std::string labelOf(const BenchRow& row, const std::map<std::string, std::string
 std::string figuresOf(const BenchRow& row) {
     std::string figures = formatPlainly(row.rate);
     if (row.ceiling && row.rate > 0.005 * *row.ceiling)
-        figures += fmt::format("  ·  {:.0f}% of the limit", 100 * row.rate / *row.ceiling);
+        figures += fmt::format("  ·  {:.0f}% of the ceiling", 100 * row.rate / *row.ceiling);
     return row.correct.value_or(true) ? figures : figures + "  wrong";
 }
 
@@ -137,7 +137,7 @@ void drawReplay(Ui& ui, const std::string& label, std::span<const BenchRow* cons
     if (const auto picked = dropDown(ui, "replayed row", choices, labelOf(row, labels)))
         chosen = rows[*picked]->variant;
     const std::string share =
-        row.ceiling ? fmt::format(", {:.0f}% of the limit", 100 * row.rate / *row.ceiling) : "";
+        row.ceiling ? fmt::format(", {:.0f}% of the ceiling", 100 * row.rate / *row.ceiling) : "";
     figure(isRecorded ? "Recorded" : "Measured", formatQuantity(row.seconds, Unit::Second) + share,
            helpOf(row));
 }
@@ -182,8 +182,8 @@ void drawBenchTable(Lab& lab) {
     if (groups.size() > 1) remark("Each group of bars has its own scale.");
     if (!groups.empty() && groups.front().bars.front().row->ceiling)
         remark(lab.order.name == "field"
-                   ? "The limit is the rate at which the card can take cosines."
-                   : "The limit is the speed of a plain copy, which reading alone can pass.");
+                   ? "The ceiling is the rate at which the card can take cosines."
+                   : "The ceiling is the speed of a plain copy, which reading alone can pass.");
 }
 
 }  // namespace gyro

@@ -81,7 +81,7 @@ void drawCost(const Snapshot& snapshot) {
     if (kernel.compiledShare)
         ImGui::ProgressBar(static_cast<float>(*kernel.compiledShare), {-FLT_MIN, 0},
                            "Compiling the literals");
-    figure("Time a pass", cost.seconds ? formatQuantity(*cost.seconds, Unit::Second) : "–",
+    figure("Time per pass", cost.seconds ? formatQuantity(*cost.seconds, Unit::Second) : "–",
            "The whole field at every particle, once: the best of the last few. RK4 takes four passes a step, "
            "Nyström three and Boris one.");
     if (kernel.registers > 0) {
@@ -176,7 +176,7 @@ void DevicePanel::draw(const Form& form, Playback& playback, const Measurements&
     if (form.scene().hasParticles() && section(form.ui, "The steps", true)) {
         controls(form, {"launch.stepping"});
         if (form.snapshot().fusesSteps)
-            remark("One launch takes many steps, with the field summed inside it. A pass is timed apart.");
+            remark("Steps are fused: each particle takes many in a row, and evaluates the field itself.");
     }
     if (section(form.ui, "The mode sum", true)) {
         if (!hasWaves) remark("This scene has no waves to sum.");
@@ -189,9 +189,9 @@ void DevicePanel::draw(const Form& form, Playback& playback, const Measurements&
         drawCost(form.snapshot());
         drawChart(form.ui);
     }
-    if (onGpu || !section(form.ui, "On a GPU", true)) return;
+    if (onGpu || !hasWaves || !section(form.ui, "On a GPU", true)) return;
     static const std::string reason = whyNoCuda();
-    remark(fmt::format("This replays a recording of 14,336 waves at a million points, as {}.",
+    remark(fmt::format("These are recorded times, for 14,336 waves at a million points. Here, {}.",
                        reason.empty() ? "--backend cpu was given" : reason));
     std::vector<const BenchRow*> rows;
     for (const BenchRow& row : measurements.recorded()) {

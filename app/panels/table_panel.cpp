@@ -153,7 +153,7 @@ void drawReadPaths(const Form& form, Playback& playback) {
     if (!isChunked(table.storage)) remark("A table stored as chunks has more ways to be read.");
     tableControls(form, {"sort"});
     if (snapshot.cost.seconds)
-        figure("Time a pass", formatQuantity(*snapshot.cost.seconds, Unit::Second),
+        figure("Time per pass", formatQuantity(*snapshot.cost.seconds, Unit::Second),
                "The whole field at every particle, once.");
 }
 
