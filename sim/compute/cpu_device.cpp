@@ -45,7 +45,7 @@ void CpuDevice::upload(void* to, const void* from, std::size_t bytes) {
 }
 
 void CpuDevice::zero(void* memory, std::size_t bytes) {
-    std::memset(memory, 0, bytes);
+    if (bytes > 0) std::memset(memory, 0, bytes);
 }
 
 void CpuDevice::configure(CpuOptions options) {
