@@ -152,6 +152,7 @@ void Editor::resume(std::shared_ptr<Checkpoint> checkpoint) {
     const std::string name = checkpoint->path().filename().string();
     autoScaler_.standDown();
     history_.record(document_, History::Change::Opening);
+    playback_.setPaused(true);
     replaceDocument({saved, name, {}, saved, {}}, std::move(checkpoint));
 }
 

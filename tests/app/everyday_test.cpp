@@ -187,6 +187,9 @@ TEST_P(Everyday, SavesACheckpointThatTheWindowAndSimulateGoOnFrom) {
     ASSERT_TRUE(untilApplied());
     drop(folder.path("now.gyro"));
     ASSERT_TRUE(untilApplied());
+    frames(10);
+    EXPECT_TRUE(session().playback().isPaused());
+    EXPECT_EQ(snapshot().steps, std::get<0>(before));
     EXPECT_TRUE(state() == before);
     EXPECT_TRUE(session().editor().file().empty()) << "Save must not write a scene over it.";
     EXPECT_TRUE(
