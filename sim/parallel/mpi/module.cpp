@@ -2,6 +2,8 @@
 // program: mpicxx -shared -fPIC module.cpp -o gyrolume-mpi.so
 
 #include <mpi.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <thread>
@@ -63,15 +65,19 @@ void receive(int from, char* bytes, std::size_t count) {
     MPI_Recv(bytes, static_cast<int>(count), MPI_BYTE, from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
+/// A launcher drops what it has not yet read from a rank when the job is aborted, and that is the reason why.
+void abortJob(int status) {
+    for (int wait = 0, unread = 1; wait < 50 && unread > 0; ++wait) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0) break;
+    }
+    MPI_Abort(MPI_COMM_WORLD, status);
+}
+
 }  // namespace
 
 const MpiLink* gyrolumeMpiLink1() {
-    static const MpiLink link{start,
-                              send,
-                              awaitMessage,
-                              receive,
-                              [](int status) { MPI_Abort(MPI_COMM_WORLD, status); },
-                              [] { MPI_Finalize(); }};
+    static const MpiLink link{start, send, awaitMessage, receive, abortJob, [] { MPI_Finalize(); }};
     return &link;
 }
 
