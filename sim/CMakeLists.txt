@@ -38,7 +38,7 @@ set_source_files_properties(emission/recorder.cpp detect/crossings.cpp cascade/c
 set_source_files_properties(flow/cpu_step.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 
 # The compiler makes the vector code here. With no contraction, it rounds as the staged loops do.
-set_source_files_properties(push/cpu_flight.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(push/cpu_flight.cpp field/formula/formula_lanes.cpp PROPERTIES COMPILE_OPTIONS
     "-fopenmp-simd;-fno-trapping-math;-ffp-contract=off;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>")
 
 if(GYRO_WITH_CUDA)

@@ -44,13 +44,19 @@ bool startsCharacter(char byte) {
 /// Recursive descent, with one function for each level of precedence.
 class FormulaParser {
 public:
-    FormulaParser(std::string_view text, std::string_view variables, const FormulaConstants& constants)
-        : text_(text), variables_(variables), constants_(constants) {}
+    using Operand = ProgramBuilder::Operand;
 
-    Program parse() {
+    FormulaParser(std::string_view text, std::string_view variables, const FormulaConstants& constants,
+                  ProgramBuilder& builder)
+        : text_(text), variables_(variables), constants_(constants), builder_(builder) {}
+
+    Operand parse() {
+        if (text_.size() > kMaxFormulaLength)
+            throw InputError("a formula has at most {} characters, and this one is longer.",
+                             kMaxFormulaLength);
         comparison();
         if (!rest().empty()) refuseFollower("an operator");
-        return std::move(program_);
+        return waiting_.back();
     }
 
 private:
@@ -103,7 +109,7 @@ private:
             comparison();
             return close(opening);
         }
-        if (take("\u03c0")) return push({Op::Number, kPi});
+        if (take("\u03c0")) return push({{}, kPi});
         if (rest().empty()) refuse(at_, "the formula ends where a number, a name or a bracket is needed.");
         if (isDigit(rest().front()) || rest().front() == '.') return number();
         if (!isPartOfName(rest().front()))
@@ -125,7 +131,7 @@ private:
         const std::string_view digits = text_.substr(start, at_ - start);
         const std::optional<double> value = parseNumber(digits);
         if (!value || !std::isfinite(*value)) refuse(start, inQuotes(digits) + " is not a finite number.");
-        push({Op::Number, *value});
+        push({{}, *value});
     }
 
     void name() {
@@ -135,11 +141,11 @@ private:
         if (const auto* function = std::ranges::find(kFunctions, word, &Spelling::first);
             function != kFunctions.end())
             return call(*function, start);
-        if (word == "pi") return push({Op::Number, kPi});
+        if (word == "pi") return push({{}, kPi});
         if (const auto found = constants_.find(word); found != constants_.end())
-            return push({Op::Number, found->second});
+            return push({{}, found->second});
         if (word.size() == 1 && variables_.find(word) != std::string_view::npos)
-            return push({static_cast<Op>(static_cast<std::size_t>(Op::X) + kVariables.find(word))});
+            return push({kVariables.find(word)});
 
         Words known{"pi"};
         for (const Spelling& function : kFunctions) known.emplace_back(function.first);
@@ -171,28 +177,20 @@ private:
         refuseFollower("an operator or a closing bracket");
     }
 
-    void push(Instruction instruction) {
-        if (++stack_ > kMaxFormulaStack)
+    void push(Operand operand) {
+        if (waiting_.size() == kMaxWaitingValues)
             refuse(at_, fmt::format("the formula is nested too deeply: more than {} values wait at once.",
-                                    kMaxFormulaStack));
-        program_.push_back(instruction);
+                                    kMaxWaitingValues));
+        waiting_.push_back(operand);
     }
 
-    /// An operation on numbers alone is done here and now.
     void emit(Op op) {
-        const int operands = operandsOf(op);
-        stack_ -= operands - 1;
-        const Instruction last = program_.back();
-        const Instruction first = program_[program_.size() - static_cast<std::size_t>(operands)];
-        if (first.op == Op::Number && last.op == Op::Number) {
-            if (operands == 2) program_.pop_back();
-            program_.back().number = applyOp(op, first.number, last.number);
-        } else if (op == Op::Power && last.op == Op::Number && std::fabs(last.number) <= 64 &&
-                   last.number == std::floor(last.number)) {
-            program_.back().op = Op::WholePower;
-        } else {
-            program_.push_back({op});
+        Operand second;
+        if (operandsOf(op) == 2) {
+            second = waiting_.back();
+            waiting_.pop_back();
         }
+        waiting_.back() = builder_.apply(op, waiting_.back(), second);
     }
 
     /// What is left of the text, from its next character that is no space.
@@ -240,17 +238,24 @@ private:
 
     std::string_view text_, variables_;
     const FormulaConstants& constants_;
+    ProgramBuilder& builder_;
     std::size_t at_ = 0;
-    int nesting_ = 0, stack_ = 0;
-    Program program_;
+    int nesting_ = 0;
+    std::vector<Operand> waiting_;
 };
 
 }  // namespace
 
-Program parseFormula(std::string_view text, std::string_view variables, const FormulaConstants& constants) {
-    if (text.size() > kMaxFormulaLength)
-        throw InputError("a formula has at most {} characters, and this one is longer.", kMaxFormulaLength);
-    return FormulaParser(text, variables, constants).parse();
+Program parseFormulas(std::span<const std::string> texts, std::string_view variables,
+                      const FormulaConstants& constants) {
+    // Without shared values, the limit on those that wait leaves slots enough.
+    for (bool shares = true;; shares = false) {
+        ProgramBuilder builder(shares);
+        std::vector<ProgramBuilder::Operand> results;
+        for (const std::string& text : texts)
+            results.push_back(FormulaParser(text, variables, constants, builder).parse());
+        if (std::optional<Program> program = builder.programFor(results)) return std::move(*program);
+    }
 }
 
 FormulaConstants formulaConstantsOf(const Words& words) {
@@ -267,10 +272,6 @@ FormulaConstants formulaConstantsOf(const Words& words) {
         constants[name] = parseQuantity(quantity, Unit::Any);
     }
     return constants;
-}
-
-bool usesAnyOf(std::span<const Instruction> program, std::initializer_list<Op> ops) {
-    return std::ranges::find_first_of(program, ops, {}, &Instruction::op) != program.end();
 }
 
 }  // namespace gyro

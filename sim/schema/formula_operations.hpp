@@ -13,16 +13,15 @@
 namespace gyro {
 
 // clang-format off
-/// In the order of the number of operands: none, one and two.
+/// Those with one operand come first.
 enum class Op : unsigned char {
-    Number, X, Y, Z, T,
-    Negate, WholePower, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Exp, Log, Sqrt, Abs, Sign, Floor,
+    Copy, Negate, WholePower, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Exp, Log, Sqrt, Abs, Sign, Floor,
     Add, Subtract, Multiply, Divide, Power, Atan2, Min, Max, Less, LessOrEqual, Greater, GreaterOrEqual, Equal, Unequal,
 };
 // clang-format on
 
 GYRO_HOST_DEVICE int operandsOf(Op op) {
-    return op < Op::Negate ? 0 : (op < Op::Add ? 1 : 2);
+    return op < Op::Add ? 1 : 2;
 }
 
 GYRO_HOST_DEVICE double wholePower(double base, int exponent) {
@@ -33,7 +32,7 @@ GYRO_HOST_DEVICE double wholePower(double base, int exponent) {
     return exponent < 0 ? 1 / power : power;
 }
 
-/// Applies an operation that has operands. For WholePower, `b` is the exponent.
+/// For WholePower, `b` is the exponent.
 GYRO_HOST_DEVICE double applyOp(Op op, double a, double b) {
     switch (op) {
         case Op::Negate: return -a;

@@ -15,7 +15,7 @@ public:
                device.properties().major * 10 + device.properties().minor) {}
     ~CudaFormulaKernel() override { cudaStreamSynchronize(device_.stream()); }
 
-    bool run(const double* numbers, const FormulaPoint* points, FormulaValues* values,
+    bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
              std::size_t count) override {
         if (job_ && job_->finished()) waitUntilReady();
         if (!module_) return false;

@@ -2,26 +2,20 @@
 
 #include "sim/compute/for_each.hpp"
 #include "sim/compute/random.hpp"
+#include "sim/field/formula/formula_lanes.hpp"
 
 namespace gyro {
 
 FormulaField::FormulaField(const FormulaPart::Settings& settings, const PartContext& context)
     : device_(context.device),
       key_(context.key),
-      undefined_(context.undefined),
-      pose_(context.pose),
-      confinement_(Confinement::of(settings, pose_)),
       program_(FormulaPart::programOf(settings)),
-      source_(formulaSource(program_)),
-      onDevice_(device_, program_) {
-    const auto hasAny = [&](std::size_t first) {
-        return std::ranges::any_of(
-            std::span(settings.formulas).subspan(first, 3),
-            [](const std::string& text) { return !text.empty() && parseNumber(text) != 0; });
-    };
-    traits_ = {hasAny(0), hasAny(3), usesAnyOf(program_, {Op::T}),
-               usesAnyOf(program_, {Op::X, Op::Y, Op::Z, Op::T}), true};
-
+      onDevice_(device_, program_),
+      view_{viewOf(onDevice_), FormulaPart::hasAnyOf(settings, 3), context.pose,
+            Confinement::of(settings, context.pose), context.undefined},
+      source_(formulaSource(program_, view_.hasElectric)),
+      traits_{FormulaPart::hasAnyOf(settings, 0), view_.hasElectric, readsAnyOf(program_, {kTimeSlot}),
+              readsAnyOf(program_, {0, 1, 2, kTimeSlot}), true} {
     std::vector<double> numbers(program_.size());
     std::ranges::transform(program_, numbers.begin(), &Instruction::number);
     numbers_ = Buffer<double>(device_, numbers);
@@ -33,10 +27,10 @@ FormulaField::FormulaField(const FormulaPart::Settings& settings, const PartCont
     if (!kernel_) kernel_ = compileFormulas(device_, source_);
 
     // The size of the structure is not known, so the samples lie at distances over three decades.
-    const Vec3d middle = confinement_.isBounded ? pose_.center : context.start;
-    const double reach = confinement_.isBounded
-                             ? length(confinement_.solid.half)
-                             : (middle != pose_.center ? length(middle - pose_.center) / 2 : 1);
+    const Vec3d middle = view_.confinement.isBounded ? view_.pose.center : context.start;
+    const double reach = view_.confinement.isBounded
+                             ? length(view_.confinement.solid.half)
+                             : (middle != view_.pose.center ? length(middle - view_.pose.center) / 2 : 1);
     std::vector<Vec3d> samples(256);
     for (std::size_t i = 0; i < samples.size(); ++i)
         samples[i] = middle + RandomStream(0, Purpose::Sample, i).inBall() *
@@ -50,68 +44,74 @@ std::size_t FormulaField::slice() const {
 }
 
 void FormulaField::interpret(std::size_t count) {
-    if (device_.backend() == Backend::Cuda)
-        return forEach(
-            device_, count,
-            InterpretFormulas<1>{onDevice_.data(), program_.size(), points_.data(), values_.data(), count});
-    constexpr int kLanes = 32;
-    const InterpretFormulas<kLanes> body{onDevice_.data(), program_.size(), points_.data(), values_.data(),
-                                         count};
-    dynamic_cast<CpuDevice&>(device_).pool().run((count + kLanes - 1) / kLanes, 32,
-                                                 [&](std::size_t begin, std::size_t end) {
-                                                     for (std::size_t batch = begin; batch < end; ++batch)
-                                                         body(batch);
-                                                 });
+    auto* cpu = dynamic_cast<CpuDevice*>(&device_);
+    if (cpu == nullptr)
+        return forEach(device_, count, InterpretFormulas{view_, points_.data(), values_.data()});
+    cpu->pool().run(count, 16 * FormulaLanes::kLanes, [&](std::size_t begin, std::size_t end) {
+        FormulaLanes lanes;
+        const auto vectorAt = [&](int first, std::size_t lane) {
+            return Vec3d{lanes[first][lane], lanes[first + 1][lane], lanes[first + 2][lane]};
+        };
+        for (std::size_t first = begin; first < end; first += FormulaLanes::kLanes) {
+            const std::size_t size = std::min(FormulaLanes::kLanes, end - first);
+            for (std::size_t lane = 0; lane < (size + 7) / 8 * 8; ++lane) {
+                const FormulaPoint& point = points_.data()[first + std::min(lane, size - 1)];
+                for (int axis = 0; axis < 3; ++axis) lanes[axis][lane] = point.x[axis];
+                lanes[kTimeSlot][lane] = point.time;
+            }
+            lanes.run(view_.program, size, cpu->options().lanes);
+            for (std::size_t lane = 0; lane < size; ++lane)
+                values_.data()[first + lane] = {
+                    vectorAt(kFirstResult, lane),
+                    view_.hasElectric ? vectorAt(kFirstResult + 3, lane) : Vec3d{}};
+        }
+    });
 }
 
 void FormulaField::evaluate(const FieldPass& pass) {
     if (const std::size_t size = std::min(pass.count, slice()); size > points_.size()) {
-        values_ = Buffer<FormulaValues>(device_, size);
+        values_ = Buffer<FieldValue>(device_, size);
         points_ = Buffer<FormulaPoint>(device_, size);
     }
     for (std::size_t first = 0; first < pass.count; first += slice()) {
         const FieldPass part = pass.slice(first, slice());
-        forEach(device_, part.count, PointsToFormula{pose_, part, points_.data()}, 8192);
+        forEach(device_, part.count, PointsToFormula{view_.pose, part, points_.data()}, 8192);
         if (!kernel_ || !kernel_->run(numbers_.data(), points_.data(), values_.data(), part.count))
             interpret(part.count);
-        forEach(device_, part.count,
-                PutFormulaValues{pose_.rotation, confinement_, values_.data(), traits_.magnetic, undefined_,
-                                 part},
-                8192);
+        forEach(device_, part.count, PutFormulaValues{view_, values_.data(), traits_.magnetic, part}, 8192);
     }
 }
 
 void FormulaField::limitSteps(const StepLimits& limits) {
     for (std::size_t first = 0; first < limits.active.count; first += slice()) {
         const StepLimits part = limits.slice(first, slice());
-        forEach(device_, part.active.count,
-                LimitStepsByFormulas{onDevice_.data(), program_.size(), pose_, confinement_, part}, 256);
+        forEach(device_, part.active.count, LimitStepsByFormulas{view_, part}, 256);
     }
 }
 
-FormulaValues FormulaField::valuesAt(Vec3d x, double time) const {
-    const FormulaPoint point{pose_.toLocal(x), time};
-    FormulaValues values;
-    InterpretFormulas<1>{program_.data(), program_.size(), &point, &values, 1}(0);
-    return confinement_.excludes(x) || !isFinite(values.magnetic + values.electric) ? FormulaValues{}
-                                                                                    : values;
+FieldValue FormulaField::valuesAt(Vec3d x, double time) const {
+    FormulaView onHost = view_;
+    onHost.program = viewOf(program_);
+    const FieldValue values = onHost.ownAt(view_.pose.toLocal(x), time);
+    return view_.confinement.excludes(x) || !isFinite(values.magnetic + values.electric) ? FieldValue{}
+                                                                                         : values;
 }
 
 FieldScales FormulaField::scalesAt(const StartPoints& starts) const {
     FieldScales scales{.electric = length(valuesAt(starts.center, 0).electric),
-                       .length = confinement_.lengthFrom(starts.center)};
-    scales.period = periodOf(program_, pose_.toLocal(starts.center));
+                       .length = view_.confinement.lengthFrom(starts.center)};
+    scales.period = periodOf(program_, view_.pose.toLocal(starts.center));
     return scales;
 }
 
 std::vector<FieldFeature> FormulaField::features() const {
-    if (!confinement_.isBounded) return {};
-    return {{FieldFeature::Kind::Inside, confinement_.solid}};
+    if (!view_.confinement.isBounded) return {};
+    return {{FieldFeature::Kind::Inside, view_.confinement.solid}};
 }
 
 std::vector<FieldShape> FormulaField::shapes(Vec3d /*start*/) const {
-    if (!confinement_.isBounded) return {};
-    return {FieldShape::of(confinement_.solid, 0)};
+    if (!view_.confinement.isBounded) return {};
+    return {FieldShape::of(view_.confinement.solid, 0)};
 }
 
 Words FormulaField::warningsOfDivergence(std::span<const Vec3d> points) const {
@@ -120,11 +120,11 @@ Words FormulaField::warningsOfDivergence(std::span<const Vec3d> points) const {
     for (const Vec3d x : points) {
         double divergence = 0;
         double squares = 0;
-        for (int axis = 0; axis < 3 && !confinement_.excludes(x); ++axis) {
-            std::array<Jet, kStackOfPart> jets{};
-            Horizon{}.follow(program_.data(), program_.size(),
-                             {pose_.toLocal(x), Rotation{}.axis(axis), {}, 0, 0}, jets.data());
-            const Vec3d slope = LimitStepsByFormulas::ratesOf(jets.data());
+        for (int axis = 0; axis < 3 && !view_.confinement.excludes(x); ++axis) {
+            std::array<Jet, kMaxSlots> jets{};
+            Horizon{}.follow(viewOf(program_), {view_.pose.toLocal(x), Rotation{}.axis(axis), {}, 0, 0},
+                             jets.data());
+            const Vec3d slope = FormulaView::ratesOf(jets.data() + kFirstResult);
             divergence += slope[axis];
             squares += dot(slope, slope);
         }

@@ -14,7 +14,7 @@ public:
     FieldTraits traits() const override { return traits_; }
     void evaluate(const FieldPass& pass) override;
     FieldScales scalesAt(const StartPoints& starts) const override;
-    Vec3d meanAt(Vec3d x) const override { return pose_.rotation.toWorld(valuesAt(x, 0).magnetic); }
+    Vec3d meanAt(Vec3d x) const override { return view_.pose.rotation.toWorld(valuesAt(x, 0).magnetic); }
     std::vector<FieldFeature> features() const override;
     void limitSteps(const StepLimits& limits) override;
     std::vector<FieldShape> shapes(Vec3d start) const override;
@@ -22,11 +22,12 @@ public:
     Words warningsFor(const Bounds& cloud) const override;
     void waitUntilReady() override;
 
+    const FormulaView& view() const { return view_; }
     bool isCompiled() const { return kernel_ && kernel_->isReady(); }
 
 private:
     /// On the host. It gives zeros where they are not finite.
-    FormulaValues valuesAt(Vec3d x, double time) const;
+    FieldValue valuesAt(Vec3d x, double time) const;
     Words warningsOfDivergence(std::span<const Vec3d> points) const;
     /// The points that one launch takes.
     std::size_t slice() const;
@@ -34,18 +35,16 @@ private:
 
     Device& device_;
     std::string key_;
-    std::uint64_t* undefined_;
-    Pose pose_;
-    Confinement confinement_;
     Program program_;
+    Buffer<Instruction> onDevice_;
+    FormulaView view_;
     std::string source_;
     FieldTraits traits_;
     Words warnings_;
     std::shared_ptr<FormulaKernel> kernel_;
-    Buffer<Instruction> onDevice_;
     Buffer<double> numbers_;
     Buffer<FormulaPoint> points_;
-    Buffer<FormulaValues> values_;
+    Buffer<FieldValue> values_;
 };
 
 }  // namespace gyro

@@ -4,7 +4,7 @@
 
 namespace gyro {
 
-std::string formulaSource(const Program& program) {
+std::string formulaSource(const Program& program, bool hasElectric) {
     std::string source =
         replaceAll(contentOf(simFiles(), "sim/schema/formula_operations.hpp"), "#pragma once", "");
     source += fmt::format(R"(
@@ -14,23 +14,21 @@ extern "C" __global__ void {}(const double* __restrict__ numbers, const double* 
     if (i >= count) return;
 )",
                           kFormulaKernelName);
-    std::vector<std::string> stack;
-    for (std::size_t i = 0; i < program.size(); ++i) {
-        const auto [op, number] = program[i];
-        const int code = static_cast<int>(op);
-        std::string value = op == Op::Number
-                                ? fmt::format("numbers[{}]", i)
-                                : fmt::format("points[4 * i + {}]", code - static_cast<int>(Op::X));
-        if (const auto operands = static_cast<std::size_t>(operandsOf(op)); operands > 0) {
-            value = fmt::format("applyOp(Op({}), {}, {})", code, stack[stack.size() - operands],
-                                operands == 2 ? stack.back() : std::to_string(static_cast<int>(number)));
-            stack.resize(stack.size() - operands);
-        }
-        source +=
-            fmt::format("    const double {} = {};\n", stack.emplace_back(fmt::format("v{}", i)), value);
+    std::array<std::string, kMaxSlots> names;
+    for (std::size_t slot = 0; slot < kFirstResult; ++slot)
+        names.at(slot) = fmt::format("points[4 * i + {}]", slot);
+    for (std::size_t i = 0; const Instruction& next : program) {
+        const auto nameOf = [&](std::uint8_t slot) {
+            if (slot != Instruction::kNumber) return names.at(slot);
+            return next.op == Op::WholePower ? fmt::format("{}", next.number) : fmt::format("numbers[{}]", i);
+        };
+        source += fmt::format("    const double v{} = applyOp(Op({}), {}, {});\n", i,
+                              static_cast<int>(next.op), nameOf(next.a), nameOf(next.b));
+        names.at(next.to) = fmt::format("v{}", i++);
     }
-    for (std::size_t i = 0; i < stack.size(); ++i)
-        source += fmt::format("    values[6 * i + {}] = {};\n", i, stack[i]);
+    for (std::size_t i = 0; i < kMaxResults; ++i)
+        source += fmt::format("    values[6 * i + {}] = {};\n", i,
+                              i < 3 || hasElectric ? names.at(kFirstResult + i) : "0");
     return source + "}\n";
 }
 

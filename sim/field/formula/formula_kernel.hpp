@@ -8,16 +8,16 @@ inline constexpr const char* kFormulaKernelName = "evaluateFormulas";
 
 /// CUDA source for a part's program. It is made from the operations alone. The numbers are read from an
 /// array, so an edit of a constant needs no new compilation.
-std::string formulaSource(const Program& program);
+std::string formulaSource(const Program& program, bool hasElectric);
 
 /// A part's program, compiled in the background.
 class FormulaKernel {
 public:
     virtual ~FormulaKernel() = default;
 
-    /// `numbers` holds the number of each instruction. It does nothing and returns false until the kernel is
-    /// ready, and for good if that cannot be made.
-    virtual bool run(const double* numbers, const FormulaPoint* points, FormulaValues* values,
+    /// `numbers` holds the number of each instruction. The values are in the part's own frame. It does
+    /// nothing and returns false until the kernel is ready, and for good if that cannot be made.
+    virtual bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
                      std::size_t count) = 0;
     virtual void waitUntilReady() = 0;
     virtual bool isReady() const = 0;

@@ -5,7 +5,7 @@
 namespace gyro {
 
 GYRO_RUN_ON_GPU(PointsToFormula);
-GYRO_RUN_ON_GPU(InterpretFormulas<1>);
+GYRO_RUN_ON_GPU(InterpretFormulas);
 GYRO_RUN_ON_GPU(PutFormulaValues);
 GYRO_RUN_ON_GPU(LimitStepsByFormulas);
 GYRO_RUN_ON_GPU(PutScaledField);

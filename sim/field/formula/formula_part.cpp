@@ -36,13 +36,17 @@ void FormulaPart::declareKeys(Keys<Settings>& keys) {
     keys.check(checkFormulas);
 }
 
+bool FormulaPart::hasAnyOf(const Settings& settings, std::size_t first) {
+    return std::ranges::any_of(std::span(settings.formulas).subspan(first, 3), [](const std::string& text) {
+        return !text.empty() && parseNumber(text) != 0;
+    });
+}
+
 Program FormulaPart::programOf(const Settings& settings) {
-    const FormulaConstants constants = formulaConstantsOf(settings.constants.value_or(Words()));
-    Program program;
-    for (const std::string& formula : settings.formulas)
-        std::ranges::copy(parseFormula(formula.empty() ? "0" : formula, "xyzt", constants),
-                          std::back_inserter(program));
-    return program;
+    Words texts(settings.formulas.begin(), settings.formulas.end());
+    if (!hasAnyOf(settings, 3)) texts.resize(3);
+    std::ranges::replace(texts, std::string(), std::string("0"));
+    return parseFormulas(texts, "xyzt", formulaConstantsOf(settings.constants.value_or(Words())));
 }
 
 std::shared_ptr<FieldSource> FormulaPart::make(const Settings& settings, const PartContext& context) {

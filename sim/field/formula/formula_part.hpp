@@ -20,7 +20,9 @@ struct FormulaPart {
         "B and E as formulas of x, y, z and t, in SI units and along the part's own axes.";
 
     static void declareKeys(Keys<Settings>& keys);
-    /// All six formulas in a row.
+    /// Whether any of three formulas, those of B from 0 or of E from 3, is other than zero.
+    static bool hasAnyOf(const Settings& settings, std::size_t first);
+    /// Its results are B, and then E if it has any.
     static Program programOf(const Settings& settings);
     static std::shared_ptr<FieldSource> make(const Settings& settings, const PartContext& context);
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/field/step_limits.hpp"
-#include "sim/schema/formula.hpp"
+#include "sim/schema/program.hpp"
 
 namespace gyro {
 
@@ -35,30 +35,22 @@ struct Jet {
 ///
 /// A formula's value and slope cannot tell of a narrow bump or an edge ahead, but its tree can. So each
 /// function limits how much its argument may change in one step, and each comparison is approached like a
-/// surface.
+/// surface. Each rule here has its counterpart in horizon_bounds.hpp.
 struct Horizon {
     double turn = 0;      ///< The change of an argument, such as that of a sine, that one step resolves.
     double shortest = 0;  ///< The step that crosses an edge. If it is zero, edges are not looked for.
     double time = kInfinity;
 
-    /// Leaves one jet for each formula of `program` at the bottom of `stack`.
-    GYRO_HOST_DEVICE void follow(const Instruction* program, std::size_t length, const Motion& motion,
-                                 Jet* stack) {
-        int top = -1;
-        for (std::size_t i = 0; i < length; ++i) {
-            const auto [op, number] = program[i];
-            if (op == Op::Number || op == Op::T) {
-                stack[++top] = op == Op::T ? Jet{motion.time, motion.direction, 0} : Jet{number, 0, 0};
-            } else if (operandsOf(op) == 0) {
-                const int axis = static_cast<int>(op) - static_cast<int>(Op::X);
-                stack[++top] = {motion.x[axis], motion.v[axis], motion.a[axis]};
-            } else if (operandsOf(op) == 1) {
-                stack[top] = ofOne(op, stack[top], number);
-            } else {
-                --top;
-                stack[top] = ofTwo(op, stack[top], stack[top + 1]);
-            }
-        }
+    /// Leaves the jet of each result in its slot.
+    GYRO_HOST_DEVICE void follow(ProgramView program, const Motion& motion, Jet* slots) {
+        for (int axis = 0; axis < 3; ++axis) slots[axis] = {motion.x[axis], motion.v[axis], motion.a[axis]};
+        slots[kTimeSlot] = {motion.time, motion.direction, 0};
+        program.run(slots, *this);
+    }
+
+    GYRO_HOST_DEVICE static Jet of(double number) { return {number, 0, 0}; }
+    GYRO_HOST_DEVICE Jet apply(const Instruction& next, Jet a, Jet b) {
+        return operandsOf(next.op) == 1 ? ofOne(next.op, a, next.number) : ofTwo(next.op, a, b);
     }
 
 private:
@@ -66,6 +58,7 @@ private:
         const double x = a.value;
         const double f = applyOp(op, x, exponent);
         switch (op) {
+            case Op::Copy: return a;
             case Op::Negate: return {f, -a.rate, -a.curve};
             case Op::WholePower: return wholePowerOf(a, static_cast<int>(exponent), f);
             case Op::Sin:
@@ -120,7 +113,7 @@ private:
     }
 
     GYRO_HOST_DEVICE Jet wholePowerOf(Jet a, int n, double f) {
-        if (n < 0) offZero(a);
+        if (n < 0) offZero(a, -n);
         // A high power is flat at first, and then steep where its base passes one.
         if (n > 4) allow(a, std::fmax(std::fabs(a.value), 1.0) * 4 * turn / n);
         return a.through(f, n == 0 ? 0 : n * wholePower(a.value, n - 1),
@@ -145,13 +138,13 @@ private:
         if (!isLeaving) allow(a, turn * std::fmax(1.0, std::fabs(a.value) / 2));
     }
 
-    /// For a function that is singular at zero.
-    GYRO_HOST_DEVICE void offZero(Jet a) {
+    /// For a function that is singular at zero, and has a pole of this order there.
+    GYRO_HOST_DEVICE void offZero(Jet a, int order = 1) {
         // The changes are relative, so that a huge value does not overflow.
         const double size = a.value != 0 ? std::fabs(a.value) : 1;
         const Jet relative{0, a.rate / size, a.curve / size};
         if (shortest > 0 && std::isfinite(relative.rate + relative.curve))
-            time = std::fmin(time, std::fmax(timeToChange(relative, a.value != 0 ? turn : 0), shortest));
+            time = std::fmin(time, std::fmax(timeToChange(relative, a.value != 0 ? turn / order : 0), shortest));
     }
 
     /// For a function that jumps or has a kink where `gap` is zero.

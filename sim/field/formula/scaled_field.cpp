@@ -13,7 +13,7 @@ ScaledField::ScaledField(std::shared_ptr<FieldSource> part, const std::string& s
       part_(std::move(part)),
       program_(parseFormula(scale, "t")),
       onDevice_(device_, program_),
-      varies_(usesAnyOf(program_, {Op::T})),
+      varies_(readsAnyOf(program_, {kTimeSlot})),
       period_(periodOf(program_, {})) {
     for (int eighth = 0; eighth < (std::isfinite(period_) ? 8 : 1); ++eighth) {
         const double factor = valueOf(program_, {}, eighth == 0 ? 0 : period_ * eighth / 8);
@@ -40,8 +40,8 @@ void ScaledField::evaluate(const FieldPass& pass) {
         part_->evaluate(
             {pass.points, pass.count, pass.time, magnetic_.data(), electric, false, false, pass.clocks});
     forEach(device_, pass.count,
-            PutScaledField{onDevice_.data(), program_.size(), valueOf(program_, {}, pass.time),
-                           magnetic_.data(), electric, part_->uniformElectric(), undefined_, pass});
+            PutScaledField{viewOf(onDevice_), valueOf(program_, {}, pass.time), magnetic_.data(), electric,
+                           part_->uniformElectric(), undefined_, pass});
 }
 
 FieldScales ScaledField::scalesAt(const StartPoints& starts) const {
@@ -63,11 +63,10 @@ void ScaledField::limitSteps(const StepLimits& limits) {
             std::fmax(std::fabs(typical_), std::fabs(valueOf(program_, {}, step.direction * step.end)));
         part_->limitSteps(scaled);
     }
-    const double horizon = LimitStepsByScale::horizonOf(
-        program_.data(), program_.size(), clock, limits.maxTurn, limits.isAdaptive ? limits.shortest() : 0);
+    const double horizon = LimitStepsByScale::horizonOf(viewOf(program_), clock, limits.maxTurn,
+                                                        limits.isAdaptive ? limits.shortest() : 0);
     if (varies_ && (horizon < step.length || !step.isFirstRound()))
-        forEach(device_, limits.active.count,
-                LimitStepsByScale{onDevice_.data(), program_.size(), horizon, limits});
+        forEach(device_, limits.active.count, LimitStepsByScale{viewOf(onDevice_), horizon, limits});
 }
 
 Words ScaledField::warnings() const {

@@ -85,12 +85,17 @@ TEST(MachineCode, LiteralsAreInTheInstructions) {
 
 TEST(FormulaSource, CompilesWithEveryOperation) {
     if (!hasNvrtc()) GTEST_SKIP() << "No NVRTC.";
-    Program program{{Op::X}};
-    for (int code = static_cast<int>(Op::Negate); code <= static_cast<int>(Op::Unequal); ++code) {
-        if (operandsOf(static_cast<Op>(code)) == 2) program.push_back({code % 2 == 0 ? Op::T : Op::Number});
-        program.push_back({static_cast<Op>(code), 3});
+    Program program;
+    for (int code = 0; code <= static_cast<int>(Op::Unequal); ++code) {
+        const bool takesTime = operandsOf(static_cast<Op>(code)) == 2 && code % 2 == 0;
+        program.push_back({static_cast<Op>(code), kFirstResult,
+                           static_cast<std::uint8_t>(code == 0 ? 0 : kFirstResult),
+                           takesTime ? std::uint8_t{kTimeSlot} : Instruction::kNumber, -3});
     }
-    EXPECT_TRUE(mentions(CompileJob({formulaSource(program)}, 75).images().front(), {kFormulaKernelName}));
+    for (std::uint8_t axis = 1; axis < 3; ++axis)
+        program.push_back({Op::Copy, static_cast<std::uint8_t>(kFirstResult + axis), axis});
+    EXPECT_TRUE(
+        mentions(CompileJob({formulaSource(program, false)}, 75).images().front(), {kFormulaKernelName}));
 }
 
 TEST(Literals, CompileInPiecesAndComeFromTheCacheTheSecondTime) {

@@ -1,5 +1,7 @@
 #include "sim/field/formula/formula_field.hpp"
 
+#include <regex>
+
 #include "tests/support/support.hpp"
 
 namespace gyro {
@@ -69,11 +71,60 @@ TEST_P(FormulaFields, TheInterpreterAndTheCompiledKernelAgreeWithTheParsedTree) 
     }
 }
 
+TEST(FormulaBounds, AllowOnlyStepsThatTheRulesAllow) {
+    const std::regex time(R"(\bt\b)");
+    int allowed = 0;
+    double closest = 0;
+    for (std::uint64_t round = 0; round < 20'000; ++round) {
+        RandomStream random(7, Purpose::Sample, round);
+        Words texts(6, "0");
+        std::string& text = texts[round % 6];
+        text = std::regex_replace(randomFormula(random, 1 + static_cast<int>(round % 4)), time, "z");
+        const Program program = parseFormulas(texts, "xyz", {{"a", 1.5}});
+        const FormulaView view{viewOf(program), true, {}, {}};
+        const bool isAdaptive = round % 5 > 0;
+        const double share = isAdaptive ? 1 : 0.7;
+        const double path = 0.3 * std::exp(-5 * random.uniform());
+        const StepsInBall ball{random.inBall() * 3,
+                               std::exp(-6 * random.uniform()),
+                               path,
+                               path / 2,
+                               1,
+                               std::exp(-4 * random.uniform())};
+        if (!(view.strainOf(ball, 0.4, isAdaptive, share) < 1)) continue;
+        ++allowed;
+
+        for (int sample = 0; sample < 20; ++sample) {
+            Vec3d x =
+                ball.center + random.onSphere() * (ball.radius * (sample % 2 == 0 ? 1 : random.uniform()));
+            Vec3d u = random.onSphere() * (path * (sample % 4 < 2 ? 1 : random.uniform()) / kLightSpeed);
+            Vec3d b;
+            Status status = Status::Flying;
+            double pace = 0;
+            const Force force{ball.chargeOverMass, random.inBall() * (ball.bend / kLightSpeed)};
+            view.limitStep({{&x, &u, &b, nullptr, &status, nullptr, nullptr},
+                            {nullptr, 1},
+                            force,
+                            {1, 1},
+                            0.4,
+                            0,
+                            isAdaptive,
+                            false,
+                            &pace},
+                           0);
+            ASSERT_LE(pace * share, 1) << text;
+            closest = std::max(closest, pace * share);
+        }
+    }
+    EXPECT_GT(allowed, 10'000);
+    EXPECT_GT(closest, 0.9);
+}
+
 TEST(FormulaSource, HoldsNoneOfTheUsersText) {
     FormulaPart::Settings settings;
     settings.constants = Words{"secret = 12345"};
     settings.formulas[2] = "secret * x + 6789";
-    const std::string source = formulaSource(FormulaPart::programOf(settings));
+    const std::string source = formulaSource(FormulaPart::programOf(settings), false);
     for (const char* text : {"secret", "12345", "6789"}) EXPECT_EQ(source.find(text), std::string::npos);
 }
 

@@ -1,6 +1,7 @@
 #include "sim/schema/formula.hpp"
 
 #include <numbers>
+#include <set>
 
 #include "sim/scene/scene_writer.hpp"
 #include "tests/support/fuzz.hpp"
@@ -9,7 +10,7 @@
 namespace gyro {
 namespace {
 
-double valueOfText(std::string_view text) {
+double valueOfText(const std::string& text) {
     return valueOf(parseFormula(text, "xyzt", {{"a", 0.5}}), {3, -2, 0.25}, 7);
 }
 
@@ -19,6 +20,9 @@ TEST(Formulas, FollowTheUsualPrecedence) {
                                                      {"2^3^2", 512},
                                                      {"2^-y", 4},
                                                      {"y^3", -8},
+                                                     {"z^2.5", 1.0 / 32},
+                                                     {"z^-1.5", 8},
+                                                     {"y^1 + y^0", -1},
                                                      {"x**2", 9},
                                                      {"1 - 2 - x", -4},
                                                      {"t / 2 / a", 7},
@@ -64,6 +68,25 @@ TEST(Formulas, PastTheLimitsAreRefused) {
     EXPECT_TRUE(refuses([&] { valueOfText(wide); }, {"too deeply"}));
 }
 
+TEST(Formulas, ComputeWhatTheyHaveInCommonOnce) {
+    const Program program =
+        parseFormulas(Words{"x/(x^2+y^2)^1.5", "y/(x^2+y^2)^1.5", "x/(x^2+y^2)^1.5"}, "xyzt");
+    EXPECT_EQ(program.size(), 8U);  // Two squares, a sum, a root, its power, two products and a copy.
+    std::array<double, kMaxSlots> slots{3, 4};
+    viewOf(program).run(slots.data(), PlainArithmetic{});
+    EXPECT_LT(length(Vec3d{slots[4], slots[5], slots[6]} - Vec3d{3, 4, 3} / 125), 1e-17);
+}
+
+TEST(Formulas, ThatHaveMoreInCommonThanThereAreSlotsKeepTheirValues) {
+    std::string sum = "0";
+    for (int term = 1; term <= 200; ++term) sum += fmt::format("+{}*x", term);
+    const Program program = parseFormulas(Words{sum, "y" + sum.substr(1)}, "xyzt");
+    std::array<double, kMaxSlots> slots{2, 5};
+    viewOf(program).run(slots.data(), PlainArithmetic{});
+    EXPECT_EQ(slots[kFirstResult], 200 * 201);
+    EXPECT_EQ(slots[kFirstResult + 1], 200 * 201 + 5);
+}
+
 TEST(Formulas, SurviveMutations) {
     int accepted = 0;
     for (std::uint64_t round = 0; round < 50'000; ++round) {
@@ -72,10 +95,12 @@ TEST(Formulas, SurviveMutations) {
             const Program program = parseFormula(
                 mutated("-a*tanh(y/1.5e-3)^2 + max(x, 0, z)*(t >= 2) - atan2(x, 3)/sqrt(10)", random), "xyzt",
                 {{"a", 1}});
-            int depth = 0;
-            for (const Instruction& instruction : program)
-                ASSERT_GT(depth += 1 - operandsOf(instruction.op), 0);
-            ASSERT_EQ(depth, 1);
+            std::set<int> written{0, 1, 2, kTimeSlot, Instruction::kNumber};
+            for (const Instruction& next : program) {
+                ASSERT_TRUE(written.contains(next.a) && written.contains(next.b));
+                written.insert(next.to);
+            }
+            ASSERT_TRUE(written.contains(kFirstResult));
             ++accepted;
         } catch (const InputError& error) {
             ASSERT_TRUE(mentions(error.what(), {"column"}));
