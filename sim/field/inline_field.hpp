@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "sim/field/analytic/closed_form_loops.hpp"
+#include "sim/field/formula/formula_view.hpp"
 #include "sim/field/table/samplers.hpp"
 #include "sim/field/turbulence/waves.hpp"
 
@@ -72,17 +73,40 @@ struct InlineTable {
     }
 };
 
-/// Waves at rest, one table of B, and closed forms that do not change in time. They are summed in the order
-/// of Field::evaluate().
+struct InlineFormulas {
+    const FormulaView* parts = nullptr;
+    std::size_t count = 0;
+
+    GYRO_HOST_DEVICE FieldValue at(Vec3d x) const {
+        FieldValue sum;
+        for (std::size_t k = 0; k < count; ++k) {
+            const FormulaView& part = parts[k];
+            const FieldValue own = part.ownAt(part.pose.toLocal(x), 0);
+            sum.magnetic += part.inWorld(own.magnetic, x);
+            if (part.hasElectric) sum.electric += part.inWorld(own.electric, x);
+        }
+        return sum;
+    }
+};
+
+/// Closed forms, with either formulas or waves at rest and one table of B. None of them changes in time. They
+/// are summed in the order of Field::evaluate().
 struct InlineField {
     InlineWaves waves;
     InlineTable table;
+    InlineFormulas formulas;
     Vec3d uniform;
     const TaggedForm* forms = nullptr;
     std::size_t formCount = 0;
     bool areFormsLight = true;
 
-    bool isLight() const { return areFormsLight && waves.tileCount == 0 && table.view == nullptr; }
+    /// Each kind has a kernel of its own, with no more registers than it needs.
+    enum class Kind : std::uint8_t { LightForms, Formulas, Others };
+    Kind kind() const {
+        if (formulas.count > 0) return Kind::Formulas;
+        return areFormsLight && waves.tileCount == 0 && table.view == nullptr ? Kind::LightForms
+                                                                              : Kind::Others;
+    }
 
     template <std::size_t kForms>
     GYRO_HOST_DEVICE FieldValue formsAt(Vec3d x) const {
@@ -97,8 +121,12 @@ struct InlineField {
     GYRO_HOST_DEVICE FieldValue at(Vec3d x, Vec3f ofWaves) const {
         Vec3d b = vecCast<double>(ofWaves) * waves.scale;
         if (table.view != nullptr) b += table.at(x);
+        return withForms(x, {b, {}});
+    }
+
+    GYRO_HOST_DEVICE FieldValue withForms(Vec3d x, FieldValue others) const {
         const FieldValue ofForms = areFormsLight ? formsAt<kLightForms>(x) : heavyFormsAt(x);
-        return {b + ofForms.magnetic, ofForms.electric};
+        return {others.magnetic + ofForms.magnetic, others.electric + ofForms.electric};
     }
 };
 

@@ -1,12 +1,29 @@
 #include "sim/field/inlined_field.hpp"
 
+#include "sim/field/formula/formula_field.hpp"
 #include "sim/field/turbulence/lattice.hpp"
 
 namespace gyro {
 namespace {
 
 /// More could make one launch too long for a desktop's watchdog.
-constexpr std::size_t kMaxForms = 16;
+constexpr std::size_t kMaxForms = 16, kMaxInstructions = 256;
+
+/// Those that have no scale.
+std::vector<FormulaView> formulasOf(const Field& field) {
+    std::vector<FormulaView> formulas;
+    for (const std::shared_ptr<FieldSource>& source : field.sources()) {
+        if (const auto* part = dynamic_cast<const FormulaField*>(source.get()))
+            formulas.push_back(part->view());
+    }
+    return formulas;
+}
+
+std::size_t instructionsOf(std::span<const FormulaView> formulas) {
+    std::size_t count = 0;
+    for (const FormulaView& part : formulas) count += part.program.length;
+    return count;
+}
 
 std::vector<Tile> shortTilesOf(const std::vector<Tile>& tiles) {
     constexpr int kLongest = InlineWaves::kLongestTile;
@@ -22,8 +39,12 @@ std::vector<Tile> shortTilesOf(const std::vector<Tile>& tiles) {
 
 bool InlinedField::canHold(const Device& device, const Field& field, const TurbulenceSettings& waves) {
     const std::vector<const TableField*> tables = field.tables();
+    const std::vector<FormulaView> formulas = formulasOf(field);
+    if (!formulas.empty() &&
+        (!tables.empty() || field.modeSum() != nullptr || instructionsOf(formulas) > kMaxInstructions))
+        return false;
     // Every field has a source for its waves and one for its closed forms.
-    std::size_t known = 2;
+    std::size_t known = 2 + formulas.size();
     for (const std::shared_ptr<FieldSource>& source : field.sources()) {
         if (source.get() == (tables.empty() ? nullptr : tables.front())) ++known;
     }
@@ -45,6 +66,11 @@ InlinedField::InlinedField(Device& device, Field field) : field_(std::move(field
     view_.forms = forms.evaluated().data();
     view_.formCount = forms.evaluated().size();
     view_.areFormsLight = forms.areLight();
+
+    const std::vector<FormulaView> formulas = formulasOf(field_);
+    formulas_ = Buffer<FormulaView>(device, formulas);
+    view_.formulas = {formulas_.data(), formulas_.size()};
+    instructions_ = instructionsOf(formulas);
 
     if (field_.modeSum() != nullptr) packed_ = pack(field_.modes()->used, Trigonometry::Hardware);
     if (device.backend() == Backend::Cpu) shortWaves_ = shortWavesOf(packed_);

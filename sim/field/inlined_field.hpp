@@ -16,7 +16,9 @@ public:
 
     const InlineField& view() const { return view_; }
     /// About how many times as long as a dipole it takes.
-    std::size_t cost() const { return 1 + packed_.size() / 16 + (table_ != nullptr ? 8 : 0) + formCost(); }
+    std::size_t cost() const {
+        return 1 + packed_.size() / 16 + (table_ != nullptr ? 8 : 0) + formCost() + instructions_ / 2;
+    }
 
     bool hasWavesOrTable() const { return packed_.size() > 0 || table_ != nullptr; }
     /// For a thread of the CPU: the sum of those two, at no more than kSimdBlockPoints points.
@@ -32,6 +34,8 @@ private:
     Buffer<LatticeWave> waves_;
     Buffer<Tile> tiles_;
     Buffer<TableView> tableView_;
+    Buffer<FormulaView> formulas_;
+    std::size_t instructions_ = 0;
     InlineField view_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "sim/compute/cpu_device.hpp"
 #include "sim/compute/vector_width.hpp"
+#include "sim/field/formula/formula_lanes.hpp"
 #include "sim/field/inlined_field.hpp"
 #include "sim/push/flight.hpp"
 
@@ -13,6 +14,7 @@ namespace gyro {
 namespace {
 
 constexpr std::size_t kBatch = kSimdBlockPoints, kWidest = 8;
+static_assert(kBatch == FormulaLanes::kLanes);
 
 /// The spare vector keeps the arrays from meeting in the cache.
 template <typename T>
@@ -32,7 +34,7 @@ struct VectorLanes {
 /// What the vector loops work on. They run on to the end of a vector, over lanes that mean nothing.
 struct Travellers {
     VectorLanes x, u, b, e, stageX, stageU, xSum, uSum, center, startX, startU, endU;
-    Lanes<double> powerSum, h, radius2, path2, turn2, isPlain;
+    Lanes<double> powerSum, h, radius2, path2, turn2, leastGamma2, mostBoost2, isPlain;
     std::size_t count;
 
     template <typename Body>
@@ -78,6 +80,15 @@ struct Travellers {
         });
     }
 
+    template <bool kHasElectric>
+    void checkFormulaTerms(const Dynamics& given) {
+        const Dynamics dynamics{given.chargeOverMass, given.uniformElectric, kHasElectric, false};
+        forLanes([&](std::size_t lane) {
+            const FormulaTerms terms{leastGamma2[lane], mostBoost2[lane]};
+            if (!terms.holdFor(startU[lane], dynamics.forceIn({b[lane], e[lane]}))) isPlain[lane] = 0;
+        });
+    }
+
     template <typename Form>
     void add(const Form form, const VectorLanes& points) {
         forLanes([&](std::size_t lane) {
@@ -113,6 +124,7 @@ public:
             } else {
                 inVectors([&] { all_.finish<Method, kHasElectric, false>(dynamics); });
             }
+            if (formulas().count > 0) inVectors([&] { all_.checkFormulaTerms<kHasElectric>(dynamics); });
             endRound();
         }
     }
@@ -136,10 +148,63 @@ private:
             all_.b.set(lane, value.magnetic);
             all_.e.set(lane, value.electric);
         }
+        if (formulas().count > 0) addFormulas(points);
         if (!field_.hasWavesOrTable()) return;
         for (std::size_t lane = 0; lane < all_.count; ++lane) points_[lane] = points[lane];
         field_.sumWavesAndTable(std::span(points_).first(all_.count), values_.data(), width_);
         for (std::size_t lane = 0; lane < all_.count; ++lane) all_.b.set(lane, values_[lane] + all_.b[lane]);
+    }
+
+    InlineFormulas formulas() const { return field_.view().formulas; }
+
+    /// Their sum comes first, and the closed forms' is added to it.
+    [[gnu::noinline]] void addFormulas(const VectorLanes& points) {
+        for (std::size_t k = 0; k < formulas().count; ++k) {
+            const FormulaView& part = formulas().parts[k];
+            inVectors([&] {
+                all_.forLanes([&, pose = part.pose](std::size_t lane) {
+                    const Vec3d x = pose.toLocal(points[lane]);
+                    slots_[0][lane] = x.x;
+                    slots_[1][lane] = x.y;
+                    slots_[2][lane] = x.z;
+                });
+            });
+            slots_.run(part.program, all_.count, width_);
+            for (int vector = 0; vector < (flight_.electric != nullptr ? 2 : 1); ++vector) {
+                VectorLanes& sum = ofFormulas_[static_cast<std::size_t>(vector)];
+                if (k == 0) sum = {};
+                if (vector == 0 || part.hasElectric) addResults(part, kFirstResult + 3 * vector, points, sum);
+            }
+        }
+        inVectors([&] {
+            all_.forLanes([&](std::size_t lane) { all_.b.set(lane, ofFormulas_[0][lane] + all_.b[lane]); });
+            if (flight_.electric != nullptr)
+                all_.forLanes(
+                    [&](std::size_t lane) { all_.e.set(lane, ofFormulas_[1][lane] + all_.e[lane]); });
+        });
+    }
+
+    /// Adds the vector in three slots. FormulaView::inWorld() sees only the lanes that it may change.
+    void addResults(const FormulaView& part, int first, const VectorLanes& points, VectorLanes& sum) {
+        const auto own = [&](std::size_t lane) {
+            return Vec3d{slots_[first][lane], slots_[first + 1][lane], slots_[first + 2][lane]};
+        };
+        bool areFinite = false;
+        inVectors([&] {
+            std::array<double, kWidest> checks{};  // Zeros, unless a value is not finite.
+            all_.forLanes([&, rotation = part.pose.rotation](std::size_t lane) {
+                turned_.set(lane, rotation.toWorld(own(lane)));
+            });
+            for (std::size_t begin = 0; begin < all_.count; begin += kWidest) {
+#pragma omp simd
+                for (std::size_t k = 0; k < kWidest; ++k) checks[k] += dot(turned_[begin + k], {});
+            }
+            areFinite = checks == decltype(checks){};
+        });
+        for (std::size_t lane = 0; (!areFinite || part.confinement.isBounded) && lane < all_.count; ++lane)
+            turned_.set(lane, part.inWorld(own(lane), points[lane]));
+        inVectors(
+            [&] { all_.forLanes([&](std::size_t lane) { sum.set(lane, sum[lane] + turned_[lane]); }); });
     }
 
     FieldValue fieldOf(std::size_t lane) const { return {all_.b[lane], all_.e[lane]}; }
@@ -147,7 +212,7 @@ private:
     [[gnu::noinline]] void planSubsteps() {
         for (std::size_t lane = 0; lane < all_.count; ++lane) {
             if (hops_[lane].kind == Hop::Kind::Substep)
-                all_.h[lane] = flight_.plan(owners_[lane], hops_[lane].step, fieldOf(lane));
+                all_.h[lane] = flight_.plan(owners_[lane], hops_[lane].step, fieldOf(lane), formulas());
         }
     }
 
@@ -163,12 +228,15 @@ private:
         all_.radius2[lane] = hop.haven.radius2;
         all_.path2[lane] = hop.haven.path2;
         all_.turn2[lane] = hop.haven.turn2;
+        all_.leastGamma2[lane] = hop.terms.leastGamma2;
+        all_.mostBoost2[lane] = hop.terms.mostBoost2;
         hasSubsteps_ = hasSubsteps_ || hop.kind == Hop::Kind::Substep;
         return true;
     }
 
     [[gnu::noinline]] bool seatAfter(std::size_t lane, std::size_t i, const Hop& last) {
-        return seat(lane, i, flight_.nextHop(i, last), {flight_.particles.x[i], flight_.particles.u[i]});
+        return seat(lane, i, flight_.nextHop(i, last, formulas()),
+                    {flight_.particles.x[i], flight_.particles.u[i]});
     }
 
     /// Gives the lane the next particle that has a way to go, and tells whether there was one.
@@ -186,7 +254,8 @@ private:
         const Landing landing{{all_.x[lane], corrects_ ? all_.endU[lane] : all_.u[lane]},
                               all_.u[lane],
                               all_.isPlain[lane] != 0};
-        flight_.settle(i, hops_[lane], {all_.startX[lane], all_.startU[lane]}, fieldOf(lane), landing);
+        flight_.settle(i, hops_[lane], {all_.startX[lane], all_.startU[lane]}, fieldOf(lane), landing,
+                       formulas());
         if (seatAfter(lane, i, hops_[lane]) || board(lane)) return;
         const std::size_t last = --all_.count;
         hops_[last].h = all_.h[last];
@@ -214,6 +283,9 @@ private:
     std::array<std::size_t, kBatch> owners_{};
     std::array<Hop, kBatch> hops_;
     std::array<Vec3d, kBatch> points_, values_;
+    FormulaLanes slots_;
+    std::array<VectorLanes, 2> ofFormulas_;  ///< B and E.
+    VectorLanes turned_;
 };
 
 }  // namespace

@@ -19,6 +19,17 @@ struct Haven {
     double path2 = 0, turn2 = 0;
 };
 
+/// What a haven among formulas asks besides.
+struct FormulaTerms {
+    double leastGamma2 = 0, mostBoost2 = 0;  ///< The second is of Force::electric.
+    double nextRadius = 0;                   ///< The first to try for the next haven.
+
+    GYRO_HOST_DEVICE bool holdFor(Vec3d u, const Force& force) const {
+        return int{1 + dot(u, u) >= leastGamma2} + int{dot(force.electric, force.electric) <= mostBoost2} ==
+               2;
+    }
+};
+
 /// A particle's next step or substep.
 struct Hop {
     enum class Kind : std::uint8_t { None, Step, Substep };
@@ -29,6 +40,7 @@ struct Hop {
     int substepsLeft = 0;  ///< To this launch.
     double h = 0;
     Haven haven{};
+    FormulaTerms terms{};
 };
 
 /// Where a hop would take a particle.
@@ -43,6 +55,11 @@ struct Dynamics {
     double chargeOverMass;
     Vec3d uniformElectric;  ///< As in Force.
     bool hasLocalElectric, isAdaptive;
+
+    GYRO_HOST_DEVICE Force forceIn(const FieldValue& field) const {
+        const Force force{chargeOverMass, uniformElectric, &field.electric};
+        return hasLocalElectric ? force.at(0) : force;
+    }
 };
 
 /// All that changes in a plain step.
@@ -56,9 +73,7 @@ struct Traveller {
     GYRO_HOST_DEVICE auto asInput(const Dynamics& dynamics, double h, const Use& use) {
         const ParticleView view{&x, &u, &field.magnetic, nullptr, nullptr, nullptr, nullptr};
         const StageScratch scratch{&stageX, &stageU, &xSum, &uSum, &powerSum, dynamics.hasLocalElectric};
-        Force force{dynamics.chargeOverMass, dynamics.uniformElectric, &field.electric};
-        if (dynamics.hasLocalElectric) force = force.at(0);
-        return use(StageInput{view, scratch, 0, 0, force, h});
+        return use(StageInput{view, scratch, 0, 0, dynamics.forceIn(field), h});
     }
 
     template <typename Method>
@@ -97,9 +112,11 @@ struct Flight {
     const FieldBody* absorbers;
     std::size_t absorberCount;
     FootprintsView footprints;
+    std::uint64_t* stopped;  ///< As in StepJudge.
 
     const double* times;  ///< The start of each step, and the end of the last.
     int steps;
+    double longest;  ///< Of the steps.
     double direction;
     bool isResumed;  ///< Each particle goes on from where an earlier launch left it.
     int substeps;    ///< That a particle may take in this launch. If it is negative, none moves at all.
@@ -116,15 +133,22 @@ struct Flight {
     }
 
     /// The length of a substep, from the field at the particle's position.
-    GYRO_HOST_DEVICE double plan(std::size_t i, int step, FieldValue field) const {
+    GYRO_HOST_DEVICE double plan(std::size_t i, int step, FieldValue field, InlineFormulas formulas) const {
         putField(i, field);
-        PlanSubstep{particles, only(i), force, control, intervalOf(step, true), laggards.lengths, nullptr}(0);
+        const double pace = paceOf(i, intervalOf(step, true), formulas);
+        PlanSubstep{particles,
+                    only(i),
+                    force,
+                    control,
+                    intervalOf(step, true),
+                    laggards.lengths,
+                    formulas.count > 0 ? &pace : nullptr}(0);
         return direction * laggards.lengths[i];
     }
 
     /// Ends a hop that set out from `start`, and leaves the particle in its columns.
     GYRO_HOST_DEVICE void settle(std::size_t i, Hop& hop, const Start& start, const FieldValue& field,
-                                 const Landing& landing) const {
+                                 const Landing& landing, InlineFormulas formulas) const {
         putField(i, field);
         const bool isSubstep = hop.kind == Hop::Kind::Substep;
         if (landing.isPlain) {
@@ -134,7 +158,14 @@ struct Flight {
         }
         put(i, start);
         const Interval interval = intervalOf(hop.step, isSubstep);
-        const StepJudge judge{interval, control, true, {laggards.lags, laggards.lengths}};
+        const double pace = isSubstep ? 0 : paceOf(i, interval, formulas);
+        const bool hasFormulas = formulas.count > 0;
+        const StepJudge judge{interval,
+                              control,
+                              true,
+                              {laggards.lags, laggards.lengths},
+                              hasFormulas ? &pace : nullptr,
+                              hasFormulas ? stopped : nullptr};
         const StageScratch none{};
         if (judge.admits({particles, none, 0, i, force.at(i), hop.h}, landing.end))
             put(i, {landing.end.x, landing.keptU});
@@ -142,6 +173,17 @@ struct Flight {
         if (hasEnded(particles.status[i])) laggards.lags[i] = 0;
         if (laggards.lags[i] == 0) hop.step = passTo(i, hop.step, hop.step + 1);
         if (isSubstep) --hop.substepsLeft;
+    }
+
+    /// One over the longest step that the formulas allow.
+    GYRO_HOST_DEVICE double paceOf(std::size_t i, const Interval& interval, InlineFormulas formulas) const {
+        if (formulas.count == 0) return 0;
+        double pace = 0;
+        const StepLimits limits{particles,          only(i),         force,
+                                interval,           control.maxTurn, control.skinShare,
+                                control.isAdaptive, false,           &pace};
+        for (std::size_t k = 0; k < formulas.count; ++k) formulas.parts[k].limitStep(limits, 0);
+        return pace;
     }
 
     GYRO_HOST_DEVICE static ActiveList only(std::size_t i) { return {nullptr, 1, i}; }
@@ -180,7 +222,7 @@ struct Flight {
     }
 
     /// The hop after one that is settled.
-    GYRO_HOST_DEVICE Hop nextHop(std::size_t i, const Hop& last) const {
+    GYRO_HOST_DEVICE Hop nextHop(std::size_t i, const Hop& last, InlineFormulas formulas) const {
         int step = last.step;
         const int substepsLeft = last.substepsLeft;
         const Status status = particles.status[i];
@@ -194,23 +236,33 @@ struct Flight {
             if (isResumed || step < steps) laggards.setStepsLeft(i, static_cast<std::uint32_t>(steps - step));
             return {};
         }
-        if (lags) return {Hop::Kind::Substep, step, 0, substepsLeft};
-        Hop hop{Hop::Kind::Step, step, 0, substepsLeft,
-                direction * intervalOf(step, false).flightOf(particles, i)};
+        if (lags) return {Hop::Kind::Substep, step, 0, substepsLeft, 0, {}, last.terms};
+        Hop hop{Hop::Kind::Step,
+                step,
+                0,
+                substepsLeft,
+                direction * intervalOf(step, false).flightOf(particles, i),
+                {},
+                last.terms};
         if (status != Status::Flying) return hop;
         hop.plainUntil = stepReaching((particles.birth[i].time + rules.lifetime) * (1 - 1e-12), step);
         if (i < footprints.particles && hop.plainUntil > steps - footprints.length)
             hop.plainUntil = steps - footprints.length;
         if (hop.plainUntil > step) hop.haven = havenOf(i, hop.h);
+        if (formulas.count > 0 && hop.haven.radius2 > 0) fitHaven(i, formulas, hop.haven, hop.terms);
         return hop;
     }
 
-    GYRO_HOST_DEVICE Haven havenOf(std::size_t i, double h) const {
+    /// A fixed step may be too long by as much as it has been before, since only the worst is recorded.
+    GYRO_HOST_DEVICE double slackOf(std::size_t i) const {
         constexpr double kShortOfRounding = 1 - 1e-9;
-        const Vec3d x = particles.x[i];
-        // A fixed step may be too long by as much as it has been before, since only the worst is recorded.
         const double worst = particles.stepExcess[i];
-        const double slack = kShortOfRounding * (control.isAdaptive || worst < 1 ? 1 : worst);
+        return kShortOfRounding * (control.isAdaptive || worst < 1 ? 1 : worst);
+    }
+
+    GYRO_HOST_DEVICE Haven havenOf(std::size_t i, double h) const {
+        const Vec3d x = particles.x[i];
+        const double slack = slackOf(i);
         StepControl::Room room = {kInfinity, control.maxPathAnywhere};
         if (control.featureCount > 0)
             room = control.roomAround(x, 1.5 * length(velocityOf(particles.u[i])) * std::fabs(h) / slack);
@@ -220,7 +272,48 @@ struct Flight {
         if (!(room.radius > 0)) return {};
         return {x, square(0.99 * room.radius), square(slack * room.path), square(slack * control.maxTurn)};
     }
+
+    /// Narrows a haven until the formulas are sure to allow each step in it.
+    GYRO_SELDOM void fitHaven(std::size_t i, InlineFormulas formulas, Haven& haven,
+                              FormulaTerms& terms) const {
+        const Vec3d u = particles.u[i];
+        terms.leastGamma2 = std::fmax(1.0, 0.8 * (1 + dot(u, u)));
+        const double gamma = std::sqrt(terms.leastGamma2);
+        const double reach = kLightSpeed * square(longest) / gamma;  // Of a unit of Force::electric.
+        const double path = std::fmin(1.25 * length(velocityOf(u)) * longest, std::sqrt(haven.path2));
+        const double boost = std::fmax(2 * length(force.at(i).electric), 0.01 * path / reach);
+        terms.mostBoost2 = square(boost);
+        haven.path2 = square(path);
+
+        const double widest = std::sqrt(haven.radius2);
+        StepsInBall ball{haven.center, std::fmin(terms.nextRadius > 0 ? terms.nextRadius : 32 * path, widest),
+                         path,         path * std::sqrt(haven.turn2) + boost * reach,
+                         longest,      std::fabs(force.chargeOverMass) / gamma};
+        for (int attempt = 0; attempt < 3 && path > 0; ++attempt, ball.radius /= 3) {
+            double strain = 0;
+            for (std::size_t k = 0; k < formulas.count; ++k)
+                strain = std::fmax(strain, formulas.parts[k].strainOf(ball, control.maxTurn,
+                                                                      control.isAdaptive, 1 / slackOf(i)));
+            if (strain < 0.999) {
+                haven.radius2 = square(0.99 * ball.radius);
+                terms.nextRadius = ball.radius * (strain < 0.4 ? 1.3 : (strain < 0.7 ? 1 : 0.9));
+                return;
+            }
+            if (ball.radius < 4 * path) break;
+        }
+        terms.nextRadius = 3 * path;
+        haven = {};
+    }
 };
+
+/// Whether it is true for all threads that come here together.
+GYRO_HOST_DEVICE bool isTrueInWarp(bool own) {
+#ifdef __CUDA_ARCH__
+    return __all_sync(__activemask(), own ? 1 : 0) != 0;
+#else
+    return own;
+#endif
+}
 
 /// Takes the particle in `slot` as far as this launch allows. Threads may share the work of `field`, and then
 /// all of them come here, those with a slot past the last too.
@@ -232,7 +325,7 @@ GYRO_HOST_DEVICE void fly(const Flight& flight, std::size_t slot, const Sampler&
     Traveller own{};
     for (;;) {
         if (needsHop) {
-            hop = flight.nextHop(i, hop);
+            hop = flight.nextHop(i, hop, field.formulas());
             own.x = flight.particles.x[i];
             own.u = flight.particles.u[i];
         }
@@ -240,35 +333,49 @@ GYRO_HOST_DEVICE void fly(const Flight& flight, std::size_t slot, const Sampler&
         if (!field.isTrueForAny(hop.kind != Hop::Kind::None)) return;
         if (kStartsWithPass<Method> || field.isTrueForAny(hop.kind == Hop::Kind::Substep))
             own.field = field.at(own.x);
-        if (hop.kind == Hop::Kind::Substep) hop.h = flight.plan(i, hop.step, own.field);
+        if (hop.kind == Hop::Kind::Substep) hop.h = flight.plan(i, hop.step, own.field, field.formulas());
         GYRO_KEEP_ROLLED
         for (int stage = 0; stage < Method::kStages - 1; ++stage) {
             if (hop.kind != Hop::Kind::None) own.prepare<Method>(flight.dynamics(), hop.h, stage);
             own.field = field.at(own.stageX);
         }
         if (hop.kind == Hop::Kind::None) continue;
-        const Landing landing = own.finish<Method>(flight.dynamics(), hop.h, hop.haven);
-        if (landing.isPlain && hop.step + 1 < hop.plainUntil) {
+        Landing landing = own.finish<Method>(flight.dynamics(), hop.h, hop.haven);
+        const bool hasFormulas = field.formulas().count > 0;
+        if (hasFormulas)
+            landing.isPlain =
+                landing.isPlain && hop.terms.holdFor(own.u, flight.dynamics().forceIn(own.field));
+        const bool goesOn = landing.isPlain && hop.step + 1 < hop.plainUntil;
+        // A haven among formulas is dear, so the threads of a warp all seek theirs at once.
+        if (hasFormulas ? isTrueInWarp(goesOn) : goesOn) {
             own.x = landing.end.x;
             own.u = landing.keptU;
             hop.h = flight.lengthOf(++hop.step);
         } else {
-            flight.settle(i, hop, {own.x, own.u}, own.field, landing);
+            flight.settle(i, hop, {own.x, own.u}, own.field, landing, field.formulas());
             needsHop = true;
         }
     }
 }
 
-/// A thread for each particle. `kIsLight` is InlineField::isLight().
-template <typename Method, bool kIsLight>
+/// A thread for each particle.
+template <typename Method, InlineField::Kind kKind>
 struct FlyAlone {
     Flight flight;
     InlineField field;
 
     GYRO_HOST_DEVICE static bool isTrueForAny(bool own) { return own; }
+    GYRO_HOST_DEVICE InlineFormulas formulas() const {
+        return kKind == InlineField::Kind::Formulas ? field.formulas : InlineFormulas{};
+    }
     GYRO_HOST_DEVICE FieldValue at(Vec3d x) const {
-        if constexpr (kIsLight) return field.formsAt<kLightForms>(x);
-        return field.at(x, field.waves.at(x));
+        if constexpr (kKind == InlineField::Kind::LightForms) {
+            return field.formsAt<kLightForms>(x);
+        } else if constexpr (kKind == InlineField::Kind::Formulas) {
+            return field.withForms(x, field.formulas.at(x));
+        } else {
+            return field.at(x, field.waves.at(x));
+        }
     }
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const { fly<Method>(flight, slot, *this); }
 };

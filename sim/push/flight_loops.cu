@@ -20,6 +20,7 @@ public:
     __device__ Team(const InlineField& field, Board& board) : field_(field), board_(board) {}
 
     __device__ static bool isTrueForAny(bool own) { return __syncthreads_or(own ? 1 : 0) != 0; }
+    __device__ static InlineFormulas formulas() { return {}; }
 
     __device__ __forceinline__ FieldValue at(Vec3d x) const {
         const unsigned particle = threadIdx.x % kParticles;
@@ -75,16 +76,19 @@ __global__ void __launch_bounds__(kThreadsForEach, 4) flyAlone(const __grid_cons
 
 void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlineField& field,
               bool inTeams) {
+    using enum InlineField::Kind;
     const cudaStream_t stream = dynamic_cast<CudaDevice&>(device).stream();
     const std::size_t each = inTeams ? Team::kParticles : kThreadsForEach;
     const auto blocks = static_cast<unsigned>((flight.active.count + each - 1) / each);
     withMethod(integrator, [&]<typename Method>() {
         if (inTeams) {
             flyInTeams<Method><<<blocks, Team::kThreads, 0, stream>>>(flight, field);
-        } else if (field.isLight()) {
-            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, true>{flight, field});
+        } else if (field.kind() == LightForms) {
+            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, LightForms>{flight, field});
+        } else if (field.kind() == Formulas) {
+            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, Formulas>{flight, field});
         } else {
-            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, false>{flight, field});
+            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, Others>{flight, field});
         }
     });
     checkCuda(cudaGetLastError(), "launching a stride");

@@ -38,7 +38,11 @@ FusedSteps::FusedSteps(Device& device, const Field& field, const Sources& source
       inTeams_(suitsTeams(field, sources)),
       times_(device, Stepper::kLongestStride + 1) {}
 
-Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, int steps) const {
+Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, std::span<const double> times) const {
+    const int steps = static_cast<int>(times.size()) - 1;
+    double longest = 0;
+    for (std::size_t step = 1; step < times.size(); ++step)
+        longest = std::max(longest, times[step] - times[step - 1]);
     const Particles& particles = *stepper.sources()[source];
     const LifeRules& rules = stepper.scales().sources[source].life;
     return {particles.view(),
@@ -53,8 +57,10 @@ Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, int steps) con
             boundaries_.absorbers().data(),
             boundaries_.absorbers().size(),
             stepper.footprints(source),
+            pusher_.stoppedFlag(),
             times_.data(),
             steps,
+            longest,
             stepper.direction(),
             false,
             steps + 2};
@@ -68,8 +74,13 @@ void FusedSteps::launch(const Flight& flight) const {
     if (flight.active.count > 2 || field_.hasWavesOrTable())
         return flyInVectors(*cpu, pusher_.integrator(), flight, field_);
     withMethod(pusher_.integrator(), [&]<typename Method>() {
-        const FlyAlone<Method, false> body{flight, field_.view()};
-        for (std::size_t slot = 0; slot < flight.active.count; ++slot) body(slot);
+        for (std::size_t slot = 0; slot < flight.active.count; ++slot) {
+            if (field_.view().kind() == InlineField::Kind::Formulas) {
+                FlyAlone<Method, InlineField::Kind::Formulas>{flight, field_.view()}(slot);
+            } else {
+                FlyAlone<Method, InlineField::Kind::Others>{flight, field_.view()}(slot);
+            }
+        }
     });
 }
 
@@ -93,18 +104,17 @@ void FusedSteps::sweep(Flight flight, bool& isInterrupted) const {
 
 void FusedSteps::take(Stepper& stepper, std::span<const double> times, bool isResumed) {
     times_.write(times);
-    const int steps = static_cast<int>(times.size()) - 1;
     Laggards& laggards = stepper.laggards();
     bool isInterrupted = false;
     if (isResumed) laggards.relist();
     for (std::size_t i = 0; i < stepper.sources().size() && !isResumed; ++i)
-        sweep(flightOf(stepper, i, steps), isInterrupted);
+        sweep(flightOf(stepper, i, times), isInterrupted);
     while (laggards.countNext()) {
         if (isInterrupted || (!std::exchange(isResumed, false) && device_.isInterrupted()))
             throw Interrupted();
         laggards.beginRound();
         for (std::size_t i = 0; i < stepper.sources().size(); ++i) {
-            Flight flight = flightOf(stepper, i, steps);
+            Flight flight = flightOf(stepper, i, times);
             flight.active = laggards.present(i);
             flight.isResumed = true;
             const std::size_t affordable =

@@ -24,7 +24,7 @@ public:
     void take(Stepper& stepper, std::span<const double> times, bool isResumed);
 
 private:
-    Flight flightOf(Stepper& stepper, std::size_t source, int steps) const;
+    Flight flightOf(Stepper& stepper, std::size_t source, std::span<const double> times) const;
     /// Takes all of the flight's particles, in launches between which it can be interrupted.
     void sweep(Flight flight, bool& isInterrupted) const;
     void launch(const Flight& flight) const;

@@ -124,7 +124,7 @@ void Pusher::runLastStage(Stepper& stepper, Interval step) const {
                 LastStage<Method>{
                     context,
                     {context.step, control_, checksStep, mayLag ? stepper.laggards().fill(i) : LaggardsView{},
-                     scratch_[i].paces.data(), stopped_ ? stopped_->at(0) : nullptr, traits_.variesInTime}});
+                     scratch_[i].paces.data(), stoppedFlag(), traits_.variesInTime}});
     }
 }
 

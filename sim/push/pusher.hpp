@@ -30,6 +30,8 @@ public:
     /// The one at work.
     Integrator integrator() const;
     const StepControl& control() const { return control_; }
+    /// As in StepJudge.
+    std::uint64_t* stoppedFlag() const { return stopped_ ? stopped_->at(0) : nullptr; }
 
 private:
     struct Scratch {

@@ -28,6 +28,13 @@ std::vector<Words> scenesToFuse(const TemporaryFolder& folder) {
          "field.part.0.b=[0,0.01,0]", "field.part.0.e=[1e5,0,0]", "field.part.1.type=charge",
          "field.part.1.charge=2e-5"},
         {"field.part.0.type=loop", "field.part.0.radius=3", "field.part.0.current=4e4", "particles.count=2"},
+        kPlanet + Words{"field.part.0.type=formula", "field.part.0.bx=-0.1*x*z/(x^2+y^2+z^2)^2.5",
+                        "field.part.0.bz=4e-3*exp(-(y/3)^2)", "field.part.0.rotation=[0.3,0,1]"},
+        {"field.part.0.type=formula", "field.part.0.bz=0.01*(1+0.1*sin(x/2))*(y<0.9)",
+         "field.part.0.ex=-1e5*x", "field.part.0.shape=sphere", "field.part.0.radius=2.9",
+         "field.part.1.type=formula", "field.part.1.by=1e-3*sqrt(6-z)", "particles.recycle=true"},
+        {"field.part.0.type=formula", "field.part.0.bz=4e-3*tanh(x/0.3)", "field.electric=[0,1e5,0]",
+         "particles.count=2"},
         {"field.turbulence.modes=90", "field.turbulence.rms=4 mT", "field.turbulence.shortest=3"},
         {"field.turbulence.modes=20", "field.turbulence.shortest=3", table, "field.table.outside=zero",
          "field.table.origin=[0,-2,-2]"}};
@@ -214,6 +221,8 @@ TEST_P(Strides, AreTakenOnlyWhereNothingLooksAtEachStep) {
         return Simulation(device(), sceneWith(kBeamOfElectrons + kPlanet + more)).fusesSteps();
     };
     EXPECT_TRUE(fuses({}));
+    EXPECT_TRUE(fuses({"field.part.0.type=formula", "field.part.0.bz=x"}));
+    EXPECT_FALSE(fuses({"field.part.0.type=formula", "field.part.0.bz=t"}));
     EXPECT_FALSE(fuses({"run.radiation=true"}));
     EXPECT_FALSE(fuses({"detector.0.shape=disc"}));
     EXPECT_FALSE(fuses({"particles.pitch=20 deg", "particles.recycle=true"}));
