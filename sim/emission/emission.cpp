@@ -212,7 +212,7 @@ void Emission::apply(Stepper& stepper, Interval step) {
         const WalkContext context = walkContextOf(stepper, i, step);
         try {
             // A walk through matter can take thousands of substeps, so a launch gets only so many.
-            const ActiveList moving = stepper.moving(i);
+            const ActiveList moving = recorder_->walkersAmong(context, stepper.moving(i));
             const std::size_t slice = matter_->view().hasMatter ? device_->maxHeavyItems() : moving.count;
             for (std::size_t first = 0; first < moving.count; first += slice) {
                 if (watch.seconds() > kPatienceSeconds) device_->throwIfInterrupted();

@@ -5,8 +5,8 @@
 
 namespace gyro {
 
+GYRO_RUN_ON_GPU(FlagWalkers);
 GYRO_RUN_ON_GPU(MeasureTape);
-
 GYRO_RUN_ON_GPU(GatherCounts);
 GYRO_RUN_ON_GPU(SetCounters);
 GYRO_RUN_ON_GPU(GatherRecords);

@@ -81,12 +81,13 @@ Recorder::Recorder(Device& device, std::size_t primaries, std::size_t capacity)
       flags_(device, primaries + 1),
       counts_(device, primaries + 1),
       spare_(device, primaries + 1),
+      walkers_(device, primaries),
       suspended_(device, primaries),
       outcome_(device, 1) {}
 
 std::size_t Recorder::bytesUsedBy(const Plan& plan) const {
-    const std::size_t shared = records_.bytes() + flags_.bytes() + spare_.bytes() + suspended_.bytes() +
-                               primaries_ * sizeof(ResumePoint);
+    const std::size_t shared = records_.bytes() + flags_.bytes() + spare_.bytes() + walkers_.bytes() +
+                               suspended_.bytes() + primaries_ * sizeof(ResumePoint);
     switch (plan.strategy) {
         case Strategy::Atomic:
         case Strategy::Cache: return shared;
@@ -139,6 +140,16 @@ Recorder::Outcome Recorder::endRound(const Round& round, std::size_t slots) {
     if (round.resumes) device_->copy(top, spare_.data(), unfinished * sizeof *top);
     suspendedCount_ += unfinished;
     return outcome;
+}
+
+ActiveList Recorder::walkersAmong(const WalkContext& context, ActiveList active) {
+    constexpr std::size_t kFewestToSift = 1024;
+    if (!context.matter().hasMatter || active.count < kFewestToSift) return active;
+    launch(active.count, FlagWalkers{context, active, flags_.data()});
+    const std::size_t count = scanned(flags_, active.count);
+    if (count == active.count) return active;
+    if (count > 0) launch(active.count, ListFlagged{active, flags_.data(), walkers_.data()});
+    return {walkers_.data(), count};
 }
 
 void Recorder::step(const WalkContext& context, ActiveList active, const Plan& plan, const BatchSink& drain) {

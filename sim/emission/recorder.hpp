@@ -12,7 +12,7 @@ namespace gyro {
 class Recorder {
 public:
     /// The bookkeeping for each primary.
-    static constexpr std::size_t kBytesEach = 4 * sizeof(std::uint64_t);
+    static constexpr std::size_t kBytesEach = 5 * sizeof(std::uint64_t);
 
     struct Plan {
         Strategy strategy = Strategy::Auto;
@@ -26,6 +26,8 @@ public:
 
     Recorder(Device& device, std::size_t primaries, std::size_t capacity);
 
+    /// Those of `active` that have to take step(). The others are through with this step.
+    ActiveList walkersAmong(const WalkContext& context, ActiveList active);
     void step(const WalkContext& context, ActiveList active, const Plan& plan, const BatchSink& drain);
 
     /// Makes the records of a list of bursts, a buffer at a time. It overwrites their `sizes`, which need
@@ -82,8 +84,8 @@ private:
     Buffer<Secondary> records_;
     Buffer<Burst> bursts_;
     Buffer<std::uint64_t> burstSizes_;
-    Buffer<std::uint64_t> flags_, counts_, spare_;  ///< For each primary.
-    Buffer<std::uint64_t> suspended_;               ///< A stack of primaries.
+    Buffer<std::uint64_t> flags_, counts_, spare_, walkers_;  ///< For each primary.
+    Buffer<std::uint64_t> suspended_;                         ///< A stack of primaries.
     std::size_t suspendedCount_ = 0;
     Buffer<Outcome> outcome_;
     Buffer<std::byte> scanScratch_;

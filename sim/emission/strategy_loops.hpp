@@ -34,6 +34,33 @@ struct Round {
     }
 };
 
+/// Flags the primaries that need a walk, and does all that a walk would do for the others. Listed apart, the
+/// few that meet a thin foil fill whole warps, and do not each keep a warp waiting.
+struct FlagWalkers {
+    WalkContext context;
+    ActiveList primaries;
+    std::uint64_t* flags;
+
+    GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
+        const std::size_t i = primaries[slot];
+        flags[slot] = 0;
+        if (!context.mayMeetRegion(i)) return;
+        const Vec3d from = context.startX[i];
+        const Vec3d to = context.particles.x[i];
+        const Tracker::Ball& bounds = context.transport.tracker.bounds;
+        const auto isWellInside = [&](Vec3d x) {
+            return dot(x - bounds.center, x - bounds.center) < 0.999 * square(bounds.radius);
+        };
+        const bool livesOn = !(context.trackOf(i).timeLeftAtDeath > 0) &&
+                             (bounds.radius == kInfinity || (isWellInside(from) && isWellInside(to)));
+        if (livesOn && !context.matter().isNearAnyRegion(from, to)) {
+            ++context.trackCounters[i].substeps;
+        } else {
+            flags[slot] = 1;
+        }
+    }
+};
+
 /// `atomic`, and with more than one tape, `tapes`: each record takes a ticket from its tape's counter.
 struct WriteToTapes {
     Round round;

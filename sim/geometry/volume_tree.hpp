@@ -15,6 +15,11 @@ struct VolumeNode {
     std::int32_t last = 0;   ///< The latest volume under it.
 };
 
+/// For two boxes along the axes: `offset` is between their centres, and `reach` is the sum of their halves.
+GYRO_HOST_DEVICE bool boxesOverlap(Vec3d offset, Vec3d reach) {
+    return !(std::fabs(offset.x) > reach.x || std::fabs(offset.y) > reach.y || std::fabs(offset.z) > reach.z);
+}
+
 /// The first node is the root. It is empty for a few solids, which are quicker to try in turn.
 std::vector<VolumeNode> volumeTreeOf(std::span<const Solid> solids);
 
@@ -68,6 +73,18 @@ struct VolumeTree {
             },
             [&](int other) { nearest = std::fmin(nearest, regions[other].clearanceAt(point)); });
         return nearest;
+    }
+
+    /// Whether a box overlaps that of any volume.
+    GYRO_HOST_DEVICE bool overlaps(Vec3d center, Vec3d half) const {
+        double unfound = 1;
+        search(
+            unfound,
+            [&](const VolumeNode& node) {
+                return boxesOverlap(center - node.center, half + node.half) ? 0 : kInfinity;
+            },
+            [&](int /*region*/) { unfound = 0; });
+        return unfound == 0;
     }
 
 private:

@@ -55,6 +55,7 @@ Matter::Matter(Device& device, const std::vector<RegionSettings>& regions, const
                           media_->mediumOf(placed.size()),
                           region.keepsPulses() ? slots++ : -1});
         solids.push_back(placed.back().solid);
+        placed.back().reach = solids.back().reach() * (1 + 1e-9);
         processes_ |= placed.back().medium.processes;
         hasMatter_ =
             hasMatter_ || region.hasMaterial() || region.shape == Shape::Tube || region.shape == Shape::Mesh;

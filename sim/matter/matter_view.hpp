@@ -43,6 +43,7 @@ struct Region : Volume {
     VoxelRates voxels;
     Medium medium;
     int pulseSlot = -1;  ///< Its number among the regions that keep pulse heights.
+    Vec3d reach{};       ///< Solid::reach().
 };
 
 struct MatterView {
@@ -69,6 +70,20 @@ struct MatterView {
             nearest = own < nearest ? own : nearest;
         }
         return nearest;
+    }
+
+    /// False only if the segment stays clear of the box around each region.
+    GYRO_HOST_DEVICE bool isNearAnyRegion(Vec3d from, Vec3d to) const {
+        const Vec3d middle = (from + to) * 0.5;
+        const double rounding = 1e-12 * taxicabLength(middle);
+        Vec3d half = (to - from) * 0.500001;
+        for (int a = 0; a < 3; ++a) half[a] = std::fabs(half[a]) + rounding;
+        if (tree != nullptr) return VolumeTree<Region>{tree, regions}.overlaps(middle, half);
+        for (int region = 0; region < regionCount; ++region) {
+            if (boxesOverlap(middle - regions[region].solid.center, half + regions[region].reach))
+                return true;
+        }
+        return false;
     }
 
     GYRO_HOST_DEVICE bool isMatter(int region) const {

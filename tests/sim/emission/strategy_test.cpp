@@ -78,6 +78,27 @@ TEST_P(Strategies, NoStrategyLaunchThreadCountOrBufferChangesABit) {
     EXPECT_TRUE(holdsAlways(property, GetParam() == Backend::Cuda ? 6 : 12));
 }
 
+/// Among many primaries, only those near a region take a walk. Among a few, all do.
+TEST_P(Strategies, APrimaryFaresTheSameAmongFewAndAmongMany) {
+    for (const int foils : {3, 14}) {
+        Words settings{"particles.spread=0.5",       "particles.recycle=true",    "particles.bounds=6 cm",
+                       "particles.lifetime=0.23 ns", "field.uniform=[0,0,20 mT]", "run.steps=60",
+                       "run.duration=0.6 ns",        "emission.forcing=20"};
+        for (int foil = 0; foil < foils; ++foil) {
+            const std::string center = fmt::format("center=[{},0,0]", 0.07 * (foil + 1) / foils);
+            for (const std::string& key :
+                 Words{"material=Cu", "size=[5 um,3 cm,1]", "rotation=[0,0,0.02]", center})
+                settings.push_back(fmt::format("region.{}.{}", foil, key));
+        }
+        const Emitted few = emit(device(), beamWith(500, "300 keV", settings), Keep::Records);
+        Emitted many = emit(device(), beamWith(1500, "300 keV", settings), Keep::Records);
+        many.particles.resize(500);
+        std::erase_if(many.records, [](const Secondary& record) { return record.primary >= 500; });
+        EXPECT_GT(few.records.size(), 100U);
+        EXPECT_TRUE(few.particles == many.particles && few.records == many.records) << foils;
+    }
+}
+
 TEST_P(Strategies, TheBusySceneHasEveryProcessAndItsChecksumCoversEveryByte) {
     const Emitted emitted = emit(device(), busyScene(600, 1), Keep::Records);
     std::uint64_t checksum = 0;
