@@ -34,11 +34,9 @@ void runAndPaint(Simulation& simulation, std::int64_t frames,
             if (simulation.isIdle() && ++idleSteps > Painter::kLongestMemory)
                 simulation.skipTo(step = due - 1);
             const std::int64_t stride = std::min(pace.steps(), due - step);
-            const Stopwatch watch;
             painter.expectSteps(stride);
-            simulation.takeSteps(step + 1, stride);
+            pace.take(simulation, step + 1, stride);
             step += stride;
-            if (simulation.fusesSteps()) pace.note(stride, watch.seconds() > 0.1);
             simulation.device().throwIfInterrupted();
             painter.recordSteps(stride);
             progress.update(static_cast<double>(step) / static_cast<double>(steps));

@@ -4,12 +4,6 @@
 #include "sim/push/fused_steps.hpp"
 
 namespace gyro {
-namespace {
-
-/// Counting the ended particles makes the host wait for a GPU, so it is not done in every step.
-constexpr std::int64_t kStepsBetweenCompactions = 8;
-
-}  // namespace
 
 void Stepper::adopt(Assembly next) {
     std::vector<Samples> samples(next.sources.size());
@@ -173,9 +167,7 @@ void Stepper::keepFootprints(std::span<const std::size_t> counts, std::size_t le
 
 /// Compacts the active lists, if that is due.
 void Stepper::countSteps(std::int64_t steps) {
-    const std::int64_t sinceCompaction = (steps_ + kStepsBetweenCompactions - 1) % kStepsBetweenCompactions;
-    steps_ += steps;
-    if (sinceCompaction + steps < kStepsBetweenCompactions) return;
+    if (!compactsWithin(std::exchange(steps_, steps_ + steps), steps)) return;
     if (std::ranges::none_of(parts_.actions,
                              [this](const auto& action) { return action->endsParticles(*this); }))
         return;

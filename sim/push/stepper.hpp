@@ -64,6 +64,11 @@ public:
     /// The same, where steps of that length go on past the run's end.
     std::int64_t stepsReached() const;
 
+    /// Whether ended particles leave the active list in the `steps` that follow the first `taken`. Counting
+    /// them makes the host wait for a GPU, so it is done only in every eighth step.
+    static bool compactsWithin(std::int64_t taken, std::int64_t steps) {
+        return (taken + 7) % 8 + steps >= 8;
+    }
     /// Whether further steps would change nothing on this rank but the clock. It becomes true a few steps
     /// late.
     bool isIdle() const;

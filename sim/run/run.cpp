@@ -6,8 +6,6 @@ namespace gyro {
 
 void runSteps(Stepper& stepper, Communicator& ranks, std::span<Diagnostic* const> diagnostics,
               const std::function<void(double)>& afterStep, std::optional<std::int64_t> until) {
-    constexpr std::int64_t kStepsBetweenIdleChecks = 8;  // Each check makes the ranks wait for each other.
-    constexpr double kStrideSeconds = 0.1;               // A checkpoint that is due waits this long.
     stepper.field().waitUntilReady();
     StridePace pace;
     const std::int64_t end = until.value_or(stepper.scales().steps);
@@ -21,16 +19,13 @@ void runSteps(Stepper& stepper, Communicator& ranks, std::span<Diagnostic* const
             std::int64_t last = std::min(step.index + pace.steps(), end);
             for (const Diagnostic* diagnostic : diagnostics) last = std::min(last, diagnostic->nextDue(step));
             steps = last - step.index;
-            const Stopwatch watch;
-            stepper.takeSteps(step.index + 1, steps);
-            if (stepper.fusesSteps()) pace.note(steps, ranks.any(watch.seconds() > kStrideSeconds));
+            pace.take(stepper, step.index + 1, steps, ranks);
         }
-        const std::int64_t sinceIdleCheck =
-            (step.index + kStepsBetweenIdleChecks - 1) % kStepsBetweenIdleChecks;
+        const bool mayBeIdle = Stepper::compactsWithin(step.index, steps);
         step.index += steps;
         for (Diagnostic* diagnostic : diagnostics) diagnostic->record(step);
-        if (sinceIdleCheck + steps >= kStepsBetweenIdleChecks && step.index < end && end == step.count &&
-            !ranks.any(!stepper.isIdle())) {
+        // The check makes the ranks wait for each other.
+        if (mayBeIdle && step.index < end && end == step.count && !ranks.any(!stepper.isIdle())) {
             for (Diagnostic* diagnostic : diagnostics) diagnostic->recordIdleSteps(step);
             stepper.skipTo(step.index = step.count);
         }
