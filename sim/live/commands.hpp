@@ -4,6 +4,7 @@
 
 #include "sim/bench/benches.hpp"
 #include "sim/diagnostics/orbits.hpp"
+#include "sim/live/frame_rate.hpp"
 #include "sim/live/instruments.hpp"
 #include "sim/run/checkpoint.hpp"
 
@@ -60,7 +61,7 @@ struct Probe {
 struct RunToEnd {};
 
 struct SetSpeed {
-    double stepsPerSecond = 60;  ///< Infinite for as fast as it can.
+    double stepsPerSecond = kFramesPerSecond;  ///< Infinite for as fast as it can.
 };
 
 /// Follows the particle nearest to a line of sight, if one is within `tolerance` radians of it.

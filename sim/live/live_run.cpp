@@ -9,11 +9,6 @@
 #include "sim/scene/compare.hpp"
 
 namespace gyro {
-namespace {
-
-constexpr double kFramesPerSecond = 60;
-
-}  // namespace
 
 LiveRun::LiveRun(Device& device, const Scene& scene)
     // Three snapshots are in rotation, and OpenGL holds a fourth.

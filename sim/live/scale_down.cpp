@@ -6,6 +6,7 @@
 #include "sim/base/stopwatch.hpp"
 #include "sim/compute/cpu_device.hpp"
 #include "sim/flow/flow_case.hpp"
+#include "sim/live/frame_rate.hpp"
 #include "sim/push/integrators.hpp"
 #include "sim/run/simulation.hpp"
 
@@ -22,8 +23,6 @@ constexpr double kCostOfTable = 10;
 constexpr double kCostOfPart = 4, kCostOfElectrodes = 80;
 
 constexpr double kCostOfPairedMode = 0.5;
-/// The steps a second that a budget is meant for. A scene that opens faster gets shorter steps.
-constexpr double kUsualSpeed = 60;
 
 /// Guiding centres take 25 passes, in each of about three substeps.
 int passesOf(const RunSettings& run) {
@@ -111,7 +110,7 @@ Scene scaledDown(Scene scene, MachineSpeed speed, const Budget& budget) {
     const bool arePaired = sampling == Sampling::Paired && whyNotPaired(scene.field.turbulence).empty();
     if (arePaired) speed.perMode *= kCostOfPairedMode;
     const double seconds = budget.secondsPerStep / passesOf(scene.run) /
-                           std::max(1.0, scene.view.speed.value_or(0) / kUsualSpeed);
+                           std::max(1.0, scene.view.speed.value_or(0) / kFramesPerSecond);
 
     if (!budget.keepCount && count > budget.maxParticles)
         count = roundDown(static_cast<double>(budget.maxParticles));

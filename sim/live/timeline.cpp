@@ -2,6 +2,7 @@
 
 #include "sim/flow/flow_action.hpp"
 #include "sim/live/commands.hpp"
+#include "sim/live/frame_rate.hpp"
 #include "sim/scene/scene_writer.hpp"
 
 namespace gyro {
@@ -111,7 +112,7 @@ void Timeline::noteSteps(std::span<const double> ends, double seconds) {
     if (simulation_.stepsTaken() != lastStep() + std::ssize(ends)) return begin(false);
     stepEnds_.insert(stepEnds_.end(), ends.begin(), ends.end());
     work_ += seconds;
-    clock_ += std::max(seconds, 1.0 / 60);
+    clock_ += std::max(seconds, 1 / kFramesPerSecond);
     const double work = work_ - workAtSave_;
     if ((work > kWorkBetweenStates || lastStep() > stepAtSave_ + 500) && work > 20 * savingSeconds_) save();
     shortenLog();
