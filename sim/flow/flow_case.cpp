@@ -199,18 +199,18 @@ FlowSetup FlowSetup::of(const FlowInputs& inputs, std::optional<double> runningS
     setup.faces.speed = static_cast<float>(setup.speed);
     setup.faces.isParabolic = flow.kind == FlowCase::Cylinder;
     setup.faces.field = vecCast<float>(field * setup.speed);
-    // The nudge would make a wing's lift ring. A wing or a spin breaks the symmetry itself, so it goes far
-    // away.
-    const bool isSymmetric =
-        obstacle.spin == Vec3d{} && (obstacle.shape != ObstacleShape::Naca || !obstacle.file.empty());
+    // The nudge would make a wing's lift ring, and a wing or a spin needs none.
+    const bool breaksSymmetry =
+        obstacle.spin != Vec3d{} || (obstacle.shape == ObstacleShape::Naca && obstacle.file.empty());
     setup.start = {flow.kind,
                    box.size(),
                    field,
                    flow.wave,
-                   solidOf(inputs).center - box.low + Vec3d{isSymmetric ? 1.5 : 1e6, 0, 0},
+                   solidOf(inputs).center - box.low + Vec3d{1.5, 0, 0},
                    box.isFlat(),
                    setup.faces.sides[0] == Side::Inflow,
-                   flow.kind == FlowCase::Cylinder};
+                   flow.kind == FlowCase::Cylinder,
+                   (flow.kind == FlowCase::Tunnel || flow.kind == FlowCase::Cylinder) && !breaksSymmetry};
     setup.launch = launchOf(inputs, box.cells);
 
     if (diffusion / minReynolds > 5 * kMaxViscosity) {

@@ -19,7 +19,7 @@ struct InitialFlow {
     Vec3d meanField;
     double wave = 0;
     Vec3d wake;  ///< Where a tunnel's flow gets a nudge, so that its symmetry can break.
-    bool isFlat = false, hasInflow = false, parabolic = false;
+    bool isFlat = false, hasInflow = false, parabolic = false, isNudged = false;
 
     /// `x` counts from the box's low corner.
     GYRO_HOST_DEVICE FlowPoint at(Vec3d x) const {
@@ -27,7 +27,7 @@ struct InitialFlow {
         if (kind == FlowCase::TaylorGreen) point = taylorGreen(x.x, x.y, isFlat ? 0 : x.z);
         if (kind == FlowCase::OrszagTang) point = orszagTang(x.x, x.y, x.z);
         if (hasInflow) point.u.x += parabolic ? 6 * x.y / size.y * (1 - x.y / size.y) : 1;
-        if (kind == FlowCase::Tunnel || kind == FlowCase::Cylinder) {
+        if (isNudged) {
             const Vec3d r = x - wake;
             point.u += Vec3d{-r.y, r.x, 0} * (0.5 * std::exp(-2 * dot(r, r)));
         }
