@@ -90,6 +90,7 @@ public:
 private:
     /// Moves the obstacle's cells to its pose for the next step.
     void placeObstacle(bool anew);
+    void makeRoomForSums();
     void fillGhosts(const Faces& faces);
     /// The force and the torque, in lattice units.
     std::array<Vec3d, 2> loads();
