@@ -83,6 +83,7 @@ void lowerThreadPriority();
 /// Loads the first of these shared libraries that exists, for the rest of the run; null if none does.
 void* openLibrary(std::initializer_list<std::string> names);
 
+/// A null `library` stands for all that this program is linked with.
 void* findSymbol(void* library, const char* name);
 
 template <typename Function>

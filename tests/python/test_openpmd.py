@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import unittest
 
 import numpy as np
@@ -170,3 +171,7 @@ class Inputs(Case):
         for name, cause in (("good.h5", "no mesh .B., only E"), ("cut.h5", "damaged")):
             with self.assertRaisesRegex(gl.InputError, f"{name}.*{cause}"):
                 gl.Simulation(scene_with(None, {"field.table.file": self.folder / name}))
+        command = [PROGRAM, "simulate", "gyration", "--set", f"field.table.file={self.folder / 'cut.h5'}", "--out", "out"]
+        refusal = subprocess.run(command, capture_output=True, text=True, cwd=self.folder).stderr
+        self.assertRegex(refusal.splitlines()[-1], "^gyrolume: .*cut.h5.*damaged")
+        self.assertNotIn("HDF5-DIAG", refusal)

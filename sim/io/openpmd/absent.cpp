@@ -1,8 +1,7 @@
-// Stands in for openpmd.cpp in a build without openPMD-api.
-
-#include "sim/io/openpmd.hpp"
+// Stands in for reading.cpp and writing.cpp in a build without openPMD-api.
 
 #include "sim/base/error.hpp"
+#include "sim/io/openpmd.hpp"
 
 namespace gyro {
 namespace {
