@@ -136,12 +136,6 @@ FinishInfo infoOf(Finish finish) {
     return kInfos.at(static_cast<std::size_t>(finish));
 }
 
-Rotation rotationAlong(Vec3d direction) {
-    const Vec3d z = unit(direction, {0, 0, 1});
-    const Vec3d x = unit(cross({0, 0, 1}, z), {1, 0, 0});
-    return {x, cross(z, x), z};
-}
-
 std::vector<Prop> propsOf(const Scene& scene, const Picture& picture, double radius) {
     radius =
         std::exp2(std::round(8 * std::log2(radius)) / 8);  // So that meshes last while the camera breathes.

@@ -53,7 +53,4 @@ struct Prop {
 /// metres.
 std::vector<Prop> propsOf(const Scene& scene, const Picture& picture, double radius);
 
-/// A body's axes, with its z along `direction`.
-Rotation rotationAlong(Vec3d direction);
-
 }  // namespace gyro

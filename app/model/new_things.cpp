@@ -6,7 +6,7 @@
 #include "app/model/list_edits.hpp"
 #include "app/model/region_edits.hpp"
 #include "app/model/table_edits.hpp"
-#include "render/props.hpp"
+#include "sim/base/rotation.hpp"
 #include "sim/particles/species.hpp"
 #include "sim/scene/parameter.hpp"
 

@@ -3,7 +3,7 @@
 #include "app/model/flow_edits.hpp"
 #include "app/model/list_edits.hpp"
 #include "app/model/region_edits.hpp"
-#include "render/props.hpp"
+#include "sim/base/rotation.hpp"
 #include "sim/live/rake.hpp"
 #include "sim/scene/parameter.hpp"
 

@@ -36,4 +36,11 @@ struct Rotation {
     bool operator==(const Rotation&) const = default;
 };
 
+/// A body's axes, with its z along `direction`.
+inline Rotation rotationAlong(Vec3d direction) {
+    const Vec3d z = unit(direction, {0, 0, 1});
+    const Vec3d x = unit(cross({0, 0, 1}, z), {1, 0, 0});
+    return {x, cross(z, x), z};
+}
+
 }  // namespace gyro
