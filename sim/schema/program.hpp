@@ -65,8 +65,8 @@ struct PlainArithmetic {
             case Op::Multiply: return a * b;
             case Op::Divide: return a / b;
             case Op::Copy: return a;
- case Op::Sqrt: return std::sqrt(a);
- case Op::WholePower: return wholePower(a, static_cast<int>(b));
+            case Op::Sqrt: return std::sqrt(a);
+            case Op::WholePower: return wholePower(a, static_cast<int>(b));
             default: return applyAny(next.op, a, b);
         }
     }

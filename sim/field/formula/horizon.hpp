@@ -144,7 +144,8 @@ private:
         const double size = a.value != 0 ? std::fabs(a.value) : 1;
         const Jet relative{0, a.rate / size, a.curve / size};
         if (shortest > 0 && std::isfinite(relative.rate + relative.curve))
-            time = std::fmin(time, std::fmax(timeToChange(relative, a.value != 0 ? turn / order : 0), shortest));
+            time =
+                std::fmin(time, std::fmax(timeToChange(relative, a.value != 0 ? turn / order : 0), shortest));
     }
 
     /// For a function that jumps or has a kink where `gap` is zero.
