@@ -95,13 +95,17 @@ TEST(FormulaBounds, AllowOnlyStepsThatTheRulesAllow) {
         ++allowed;
 
         for (int sample = 0; sample < 20; ++sample) {
-            Vec3d x =
-                ball.center + random.onSphere() * (ball.radius * (sample % 2 == 0 ? 1 : random.uniform()));
-            Vec3d u = random.onSphere() * (path * (sample % 4 < 2 ? 1 : random.uniform()) / kLightSpeed);
+            // The worst cases lie on the ball's surface, and move at full speed along an axis.
+            const auto toward = [&] {
+                return sample % 3 == 0 ? random.inBall()
+                                       : Rotation{}.axis(sample / 3 % 3) * (random.uniform() < 0.5 ? 1 : -1);
+            };
+            Vec3d x = ball.center + toward() * ball.radius;
+            Vec3d u = toward() * (path / kLightSpeed);
             Vec3d b;
             Status status = Status::Flying;
             double pace = 0;
-            const Force force{ball.chargeOverMass, random.inBall() * (ball.bend / kLightSpeed)};
+            const Force force{ball.chargeOverMass, toward() * (ball.bend / kLightSpeed)};
             view.limitStep({{&x, &u, &b, nullptr, &status, nullptr, nullptr},
                             {nullptr, 1},
                             force,
