@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <climits>
-
 #include "sim/field/analytic/closed_form_loops.hpp"
 #include "sim/field/formula/formula_view.hpp"
 #include "sim/field/table/samplers.hpp"
@@ -11,44 +9,17 @@
 
 namespace gyro {
 
+/// Waves for the kernels in sim/push/wave_sums.cuh.
 struct InlineWaves {
-    /// Its tiles are short, so that a team of threads can share them out evenly.
-    static constexpr int kLongestTile = 16;
+    /// Four threads share each tile, so a tile is padded to a multiple of four with waves of no amplitude.
+    static constexpr int kSharers = 4, kLongestTile = 64;
+    /// The most waves that fit into a block's shared memory, with their padding.
+    static constexpr int kMostInShared = 640;
 
     const LatticeWave* waves = nullptr;
     const Tile* tiles = nullptr;
-    int tileCount = 0;
+    int waveCount = 0, tileCount = 0;
     double scale = 1;
-
-    GYRO_HOST_DEVICE static float cosineOf(Turns phase) {
-#ifdef __CUDA_ARCH__
-        return hardwareCosine(phase);
-#else
-        return libraryCosine(phase);
-#endif
-    }
-
-    /// In units of `scale`.
-    GYRO_HOST_DEVICE Vec3f sumOf(Tile tile, LatticeWave::Position position) const {
-        Vec3f sum;
-        for (int index = 0; index < tile.count; ++index) {
-            const LatticeWave wave = waves[tile.first + index];
-            sum += wave.b * cosineOf(wave.phaseAt(position));
-        }
-        return sum;
-    }
-
-    /// The tiles' sums, added in order.
-    GYRO_HOST_DEVICE Vec3f at(Vec3d x) const {
-        Vec3f total;
-        LatticeWave::Position position;
-        for (int t = 0, exponent = INT_MIN; t < tileCount; ++t) {
-            const Tile tile = tiles[t];
-            if (tile.exponent != exponent) position = LatticeWave::locate(x, exponent = tile.exponent);
-            total += sumOf(tile, position);
-        }
-        return total;
-    }
 };
 
 struct InlineTable {
@@ -100,12 +71,8 @@ struct InlineField {
     std::size_t formCount = 0;
     bool areFormsLight = true;
 
-    /// Each kind has a kernel of its own, with no more registers than it needs.
-    enum class Kind : std::uint8_t { LightForms, Formulas, Others };
-    Kind kind() const {
-        if (formulas.count > 0) return Kind::Formulas;
-        return areFormsLight && waves.tileCount == 0 && table.view == nullptr ? Kind::LightForms
-                                                                              : Kind::Others;
+    bool hasOnlyLightForms() const {
+        return areFormsLight && formulas.count == 0 && waves.tileCount == 0 && table.view == nullptr;
     }
 
     template <std::size_t kForms>
@@ -117,7 +84,7 @@ struct InlineField {
     }
     GYRO_SELDOM FieldValue heavyFormsAt(Vec3d x) const { return formsAt<kAllForms>(x); }
 
-    /// `ofWaves` is what waves.at() gives.
+    /// `ofWaves` is their sum, in units of their scale.
     GYRO_HOST_DEVICE FieldValue at(Vec3d x, Vec3f ofWaves) const {
         Vec3d b = vecCast<double>(ofWaves) * waves.scale;
         if (table.view != nullptr) b += table.at(x);

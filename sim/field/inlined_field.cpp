@@ -25,14 +25,21 @@ std::size_t instructionsOf(std::span<const FormulaView> formulas) {
     return count;
 }
 
-std::vector<Tile> shortTilesOf(const std::vector<Tile>& tiles) {
-    constexpr int kLongest = InlineWaves::kLongestTile;
+/// Cuts the tiles and pads them, as InlineWaves has them.
+std::pair<std::vector<LatticeWave>, std::vector<Tile>> inShortTiles(const std::vector<LatticeWave>& waves,
+                                                                    const std::vector<Tile>& tiles) {
+    std::vector<LatticeWave> padded;
     std::vector<Tile> pieces;
     for (const Tile& tile : tiles) {
-        for (int done = 0; done < tile.count; done += kLongest)
-            pieces.push_back({tile.first + done, std::min(kLongest, tile.count - done), tile.exponent});
+        for (int done = 0; done < tile.count; done += InlineWaves::kLongestTile) {
+            const auto first = static_cast<int>(padded.size());
+            std::copy_n(waves.begin() + tile.first + done,
+                        std::min(InlineWaves::kLongestTile, tile.count - done), std::back_inserter(padded));
+            while (padded.size() % InlineWaves::kSharers != 0) padded.emplace_back();
+            pieces.push_back({first, static_cast<int>(padded.size()) - first, tile.exponent});
+        }
     }
-    return pieces;
+    return {padded, pieces};
 }
 
 }  // namespace
@@ -75,9 +82,11 @@ InlinedField::InlinedField(Device& device, Field field) : field_(std::move(field
     if (field_.modeSum() != nullptr) packed_ = pack(field_.modes()->used, Trigonometry::Hardware);
     if (device.backend() == Backend::Cpu) shortWaves_ = shortWavesOf(packed_);
     if (const auto* waves = std::get_if<std::vector<LatticeWave>>(&packed_.waves)) {
-        waves_ = Buffer<LatticeWave>(device, *waves);
-        tiles_ = Buffer<Tile>(device, shortTilesOf(packed_.tiles));
-        view_.waves = {waves_.data(), tiles_.data(), static_cast<int>(tiles_.size()), packed_.scale};
+        const auto [padded, tiles] = inShortTiles(*waves, packed_.tiles);
+        waves_ = Buffer<LatticeWave>(device, padded);
+        tiles_ = Buffer<Tile>(device, tiles);
+        view_.waves = {waves_.data(), tiles_.data(), static_cast<int>(padded.size()),
+                       static_cast<int>(tiles.size()), packed_.scale};
     }
 
     if (field_.tables().empty()) return;

@@ -323,6 +323,9 @@ GYRO_HOST_DEVICE void fly(const Flight& flight, std::size_t slot, const Sampler&
     const std::size_t i = needsHop ? flight.active[slot] : 0;
     Hop hop = needsHop ? flight.departureOf(i) : Hop{};
     Traveller own{};
+    Dynamics dynamics = flight.dynamics();
+    if constexpr (std::is_same_v<Method, MagneticBorisPush>)
+        dynamics = {dynamics.chargeOverMass, {}, false, dynamics.isAdaptive};
     for (;;) {
         if (needsHop) {
             hop = flight.nextHop(i, hop, field.formulas());
@@ -336,15 +339,14 @@ GYRO_HOST_DEVICE void fly(const Flight& flight, std::size_t slot, const Sampler&
         if (hop.kind == Hop::Kind::Substep) hop.h = flight.plan(i, hop.step, own.field, field.formulas());
         GYRO_KEEP_ROLLED
         for (int stage = 0; stage < Method::kStages - 1; ++stage) {
-            if (hop.kind != Hop::Kind::None) own.prepare<Method>(flight.dynamics(), hop.h, stage);
+            if (hop.kind != Hop::Kind::None) own.prepare<Method>(dynamics, hop.h, stage);
             own.field = field.at(own.stageX);
         }
         if (hop.kind == Hop::Kind::None) continue;
-        Landing landing = own.finish<Method>(flight.dynamics(), hop.h, hop.haven);
+        Landing landing = own.finish<Method>(dynamics, hop.h, hop.haven);
         const bool hasFormulas = field.formulas().count > 0;
         if (hasFormulas)
-            landing.isPlain =
-                landing.isPlain && hop.terms.holdFor(own.u, flight.dynamics().forceIn(own.field));
+            landing.isPlain = landing.isPlain && hop.terms.holdFor(own.u, dynamics.forceIn(own.field));
         const bool goesOn = landing.isPlain && hop.step + 1 < hop.plainUntil;
         // A haven among formulas is dear, so the threads of a warp all seek theirs at once.
         if (hasFormulas ? isTrueInWarp(goesOn) : goesOn) {
@@ -358,24 +360,18 @@ GYRO_HOST_DEVICE void fly(const Flight& flight, std::size_t slot, const Sampler&
     }
 }
 
-/// A thread for each particle.
-template <typename Method, InlineField::Kind kKind>
+/// A thread for each particle, among closed forms and formulas. `kIsLight` is
+/// InlineField::hasOnlyLightForms().
+template <typename Method, bool kIsLight>
 struct FlyAlone {
     Flight flight;
     InlineField field;
 
     GYRO_HOST_DEVICE static bool isTrueForAny(bool own) { return own; }
-    GYRO_HOST_DEVICE InlineFormulas formulas() const {
-        return kKind == InlineField::Kind::Formulas ? field.formulas : InlineFormulas{};
-    }
+    GYRO_HOST_DEVICE InlineFormulas formulas() const { return kIsLight ? InlineFormulas{} : field.formulas; }
     GYRO_HOST_DEVICE FieldValue at(Vec3d x) const {
-        if constexpr (kKind == InlineField::Kind::LightForms) {
-            return field.formsAt<kLightForms>(x);
-        } else if constexpr (kKind == InlineField::Kind::Formulas) {
-            return field.withForms(x, field.formulas.at(x));
-        } else {
-            return field.at(x, field.waves.at(x));
-        }
+        if constexpr (kIsLight) return field.formsAt<kLightForms>(x);
+        return field.withForms(x, field.formulas.at(x));
     }
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const { fly<Method>(flight, slot, *this); }
 };

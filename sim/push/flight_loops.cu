@@ -1,70 +1,33 @@
 #include "sim/push/flight.hpp"
 
 #include "sim/compute/for_each.cuh"
+#include "sim/push/wave_sums.cuh"
 
 namespace gyro {
 namespace {
 
-/// A few particles cannot fill the card, so a block takes only eight. Its first threads step them, and all
-/// sum their waves. The steps, which need double precision, are thus not repeated. Each thread sums whole
-/// tiles, and the tiles are added in order, so a particle gets the same bits as from one thread alone.
-class Team {
-public:
-    static constexpr int kParticles = 8, kThreads = 256, kShares = kThreads / kParticles;
+/// `Sum` is InQuads or InTeams.
+template <typename Sum>
+struct AmongWaves {
+    const InlineField& field;
+    Sum sum;
 
-    struct Board {
-        double points[kParticles][3];
-        float sums[kShares][kParticles][3];
-    };
-
-    __device__ Team(const InlineField& field, Board& board) : field_(field), board_(board) {}
-
-    __device__ static bool isTrueForAny(bool own) { return __syncthreads_or(own ? 1 : 0) != 0; }
+    __device__ static bool isTrueForAny(bool own) { return Sum::isTrueForAny(own); }
     __device__ static InlineFormulas formulas() { return {}; }
-
     __device__ __forceinline__ FieldValue at(Vec3d x) const {
-        const unsigned particle = threadIdx.x % kParticles;
-        const bool leads = threadIdx.x < kParticles;
-        double* point = board_.points[particle];
-#pragma unroll
-        for (int axis = 0; axis < 3; ++axis) {
-            if (leads) point[axis] = x[axis];
-        }
-        __syncthreads();
-        const InlineWaves& waves = field_.waves;
-        const int share = static_cast<int>(threadIdx.x) / kParticles;
-        Vec3f total;
-        for (int first = 0; first < waves.tileCount; first += kShares) {
-            const int count = min(kShares, waves.tileCount - first);
-            if (first > 0) __syncthreads();
-            if (share < count) {
-                const Tile tile = waves.tiles[first + share];
-                const Vec3f sum =
-                    waves.sumOf(tile, LatticeWave::locate({point[0], point[1], point[2]}, tile.exponent));
-#pragma unroll
-                for (int axis = 0; axis < 3; ++axis) board_.sums[share][particle][axis] = sum[axis];
-            }
-            __syncthreads();
-            for (int other = 0; leads && other < count; ++other) {
-                const float* sum = board_.sums[other][particle];
-                total += Vec3f{sum[0], sum[1], sum[2]};
-            }
-        }
-        return leads ? field_.at(x, total) : FieldValue{};
+        const Vec3f ofWaves = sum.at(x);
+        return Sum::ownParticle() >= 0 ? field.at(x, ofWaves) : FieldValue{};
     }
-
-private:
-    const InlineField& field_;
-    Board& board_;
 };
 
 /// The bounds keep the functions that these kernels share from taking every register.
-template <typename Method>
-__global__ void __launch_bounds__(Team::kThreads, 2)
-    flyInTeams(const __grid_constant__ Flight flight, const __grid_constant__ InlineField field) {
-    __shared__ Team::Board board;
-    const std::size_t slot = std::size_t{blockIdx.x} * Team::kParticles + threadIdx.x;
-    fly<Method>(flight, threadIdx.x < Team::kParticles ? slot : flight.active.count, Team(field, board));
+template <typename Method, typename Sum>
+__global__ void __launch_bounds__(Sum::kThreads, 4)
+    flyAmongWaves(const __grid_constant__ Flight flight, const __grid_constant__ InlineField field) {
+    __shared__ typename Sum::Board board;
+    const int own = Sum::ownParticle();
+    fly<Method>(flight, own >= 0 ? std::size_t{blockIdx.x} * Sum::kParticles + own : flight.active.count,
+                AmongWaves<Sum>{field, {field.waves, board}});
 }
 
 template <typename Body>
@@ -72,25 +35,37 @@ __global__ void __launch_bounds__(kThreadsForEach, 4) flyAlone(const __grid_cons
     body(std::size_t{blockIdx.x} * blockDim.x + threadIdx.x);
 }
 
+template <typename Method>
+void startFlight(cudaStream_t stream, const Flight& flight, const InlineField& field, bool inTeams) {
+    const auto blocksOf = [&](std::size_t each) {
+        return static_cast<unsigned>((flight.active.count + each - 1) / each);
+    };
+    if (inTeams || field.waves.waveCount > InlineWaves::kMostInShared) {
+        flyAmongWaves<Method, InTeams>
+            <<<blocksOf(InTeams::kParticles), InTeams::kThreads, 0, stream>>>(flight, field);
+    } else if (field.hasOnlyLightForms()) {
+        flyAlone<<<blocksOf(kThreadsForEach), kThreadsForEach, 0, stream>>>(
+            FlyAlone<Method, true>{flight, field});
+    } else if (field.formulas.count > 0) {
+        flyAlone<<<blocksOf(kThreadsForEach), kThreadsForEach, 0, stream>>>(
+            FlyAlone<Method, false>{flight, field});
+    } else {
+        flyAmongWaves<Method, InQuads>
+            <<<blocksOf(InQuads::kParticles), InQuads::kThreads, 0, stream>>>(flight, field);
+    }
+}
+
 }  // namespace
 
 void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlineField& field,
               bool inTeams) {
-    using enum InlineField::Kind;
     const cudaStream_t stream = dynamic_cast<CudaDevice&>(device).stream();
-    const std::size_t each = inTeams ? Team::kParticles : kThreadsForEach;
-    const auto blocks = static_cast<unsigned>((flight.active.count + each - 1) / each);
-    withMethod(integrator, [&]<typename Method>() {
-        if (inTeams) {
-            flyInTeams<Method><<<blocks, Team::kThreads, 0, stream>>>(flight, field);
-        } else if (field.kind() == LightForms) {
-            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, LightForms>{flight, field});
-        } else if (field.kind() == Formulas) {
-            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, Formulas>{flight, field});
-        } else {
-            flyAlone<<<blocks, kThreadsForEach, 0, stream>>>(FlyAlone<Method, Others>{flight, field});
-        }
-    });
+    if (integrator == Integrator::Boris && flight.electric == nullptr && flight.force.electric == Vec3d{}) {
+        startFlight<MagneticBorisPush>(stream, flight, field, inTeams);
+    } else {
+        withMethod(integrator,
+                   [&]<typename Method>() { startFlight<Method>(stream, flight, field, inTeams); });
+    }
     checkCuda(cudaGetLastError(), "launching a stride");
 }
 

@@ -74,13 +74,8 @@ void FusedSteps::launch(const Flight& flight) const {
     if (flight.active.count > 2 || field_.hasWavesOrTable())
         return flyInVectors(*cpu, pusher_.integrator(), flight, field_);
     withMethod(pusher_.integrator(), [&]<typename Method>() {
-        for (std::size_t slot = 0; slot < flight.active.count; ++slot) {
-            if (field_.view().kind() == InlineField::Kind::Formulas) {
-                FlyAlone<Method, InlineField::Kind::Formulas>{flight, field_.view()}(slot);
-            } else {
-                FlyAlone<Method, InlineField::Kind::Others>{flight, field_.view()}(slot);
-            }
-        }
+        const FlyAlone<Method, false> body{flight, field_.view()};
+        for (std::size_t slot = 0; slot < flight.active.count; ++slot) body(slot);
     });
 }
 

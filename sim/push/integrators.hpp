@@ -115,7 +115,7 @@ GYRO_HOST_DEVICE Vec3d borisRotate(Vec3d u, Vec3d halfAngle) {
 /// Drift, kick, drift, so that x and u belong to the same time after every step. The first stage needs no
 /// field; the one pass is at the midpoint that it leaves. The two methods differ only in the γ by which they
 /// rotate.
-template <bool kHigueraCary>
+template <bool kHigueraCary, bool kKicks = true>
 struct Leapfrog {
     static constexpr int kStages = 2;
     static constexpr std::array kPassTimes{0.5};
@@ -138,15 +138,18 @@ struct Leapfrog {
     GYRO_HOST_DEVICE static Start finish(const StageInput& input) {
         const auto& [particles, scratch, slot, i, force, h] = input;
         const double half = h / 2;
-        const Vec3d kicked = particles.u[i] + force.electric * half;
+        const Vec3d kicked = kKicks ? particles.u[i] + force.electric * half : particles.u[i];
         const double gamma2 = gamma2Of(kicked, particles.b[i] * (force.chargeOverMass * half));
-        const Vec3d u = borisRotate(kicked, particles.b[i] * overRoot(force.chargeOverMass * half, gamma2)) +
-                        force.electric * half;
+        const Vec3d turned =
+            borisRotate(kicked, particles.b[i] * overRoot(force.chargeOverMass * half, gamma2));
+        const Vec3d u = kKicks ? turned + force.electric * half : turned;
         return {scratch.x[slot] + velocityOf(u) * half, u};
     }
 };
 
 using BorisPush = Leapfrog<false>;       ///< Boris (1970).
 using HigueraCaryPush = Leapfrog<true>;  ///< Higuera and Cary (2017).
+/// Where there is no E, the first drift and the rotation have the same γ, and a GPU takes its root only once.
+using MagneticBorisPush = Leapfrog<false, false>;
 
 }  // namespace gyro

@@ -120,6 +120,18 @@ TEST_P(Strides, FollowTheOrbitsOfStagedStepsAmongWaves) {
     }
 }
 
+TEST_P(Strides, GiveAParticleTheSameBitsAmongFewAndAmongMany) {
+    for (const char* integrator : {"run.integrator=boris", "run.integrator=rk4"}) {
+        const Words settings{
+            "field.turbulence.modes=301", "field.turbulence.shortest=5", "field.turbulence.placement=auto",
+            "run.duration=5 ns",          "run.tolerance=1e-4",          integrator};
+        const Remains few = remainsAfterStrides(device(), settings + Words{"particles.count=13"}, 16);
+        Remains many = remainsAfterStrides(device(), settings + Words{"particles.count=4100"}, 16);
+        many.particles.resize(13);
+        EXPECT_TRUE(few.particles == many.particles) << integrator;
+    }
+}
+
 TEST_P(Strides, ThatAreInterruptedGoOnFromACheckpoint) {
     const TemporaryFolder folder;
     const Words settings = kBeamOfElectrons + Words{"field.uniform=[0,0,0.005]", "run.tolerance=1e-7",
@@ -251,13 +263,14 @@ TEST(InlineFieldOnCpu, IsTheFieldOfThePasses) {
     CpuDevice cpu(1);
     const std::vector<Vec3d> points = pointsWithin(3, 50);
     for (const char* storage : {"fp32", "fp16", "chunk-fp16"}) {
-        const Field field = fieldOf(cpu, sceneWith(scenesToFuse(folder).back() + kPlanet +
-                                                   Words{std::string("field.table.storage=") + storage}));
+        const Field field = fieldOf(
+            cpu, sceneWith(scenesToFuse(folder).back() + kPlanet +
+                           Words{"field.turbulence.rms=0", std::string("field.table.storage=") + storage}));
         const InlinedField inlined(cpu, field);
         const InlineField& own = inlined.view();
         for (std::size_t i = 0; const Vec3d b : field.probe(points)) {
             const Vec3d x = points[i++];
-            EXPECT_LT(length(own.at(x, own.waves.at(x)).magnetic - b), 5e-8) << storage;
+            EXPECT_LT(length(own.at(x, {}).magnetic - b), 5e-8) << storage;
         }
     }
 }
