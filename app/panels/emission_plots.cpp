@@ -88,18 +88,20 @@ std::string familyOf(const std::string& name) {
     return isXray ? name.substr(0, name.find_last_not_of("0123456789") + 1) : name;
 }
 
-/// The strongest lines first. Each name stands over its own peak, as high as it must to be free, with a line
-/// down to it.
+/// Kα lines first, and then the strongest. Each name stands over its own peak, as high as it must to be free,
+/// with a line down to it.
 void labelLines(const Bars& bars, const EmissionTotals& totals, double floor) {
     std::vector<LineTotal> lines = totals.lines;
     std::ranges::stable_sort(lines, std::greater(), &LineTotal::count);
+    std::ranges::stable_partition(lines,
+                                  [](const LineTotal& line) { return familyOf(line.name).ends_with(" Kα"); });
     const Area plot{ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()};
     const auto topOf = [&](std::size_t bar) {
         return ImPlot::PlotToPixels((bars.edgeOf(bar) + bars.edgeOf(bar + 1)) / 2,
                                     std::max(bars.counts[bar], floor / 3));
     };
     std::vector<Area> taken;
-    taken.reserve(Bars::kCount + lines.size());
+    taken.reserve(Bars::kCount + 2 * lines.size());
     for (std::size_t bar = 0; bar < Bars::kCount; ++bar)
         taken.push_back({topOf(bar) + ImVec2(0, 1), {topOf(bar).x + 1, plot.high.y}});
     Words named;
@@ -116,16 +118,21 @@ void labelLines(const Bars& bars, const EmissionTotals& totals, double floor) {
         named.push_back(name);
         const ImVec2 size = ImGui::CalcTextSize(name.c_str());
         const ImVec2 peak = topOf(static_cast<std::size_t>(bar));
-        for (int rise = 0; rise < 4; ++rise) {
+        for (std::size_t place = 0; place < 18; ++place) {
+            const std::size_t rise = place / 3;
             const ImVec2 foot = peak - ImVec2(0, size.y * static_cast<float>(rise));
-            const ImVec2 corner(
-                std::max(plot.low.x + 1, std::min(foot.x - size.x / 2, plot.high.x - size.x - 1)),
-                foot.y - size.y);
+            const float left = foot.x - size.x * std::array{0.5F, 0.05F, 0.95F}.at(place % 3);
+            const ImVec2 corner(std::max(plot.low.x + 1, std::min(left, plot.high.x - size.x - 1)),
+                                foot.y - size.y);
             const Area box{corner, corner + size};
+            const Area leader{foot, peak + ImVec2(1, 0)};
             if (!plot.holds(box) ||
-                std::ranges::any_of(taken, [&](const Area& other) { return box.overlaps(other); }))
+                std::ranges::any_of(taken, [&](const Area& other) { return box.overlaps(other); }) ||
+                std::any_of(taken.begin() + Bars::kCount, taken.end(),
+                            [&](const Area& other) { return leader.overlaps(other); }))
                 continue;
             taken.push_back({box.low - ImVec2(2, 0), box.high + ImVec2(2, 0)});
+            taken.push_back(leader);
             ImPlot::GetPlotDrawList()->AddLine(foot, peak, ImGui::GetColorU32(theme::colours().quiet));
             ImPlot::GetPlotDrawList()->AddText(corner, ImGui::GetColorU32(theme::colours().text),
                                                name.c_str());

@@ -78,12 +78,11 @@ void drawHeading(Ui& ui, const PlotInfo& info) {
     text(info.title);
     ImGui::PopClipRect();
     tooltip(info.help);
-    ImGui::SameLine();
     ImGui::SetCursorScreenPos(start + ImVec2(room - em(4.4F), em(0.15F)));
     const FontScale smaller(0.8F);
     openPlot.wantsCsv =
         quietButton(ui, "CSV", "export " + info.name, "Export these figures, as they are now.");
-    ImGui::SameLine(0, 0);
+    ImGui::SetCursorScreenPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMin().y});
     if (!quietButton(ui, "Enlarge", "enlarge " + info.name,
                      "Show this plot large, to zoom into it or save its picture."))
         return;
