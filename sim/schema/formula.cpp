@@ -23,7 +23,7 @@ constexpr auto kFunctions = std::to_array<Spelling>({
 // A spelling comes before any that it starts with. Some are those that arrive with text pasted from a paper.
 constexpr auto kComparisons = std::to_array<Spelling>({
     {"<=", Op::LessOrEqual}, {">=", Op::GreaterOrEqual}, {"==", Op::Equal}, {"!=", Op::Unequal}, {"<", Op::Less}, {">", Op::Greater}});
-constexpr auto kSigns = std::to_array<Spelling>({{"+", Op::Add}, {"-", Op::Subtract}, {"\u2212", Op::Subtract}});
+constexpr auto kSigns = std::to_array<Spelling>({{"+", Op::Add}, {"-", Op::Subtract}, {"\u2212", Op::Subtract}, {"\u2013", Op::Subtract}});
 constexpr auto kProducts = std::to_array<Spelling>({{"*", Op::Multiply}, {"\u00d7", Op::Multiply}, {"\u00b7", Op::Multiply}, {"/", Op::Divide}});
 // clang-format on
 constexpr std::string_view kVariables = "xyzt";

@@ -27,11 +27,17 @@ ProgramBuilder::Operand ProgramBuilder::apply(Op op, Operand a, Operand b) {
     const auto isWholeUpTo = [](double value, double most) {
         return std::fabs(value) <= most && value == std::floor(value);
     };
-    if (op == Op::Power && !b.node && (isWholeUpTo(b.number, 64) || isWholeUpTo(2 * b.number, 8)))
+    // Step control would take a high power of a root, such as that of x^2.5, for a steep rise at zero.
+    if (op == Op::Power && !b.node &&
+        (isWholeUpTo(b.number, 64) || (isWholeUpTo(2 * b.number, 8) && b.number < 2)))
         return power(a, b.number);
     // Quotients with one power below them then share one division, and their bounds are much closer.
-    if (op == Op::Divide && b.node && nodes_[*b.node].op == Op::WholePower)
-        return apply(Op::Multiply, a, power({nodes_[*b.node].a}, -nodes_[*b.node].number));
+    if (op == Op::Divide && b.node) {
+        const Node below = nodes_[*b.node];
+        if (below.op == Op::WholePower ||
+            (below.op == Op::Power && !below.b && isWholeUpTo(2 * below.number, 8)))
+            return apply(Op::Multiply, a, power({below.a}, -below.number));
+    }
 
     const double number = a.node ? b.number : a.number;
     const auto [place, isNew] =

@@ -36,6 +36,7 @@ struct JetBounds {
     /// The chain rule, for a function whose values lie between `one` and `other`, and whose first two
     /// derivatives are no larger than `first` and `second`.
     GYRO_HOST_DEVICE JetBounds through(double one, double other, double first, double second) const {
+        if (low == high && rate + curve == 0) return {one, one, 0, 0};
         return {lower(one, other), higher(one, other), first * rate, first * curve + second * rate * rate};
     }
     GYRO_HOST_DEVICE JetBounds squared() const {

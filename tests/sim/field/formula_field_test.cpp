@@ -124,6 +124,12 @@ TEST(FormulaBounds, AllowOnlyStepsThatTheRulesAllow) {
     EXPECT_GT(closest, 0.9);
 }
 
+TEST(FormulaBounds, TakeARootOfAConstantZero) {
+    const Program program = parseFormulas(Words{"0", "0", "sqrt(max(x - 100, 0))"}, "xyz");
+    const FormulaView view{viewOf(program), false, {}, {}};
+    EXPECT_LT(view.strainOf({{}, 1, 0.1, 0.1, 1, 1}, 0.4, true, 1), 0.01);
+}
+
 TEST(FormulaSource, HoldsNoneOfTheUsersText) {
     FormulaPart::Settings settings;
     settings.constants = Words{"secret = 12345"};
@@ -163,6 +169,16 @@ TEST_P(FormulaFields, NoNarrowBumpIsSteppedOver) {
             1e-3)
             << shape;
         EXPECT_EQ(ending.warnings, "") << shape;
+    }
+}
+
+TEST_P(FormulaFields, AHalfPowerIsNoSteepRiseAtZero) {
+    for (const std::string power : {"abs(x)^1.5", "abs(x)^2.5", "max(x,0)^3.5"}) {
+        const Scene scene =
+            sceneWith({"run.integrator=boris", "run.duration=1 us", "run.steps=100",
+                       "particles.species=proton", "particles.energy=1 keV", "particles.count=20",
+                       "field.part.0.type=formula", "field.part.0.bz=0.1+1e-3*" + power});
+        EXPECT_EQ(endingOf(device(), scene).warnings, "") << power;
     }
 }
 
