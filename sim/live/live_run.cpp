@@ -46,6 +46,7 @@ void LiveRun::handle(const command::Edit& edit) {
             timeline_.shedStates();
         const bool restarted = simulation_.apply(after, restart);
         painter_.followEdit();
+        if (!edit.isOfView) stridePace_ = {};  // A step may now take a thousand times as long.
         if (comparing_ || restarted || before.regions != after.regions) trials_.clear();
         comparing_ = false;
         if (restarted) {
