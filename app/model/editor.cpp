@@ -107,8 +107,7 @@ void Editor::openEmpty() {
     empty.view.trails = 0;
     empty.view.azimuth = -1.1;
     empty.view.elevation = 0.5;
-    autoScaler_.standDown();
-    openDocument({empty, "untitled", {}, empty, {}});
+    openAsItIs({empty, "untitled", {}, empty, {}});
 }
 
 std::string Editor::caption() const {
@@ -196,8 +195,7 @@ void Editor::openForLesson(const std::string& fileOrPreset, std::span<const std:
     messages_.attempt([&] {
         Document document =
             documentFor(loadScene(fileOrPreset, settings), fileOrPreset, settings, autoScaler_);
-        autoScaler_.standDown();
-        openDocument({std::move(document.scene), document.name, {}, {}, {}, true});
+        openAsItIs({std::move(document.scene), document.name, {}, {}, {}, true});
     });
 }
 
@@ -210,9 +208,13 @@ bool Editor::runToEnd(std::span<const std::string> settings) {
     });
 }
 
-void Editor::goBack() {
+void Editor::openAsItIs(Document document) {
     autoScaler_.standDown();
-    if (previous_) openDocument(*previous_);
+    openDocument(std::move(document));
+}
+
+void Editor::goBack() {
+    if (previous_) openAsItIs(*previous_);
 }
 
 bool Editor::save(const std::filesystem::path& file) {

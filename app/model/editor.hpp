@@ -47,7 +47,8 @@ public:
     void openForLesson(const std::string& fileOrPreset, std::span<const std::string> settings);
     void openEmpty();
     void resume(std::shared_ptr<Checkpoint> checkpoint);
-    void openDocument(Document document);
+    /// It is not scaled down.
+    void openAsItIs(Document document);
     /// Goes on with a document from another device, scaled down if need be.
     void takeOver(Document document);
     /// Applies KEY=VALUE settings, starts again, and pauses at the scene's end. Tells whether the settings
@@ -77,6 +78,7 @@ public:
     void noteAccepted() { isOpening_ = false; }
 
 private:
+    void openDocument(Document document);
     void replaceDocument(Document document, std::shared_ptr<Checkpoint> resumed = nullptr);
     void returnTo(History::Step step);
     void replaceScene(Scene wanted);

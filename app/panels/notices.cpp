@@ -54,7 +54,7 @@ void offerUnsavedScene(const Form& form, Recovery& recovery, Cards& cards) {
                     others > 0 ? ", and " + formatCount(others, "other scene") : "");
     cards.add(words, theme::colours().text, others > 0 ? em(16) : em(10), [&] {
         if (button(form.ui, "Restore"))
-            form.ui.messages.attempt([&] { form.editor.openDocument(recovery.accept()); });
+            form.ui.messages.attempt([&] { form.editor.openAsItIs(recovery.accept()); });
         ImGui::SameLine();
         if (button(form.ui, "Discard")) recovery.decline();
         if (others == 0) return;
