@@ -70,7 +70,7 @@ TEST_P(Ranks, ACheckpointOfThreeGoesOnWithTwo) {
         const std::string checkpoint = folder.path("shared/checkpoint.gyro");
         ASSERT_TRUE(succeeds(ChildProcess(program() + scene + into("alone")).wait()));
         ChildProcess job(onRanks(3) + scene + into("shared") + Words{"--checkpoint-every", "0"});
-        for (int i = 0; i < 40; ++i) ASSERT_TRUE(isRewritten(checkpoint));
+        ASSERT_TRUE(isSavedPast(checkpoint, 40));
         job.signal(SIGTERM);
         job.wait();
         ASSERT_FALSE(std::filesystem::exists(folder.path("shared/summary.json")));

@@ -155,10 +155,12 @@ TEST_P(RegionsWindow, AreAddedPickedDraggedDuplicatedAndDeletedWhileParticlesFly
 TEST_P(RegionsWindow, ShowBranchingTracksADoseAndPulses) {
     open("shower", {"particles.energy=200 MeV", "run.steps=30", "region.0.pulse_height=true",
                     "view.field_slice=dose", "view.plots=[depth, pulses]"});
-    ASSERT_TRUE(until(
-        [&] { return snapshot().picture.trackKinds == 7 && shows("depth curve 0") && shows("pulses 0"); }));
+    ASSERT_TRUE(until([&] {
+        const Picture& now = snapshot().picture;
+        return now.trackKinds == 7 && now.trackVertices > 200 && shows("depth curve 0") &&
+               shows("pulses 0") && !now.deposits->pulses.at(0).second.counts.empty();
+    }));
     const Picture& picture = snapshot().picture;
-    EXPECT_GT(picture.trackVertices, 200U);
     ASSERT_TRUE(picture.slice);
     EXPECT_EQ(std::ranges::max(picture.slice->places), 1);
     double deposited = 0;

@@ -241,7 +241,9 @@ TEST_P(Everyday, OffersAnUnsavedSceneBackAfterACrash) {
     };
     ASSERT_TRUE(eventually([&] {
         clickAt(slider);
-        return exists(copies) && !filesIn(copies).empty();
+        return exists(copies) && std::ranges::any_of(filesIn(copies), [](const std::string& name) {
+                   return name.ends_with(".toml");
+               });
     }));
     program.signal(SIGKILL);
     program.wait();

@@ -52,10 +52,7 @@ TEST_P(ExperimentFiles, AreTheSameAfterAResume) {
         ASSERT_TRUE(succeeds(gyrolume(command("simulate", "whole") + scene)));
         ChildProcess first(Words{programPath()} + command("simulate", "broken") + scene +
                            Words{"--checkpoint-every", "0"});
-        ASSERT_TRUE(eventually([&] {
-            return std::filesystem::exists(checkpoint) &&
-                   Checkpoint(checkpoint).archive().list<std::int64_t>("steps").at(0) > 120;
-        }));
+        ASSERT_TRUE(isSavedPast(checkpoint, 120));
         first.signal(SIGTERM);
         ASSERT_EQ(first.wait().status, 1);
         ASSERT_TRUE(succeeds(gyrolume(command("simulate", "broken") + Words{"--resume", checkpoint})));

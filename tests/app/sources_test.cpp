@@ -70,10 +70,7 @@ TEST_P(SourceFiles, AreTheSameAfterAResume) {
     const std::string checkpoint = folder.path("broken/checkpoint.gyro");
     ASSERT_TRUE(succeeds(gyrolume(simulate("whole") + scene)));
     ChildProcess first(Words{programPath()} + simulate("broken") + scene + Words{"--checkpoint-every", "0"});
-    ASSERT_TRUE(eventually([&] {
-        return std::filesystem::exists(checkpoint) &&
-               Checkpoint(checkpoint).archive().list<std::int64_t>("steps").at(0) > 170;
-    }));
+    ASSERT_TRUE(isSavedPast(checkpoint, 170));
     first.signal(SIGTERM);
     ASSERT_EQ(first.wait().status, 1);
     EXPECT_TRUE(mentions(

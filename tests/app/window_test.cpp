@@ -171,6 +171,8 @@ TEST_P(RealWindow, TheSpectrumsHandlesSetItsEndsAndSlope) {
     frames(2);
     const auto pull = [&](const std::string& handle, ImVec2 by) {
         drag(areaOf(handle).center(), areaOf(handle).center() + by);
+        EXPECT_TRUE(untilApplied());  // The axes follow the new modes.
+        frames(2);
     };
     pull("longest handle", {30, 0});
     EXPECT_LT(session().editor().scene().field.turbulence.longest, 1000);

@@ -4,6 +4,7 @@ import os
 import signal
 import tempfile
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -192,6 +193,7 @@ class Simulations(Case):
                 gl.Simulation(scene).step()
             del scene
             gc.collect()
+            time.sleep(0.2)  # A thread stays listed for a moment after it was joined.
             counts = [len(os.listdir(f"/proc/self/{kind}")) for kind in ("fd", "task")]
             return int(Path("/proc/self/statm").read_text().split()[1]), counts, len(list(self.folder.rglob("*")))
 

@@ -8,6 +8,7 @@
 
 #include "sim/base/text.hpp"
 #include "sim/io/files.hpp"
+#include "sim/run/checkpoint.hpp"
 #include "tests/support/process.hpp"
 
 namespace gyro {
@@ -156,7 +157,15 @@ inline std::string writeSlabScene(const TemporaryFolder& folder) {
         probe = [{ position = [0.01, 1.6, 0.3] }, { position = [4, 1, 2.6] }])");
 }
 
-/// The scene of format 1. It has particles, regions with records, and a flow with frames.
+/// Waits until a running job's checkpoint is past this step.
+inline testing::AssertionResult isSavedPast(const std::string& checkpoint, std::int64_t step) {
+    return eventually([&] {
+        return std::filesystem::exists(checkpoint) &&
+               Checkpoint(checkpoint).archive().list<std::int64_t>("steps").at(0) > step;
+    });
+}
+
+/// A sample of format 1. Its scene has particles, regions with records, and a flow with frames.
 inline std::string keptFile(const std::string& name) {
     return std::filesystem::canonical(GYRO_SOURCE_FOLDER "/tests/data/format-1/" + name).string();
 }
