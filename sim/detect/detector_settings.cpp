@@ -19,7 +19,8 @@ Keys<DetectorSettings> declareDetectorKeys() {
         .help("Turns the detector about its centre: around the world's x, then y, then z.");
     keys.add("absorbs", "Absorbs", &D::absorbs).help("Particles stop on it. Otherwise they fly on, and each crossing counts.");
     keys.add("pixels", "Pixels", &D::pixels).pair().whole().within(1, 4096)
-        .help("Of its image, along its own x and y. A sphere's are even in longitude and in the sine of latitude.");
+        .help("The pixels of the detector's image, along its own x and y. On a sphere they are evenly spaced in longitude and in the "
+              "sine of latitude.");
     declareResolutionKeys(keys, [](const D& /*detector*/) { return true; });
     keys.add("records", "Records", &D::records).help("simulate writes every crossing to hits-N.npy.");
     return keys;

@@ -13,7 +13,8 @@ Keys<EmissionSettings> declareEmissionKeys() {
         .help("Records of 120 bytes that are held at a time. A full buffer is drained, and work goes on. "
               "Default: 4,194,304 on a GPU and 65,536 on the CPU.");
     keys.add("tapes", "Tapes", &E::tapes).role(Role::Method).within(1, 1e12).logSlider(1, 1e6)
-        .help("Counters of the strategy tapes, which takes at most one per primary. Default: 256 on a GPU and 16 on the CPU.");
+        .help("With strategy = tapes, the number of parts that the buffer is cut into, each with its own counter. At most one per "
+              "primary is used. Default: 256 on a GPU and 16 on the CPU.");
     keys.add("records", "Write records", &E::records).help("Makes simulate write every record to secondaries.npy.");
     keys.add("follow", "Follow all", &E::follow)
         .help("Photons and knock-on electrons travel on, and so do their own secondaries. Without it, photons are only recorded, and "

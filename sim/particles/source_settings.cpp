@@ -80,8 +80,8 @@ Keys<SourceSettings> declareSourceKeys() {
     keys.add("recycle", "Recycle", &P::recycle)
         .help("A particle that stops, leaves the bounds or outlives its lifetime starts again, so the source keeps shining.");
     keys.add("bounds", "Bounds", &P::bounds).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider()
-        .help("A particle this far from the source's centre has escaped. Default: no bounds, or with recycling "
-              "and no lifetime, just past the regions, or else 20 gyro-radii past the source.");
+        .help("A particle this far from the source's centre has escaped. Default: no bounds. With recycle and no lifetime, the default "
+              "is just past the regions, or 20 gyro-radii past the source if there are none.");
     keys.add("lifetime", "Lifetime", &P::lifetime).in(Unit::Second).within(kMinTime, kMaxTime).logSlider()
         .help("A particle this old has ended. Default: it never does.");
     keys.add("release", "Release time", &P::release).in(Unit::Second).within(0, kMaxTime).logSlider()

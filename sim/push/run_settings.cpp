@@ -17,8 +17,9 @@ Keys<RunSettings> declareRunKeys() {
               "Default: 0.001, or with run.steps or run.steps_per_orbit, a fixed step and no substeps.");
     keys.add("steps_per_orbit", "Steps per orbit", &Run::stepsPerOrbit).within(1, 1e9).logSlider(2, 1000)
         .onlyIf([](const Run& run) { return !run.steps; })
-        .help("Sets the step where run.steps is absent: this many to a gyro-period, and at least a quarter as "
-              "many to cross a correlation length. Default: 64, or more for a tight tolerance.");
+        .help("Steps per gyro-period, if run.steps is absent. The step is shortened where needed, so that crossing the field's "
+              "structure, such as a correlation length, takes at least a quarter as many steps. Default: 64, or more for a tight "
+              "tolerance.");
     keys.add("duration", "Duration", &Run::duration).in(Unit::Second).within(kMinTime, kMaxTime).logSlider()
         .help("The time that simulate and render cover; the window runs on past it. Default: 20 gyro-periods of the first source, or twice its time to pass the regions if that is longer.");
     keys.add("steps", "Steps", &Run::steps).within(1, 1e15).logSlider()

@@ -14,7 +14,7 @@ std::string rowOf(const Key& key) {
         "| `{}` | {} | {} | {} | {}", key.name,
         isAbsent(key.defaultValue) || key.required ? absent : formatValue(key, key.defaultValue, 5),
         kRoles.at(static_cast<std::size_t>(key.role)), key.effect == Effect::Restart ? "restarts" : "live",
-        key.help);
+        replaceAll(key.help, "|", "\\|"));
     if (!key.choices.empty())
         row += fmt::format(" {} of `{}`.", key.kind == Kind::List ? "Any" : "One",
                            fmt::join(key.choices, "`, `"));

@@ -14,7 +14,10 @@ const Keys<Scene>& topKeys() {
         Keys<Scene> keys(Effect::Restart);
         keys.add("seed", "Seed", &Scene::seed)
             .within(0, 0x1p63)
-            .help("Decides the modes and the particles' starts. One seed gives one result.");
+            .help(
+                "Seeds the random numbers: the modes, the particles' starts, and what happens in matter. The "
+                "same seed gives the same "
+                "result.");
         return keys;
     }();
     return declared;

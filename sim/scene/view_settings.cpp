@@ -27,7 +27,8 @@ Keys<Scene> declareViewKeys() {
     keys.add("trails", "Trails", of(&V::trails)).onEdit(Effect::Live).within(0, 1024).logSlider(1, 1024).help("How many particles leave a trail. Where secondaries are followed, theirs are drawn too.");
     keys.add("field_lines", "Lines of B", of(&V::fieldLines)).onEdit(Effect::Live).within(0, 256).logSlider(1, 256)
         .help("How many lines of B are drawn. They are denser where B is stronger.");
-    keys.add("electric_lines", "Lines of E", of(&V::electricLines)).onEdit(Effect::Live).within(0, 256).logSlider(1, 256).help("The same for E.");
+    keys.add("electric_lines", "Lines of E", of(&V::electricLines)).onEdit(Effect::Live).within(0, 256).logSlider(1, 256)
+        .help("How many lines of E are drawn.");
     keys.add("field_slice", "Slice of", of(&V::fieldSlice)).onEdit(Effect::Live).oneOf({"none", "magnetic", "potential", "dose"})
         .help("Shows |B|, the electric potential or the first dose map on a plane. The potential is that of electrodes, charges and an E that is uniform everywhere.");
     const auto isSliced = [](const Scene& scene) { return scene.view.fieldSlice != FieldQuantity::None; };
@@ -57,7 +58,8 @@ Keys<Scene> declareViewKeys() {
     keys.add("dye", "Dye", of(&V::dye)).onEdit(Effect::Live).within(0, 64).logSlider(1, 64).onlyIf(flows).help("How many nozzles on the rake release dye.");
     keys.add("rake_from", "Rake from", of(&V::rakeFrom)).onEdit(Effect::Live).within(-1e6, 1e6).onlyIf(flows)
         .help("One end of the rake, in units of L. Streamlines, dye and the plot flow-profile use it. Default: the rake runs along y, just behind any obstacle or else through the middle.");
-    keys.add("rake_to", "Rake to", of(&V::rakeTo)).onEdit(Effect::Live).within(-1e6, 1e6).onlyIf(flows).help("Its other end.");
+    keys.add("rake_to", "Rake to", of(&V::rakeTo)).onEdit(Effect::Live).within(-1e6, 1e6).onlyIf(flows)
+        .help("The other end of the rake, in units of L.");
     keys.add("guides", "Guides", of(&V::guides)).help("Shows the scale bar, the axes, the legends and the names.");
     keys.add("names", "Names", of(&V::names)).help("Among the guides, shows the names of the things in the scene.");
     keys.add("grid", "Ground grid", of(&V::grid)).help("Draws a grid under the scene.");

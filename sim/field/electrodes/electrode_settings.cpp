@@ -13,7 +13,8 @@ Keys<ElectrodeSettings> declareElectrodeKeys() {
         .help("The centre of the box in which the potential is found. Default: that of the electrodes.");
     keys.add("size", "Size", &E::size).in(Unit::Metre).within(kMinLength, kMaxLength).oneForAll()
         .help("The box's full edge lengths. E is zero outside. Default: around the electrodes, with a margin.");
-    keys.add("cells", "Cells", &E::cells).whole().within(kMinCells, kMaxCells).help("Along each edge. Default: about 96³ cubes in all.");
+    keys.add("cells", "Cells", &E::cells).whole().within(kMinCells, kMaxCells)
+        .help("The number of cells along x, y and z. Default: about 96³ in all, each nearly a cube.");
     keys.add("walls", "Walls", &E::walls).oneOf({"grounded", "insulating"})
         .help("Grounded walls are at 0 V. Insulating ones have no E across them, like a mirror. Particles pass through both.");
     return keys;

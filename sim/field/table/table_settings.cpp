@@ -33,8 +33,9 @@ Keys<TableSettings> declareTableKeys() {
     keys.add("file", "File", &T::file).file(kGridExtensions)
         .help("A grid of the field: a .npy array of shape (nx, ny, nz, 3), a CRPropa grid in binary or text, a VTK image, an openPMD file, or rows of x, y, z and the components.");
     keys.add("bake", "Bake", &T::bake).replacedBy("file")
-        .help("Samples the scene's own field into the table, which then stands in for it. Waves go onto nested periodic "
-              "grids, a band each. With no waves, or another choice outside, one box holds the waves, the dipoles and the mirrors.");
+        .help("Computes the scene's magnetic field on a grid once, and interpolates it from then on. Turbulence goes onto nested "
+              "periodic grids, one for each band of wavelengths. With no turbulence, or if outside is not periodic, one box holds any "
+              "turbulence and the dipoles, mirrors, loops, solenoids and magnets that have no scale.");
     keys.add("array", "Array", &T::array).onlyIf(loaded)
         .help("The name of an openPMD file's mesh, of a VTK file's vectors, or the stem of its three scalars, as B is of Bx, By and Bz. Default: those called B or magnetic (for E: E or electric), or else its only vectors.");
     keys.add("unit", "Unit", &T::unit).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider()
@@ -43,25 +44,28 @@ Keys<TableSettings> declareTableKeys() {
     keys.add("cells", "Samples", &T::cells).whole().within(1, kMaxTableSide).onlyIf(any)
         .help("Samples along x, y and z, or one number for all three: of each baked grid (default: 128), or of a file with no header.");
     keys.add("gigabytes", "Gigabytes", &T::gigabytes).within(1e-4, 1e4).logSlider(0.01, 30).replacedBy("cells").onlyIf(baked)
-        .help("Sizes a bake by its memory instead. Where the device lacks room for two such tables, it is halved until it has.");
+        .help("The size of a baked table in GB, instead of cells. It is halved until two such tables fit in the device's free memory.");
     keys.add("bands", "Bands", &T::bands).within(1, kMaxBands).onlyIf(baked)
-        .help("How many nested grids share the waves. Default: as few as give every wave six samples and four turns in a period.");
+        .help("The number of nested grids, each of which holds one band of wavelengths. Default: the fewest for which every wavelength "
+              "spans six samples and fits four times across its grid.");
     keys.add("origin", "Origin", &T::origin).in(Unit::Metre).within(-kMaxLength, kMaxLength).onlyIf(any)
         .help("The position of sample [0, 0, 0]. Default: the file's own, or zero; a baked box is centred on the field.");
     keys.add("spacing", "Spacing", &T::spacing).in(Unit::Metre).oneForAll().within(kMinLength, kMaxLength).onlyIf(any)
-        .help("Between samples along x, y and z, or one length for all three; of nested grids, the finest's. Default: the "
-              "file's own, or fitted to what is baked.");
+        .help("The distance between samples along x, y and z, or one length for all three. With nested grids it applies to the finest. "
+              "Default: the file's own, or 1 m if it gives none. A bake fits it to the field.");
     keys.add("outside", "Outside", &T::outside).oneOf({"periodic", "zero", "mirrored"}).onlyIf(any)
         .help("Past its faces the table repeats, is zero, or repeats in reverse order. Default: the file's own or else "
               "periodic; zero for a bake with no waves.");
     keys.add("interpolation", "Interpolation", &T::interpolation).oneOf({"trilinear", "tricubic"}).onlyIf(any)
-        .help("Of second order from 8 samples, or of fourth from 64. Tricubic needs nodes. Default: the file's own, or trilinear.");
+        .help("Trilinear uses 8 samples and is of second order. Tricubic uses 64, is of fourth order, and needs fp32 or fp16 storage. "
+              "Default: the file's own, or trilinear.");
     keys.add("storage", "Storage", &T::storage).oneOf({"fp32", "fp16", "chunk-fp16", "chunk-bytes"}).onlyIf(any)
         .help("Plain nodes of 12 or 6 bytes, or a chunk of 64 bytes for each cell, which holds all eight corners and so is one read.");
     keys.add("read", "Read path", &T::read).role(Role::Method)
         .oneOf({"auto", "bytes", "words", "ldg8", "ldg16", "memcpy", "lanes", "texture", "textures", "texture2d", "texture3d"}).onlyIf(any)
-        .help("How a GPU fetches a chunk; all give identical values, and auto is lanes. texture3d is for nodes, and filters "
-              "them in hardware with 8-bit weights. The CPU has bytes, words and memcpy, and takes memcpy for the rest.");
+        .help("How the table is read from memory. texture3d needs fp32 or fp16 storage, and interpolates in the GPU's hardware with "
+              "8-bit weights. The other named paths need chunk storage, and give identical values. For chunks, auto is lanes on a GPU. "
+              "The CPU has bytes, words and memcpy, and uses memcpy for the other chunk paths.");
     keys.add("sort", "Sort by cell", &T::sort).role(Role::Method).onlyIf(any)
         .help("Visits the particles in the order of their cells, so that neighbours share reads. It changes no result.");
     keys.check(checkTable);

@@ -31,7 +31,7 @@ Keys<TurbulenceSettings> declareTurbulenceKeys() {
     const std::string file = "file";
 
     keys.add("modes", "Modes", &T::modes).within(0, 1e7).logSlider(1, 1e5).replacedBy(file)
-        .help("Plane waves, evenly spaced in log k. Each takes seven constants.");
+        .help("The number of plane waves that are summed. Unless they are paired, they are evenly spaced in log k.");
     keys.add("rms", "Strength", &T::rms).in(Unit::Tesla).within(0, kMaxMagneticField).logSlider().replacedBy(file)
         .help("Root mean square of the turbulent field.");
     keys.add("longest", "Longest wave", &T::longest).in(Unit::Metre).within(kMinLength, kMaxLength).logSlider().replacedBy(file)
@@ -49,8 +49,9 @@ Keys<TurbulenceSettings> declareTurbulenceKeys() {
         .onlyIf([](const T& waves) { return waves.geometry == Geometry::Composite; })
         .help("The slab part's share of a composite field's energy.");
     keys.add("sampling", "Sampling", &T::sampling).oneOf({"independent", "paired"}).replacedBy(file)
-        .help("Paired wave vectors are the sums and differences of short lists, and are summed two to three times as fast. "
-              "They must be isotropic, with 1024 for each factor of four in wavelength.");
+        .help("How the wave vectors are drawn. Paired ones are the sums and differences of two short lists of vectors, which makes the "
+              "field about twice as fast to compute. Pairing needs isotropic geometry and 1024 modes for each factor of four in "
+              "wavelength. Otherwise the modes are drawn independently, with a warning.");
     keys.add("file", "File", &T::file).file(".csv")
         .help("A CSV file of modes, instead of drawn ones: columns kx,ky,kz,bx,by,bz,phase, with B the sum of "
               "b cos(k·x + phase). They are used exactly as given.");
