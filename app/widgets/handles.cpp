@@ -34,8 +34,7 @@ double snapped(double value, double step) {
 
 /// The coordinates that change land on round values, unless that would leave a slanting `axis`.
 Vec3d moved(Vec3d from, Vec3d by, std::optional<Vec3d> axis, double step) {
-    const bool isSlanting =
-        axis && std::max({std::fabs(axis->x), std::fabs(axis->y), std::fabs(axis->z)}) < 1 - 1e-9;
+    const bool isSlanting = axis && largestOf(*axis) < 1 - 1e-9;
     if (isSlanting) return from + *axis * snapped(dot(by, *axis), step);
     for (int a = 0; a < 3; ++a)
         from[a] = std::fabs(by[a]) > 1e-6 * length(by) ? snapped(from[a] + by[a], step) : from[a];

@@ -71,6 +71,11 @@ GYRO_HOST_DEVICE double length(Vec3d a) {
     return std::sqrt(dot(a, a));
 }
 
+/// The size of the largest component.
+inline double largestOf(Vec3d a) {
+    return std::fmax(std::fabs(a.x), std::fmax(std::fabs(a.y), std::fabs(a.z)));
+}
+
 /// The unit vector along `a`, or `fallback` where `a` has no direction.
 GYRO_HOST_DEVICE Vec3d unit(Vec3d a, Vec3d fallback = {}) {
     const double size = length(a);

@@ -1,7 +1,6 @@
 #include "sim/bench/bandwidth.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "sim/bench/timing.hpp"
 #include "sim/compute/buffer.hpp"

@@ -1,6 +1,7 @@
 #include "sim/bench/timing.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include "sim/base/stopwatch.hpp"
 

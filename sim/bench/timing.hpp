@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "sim/compute/device.hpp"
 
 namespace gyro {

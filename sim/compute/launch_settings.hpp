@@ -6,7 +6,7 @@ namespace gyro {
 
 enum class Stepping : std::uint8_t { Auto, Fused, Staged };
 
-/// The shape of the GPU's launches. An absent value is tuned for the device.
+/// The shape of the GPU's launches. An absent value takes each kernel's own default.
 struct LaunchSettings {
     std::optional<std::int64_t> threads, blocks, points;
     Stepping stepping = Stepping::Auto;

@@ -13,7 +13,7 @@ namespace gyro {
 
 using FieldFormula = std::function<Vec3d(Vec3d)>;
 
-/// `formula` at whole coordinates, with z running fastest.
+/// `formula` at whole coordinates, with z running fastest, or else x.
 inline std::vector<Vec3d> samplesOf(Int3 nodes, const FieldFormula& formula, bool xFastest = false) {
     std::vector<Vec3d> values;
     values.reserve(static_cast<std::size_t>(volumeOf(nodes)));

@@ -3,6 +3,7 @@
 #include "sim/compute/counter.hpp"
 #include "sim/compute/grid.hpp"
 #include "sim/field/electrodes/conductors.hpp"
+#include "sim/field/electrodes/multigrid_loops.hpp"
 
 namespace gyro {
 
@@ -130,8 +131,8 @@ struct BuildStencil {
             sink += arm.owner != 0 ? weight : 0;
             diagonal += weight;
         }
-        weights(node, 6) = static_cast<float>(sink);
-        weights(node, 7) = static_cast<float>(1 / diagonal);
+        weights(node, Stencil::kSink) = static_cast<float>(sink);
+        weights(node, Stencil::kInverseDiagonal) = static_cast<float>(1 / diagonal);
     }
 };
 
@@ -144,7 +145,7 @@ struct BuildSources {
 
     GYRO_HOST_DEVICE void operator()(Int3 node) const {
         double sum = 0;
-        for (int link = 0; link < 6 && weights(node, 6) > 0; ++link) {
+        for (int link = 0; link < 6 && weights(node, Stencil::kSink) > 0; ++link) {
             const CutGrid::Arm arm = grid.armOf(node, link);
             sum +=
                 volts[arm.owner] * static_cast<float>(grid.weightOf(node, arm, grid.armOf(node, link ^ 1)));

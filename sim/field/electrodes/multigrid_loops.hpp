@@ -140,7 +140,7 @@ struct Products {
     }
 };
 
-/// Sums a·b and a·a.
+/// Sums a·b, a·a, and the squares of a over the diagonal.
 struct AddToProducts {
     Stencil stencil;
     const float *a, *b;

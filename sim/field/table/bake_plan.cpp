@@ -187,7 +187,7 @@ std::pair<Vec3d, double> cubeAround(std::span<const FieldShape> shapes, Vec3d st
     double side = shapes.front().side;
     for (const FieldShape& shape : shapes) {
         const Vec3d offset = shape.center - center;
-        if (std::max({std::fabs(offset.x), std::fabs(offset.y), std::fabs(offset.z)}) <= side / 2) continue;
+        if (largestOf(offset) <= side / 2) continue;
         Bounds both;
         both.include(center, Vec3d{1, 1, 1} * (side / 2));
         both.include(shape.center, Vec3d{1, 1, 1} * (shape.side / 2));

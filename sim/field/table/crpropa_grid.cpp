@@ -58,7 +58,7 @@ void openCrpropaText(GridFile& grid, const TableSettings& settings) {
         if (comment.find("gridproperties") != std::string::npos) readProperties(header, comment);
     }
     if (volumeOf(header.nodes) == 0) header.nodes = sidesFromScene(settings);
-    readAsText(grid, line);
+    readAsText(grid, *grid.stream, line);
 }
 
 }  // namespace gyro

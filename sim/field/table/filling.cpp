@@ -16,8 +16,9 @@ void checkValues(std::span<const double> values, std::int64_t first, const Table
     const std::int64_t number = first + (bad - values.begin());
     const Int3 node = shape.nodeAt(planar ? number % shape.count() : number / 3);
     const auto axis = static_cast<char>('x' + (planar ? number / shape.count() : number % 3));
-    throw InputError("b{} of sample [{}, {}, {}] is {}, and must be a finite number below {}.", axis, node.x,
-                     node.y, node.z, std::isnan(*bad) ? "NaN" : fmt::format("{}", *bad), kLargest);
+    throw InputError("the {} component of sample [{}, {}, {}] is {}, and must be a finite number below {}.",
+                     axis, node.x, node.y, node.z, std::isnan(*bad) ? "NaN" : fmt::format("{}", *bad),
+                     kLargest);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "sim/field/table/grid_file.hpp"
 
 #include <algorithm>
-#include <array>
 #include <sstream>
 
 #include "sim/base/error.hpp"
@@ -79,8 +78,8 @@ GridFile openGrid(const TableSettings& settings) {
     return grid;
 }
 
-void readAsText(GridFile& grid, std::int64_t line) {
-    grid.text = std::make_shared<TextNumbers>(*grid.stream, line);
+void readAsText(GridFile& grid, std::istream& file, std::int64_t line) {
+    grid.text = std::make_shared<TextNumbers>(file, line);
     grid.read = [text = grid.text](std::span<double> values) { text->read(values); };
 }
 

@@ -46,8 +46,8 @@ void openVtkLegacy(GridFile& grid, const TableSettings& settings);
 /// Whether a text file that starts so is for openRowMap().
 bool holdsRowsWithCoordinates(std::string_view start, const TableSettings& settings);
 
-/// Makes the values come as text, from where the stream stands.
-void readAsText(GridFile& grid, std::int64_t line = 0);
+/// Makes the values come as text, from where `file` stands.
+void readAsText(GridFile& grid, std::istream& file, std::int64_t line = 0);
 
 /// Call after the last value. Refuses numbers that are left over.
 void checkEnd(GridFile& grid);

@@ -29,7 +29,7 @@ public:
                     [&](std::size_t turn, Vec3f value) { sums[turn - begin] += value; });
             }
             for (std::size_t turn = begin; turn < end; ++turn)
-                pass.write(pass.pointAt(turn), vecCast<double>(sums[turn - begin]) * table.tesla);
+                pass.write(pass.pointAt(turn), vecCast<double>(sums[turn - begin]) * table.unit);
         });
     }
 

@@ -8,7 +8,7 @@
 
 namespace gyro {
 
-/// Points in, B out. The arrays are in the device's memory.
+/// Points in, the field out. The arrays are in the device's memory.
 struct TablePass {
     const Vec3d* points = nullptr;
     Vec3d* field = nullptr;

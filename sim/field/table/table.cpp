@@ -100,7 +100,7 @@ void Table::layOut(const TableSettings& settings) {
                    header.cellCentred ? 0.5 : kRounding};
     view_.inverseNodes = reciprocal(vecCast<double>(view_.shape.nodes));
     view_.endGrid = view_.shape.grids;
-    view_.tesla = store().unit() * (bake() != nullptr ? bake()->tesla : settings.unit);
+    view_.unit = store().unit() * (bake() != nullptr ? bake()->tesla : settings.unit);
     for (std::size_t grid = 0; std::cmp_less(grid, view_.endGrid); ++grid) {
         const Vec3d spacing =
             bake() != nullptr ? bake()->bands[grid].spacing : settings.spacing.value_or(Vec3d{});

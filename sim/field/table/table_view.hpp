@@ -68,7 +68,7 @@ struct TableView {
     TableEdges edges;
     Vec3d inverseNodes;
     int firstGrid = 0, endGrid = 1;  ///< Those that are added up.
-    double tesla = 1;                ///< For a stored value of 1.
+    double unit = 1;                 ///< The field for a stored value of 1.
     GridFrame frames[kMaxBands];     // NOLINT(modernize-avoid-c-arrays): std::array has no device functions.
 
     /// `value` less whole periods, from 0 to `period` but for rounding.
@@ -100,7 +100,7 @@ struct TableView {
         return place;
     }
 
-    /// The field in tesla. Every grid is read even where it counts for nothing, as lanes may share loads.
+    /// In T or V/m. Every grid is read even where it counts for nothing, as lanes may share loads.
     template <typename Sampler>
     GYRO_HOST_DEVICE Vec3d at(Vec3d x, const Sampler& sampler) const {
         Vec3f sum;
@@ -109,7 +109,7 @@ struct TableView {
             const Vec3f value = sampler(*this, place);
             if (place.inside) sum += value;
         }
-        return vecCast<double>(sum) * tesla;
+        return vecCast<double>(sum) * unit;
     }
 };
 

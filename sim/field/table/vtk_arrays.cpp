@@ -98,11 +98,6 @@ void openMeantArray(GridFile& grid, const std::vector<VtkArray>& arrays, const T
                         inQuotes(name)));
 }
 
-void readVtkText(GridFile& grid, std::istream& file) {
-    grid.text = std::make_shared<TextNumbers>(file);
-    grid.read = [text = grid.text](std::span<double> values) { text->read(values); };
-}
-
 GridHeader vtkHeader(Vec3d points, Vec3d origin, Vec3d spacing, bool ofCells) {
     GridHeader header;
     header.nodes = checkedSides(points);

@@ -20,6 +20,4 @@ void openMeantArray(GridFile& grid, const std::vector<VtkArray>& arrays, const T
 /// For a VTK image of so many `points`, whose values lie at those or in the cells between them.
 GridHeader vtkHeader(Vec3d points, Vec3d origin, Vec3d spacing, bool ofCells);
 
-void readVtkText(GridFile& grid, std::istream& file);
-
 }  // namespace gyro

@@ -104,7 +104,7 @@ void openLegacyArray(GridFile& grid, std::istream& file, const LegacyScanner& sc
                          array.tuples, volumeOf(grid.header.nodes));
     file.clear();
     file.seekg(array.start);
-    if (!scanned.isBinary) return readVtkText(grid, file);
+    if (!scanned.isBinary) return readAsText(grid, file);
     grid.read = [format = array.format, source = bytesFrom(file)](std::span<double> values) {
         format.read(source, values);
     };

@@ -138,7 +138,7 @@ void openXmlArray(GridFile& grid, std::istream& file, const ImageDocument& docum
     grid.header = headerOf(document.image, ofCells);
     file.clear();
     file.seekg(array.content);
-    if (array("format") == "ascii") return readVtkText(grid, file);
+    if (array("format") == "ascii") return readAsText(grid, file);
     const bool isAppended = array("format") == "appended";
     if (isAppended) {
         const double offset = parseNumber(array("offset")).value_or(-1);

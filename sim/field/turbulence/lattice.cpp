@@ -12,8 +12,7 @@ LatticeVector nearest(Vec3d k) {
     LatticeVector result;
     // The nudge and the clamp keep a rounded vector in its octave, so that rounding it again changes nothing.
     constexpr long kLargest = (1 << kLatticeBits) - 1;
-    std::frexp(std::max({std::fabs(turns.x), std::fabs(turns.y), std::fabs(turns.z)}) * (1 + 1e-12),
-               &result.exponent);
+    std::frexp(largestOf(turns) * (1 + 1e-12), &result.exponent);
     result.exponent -= kLatticeBits;
     for (int axis = 0; axis < 3; ++axis) {
         result.n[axis] = static_cast<std::int32_t>(

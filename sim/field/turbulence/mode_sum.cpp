@@ -74,10 +74,7 @@ std::unique_ptr<ModeSum> makeModeSum(Device& device, std::span<const Mode> modes
         if (settled.placement == Placement::Tensor)
             return std::make_unique<CudaModeSum>(*gpu, packForTensors(modes), choice.launch);
         const PackedModes packed = pack(modes, choice.trigonometry);
-        if (choice.placement == Placement::Literal)
-            return makeLiteralModeSum(
-                *gpu, packed, choice,
-                standIn == Placement::Tensor || isPaired(standIn) ? Placement::Shared : standIn);
+        if (choice.placement == Placement::Literal) return makeLiteralModeSum(*gpu, packed, choice, standIn);
         return std::make_unique<CudaModeSum>(*gpu, packed, settled);
     }
 #endif

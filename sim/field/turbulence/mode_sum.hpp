@@ -27,7 +27,7 @@ struct KernelReport {
     bool integerPhases = false;
     int pointsPerThread = 0, threads = 0;
     int registers = 0;
-    std::size_t spilledBytes = 0, sharedBytes = 0, codeBytes = 0;
+    std::size_t spilledBytes = 0, codeBytes = 0;
     double occupancy = 0;
     int launches = 0;                     ///< Of the kernel, in one pass.
     std::optional<double> compiledShare;  ///< While another kernel is being compiled to take its place.

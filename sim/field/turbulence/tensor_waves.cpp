@@ -21,10 +21,6 @@ constexpr int kFreeTurnBits = 3,
 /// The most that two signed bytes hold.
 constexpr double kLargestAmplitude = 127 * 256 + 127;
 
-double largestOf(Vec3d a) {
-    return std::max({std::fabs(a.x), std::fabs(a.y), std::fabs(a.z)});
-}
-
 /// The waves of its band have under 2^this turns a metre.
 int bandExponentOf(const Mode& mode) {
     int octave = 0;

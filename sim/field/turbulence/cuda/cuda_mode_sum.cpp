@@ -126,7 +126,6 @@ void CudaModeSum::prepare(const LaunchSettings& launch, int pointsPerThread, dou
     report_.threads = shape_.threads();
     report_.registers = attributes.numRegs;
     report_.spilledBytes = attributes.localSizeBytes;
-    report_.sharedBytes = attributes.sharedSizeBytes;
     report_.codeBytes = codeSizeOf(kernel_, attributes.binaryVersion);
     report_.occupancy = shape_.occupancy(device_, residentBlocks);
     report_.launches = static_cast<int>(windows_.size());

@@ -44,8 +44,8 @@ template <bool OnTensors>
 inline constexpr int kPairedPointsPerThread = OnTensors ? 1 : 2;
 inline constexpr int kMaxPairedThreads = 512;
 
-/// Copies waves from global to constant memory, in stream order. There is one constant bank, so one
-/// simulation at a time may use the constant and split placements.
+/// Copies waves from global to constant memory, in stream order. There is one constant bank, so the caller
+/// holds its lock until the pass has ended.
 void fillConstantMemory(CudaDevice& device, const void* waves, std::size_t bytes);
 
 /// The kernel that adds up the rows of a split pass, in the order of their tiles. A block of kRowLanes by

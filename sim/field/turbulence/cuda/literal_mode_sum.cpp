@@ -127,7 +127,8 @@ std::unique_ptr<ModeSum> makeLiteralModeSum(CudaDevice& device, const PackedMode
             "field.turbulence.placement: literal needs the CUDA toolkit's NVRTC library, which was not "
             "found.");
     }
-    const bool canStandIn = standIn != Placement::Literal && standIn != Placement::Auto;
+    const bool canStandIn = standIn != Placement::Literal && standIn != Placement::Auto &&
+                            standIn != Placement::Tensor && !isPaired(standIn);
     return std::make_unique<LiteralModeSum>(device, packed, choice, canStandIn ? standIn : Placement::Shared);
 }
 

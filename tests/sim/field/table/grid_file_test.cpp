@@ -226,8 +226,8 @@ TEST_P(GridFiles, AreRefusedWithTheCause) {
         return [value](Vec3d node) { return Vec3d{0, node == Vec3d{1, 0, 2} ? value : 1, 0}; };
     };
     const std::string raw = binary<float>(numberedValues(false));
-    EXPECT_TRUE(
-        refuses(load("a.npy", npyOf(kGridNodes, spoilt(NAN))), {"a.npy", "by of sample [1, 0, 2] is NaN"}));
+    EXPECT_TRUE(refuses(load("a.npy", npyOf(kGridNodes, spoilt(NAN))),
+                        {"a.npy", "the y component of sample [1, 0, 2] is NaN"}));
     EXPECT_TRUE(refuses(load("a.npy", npyOf(kGridNodes, spoilt(-INFINITY))), {"-inf"}));
     EXPECT_TRUE(refuses(load("a.npy", npyHeader("'<f4'", {3, 2, 3, 4}) + raw), {"(3, 2, 3, 4)", "moveaxis"}));
     EXPECT_TRUE(refuses(load("a.npy", npyHeader("'<f4'", {0, 2, 3, 3})), {"a side"}));
