@@ -234,7 +234,7 @@ private:
         return true;
     }
 
-    [[gnu::noinline]] bool seatAfter(std::size_t lane, std::size_t i, const Hop& last) {
+    [[gnu::noinline, gnu::flatten]] bool seatAfter(std::size_t lane, std::size_t i, const Hop& last) {
         return seat(lane, i, flight_.nextHop(i, last, formulas()),
                     {flight_.particles.x[i], flight_.particles.u[i]});
     }
@@ -301,6 +301,7 @@ void flyInVectors(CpuDevice& cpu, Integrator integrator, const Flight& flight, c
     cpu.pool().run(flight.active.count, isWorthSharing ? grain : flight.active.count,
                    [&](std::size_t begin, std::size_t end) {
                        Batch batch(flight, field, cpu.options().lanes, begin, end);
+                       if (flight.isMagneticBoris(integrator)) return batch.run<MagneticBorisPush, false>();
                        withMethod(integrator, [&]<typename Method>() {
                            if (flight.electric != nullptr) return batch.run<Method, true>();
                            batch.run<Method, false>();

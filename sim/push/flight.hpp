@@ -124,6 +124,10 @@ struct Flight {
     GYRO_HOST_DEVICE Dynamics dynamics() const {
         return {force.chargeOverMass, force.electric, electric != nullptr, control.isAdaptive};
     }
+    /// Whether MagneticBorisPush can stand in for the integrator.
+    bool isMagneticBoris(Integrator integrator) const {
+        return integrator == Integrator::Boris && electric == nullptr && force.electric == Vec3d{};
+    }
     GYRO_HOST_DEVICE double lengthOf(int step) const { return direction * (times[step + 1] - times[step]); }
 
     /// Where a particle stands before its first hop.

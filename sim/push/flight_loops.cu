@@ -60,7 +60,7 @@ void startFlight(cudaStream_t stream, const Flight& flight, const InlineField& f
 void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlineField& field,
               bool inTeams) {
     const cudaStream_t stream = dynamic_cast<CudaDevice&>(device).stream();
-    if (integrator == Integrator::Boris && flight.electric == nullptr && flight.force.electric == Vec3d{}) {
+    if (flight.isMagneticBoris(integrator)) {
         startFlight<MagneticBorisPush>(stream, flight, field, inTeams);
     } else {
         withMethod(integrator,
