@@ -187,6 +187,7 @@ TEST(Memory, IsLimitedByEveryControlGroupAboveTheProcess) {
     EXPECT_EQ(
         platform::roomInControlGroups(folder.write("v1", "5:cpu:/other\n4:memory:/job\n"), folder.path()),
         800U);
+    if (kHasAddressSanitizer) return;  // It cannot start in a small address space.
     EXPECT_TRUE(mentions(
         inShell(R"(ulimit -v 2000000; "$0" simulate cavity --backend cpu --set flow.tracers=5e7 --out "$1")",
                 {folder.path("run")})

@@ -42,6 +42,12 @@ Scene sceneWith(const std::vector<std::string>& settings);
 /// A scene from its text, and then from `settings`. Its files are in `folder`.
 Scene sceneFrom(const std::string& text, const Words& settings = {}, const std::string& folder = ".");
 
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr bool kHasAddressSanitizer = true;
+#else
+inline constexpr bool kHasAddressSanitizer = false;
+#endif
+
 /// What a whole run leaves.
 struct Ending {
     std::vector<ParticleRecord> starts, particles;
