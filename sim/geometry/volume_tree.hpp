@@ -15,11 +15,6 @@ struct VolumeNode {
     std::int32_t last = 0;   ///< The latest volume under it.
 };
 
-/// For two boxes along the axes: `offset` is between their centres, and `reach` is the sum of their halves.
-GYRO_HOST_DEVICE bool boxesOverlap(Vec3d offset, Vec3d reach) {
-    return !(std::fabs(offset.x) > reach.x || std::fabs(offset.y) > reach.y || std::fabs(offset.z) > reach.z);
-}
-
 /// The first node is the root. It is empty for a few solids, which are quicker to try in turn.
 std::vector<VolumeNode> volumeTreeOf(std::span<const Solid> solids);
 
@@ -81,7 +76,7 @@ struct VolumeTree {
         search(
             unfound,
             [&](const VolumeNode& node) {
-                return boxesOverlap(center - node.center, half + node.half) ? 0 : kInfinity;
+                return gapToBox(center, node.center, half + node.half) <= 0 ? 0 : kInfinity;
             },
             [&](int /*region*/) { unfound = 0; });
         return unfound == 0;

@@ -80,7 +80,7 @@ struct MatterView {
         for (int a = 0; a < 3; ++a) half[a] = std::fabs(half[a]) + rounding;
         if (tree != nullptr) return VolumeTree<Region>{tree, regions}.overlaps(middle, half);
         for (int region = 0; region < regionCount; ++region) {
-            if (boxesOverlap(middle - regions[region].solid.center, half + regions[region].reach))
+            if (gapToBox(middle, regions[region].solid.center, half + regions[region].reach) <= 0)
                 return true;
         }
         return false;
