@@ -80,8 +80,9 @@ InlinedField::InlinedField(Device& device, Field field) : field_(std::move(field
     instructions_ = instructionsOf(formulas);
 
     if (field_.modeSum() != nullptr) packed_ = pack(field_.modes()->used, Trigonometry::Hardware);
-    if (device.backend() == Backend::Cpu) shortWaves_ = shortWavesOf(packed_);
-    if (const auto* waves = std::get_if<std::vector<LatticeWave>>(&packed_.waves)) {
+    if (device.backend() == Backend::Cpu) {
+        shortWaves_ = shortWavesOf(packed_);
+    } else if (const auto* waves = std::get_if<std::vector<LatticeWave>>(&packed_.waves)) {
         const auto [padded, tiles] = inShortTiles(*waves, packed_.tiles);
         waves_ = Buffer<LatticeWave>(device, padded);
         tiles_ = Buffer<Tile>(device, tiles);
