@@ -33,7 +33,7 @@ add_dependencies(sim_tests gyrolume)
 add_dependencies(app_tests gyrolume)
 
 if(TARGET _core)
-    foreach(name module openpmd examples package)
+    foreach(name module gpu openpmd examples package)
         add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -B -m unittest test_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
         set_tests_properties(Python.${name} PROPERTIES TIMEOUT ${patience} SKIP_REGULAR_EXPRESSION "SkipTest: There is no" ENVIRONMENT
             "PYTHONPATH=${PROJECT_BINARY_DIR}/python;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache;CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR}")
