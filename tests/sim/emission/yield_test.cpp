@@ -174,7 +174,7 @@ TEST_P(Yield, EndsWithThePrimarysLifeWhateverTheStep) {
 
 TEST_P(Yield, FollowsTheArcOfAnOrbitAndARateLeavesThatAlone) {
     std::vector<std::string> settings{"field.uniform=[0,0,1 mT]", "run.steps_per_orbit=10",
-                                      "run.duration=1 us"};
+                                      "run.duration=1 us", "launch.stepping=staged"};
     const std::vector<ParticleRecord> free = runScene(device(), beamWith(3, "1 MeV", settings));
     settings.insert(settings.end(), {"region.0.size=[99,99,99]", "region.0.rate=1"});
     const Emitted emitted = emit(device(), beamWith(3, "1 MeV", settings));
