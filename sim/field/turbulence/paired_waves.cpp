@@ -33,30 +33,35 @@ void addWeights(PairedWeights& weights, PairedBand::Pair pair, const Mode& mode,
 }
 
 PairedTile tileOf(const PairedBand& band, const PairedWeights& weights) {
-    PairedTile tile{.p = {}, .q = {}, .exponent = band.exponent, .products = 3, .unit = 0x1p-100F};
+    PairedTile tile{.p = {}, .q = {}, .exponent = band.exponent, .isWeak = false, .unit = 0x1p-100F};
     const auto packed = [](Int3 k) { return PairedVector{vecCast<Turns>(k)}; };
     std::ranges::transform(band.p, tile.p, packed);
     std::ranges::transform(band.q, tile.q, packed);
-    // The largest weight becomes 2^14, so that the low halves keep their digits.
     for (const auto& row : weights.of) {
         for (const auto& column : row) {
-            for (const float weight : column) tile.unit = std::max(tile.unit, std::fabs(weight) * 0x1p-14F);
+            for (const float weight : column)
+                tile.unit = std::max(tile.unit, std::fabs(weight) / TensorScales::kLargestWeight);
         }
     }
     return tile;
 }
 
-/// Each product that is left out rounds one operand to a half. The weakest bands do that, as far as the error
-/// of the whole sum allows. `shares` are those of the energy.
-void leaveOutProducts(std::span<PairedTile> tiles, std::span<const double> shares) {
-    constexpr double kErrorOfHalves = 2.1e-4, kErrorAllowed = 2.6e-5;
+/// The weakest bands go uncorrected, as far as the error of the whole sum allows. `shares` are those of the
+/// energy.
+void markWeakBands(std::span<PairedTile> tiles, std::span<const double> shares) {
+    constexpr double kErrorOfHalves = 3e-4, kErrorAllowed = 2.6e-5;
     std::vector<std::size_t> order(tiles.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return shares[i]; });
     double shareLeft = square(kErrorAllowed / kErrorOfHalves);
     for (const std::size_t i : order) {
-        for (; tiles[i].products > 1 && shares[i] <= shareLeft; --tiles[i].products) shareLeft -= shares[i];
+        shareLeft -= shares[i];
+        tiles[i].isWeak = shareLeft >= 0;
     }
+}
+
+std::uint32_t byteOf(float value) {
+    return static_cast<std::uint8_t>(std::clamp(std::lround(value), -127L, 127L));
 }
 
 }  // namespace
@@ -92,7 +97,7 @@ PairedWaves packPaired(std::span<const Mode> modes, std::span<const PairedBand> 
         }
         waves.tiles.push_back(tileOf(pairing[band], weights));
     }
-    leaveOutProducts(waves.tiles, shares);
+    markWeakBands(waves.tiles, shares);
     return waves;
 }
 
@@ -109,12 +114,11 @@ std::vector<std::uint32_t> tensorWordsOf(const PairedWaves& waves) {
         for (std::size_t part = 0; part < 4; ++part) {
             const std::size_t q = 8 * eightQ + 4 * (part / 2) + lane % 4;
             const float weight = row[2 * q + part % 2][3 * (lane / 4 % 2) + axis] / waves.tiles[tile].unit;
-            Half high{};
-            Half low{};
-            store(high, weight);
-            store(low, weight - load(high));
-            words[4 * i + part / 2] |= std::uint32_t{high.bits} << 16 * (part % 2);
-            words[4 * i + 2 + part / 2] |= std::uint32_t{low.bits} << 16 * (part % 2);
+            Half half{};
+            store(half, weight);
+            words[4 * i + part / 2] |= std::uint32_t{half.bits} << 16 * (part % 2);
+            words[4 * i + 2] |= byteOf((weight - load(half)) * TensorScales::kOfWeightRests) << 8 * part;
+            words[4 * i + 3] |= byteOf(weight * TensorScales::kOfWeights) << 8 * part;
         }
     }
     return words;

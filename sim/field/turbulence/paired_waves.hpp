@@ -27,8 +27,19 @@ struct PairedTile {
     PairedVector p[kP], q[kQ];
     int exponent;
     // These two are for the tensor cores.
-    int products;  ///< Of halves, that make one product of floats: 3, or fewer in a weak band.
-    float unit;    ///< Of the weights as halves.
+    bool isWeak;  ///< So weak that its product of halves needs no correction.
+    float unit;   ///< Of the weights as halves.
+};
+
+/// Tensor cores multiply the columns and the weights as halves, which leaves an error of 3e-4. A product of
+/// signed bytes corrects that: each operand times what the other lost to rounding. A number times its factor
+/// fills a byte.
+struct TensorScales {
+    static constexpr float kOfValues = 127, kOfRests = 126 * 4096;  ///< For a cosine or a sine.
+    static constexpr float kOfProducts = 0x1p-12F;  ///< What one is worth in the product of bytes.
+    static constexpr float kOfWeights = 1 / (kOfRests * kOfProducts),
+                           kOfWeightRests = 1 / (kOfValues * kOfProducts);
+    static constexpr float kLargestWeight = 127 / kOfWeights;
 };
 
 struct alignas(16) PairedWeights {
@@ -45,9 +56,9 @@ struct PairedWaves {
 
 PairedWaves packPaired(std::span<const Mode> modes, std::span<const PairedBand> pairing);
 
-/// The weights as the right operands of m16n8k16 products, whose rows are the columns of a band. There are
-/// four words for each tile, four p, axis, eight q and lane: two with the high halves, and two with the low
-/// ones.
+/// The weights as the right operands of the tensor cores' products, whose rows are the columns of a band.
+/// There are four words for each tile, four p, axis, eight q and lane: two with four weights as halves, one
+/// with what those lack as bytes, and one with the weights as bytes.
 std::vector<std::uint32_t> tensorWordsOf(const PairedWaves& waves);
 
 /// Sums the tiles on the calling thread, as simdSum() does.

@@ -85,55 +85,103 @@ __global__ void __launch_bounds__(kMaxPairedThreads) sumPaired(const TilePass pa
 /// product.
 constexpr int kOwnPoints = 4 * kPairedPointsPerThread<true>;
 
-/// A warp's sums over one band, in the tile's unit. The left operands are 16 points by the cosines and sines
-/// of eight q. Each lane of a quad makes those of every fourth q, and is left with the sums for every fourth
-/// p. A float is a high and a low half. The first product has the high ones, the second the weights' low
-/// ones, and the third those of the cosines and sines.
-template <int kProducts>
+/// The low bytes of the four halves of two words.
+__device__ __forceinline__ unsigned lowBytesOf(unsigned first, unsigned second) {
+    return __byte_perm(first, second, 0x6420);
+}
+
+/// On tensor cores: 16 points by 32 columns of bytes, times those columns for 8 results. The sums are
+/// integers in the bits of floats.
+__device__ __forceinline__ void addProductOfBytes(float (&sums)[4], const unsigned (&columns)[4],
+                                                  unsigned low, unsigned high) {
+    int bits[4];
+    memcpy(bits, sums, sizeof bits);
+    asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+        "{%0,%1,%2,%3};"
+        : "+r"(bits[0]), "+r"(bits[1]), "+r"(bits[2]), "+r"(bits[3])
+        : "r"(columns[0]), "r"(columns[1]), "r"(columns[2]), "r"(columns[3]), "r"(low), "r"(high));
+    memcpy(sums, bits, sizeof bits);
+}
+
+/// The left operands of a band: 16 points by the cosines and sines of eight q. Each lane of a quad makes
+/// those of every fourth q.
+struct Columns {
+    unsigned halves[kOwnPoints / 2][2][4];
+    unsigned bytes[kOwnPoints / 2][2][4];  ///< The values, and then what their halves lack.
+
+    /// Adding 1.5 times the right power of two leaves a number's nearest integer in its lowest byte.
+    __device__ __forceinline__ Columns(const PairedTile& tile, const Vec3<Turns> (&places)[kOwnPoints]) {
+        const auto restOf = [](float exact, float rounded) {
+            return __float_as_uint(fmaf(exact - rounded, TensorScales::kOfRests, 0x1.8p23F));
+        };
+#pragma unroll
+        for (int eightQ = 0; eightQ < 2; ++eightQ) {
+            const PairedVector* own = tile.q + 8 * eightQ + threadIdx.x % 4;
+            const PairedVector q[2] = {own[0], own[4]};
+#pragma unroll
+            for (int point = 0; point < kOwnPoints; ++point) {
+                unsigned values[2], rests[2];
+#pragma unroll
+                for (int k = 0; k < 2; ++k) {
+                    const float2 exact = cosineAndSineOf(q[k], places[point]);
+                    const __half2 rounded = __float22half2_rn(exact);
+                    const __half2 whole = __hfma2(rounded, __float2half2_rn(TensorScales::kOfValues),
+                                                  __float2half2_rn(0x1.8p10F));
+                    memcpy(&halves[point / 2][eightQ][2 * k + point % 2], &rounded, sizeof rounded);
+                    memcpy(&values[k], &whole, sizeof whole);
+                    rests[k] = __byte_perm(restOf(exact.x, __low2float(rounded)),
+                                           restOf(exact.y, __high2float(rounded)), 0x5410);
+                }
+                bytes[point / 2][eightQ][point % 2] = lowBytesOf(values[0], values[1]);
+                bytes[point / 2][eightQ][2 + point % 2] = lowBytesOf(rests[0], rests[1]);
+            }
+        }
+    }
+};
+
+/// A warp's sums over one band, in the tile's unit. Each lane of a quad is left with those for every fourth
+/// p. The product of bytes starts from a float whose last bit is worth TensorScales::kOfProducts, so the
+/// product of halves can go on from its result. That offset is taken out at the end.
+template <bool kIsCorrected>
 __device__ __forceinline__ void addBand(const PairedTile& tile, const uint4* words,
                                         const Vec3<Turns> (&places)[kOwnPoints], Vec3f (&sums)[kOwnPoints]) {
-    const int inQuad = threadIdx.x % 4;
-    unsigned high[kOwnPoints / 2][2][4], low[kOwnPoints / 2][2][4];
-#pragma unroll
-    for (int fourQ = 0; fourQ < PairedTile::kQ / 4; ++fourQ) {
-        const PairedVector q = tile.q[4 * fourQ + inQuad];
+    constexpr float kOffset = kIsCorrected ? 0x1.8p23F * TensorScales::kOfProducts : 0;
+    const Columns columns(tile, places);
+    const PairedVector* ownP = tile.p + threadIdx.x % 4;
+    float rowSums[kOwnPoints] = {};
+#pragma unroll 1
+    for (int fourP = 0; fourP < PairedTile::kP / 4; ++fourP, words += 6 * kWarp, ownP += 4) {
+        const PairedVector p = *ownP;
+        float2 rows[kOwnPoints];
 #pragma unroll
         for (int point = 0; point < kOwnPoints; ++point) {
-            const float2 exact = cosineAndSineOf(q, places[point]);
-            const __half2 rounded = __float22half2_rn(exact);
-            const __half2 rest =
-                __floats2half2_rn(exact.x - __low2float(rounded), exact.y - __high2float(rounded));
-            memcpy(&high[point / 2][fourQ / 2][2 * (fourQ % 2) + point % 2], &rounded, sizeof rounded);
-            memcpy(&low[point / 2][fourQ / 2][2 * (fourQ % 2) + point % 2], &rest, sizeof rest);
+            rows[point] = cosineAndSineOf(p, places[point]);
+            rowSums[point] += rows[point].x + rows[point].y;
         }
-    }
-#pragma unroll 1
-    for (int fourP = 0; fourP < PairedTile::kP / 4; ++fourP) {
-        float products[3][kOwnPoints / 2][4] = {};
 #pragma unroll
-        for (int i = 0; i < 6; ++i) {
-            const int axis = i % 3, eightQ = i / 3;
-            const uint4 weights = __ldg(words + ((3 * fourP + axis) * 2 + eightQ) * kWarp);
+        for (int axis = 0; axis < 3; ++axis) {
+            const uint4 weights[2] = {__ldg(words + 2 * axis * kWarp), __ldg(words + (2 * axis + 1) * kWarp)};
 #pragma unroll
             for (int two = 0; two < kOwnPoints / 2; ++two) {
-                addProductOfHalves(products[axis][two], high[two][eightQ], weights.x, weights.y);
-                if (kProducts > 1)
-                    addProductOfHalves(products[axis][two], high[two][eightQ], weights.z, weights.w);
-                if (kProducts > 2)
-                    addProductOfHalves(products[axis][two], low[two][eightQ], weights.x, weights.y);
-            }
-        }
-        const PairedVector p = tile.p[4 * fourP + inQuad];
+                float products[4] = {kOffset, kOffset, kOffset, kOffset};
 #pragma unroll
-        for (int point = 0; point < kOwnPoints; ++point) {
-            const float2 row = cosineAndSineOf(p, places[point]);
+                for (int k = 0; k < (kIsCorrected ? 2 : 0); ++k)
+                    addProductOfBytes(products, columns.bytes[two][k], weights[k].z, weights[k].w);
 #pragma unroll
-            for (int axis = 0; axis < 3; ++axis) {
-                const float* own = products[axis][point / 2] + 2 * (point % 2);
-                sums[point][axis] = fmaf(own[1], row.y, fmaf(own[0], row.x, sums[point][axis]));
+                for (int k = 0; k < 2; ++k)
+                    addProductOfHalves(products, columns.halves[two][k], weights[k].x, weights[k].y);
+#pragma unroll
+                for (int k = 0; k < 2; ++k) {
+                    const float2 row = rows[2 * two + k];
+                    float& sum = sums[2 * two + k][axis];
+                    sum = fmaf(products[2 * k + 1], row.y, fmaf(products[2 * k], row.x, sum));
+                }
             }
         }
     }
+#pragma unroll
+    for (int point = 0; point < (kIsCorrected ? kOwnPoints : 0); ++point)
+        sums[point] += Vec3f{-kOffset, -kOffset, -kOffset} * rowSums[point];
 }
 
 #endif
@@ -168,9 +216,11 @@ __global__ void __launch_bounds__(kMaxPairedThreads)
             }
             const uint4* words = pass.words + kWordsOfTile * t + lane;
             Vec3f sums[kOwnPoints];
-            if (tile.products == 3) addBand<3>(tile, words, places, sums);
-            if (tile.products == 2) addBand<2>(tile, words, places, sums);
-            if (tile.products == 1) addBand<1>(tile, words, places, sums);
+            if (tile.isWeak) {
+                addBand<false>(tile, words, places, sums);
+            } else {
+                addBand<true>(tile, words, places, sums);
+            }
 #pragma unroll
             for (int point = 0; point < kOwnPoints; ++point) {
                 // Each lane keeps half of the axes and trades the others, twice over.
