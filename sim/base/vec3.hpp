@@ -50,12 +50,28 @@ GYRO_HOST_DEVICE double square(double value) {
     return value * value;
 }
 
-/// value / √radicand. A GPU takes the reciprocal of a root in fewer instructions than the root alone.
+/// value / √radicand, for a radicand that is finite and above 1e-300. A GPU refines its hardware's estimate,
+/// and so needs neither a division nor a branch for other radicands.
 GYRO_HOST_DEVICE double overRoot(double value, double radicand) {
 #ifdef __CUDA_ARCH__
-    return value * rsqrt(radicand);
+    double estimate = 0;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(radicand));
+    const double error = fma(-radicand, estimate * estimate, 1.0);
+    return value * fma(fma(error, 0.375, 0.5), error * estimate, estimate);
 #else
     return value / std::sqrt(radicand);
+#endif
+}
+
+/// The same for value / divisor, with a divisor whose size is between 1e-300 and 1e300.
+GYRO_HOST_DEVICE double over(double value, double divisor) {
+#ifdef __CUDA_ARCH__
+    double estimate = 0;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(divisor));
+    const double error = fma(-divisor, estimate, 1.0);
+    return value * fma(fma(error, error, error), estimate, estimate);
+#else
+    return value / divisor;
 #endif
 }
 

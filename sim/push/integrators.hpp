@@ -109,7 +109,7 @@ struct NystromPush {
 /// Rotates u about B by one Boris step. |u| is kept to rounding. `halfAngle` is qBΔt/(2γm), in radians.
 GYRO_HOST_DEVICE Vec3d borisRotate(Vec3d u, Vec3d halfAngle) {
     const Vec3d midway = u + cross(u, halfAngle);
-    return u + cross(midway, halfAngle) * (2 / (1 + dot(halfAngle, halfAngle)));
+    return u + cross(midway, halfAngle) * over(2, 1 + dot(halfAngle, halfAngle));
 }
 
 /// Drift, kick, drift, so that x and u belong to the same time after every step. The first stage needs no
@@ -149,7 +149,7 @@ struct Leapfrog {
 
 using BorisPush = Leapfrog<false>;       ///< Boris (1970).
 using HigueraCaryPush = Leapfrog<true>;  ///< Higuera and Cary (2017).
-/// Where there is no E, the first drift and the rotation have the same γ, and a GPU takes its root only once.
+/// Where there is no E, the first drift and the rotation have the same γ, whose root is then taken only once.
 using MagneticBorisPush = Leapfrog<false, false>;
 
 }  // namespace gyro

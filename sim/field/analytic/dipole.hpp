@@ -50,7 +50,7 @@ struct Dipole {
         const bool isInside = r2 < radius * radius;
         const double nearness = overRoot(1, isInside ? 1 : r2);
         const double ratio = radius * nearness;
-        const double along = isInside ? 0 : 3 * dot(equatorial, r) * nearness * nearness;
+        const double along = (isInside ? 0 : 3) * dot(equatorial, r) * nearness * nearness;
         return (equatorial - r * along) * (isInside ? -2 : ratio * ratio * ratio);
     }
 
