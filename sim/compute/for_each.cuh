@@ -22,7 +22,9 @@ void startEach(Device& device, std::size_t count, unsigned threads, const Body& 
 
 template <typename Body>
 void launchEach(Device& device, std::size_t count, const Body& body) {
-    startEach(device, count, kThreadsForEach, body);
+    unsigned threads = kThreadsForEach;
+    if constexpr (requires { body.threadsInBlock(); }) threads = body.threadsInBlock();
+    startEach(device, count, threads, body);
 }
 
 template <typename Body>

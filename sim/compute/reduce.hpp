@@ -8,12 +8,18 @@ namespace gyro {
 
 inline constexpr std::size_t kReductionFanIn = 32;
 
+template <typename Result>
+struct AddPartial;
+
 /// Folds one run of items into one partial result, through `add(result, i)`.
 template <typename Result, typename Add>
 struct FoldRun {
     Add add;
     std::size_t count;
     Result* partials;
+
+    /// On a GPU. The partial results are few and large, and a whole warp's would queue for one cache.
+    static unsigned threadsInBlock() { return std::is_same_v<Add, AddPartial<Result>> ? 4 : 64; }
 
     GYRO_HOST_DEVICE void operator()(std::size_t run) const {
         Result result{};
