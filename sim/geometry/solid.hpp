@@ -11,6 +11,8 @@ enum class Shape : std::uint8_t { Box, Sphere, Cylinder, Tube, Mesh };
 struct Span {
     /// A point that is this near to a surface is on it. A grazing line could never close a smaller gap, as
     /// rounding would swallow each move.
+    static constexpr double kParallel = 1e-300;  ///< A smaller heading counts as none.
+
     double slack = 0;
     double enter = -kInfinity, leave = kInfinity;
 
@@ -18,9 +20,10 @@ struct Span {
 
     /// Keeps the part where |position + t heading| <= half.
     GYRO_HOST_DEVICE void keepSlab(double position, double heading, double half) {
-        if (heading == 0) return keep(std::fabs(position) <= half ? -kInfinity : kInfinity, kInfinity);
+        if (std::fabs(heading) < kParallel)
+            return keep(std::fabs(position) <= half ? -kInfinity : kInfinity, kInfinity);
         const double ahead = std::copysign(half, heading);
-        const double pace = 1 / heading;
+        const double pace = over(1, heading);
         const auto distanceOver = [&](double gap) { return std::fabs(gap) > slack ? gap * pace : 0; };
         keep(distanceOver(-ahead - position), distanceOver(ahead - position));
     }
@@ -28,10 +31,10 @@ struct Span {
     /// The same for vectors. It works from the line's nearest point, so a small, far ball loses no digits.
     GYRO_HOST_DEVICE void keepBall(Vec3d position, Vec3d heading, double radius) {
         const double speed2 = dot(heading, heading);
-        if (speed2 == 0) return keepSlab(length(position), 0, radius);
-        const double nearest = -dot(position, heading) / speed2;
+        if (speed2 < kParallel) return keepSlab(length(position), 0, radius);
+        const double nearest = over(-dot(position, heading), speed2);
         const Vec3d miss = position + heading * nearest;
-        const double half = std::sqrt(std::fmax(0.0, radius * radius - dot(miss, miss)) / speed2);
+        const double half = std::sqrt(over(std::fmax(0.0, radius * radius - dot(miss, miss)), speed2));
         const bool isOnIt = std::fabs(length(position) - radius) <= slack;
         keep(isOnIt && nearest > 0 ? 0 : nearest - half, isOnIt && nearest <= 0 ? 0 : nearest + half);
     }
@@ -76,6 +79,20 @@ struct Solid {
         const double radius = length({p.x, p.y, 0});
         return std::fmax(shape == Shape::Tube ? std::fmax(radius - half.x, bore - radius) : radius - half.x,
                          pastEnds);
+    }
+
+    /// The shortest way from the solid to `point`; zero inside. A tube counts as filled.
+    GYRO_HOST_DEVICE Vec3d wayOutTo(Vec3d point) const {
+        const Vec3d p = toBody(point);
+        const auto past = [](double at, double end) {
+            return at > end ? at - end : (at < -end ? at + end : 0);
+        };
+        if (shape == Shape::Box)
+            return rotation.toWorld({past(p.x, half.x), past(p.y, half.y), past(p.z, half.z)});
+        const Vec3d round{p.x, p.y, shape == Shape::Sphere ? p.z : 0};
+        const double radius2 = dot(round, round);
+        const Vec3d way = radius2 > square(half.x) ? round * (1 - overRoot(half.x, radius2)) : Vec3d{};
+        return rotation.toWorld({way.x, way.y, shape == Shape::Sphere ? way.z : past(p.z, half.z)});
     }
 
     /// The distance to the nearest edge or rim. For a sphere, which has none, it is that to the centre.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/base/single.hpp"
 #include "sim/field/electrodes/cut_grid.hpp"
 #include "sim/field/field_source.hpp"
 
@@ -17,7 +18,7 @@ struct NodeCurvature {
     Vec3f mixed;     ///< yz, zx and xy.
 
     /// The matrix of second derivatives, times `d`.
-    GYRO_HOST_DEVICE Vec3d times(Vec3d d) const {
+    GYRO_HOST_DEVICE Vec3f times(Vec3f d) const {
         return {straight.x * d.x + mixed.z * d.y + mixed.y * d.z,
                 mixed.z * d.x + straight.y * d.y + mixed.x * d.z,
                 mixed.y * d.x + mixed.x * d.y + straight.z * d.z};
@@ -28,6 +29,11 @@ struct PotentialAt {
     double value = 0;
     Vec3d gradient;
 };
+
+/// The nodes around one, numbered from 0 to 26.
+GYRO_HOST_DEVICE Int3 neighbourOfNode(int index) {
+    return {index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1};
+}
 
 GYRO_HOST_DEVICE Int3 cornerOfCell(int corner) {
     return {corner % 2, corner / 2 % 2, corner / 4};
@@ -87,57 +93,86 @@ struct PotentialView {
     /// apart. Again the gradient is that of the blend. The weights reach past a cell, or they would all be
     /// nearly zero beside a node that is just inside an electrode.
     GYRO_HOST_DEVICE PotentialAt nearSurface(Vec3d x, Vec3d place) const {
-        constexpr double kReach = 1.3;
+        constexpr float kReach = 1.3F;
         const Int3 nearest = vecCast<int>(place + Vec3d{0.5, 0.5, 0.5});
-        PotentialAt sum;
-        double total = 0;
-        Vec3d totalSlope;
-        Vec3d weightedSlope;
+        const Vec3f offset = vecCast<float>(place - vecCast<double>(nearest));
+        const std::uint32_t inView = plainlyInView(x, offset);
+        float base = 0;  // The values are relative to that of the first node that counts.
+        float value = 0;
+        float total = 0;
+        Vec3f gradient;
+        Vec3f totalSlope;
         GYRO_KEEP_ROLLED
         for (int index = 0; index < 27; ++index) {
-            const Int3 node = nearest + Int3{index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1};
-            const Vec3d d = place - vecCast<double>(node);
-            Vec3d hats;
-            for (int a = 0; a < 3; ++a) hats[a] = std::fmax(0.0, kReach - std::fabs(d[a]));
-            const double weight = hats.x * hats.y * hats.z;
+            const Int3 node = nearest + neighbourOfNode(index);
+            const Vec3f d = offset - vecCast<float>(neighbourOfNode(index));
+            Vec3f hats;
+            for (int a = 0; a < 3; ++a) hats[a] = fmaxf(0, kReach - fabsf(d[a]));
+            const float weight = hats.x * hats.y * hats.z;
             if (weight == 0 || !grid.box.holds(node) || grid.owners(node) != 0 ||
-                !sees(grid.box.positionOf(node), x))
+                ((inView >> index & 1) == 0 && !sees(node, x)))
                 continue;
-            const PotentialAt own = cubicAbout(node, d);
-            const Vec3d weightSlope =
-                Vec3d{std::copysign(hats.y * hats.z, d.x), std::copysign(hats.z * hats.x, d.y),
-                      std::copysign(hats.x * hats.y, d.z)} *
-                -1;
-            sum.value += weight * own.value;
+            if (total == 0) base = nodes(node).value;
+            const NodePotential own = cubicAbout(node, d, base);
+            const Vec3f weightSlope{copysignf(hats.y * hats.z, -d.x), copysignf(hats.z * hats.x, -d.y),
+                                    copysignf(hats.x * hats.y, -d.z)};
+            value += weight * own.value;
+            gradient += own.gradient * weight + weightSlope * own.value;
             totalSlope += weightSlope;
-            weightedSlope += weightSlope * own.value;
-            sum.gradient += own.gradient * weight;
             total += weight;
         }
-        return total > 0
-                   ? PotentialAt{sum.value / total,
-                                 (sum.gradient + weightedSlope - totalSlope * (sum.value / total)) / total}
-                   : PotentialAt{};
+        if (total == 0) return {};
+        return {static_cast<double>(base) + value / total,
+                vecCast<double>((gradient - totalSlope * (value / total)) / total)};
     }
 
-    /// The Taylor series about a free node, at `d` cells from it. A surface can be a whole cell past the last
-    /// free node, and a quadratic would then miss the field on a sphere of ten cells' radius by more than 1%.
-    GYRO_HOST_DEVICE PotentialAt cubicAbout(Int3 node, Vec3d d) const {
-        const Vec3d slope = vecCast<double>(nodes(node).gradient);
-        const Vec3d bend = curvatures(node).times(d);
-        PotentialAt series{nodes(node).value + dot(slope + bend / 2, d), slope + bend};
+    /// A bit for each neighbour of the nearest node that is sure to see `x`, which is `offset` cells from
+    /// that node. An electrode hides nothing that is on the near side of its nearest tangent plane, nor, from
+    /// within a bore, anything nearer than its wall.
+    GYRO_HOST_DEVICE std::uint32_t plainlyInView(Vec3d x, Vec3f offset) const {
+        const Vec3f perMetre = vecCast<float>(cellsPerMetre);
+        const float finest = fmaxf(perMetre.x, fmaxf(perMetre.y, perMetre.z));
+        const Vec3f sides{finest / perMetre.x, finest / perMetre.y, finest / perMetre.z};
+        std::uint32_t inView = ~0U;
+        for (int r = 0; r < conductors.count; ++r) {
+            if (conductors.regions[r].electrode < 0) continue;
+            const Solid& solid = conductors.regions[r].solid;
+            // Lengths are in the shortest side of a cell.
+            const Vec3f way = vecCast<float>(solid.wayOutTo(x) * finest);
+            const float way2 = dot(way, way);
+            if (way2 > 2.25F * dot(sides, sides)) continue;
+            const float room = way2 > 0 ? 0 : fmaxf(0, static_cast<float>(solid.gapTo(x) * finest));
+            GYRO_KEEP_ROLLED
+            for (int index = 0; index < 27; ++index) {
+                const Vec3f d = scaled(offset - vecCast<float>(neighbourOfNode(index)), sides);
+                if (!(dot(d, way) < way2 - 1e-3F * sqrtf(way2 * dot(sides, sides))) &&
+                    !(dot(d, d) < 0.99F * room * room))
+                    inView &= ~(1U << index);
+            }
+        }
+        return inView;
+    }
+
+    /// The Taylor series about a free node, less `base`, at `d` cells from it. A surface can be a whole cell
+    /// past the last free node, and a quadratic would then miss the field on a sphere of ten cells' radius by
+    /// more than 1%.
+    GYRO_HOST_DEVICE NodePotential cubicAbout(Int3 node, Vec3f d, float base) const {
+        const Vec3f slope = nodes(node).gradient;
+        const Vec3f bend = curvatures(node).times(d);
+        NodePotential series{nodes(node).value - base + dot(slope + bend * 0.5F, d), slope + bend};
         GYRO_KEEP_ROLLED
         for (int a = 0; a < 3; ++a) {
-            Vec3d change;
-            int arms = 0;
+            Vec3f change;
+            float arms = 0;
             for (int link = 2 * a; link < 2 * a + 2; ++link) {
                 const CutGrid::Arm arm = grid.armOf(node, link);
                 if (arm.owner != 0 || arm.link != link) continue;
-                change += (curvatures(node + stepAlong(link)).times(d) - bend) * (link % 2 == 0 ? -1 : 1);
+                change +=
+                    (curvatures(node + stepAlong(link)).times(d) - bend) * (link % 2 == 0 ? -1.0F : 1.0F);
                 ++arms;
             }
             if (arms == 0) continue;
-            change = change / (6.0 * arms);
+            change = change * (1 / (6 * arms));
             series.value += d[a] * dot(change, d);
             series.gradient += change * (2 * d[a]);
             series.gradient[a] += dot(change, d);
@@ -145,7 +180,8 @@ struct PotentialView {
         return series;
     }
 
-    GYRO_HOST_DEVICE bool sees(Vec3d node, Vec3d x) const {
+    GYRO_HOST_DEVICE bool sees(Int3 from, Vec3d x) const {
+        const Vec3d node = grid.box.positionOf(from);
         const Vec3d direction = unit(x - node);
         const double reach = length(x - node) - 1e-6 * grid.box.finest();
         return reach <= 0 || !conductors.mayMeet(node, direction, reach) ||

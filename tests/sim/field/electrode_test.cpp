@@ -200,4 +200,38 @@ TEST_P(Electrodes, ACyclotronAcceleratesOnlyOnResonance) {
 }
 
 }  // namespace
+TEST(NodesNearASurface, ThatArePlainlyInViewAreSeenByARay) {
+    const NodeBox box{{}, {2, 3, 4}, {10, 10, 10}};
+    const Rotation turned = Rotation::fromAngles({0.3, 0.5, 1});
+    for (const Solid& solid :
+         {Solid{{}, {0.5, 0.4, 0.01}, turned, Shape::Box}, Solid{{}, {0.3, 0.3, 0.3}, {}, Shape::Sphere},
+          Solid{{}, {0.05, 0.05, 0.5}, turned, Shape::Cylinder},
+          Solid{{}, {0.5, 0.5, 0.3}, turned, Shape::Tube, 0.45}}) {
+        const ConductorVolume electrode{{solid, {}}, 0};
+        PotentialView view{};
+        view.grid.box = box;
+        view.conductors = {&electrode, 1};
+        view.corner = box.positionOf({});
+        view.cellsPerMetre = reciprocal(box.spacing());
+        int plain = 0;
+        int seen = 0;
+        for (const Vec3d x : pointsWithin(0.7, 2000)) {
+            Vec3d place;
+            ASSERT_TRUE(view.locate(x, place));
+            const Int3 nearest = vecCast<int>(place + Vec3d{0.5, 0.5, 0.5});
+            const std::uint32_t inView =
+                view.plainlyInView(x, vecCast<float>(place - vecCast<double>(nearest)));
+            for (int index = 0; index < 27; ++index) {
+                const bool isPlain = (inView >> index & 1) != 0;
+                const bool isSeen = view.sees(nearest + neighbourOfNode(index), x);
+                ASSERT_TRUE(isSeen || !isPlain);
+                plain += isPlain ? 1 : 0;
+                seen += isSeen ? 1 : 0;
+            }
+        }
+        EXPECT_GT(plain, seen / 2);
+        EXPECT_LT(seen, 27 * 2000);
+    }
+}
+
 }  // namespace gyro
