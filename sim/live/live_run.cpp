@@ -24,6 +24,7 @@ LiveRun::LiveRun(Device& device, const Scene& scene)
 void LiveRun::execute(const Command& order) {
     hasNews_ = true;
     failed_ = false;
+    if (!std::holds_alternative<command::Probe>(order)) momentsOwed_ = 0;
     try {
         std::visit([this](const auto& what) { handle(what); }, order);
     } catch (const std::exception& failure) {
@@ -266,8 +267,18 @@ void LiveRun::step() {
     hasNews_ = true;
 }
 
+const std::vector<Moments>& LiveRun::recentMoments() {
+    constexpr std::size_t kParticlesAFrame = 500'000;
+    momentsOwed_ -= std::min(momentsOwed_, kParticlesAFrame);
+    if (momentsOwed_ == 0 || paused_) {
+        moments_ = meter_.measure(simulation_);
+        momentsOwed_ = simulation_.particleCount();
+    }
+    return moments_;
+}
+
 void LiveRun::describe(Snapshot& snapshot) {
-    const std::vector<Moments> moments = meter_.measure(simulation_);
+    const std::vector<Moments>& moments = recentMoments();
     snapshot.moments = pooled(simulation_.sources(), moments);
     painter_.paint(snapshot.moments, snapshot.picture, !paused_);
     instruments_.read(moments, snapshot);

@@ -65,6 +65,8 @@ private:
     /// Returns how many it took.
     std::int64_t takeSteps(std::int64_t most);
     void takeNextTrial();
+    /// They take much double precision, so those of a million particles in motion may be a few frames old.
+    const std::vector<Moments>& recentMoments();
     /// Returns the ends of the steps that it took.
     std::vector<double> advance(std::int64_t most);
 
@@ -73,6 +75,9 @@ private:
     Instruments instruments_;
     Timeline timeline_;
     MomentsMeter meter_;
+    std::vector<Moments> moments_;
+    std::size_t momentsOwed_ =
+        0;  ///< The particles of the last measurement that later frames have yet to pay for.
     Reduction<Nearest> nearest_;
 
     std::uint64_t revision_ = 0, run_ = 1, describedRun_ = 0;

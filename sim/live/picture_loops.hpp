@@ -59,7 +59,7 @@ struct EncodeTrail {
         const Appearance look = ring.at(trail, age);
         const bool endsALife = age > 0 && ring.at(trail, age - 1).life != look.life;
         vertices[i] = encoding.encode(
-            look, endsALife ? 0 : 1 - static_cast<double>(age) / static_cast<double>(ring.length - 1));
+            look, endsALife ? 0 : 1 - static_cast<float>(age) / static_cast<float>(ring.length - 1));
     }
 };
 

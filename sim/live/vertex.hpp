@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/base/single.hpp"
 #include "sim/live/source_colour.hpp"
 #include "sim/particles/moments.hpp"
 
@@ -27,24 +28,36 @@ struct Range {
 
     bool operator==(const Range&) const = default;
 
-    GYRO_HOST_DEVICE double placeOf(double value) const {
-        return logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+    template <typename Real>
+    GYRO_HOST_DEVICE Real placeOf(Real value) const {
+        const auto from = static_cast<Real>(low);
+        const auto to = static_cast<Real>(high);
+        return logarithmic ? std::log(value / from) / std::log(to / from) : (value - from) / (to - from);
     }
     double valueAt(double place) const {
         return logarithmic ? low * std::pow(high / low, place) : low + (high - low) * place;
     }
 };
 
-/// What the picture shows of a particle.
+/// What the picture shows of a particle. Floats will do for colours, and most GPUs are far quicker with them.
 struct Appearance {
     Vec3d x;
-    double kinetic = 0, pitchCosine = 0, field = 0;
+    float kinetic = 0, pitchCosine = 0, field = 0;
     std::uint32_t life = 0;
-    std::uint32_t flying = 0;  ///< As wide as its padding would be, which the GPU would read unset.
+    std::uint64_t flying = 0;  ///< As wide as its padding would be, which the GPU would read unset.
 
     GYRO_HOST_DEVICE static Appearance of(Vec3d x, Vec3d u, Vec3d b, Status status, std::uint32_t life = 0) {
-        return {x,         kineticOf(u), gyro::pitchCosine(u, b),
-                length(b), life,         status == Status::Flying ? 1U : 0U};
+        const Vec3f momentum = vecCast<float>(u);
+        const Vec3f magnetic = vecCast<float>(b);
+        const float u2 = dot(momentum, momentum);
+        const float field = sqrtf(dot(magnetic, magnetic));
+        const float sizes = sqrtf(u2) * field;
+        return {x,
+                u2 / (sqrtf(1 + u2) + 1),
+                sizes > 0 ? fmaxf(-1, fminf(1, dot(momentum, magnetic) / sizes)) : 0,
+                field,
+                life,
+                status == Status::Flying ? 1U : 0U};
     }
 };
 
@@ -56,10 +69,10 @@ struct Encoding {
     Range energy;     ///< In rest energies.
     Range field;      ///< In tesla.
 
-    GYRO_HOST_DEVICE Vertex encode(const Appearance& look, double opacity) const {
-        const double pitch = acosf(static_cast<float>(look.pitchCosine)) / kPi;
-        return {vecCast<float>((look.x - origin) / unit), toByte(energy.placeOf(look.kinetic)), toByte(pitch),
-                toByte(field.placeOf(look.field)), toByte(look.flying != 0 ? opacity : 0)};
+    GYRO_HOST_DEVICE Vertex encode(const Appearance& look, float opacity) const {
+        const float pitch = acosf(look.pitchCosine) / static_cast<float>(kPi);
+        return {vecCast<float>((look.x - origin) * over(1, unit)), toByte(energy.placeOf(look.kinetic)),
+                toByte(pitch), toByte(field.placeOf(look.field)), toByte(look.flying != 0 ? opacity : 0)};
     }
 };
 
@@ -71,8 +84,8 @@ struct SourceEncoding {
     Rgb colour;
     bool isHidden = false;
 
-    GYRO_HOST_DEVICE Vertex encode(Appearance look, double opacity) const {
-        look.kinetic *= restEnergy;
+    GYRO_HOST_DEVICE Vertex encode(Appearance look, float opacity) const {
+        look.kinetic *= static_cast<float>(restEnergy);
         const Vertex vertex = common.encode(look, isHidden ? 0 : opacity);
         return hasOwnColour ? Vertex{vertex.position, colour.red, colour.green, colour.blue, vertex.opacity}
                             : vertex;
