@@ -77,6 +77,23 @@ struct TableView {
         return value - period * (((value * inversePeriod - 0.5) + kRoundsToWhole) - kRoundsToWhole);
     }
 
+    /// Most GPUs are slow in double precision. One addition gives them `s` in fixed point, unless it is too
+    /// large for that.
+    GYRO_HOST_DEVICE static bool wrapsInIntegers([[maybe_unused]] double s, [[maybe_unused]] int nodes,
+                                                 [[maybe_unused]] int axis, [[maybe_unused]] Place& place) {
+#ifdef __CUDA_ARCH__
+        constexpr double kAligns = 0x1.8p28;  // Its last bit is worth 2^-24.
+        const long long bits = __double_as_longlong(s + kAligns);
+        if (bits >> 52 != __double_as_longlong(kAligns) >> 52) return false;
+        const int cell = static_cast<int>((bits - __double_as_longlong(kAligns)) >> 24) % nodes;
+        place.cell[axis] = cell < 0 ? cell + nodes : cell;
+        place.fraction[axis] = static_cast<float>(static_cast<int>(bits & 0xFF'FFFF)) * 0x1p-24F;
+        return true;
+#else
+        return false;
+#endif
+    }
+
     GYRO_HOST_DEVICE Place locate(int grid, Vec3d x) const {
         Place place{grid, {}, {}, true};
         GYRO_UNROLL
@@ -84,6 +101,8 @@ struct TableView {
             const int nodes = shape.nodes[axis];
             const double n = nodes;
             double s = (x[axis] - frames[grid].origin[axis]) * frames[grid].nodesPerMetre[axis];
+            if (edges.wraps && edges.outside == Outside::Periodic && wrapsInIntegers(s, nodes, axis, place))
+                continue;
             if (edges.outside == Outside::Zero && nodes > 1)
                 place.inside = place.inside && s >= -edges.rim && s <= n - 1 + edges.rim;
             if (edges.outside == Outside::Mirrored)
