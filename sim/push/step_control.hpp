@@ -116,6 +116,11 @@ struct StepControl {
                           : timeToCover(2 * skin, std::fabs(closing), acceleration);
     }
 
+    /// Whether timeToEdge() is sure to be longer than a particle needs for `reach`. It is far quicker.
+    GYRO_HOST_DEVICE bool isOutOfReach(const FieldFeature& feature, double gap, double reach) const {
+        return feature.solid.bore == 0 && gap > 2 * reach + 2 * skinShare * feature.solid.thickness();
+    }
+
     /// A time within which a particle whose acceleration stays below `acceleration` cannot pass the feature's
     /// surface.
     GYRO_HOST_DEVICE double timeToEdge(const FieldFeature& feature, Vec3d x, Vec3d v,
@@ -179,16 +184,22 @@ struct PlanSubstep {
         const double boost = length(force.electric) * kLightSpeed / gamma;
         const double bend = length(cross(v, resolved.b)) * std::fabs(force.chargeOverMass) / gamma;
 
+        const double acceleration =
+            1.5 * (boost + bend);  // The factor allows for a field that grows along the substep.
+        const double speed = length(v);
+        const double reach = (speed + acceleration * lag / 2) * lag;
+
         double path = control.maxPathAnywhere;
         double toEdge = kInfinity;
         for (std::size_t k = 0; k < control.featureCount; ++k) {
             const FieldFeature& feature = control.features[k];
-            path = std::fmin(path, control.maxPathAt(feature, x, feature.solid.gapTo(x)));
-            // The factor allows for a field that grows along the substep.
-            toEdge = std::fmin(toEdge, control.timeToEdge(feature, x, v, 1.5 * (boost + bend)));
+            const double gap = feature.solid.gapTo(x);
+            path = std::fmin(path, control.maxPathAt(feature, x, gap));
+            if (!control.isOutOfReach(feature, gap, reach))
+                toEdge = std::fmin(toEdge, control.timeToEdge(feature, x, v, acceleration));
         }
         double parts = std::fmax(std::sqrt(control.turnExcess2(u, resolved.b, force, lag)),
-                                 lag / timeToCover(path, length(v), boost));
+                                 lag / timeToCover(path, speed, boost));
         if (paces != nullptr) parts = std::fmax(parts, lag * paces[slot]);
         if (const double most = StepControl::kMaxSubsteps * lag / step.length; parts > most) {
             particles.stepExcess[i] =
