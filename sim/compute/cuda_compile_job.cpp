@@ -66,7 +66,7 @@ bool knowsArchitecture(const Nvrtc& api, int architecture) {
 
 /// Gives machine code, so that a driver older than the compiler can run it. For a card that is newer than the
 /// compiler it gives PTX, which the driver finishes.
-std::string compile(const std::string& source, int architecture) {
+std::string compile(const std::string& source, int architecture, CompileJob::Code code) {
     const Nvrtc& api = nvrtc();
     nvrtcProgram program = nullptr;
     if (!api.loaded ||
@@ -77,8 +77,11 @@ std::string compile(const std::string& source, int architecture) {
     const bool isKnown = knowsArchitecture(api, architecture);
     const std::string target =
         isKnown ? fmt::format("--gpu-architecture=sm_{}", architecture) : "--gpu-architecture=compute_75";
-    const std::array options{target.c_str(), "--std=c++17", "--disable-warnings"};
-    const bool compiled = api.compile(program, options.size(), options.data()) == NVRTC_SUCCESS;
+    std::vector options{target.c_str(), "--std=c++17", "--disable-warnings"};
+    if (code == CompileJob::Code::Relocatable)
+        options.insert(options.end(), {"--relocatable-device-code=true", "--maxrregcount=128"});
+    const bool compiled =
+        api.compile(program, static_cast<int>(options.size()), options.data()) == NVRTC_SUCCESS;
 
     std::size_t size = 0;
     (compiled ? (isKnown ? api.imageSize : api.ptxSize) : api.logSize)(program, &size);
@@ -94,13 +97,13 @@ bool hasNvrtc() {
     return nvrtc().loaded;
 }
 
-CompileJob::CompileJob(std::vector<std::string> sources, int architecture)
+CompileJob::CompileJob(std::vector<std::string> sources, int architecture, Code code)
     : sources_(std::move(sources)),
       images_(sources_.size()),
       failures_(sources_.size()),
-      thread_([this, architecture](const std::stop_token& stop) { run(stop, architecture); }) {}
+      thread_([this, architecture, code](const std::stop_token& stop) { run(stop, architecture, code); }) {}
 
-void CompileJob::run(const std::stop_token& stop, int architecture) {
+void CompileJob::run(const std::stop_token& stop, int architecture, Code code) {
     platform::lowerThreadPriority();  // The pool's threads inherit it.
     const auto keyOf = [&](std::size_t piece) {
         return fmt::format("{} {} {}", CUDART_VERSION, architecture, sources_[piece]);
@@ -117,7 +120,7 @@ void CompileJob::run(const std::stop_token& stop, int architecture) {
         .run(sources_.size(), 1, [&](std::size_t piece, std::size_t /*end*/) {
             if (!images_[piece].empty() || stop.stop_requested()) return;
             try {
-                images_[piece] = compile(sources_[piece], architecture);
+                images_[piece] = compile(sources_[piece], architecture, code);
                 writeCache(keyOf(piece), images_[piece]);
             } catch (...) {
                 failures_[piece] = std::current_exception();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <exception>
 #include <string>
 #include <thread>
@@ -15,8 +16,11 @@ bool hasNvrtc();
 /// It needs no GPU. Destroying it stops it after the pieces in hand.
 class CompileJob {
 public:
+    /// Relocatable code is for CudaModule::link(), and keeps to 128 registers.
+    enum class Code : std::uint8_t { Whole, Relocatable };
+
     /// `architecture` is a compute capability such as 90.
-    CompileJob(std::vector<std::string> sources, int architecture);
+    CompileJob(std::vector<std::string> sources, int architecture, Code code = Code::Whole);
 
     bool finished() const { return finished_; }
     double share() const { return static_cast<double>(done_) / static_cast<double>(sources_.size()); }
@@ -26,7 +30,7 @@ public:
     const std::vector<std::string>& images();
 
 private:
-    void run(const std::stop_token& stop, int architecture);
+    void run(const std::stop_token& stop, int architecture, Code code);
 
     std::vector<std::string> sources_, images_;
     std::vector<std::exception_ptr> failures_;

@@ -15,6 +15,10 @@ struct Driver {
     decltype(cuFuncGetAttribute)* attribute = nullptr;
     decltype(cuOccupancyMaxActiveBlocksPerMultiprocessor)* residentBlocks = nullptr;
     decltype(cuLaunchKernel)* launch = nullptr;
+    decltype(cuLinkCreate)* beginLink = nullptr;
+    decltype(cuLinkAddData)* addToLink = nullptr;
+    decltype(cuLinkComplete)* completeLink = nullptr;
+    decltype(cuLinkDestroy)* endLink = nullptr;
 
     Driver() {
         using platform::bindSymbol;
@@ -24,7 +28,11 @@ struct Driver {
               bindSymbol(function, library, "cuModuleGetFunction") &&
               bindSymbol(attribute, library, "cuFuncGetAttribute") &&
               bindSymbol(residentBlocks, library, "cuOccupancyMaxActiveBlocksPerMultiprocessor") &&
-              bindSymbol(launch, library, "cuLaunchKernel"))) {
+              bindSymbol(launch, library, "cuLaunchKernel") &&
+              bindSymbol(beginLink, library, "cuLinkCreate_v2") &&
+              bindSymbol(addToLink, library, "cuLinkAddData_v2") &&
+              bindSymbol(completeLink, library, "cuLinkComplete") &&
+              bindSymbol(endLink, library, "cuLinkDestroy"))) {
             throw Error("the NVIDIA driver's library, libcuda.so.1, cannot be loaded.");
         }
     }
@@ -47,6 +55,22 @@ CudaModule::CudaModule(const std::string& image, const char* kernelName) {
     checkDriver(driver().load(&loaded, image.data()));
     module_.reset(loaded);
     checkDriver(driver().function(&kernel_, loaded, kernelName));
+}
+
+std::string CudaModule::link(const std::string& compiled, std::string_view object) {
+    CUlinkState state = nullptr;
+    checkDriver(driver().beginLink(0, nullptr, nullptr, &state));
+    const std::unique_ptr<CUlinkState_st, decltype(cuLinkDestroy)*> owner(state, driver().endLink);
+    const auto add = [state](CUjitInputType type, std::string bytes) {
+        checkDriver(
+            driver().addToLink(state, type, bytes.data(), bytes.size(), "field", 0, nullptr, nullptr));
+    };
+    add(compiled.starts_with("\177ELF") ? CU_JIT_INPUT_CUBIN : CU_JIT_INPUT_PTX, compiled);
+    if (!object.empty()) add(CU_JIT_INPUT_OBJECT, std::string(object));
+    void* image = nullptr;
+    std::size_t size = 0;
+    checkDriver(driver().completeLink(state, &image, &size));
+    return {static_cast<const char*>(image), size};
 }
 
 void CudaModule::launch(const CudaDevice& device, unsigned blocks, unsigned threads, void** arguments) const {

@@ -26,6 +26,9 @@ GYRO_HOST_DEVICE int operandsOf(Op op) {
 
 GYRO_HOST_DEVICE double wholePower(double base, int exponent) {
     double power = 1;
+#ifdef __CUDACC_RTC__
+#pragma unroll  // There the exponent is a constant.
+#endif
     for (int bits = exponent < 0 ? -exponent : exponent; bits > 0; bits /= 2, base *= base) {
         if (bits % 2 == 1) power *= base;
     }

@@ -11,8 +11,8 @@ class CudaFormulaKernel final : public FormulaKernel {
 public:
     CudaFormulaKernel(CudaDevice& device, const std::string& source)
         : device_(device),
-          job_(std::in_place, std::vector{source},
-               device.properties().major * 10 + device.properties().minor) {}
+          job_(std::in_place, std::vector{source}, device.properties().major * 10 + device.properties().minor,
+               CompileJob::Code::Relocatable) {}
     ~CudaFormulaKernel() override { cudaStreamSynchronize(device_.stream()); }
 
     bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
@@ -27,9 +27,21 @@ public:
         return true;
     }
 
+    const CudaModule* linkedInto(std::string_view object, const char* kernelName) override {
+        if (job_ && job_->finished()) waitUntilReady();
+        try {
+            if (const std::string image = std::exchange(unlinked_, {}); !image.empty())
+                linked_.emplace(CudaModule::link(image, object), kernelName);
+        } catch (const Error&) {
+            linked_.reset();  // As below.
+        }
+        return linked_ ? &*linked_ : nullptr;
+    }
+
     void waitUntilReady() override {
         try {
-            if (job_) module_.emplace(job_->images().front(), kFormulaKernelName);
+            if (job_) unlinked_ = job_->images().front();
+            if (job_) module_.emplace(CudaModule::link(unlinked_), kFormulaKernelName);
         } catch (const Error&) {
             module_.reset();  // The interpreter gives the same values, only more slowly.
         }
@@ -41,7 +53,8 @@ public:
 private:
     CudaDevice& device_;
     std::optional<CompileJob> job_;
-    std::optional<CudaModule> module_;
+    std::string unlinked_;  ///< The compiled source, until linkedInto() has used it.
+    std::optional<CudaModule> module_, linked_;
 };
 
 }  // namespace

@@ -23,6 +23,12 @@ public:
     void waitUntilReady() override;
 
     const FormulaView& view() const { return view_; }
+    /// The number of each instruction, on the device.
+    const double* numbers() const { return numbers_.data(); }
+    /// See FormulaKernel::linkedInto().
+    const CudaModule* linkedInto(std::string_view object, const char* kernelName) const {
+        return kernel_ ? kernel_->linkedInto(object, kernelName) : nullptr;
+    }
     bool isCompiled() const { return kernel_ && kernel_->isReady(); }
 
 private:

@@ -1,5 +1,7 @@
 #include "sim/field/formula/formula_kernel.hpp"
 
+#include <fmt/ranges.h>
+
 #include "sim/base/embedded.hpp"
 
 namespace gyro {
@@ -7,29 +9,32 @@ namespace gyro {
 std::string formulaSource(const Program& program, bool hasElectric) {
     std::string source =
         replaceAll(contentOf(simFiles(), "sim/schema/formula_operations.hpp"), "#pragma once", "");
-    source += fmt::format(R"(
+    source += R"(
 using namespace gyro;
-extern "C" __global__ void {}(const double* __restrict__ numbers, const double* __restrict__ points, double* values, unsigned count) {{
-    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= count) return;
-)",
-                          kFormulaKernelName);
-    std::array<std::string, kMaxSlots> names;
-    for (std::size_t slot = 0; slot < kFirstResult; ++slot)
-        names.at(slot) = fmt::format("points[4 * i + {}]", slot);
+struct Values { double of[6]; };
+extern "C" __device__ Values valuesOfFormulas(const double* numbers, double x, double y, double z, double t) {
+)";
+    std::array<std::string, kMaxSlots> names{"x", "y", "z", "t"};
     for (std::size_t i = 0; const Instruction& next : program) {
         const auto nameOf = [&](std::uint8_t slot) {
             if (slot != Instruction::kNumber) return names.at(slot);
-            return next.op == Op::WholePower ? fmt::format("{}", next.number) : fmt::format("numbers[{}]", i);
+            return next.op == Op::WholePower ? fmt::format("{}", next.number)
+                                             : fmt::format("__ldg(numbers + {})", i);
         };
         source += fmt::format("    const double v{} = applyOp(Op({}), {}, {});\n", i,
                               static_cast<int>(next.op), nameOf(next.a), nameOf(next.b));
         names.at(next.to) = fmt::format("v{}", i++);
     }
-    for (std::size_t i = 0; i < kMaxResults; ++i)
-        source += fmt::format("    values[6 * i + {}] = {};\n", i,
-                              i < 3 || hasElectric ? names.at(kFirstResult + i) : "0");
-    return source + "}\n";
+    return source +
+           fmt::format(R"(    return {{{{{}}}}};
+}}
+extern "C" __global__ void {}(const double* numbers, const double* __restrict__ points, Values* values, unsigned count) {{
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count) values[i] = valuesOfFormulas(numbers, points[4 * i], points[4 * i + 1], points[4 * i + 2], points[4 * i + 3]);
+}}
+)",
+                       fmt::join(std::span(names).subspan(kFirstResult, hasElectric ? kMaxResults : 3), ", "),
+                       kFormulaKernelName);
 }
 
 #if !GYRO_WITH_CUDA

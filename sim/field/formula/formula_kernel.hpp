@@ -4,10 +4,13 @@
 
 namespace gyro {
 
+class CudaModule;
+
 inline constexpr const char* kFormulaKernelName = "evaluateFormulas";
 
-/// CUDA source for a part's program. It is made from the operations alone. The numbers are read from an
-/// array, so an edit of a constant needs no new compilation.
+/// CUDA source for a part's program: the function `valuesOfFormulas`, and a kernel that calls it. It is made
+/// from the operations alone. The numbers are read from an array, so an edit of a constant needs no new
+/// compilation.
 std::string formulaSource(const Program& program, bool hasElectric);
 
 /// A part's program, compiled in the background.
@@ -19,6 +22,9 @@ public:
     /// nothing and returns false until the kernel is ready, and for good if that cannot be made.
     virtual bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
                      std::size_t count) = 0;
+    /// A kernel of the relocatable `object`, which calls `valuesOfFormulas`. Null while run() would return
+    /// false. Every call must name the same one.
+    virtual const CudaModule* linkedInto(std::string_view object, const char* kernelName) = 0;
     virtual void waitUntilReady() = 0;
     virtual bool isReady() const = 0;
 };
