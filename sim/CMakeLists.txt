@@ -1,7 +1,7 @@
 # Three libraries, with no OpenGL and no ImGui: the physics and its files, the benchmarks, and the simulation thread.
 
 gyro_sources(sources)
-list(REMOVE_ITEM sources parallel/mpi/module.cpp)
+list(REMOVE_ITEM sources parallel/mpi/module.cpp push/linked_flight.cu)
 if(suitable_openpmd)
     list(REMOVE_ITEM sources io/openpmd/absent.cpp)
 else()
@@ -14,7 +14,16 @@ foreach(folder bench live)
     add_library(gyro_${folder} STATIC ${own})
 endforeach()
 add_library(gyro_sim STATIC ${sources})
-gyro_embed(gyro_sim simFiles PATTERNS assets/presets/*.toml sim/field/turbulence/phase.hpp sim/schema/formula_operations.hpp)
+if(GYRO_WITH_CUDA) # The driver links this object at run time.
+    add_library(gyro_linked_flight OBJECT push/linked_flight.cu)
+    set_target_properties(gyro_linked_flight PROPERTIES UNITY_BUILD OFF)
+    target_compile_options(gyro_linked_flight PRIVATE --relocatable-device-code=true --maxrregcount=128)
+    target_link_libraries(gyro_linked_flight PRIVATE gyro_options fmt::fmt)
+    set(objects NAMED linked_flight.o ${CMAKE_CURRENT_BINARY_DIR}/linked_flight.o)
+    add_custom_command(OUTPUT linked_flight.o DEPENDS gyro_linked_flight $<TARGET_OBJECTS:gyro_linked_flight>
+                       COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:gyro_linked_flight> linked_flight.o)
+endif()
+gyro_embed(gyro_sim simFiles PATTERNS assets/presets/*.toml sim/field/turbulence/phase.hpp sim/schema/formula_operations.hpp ${objects})
 target_link_libraries(gyro_sim
     PUBLIC gyro_options fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE assimp::assimp FastFloat::fast_float gyro_xraylib hwy::hwy tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})

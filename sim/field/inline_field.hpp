@@ -20,6 +20,7 @@ struct InlineWaves {
     const Tile* tiles = nullptr;
     int waveCount = 0, tileCount = 0;
     double scale = 1;
+    bool areForTeams = false;  ///< Then each tile is padded to the longest.
 };
 
 struct InlineTable {
@@ -74,6 +75,9 @@ struct InlineField {
     bool hasOnlyLightForms() const {
         return areFormsLight && formulas.count == 0 && waves.tileCount == 0 && table.view == nullptr;
     }
+
+    /// A uniform field may lie under them.
+    bool hasOnlyWaves() const { return waves.tileCount > 0 && formCount == 0 && table.view == nullptr; }
 
     template <std::size_t kForms>
     GYRO_HOST_DEVICE FieldValue formsAt(Vec3d x) const {

@@ -25,19 +25,31 @@ std::size_t instructionsOf(std::span<const FormulaView> formulas) {
     return count;
 }
 
-/// Cuts the tiles and pads them, as InlineWaves has them.
+int wholeParts(int count, int each) {
+    return (count + each - 1) / each;
+}
+
+/// Cuts each band into tiles of about one length, and pads them to a `multiple`.
 std::pair<std::vector<LatticeWave>, std::vector<Tile>> inShortTiles(const std::vector<LatticeWave>& waves,
-                                                                    const std::vector<Tile>& tiles) {
+                                                                    const std::vector<Tile>& tiles,
+                                                                    std::size_t multiple) {
     std::vector<LatticeWave> padded;
     std::vector<Tile> pieces;
-    for (const Tile& tile : tiles) {
-        for (int done = 0; done < tile.count; done += InlineWaves::kLongestTile) {
+    for (auto band = tiles.begin(); band != tiles.end();) {
+        const auto end = std::find_if(band, tiles.end(),
+                                      [&](const Tile& tile) { return tile.exponent != band->exponent; });
+        const int count = end[-1].first + end[-1].count - band->first;
+        const int each =
+            InlineWaves::kSharers *
+            wholeParts(count, InlineWaves::kSharers * wholeParts(count, InlineWaves::kLongestTile));
+        for (int done = 0; done < count; done += each) {
             const auto first = static_cast<int>(padded.size());
-            std::copy_n(waves.begin() + tile.first + done,
-                        std::min(InlineWaves::kLongestTile, tile.count - done), std::back_inserter(padded));
-            while (padded.size() % InlineWaves::kSharers != 0) padded.emplace_back();
-            pieces.push_back({first, static_cast<int>(padded.size()) - first, tile.exponent});
+            std::copy_n(waves.begin() + band->first + done, std::min(each, count - done),
+                        std::back_inserter(padded));
+            while (padded.size() % multiple != 0) padded.emplace_back();
+            pieces.push_back({first, static_cast<int>(padded.size()) - first, band->exponent});
         }
+        band = end;
     }
     return {padded, pieces};
 }
@@ -67,7 +79,7 @@ bool InlinedField::canHold(const Device& device, const Field& field, const Turbu
            (device.backend() == Backend::Cpu || std::ranges::all_of(field.modes()->used, isOnLattice));
 }
 
-InlinedField::InlinedField(Device& device, Field field) : field_(std::move(field)) {
+InlinedField::InlinedField(Device& device, Field field, bool prefersTeams) : field_(std::move(field)) {
     const ClosedFormField& forms = field_.closedForms();
     view_.uniform = forms.uniformMagnetic();
     view_.forms = forms.evaluated().data();
@@ -78,16 +90,25 @@ InlinedField::InlinedField(Device& device, Field field) : field_(std::move(field
     formulas_ = Buffer<FormulaView>(device, formulas);
     view_.formulas = {formulas_.data(), formulas_.size()};
     instructions_ = instructionsOf(formulas);
+    for (const std::shared_ptr<FieldSource>& source : field_.sources()) {
+        if (formulas.size() == 1 && onlyFormula_ == nullptr)
+            onlyFormula_ = dynamic_cast<const FormulaField*>(source.get());
+    }
 
     if (field_.modeSum() != nullptr) packed_ = pack(field_.modes()->used, Trigonometry::Hardware);
     if (device.backend() == Backend::Cpu) {
         shortWaves_ = shortWavesOf(packed_);
     } else if (const auto* waves = std::get_if<std::vector<LatticeWave>>(&packed_.waves)) {
-        const auto [padded, tiles] = inShortTiles(*waves, packed_.tiles);
+        const bool areForTeams =
+            prefersTeams || inShortTiles(*waves, packed_.tiles, InlineWaves::kSharers).first.size() >
+                                InlineWaves::kMostInShared;
+        const auto [padded, tiles] = inShortTiles(
+            *waves, packed_.tiles, areForTeams ? InlineWaves::kLongestTile : InlineWaves::kSharers);
         waves_ = Buffer<LatticeWave>(device, padded);
         tiles_ = Buffer<Tile>(device, tiles);
-        view_.waves = {waves_.data(), tiles_.data(), static_cast<int>(padded.size()),
-                       static_cast<int>(tiles.size()), packed_.scale};
+        view_.waves = {
+            waves_.data(), tiles_.data(), static_cast<int>(padded.size()), static_cast<int>(tiles.size()),
+            packed_.scale, areForTeams};
     }
 
     if (field_.tables().empty()) return;

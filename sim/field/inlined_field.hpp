@@ -6,15 +6,21 @@
 
 namespace gyro {
 
+class FormulaField;
+
 /// Makes a field's InlineField, and keeps all that it points to.
 class InlinedField {
 public:
     /// Whether `field` has that form on this device.
     static bool canHold(const Device& device, const Field& field, const TurbulenceSettings& waves);
 
-    InlinedField(Device& device, Field field);
+    /// With `prefersTeams`, a GPU sums the waves in teams even if they are few.
+    InlinedField(Device& device, Field field, bool prefersTeams = false);
 
     const InlineField& view() const { return view_; }
+    const ClosedForm* onlyForm() const { return field_.closedForms().onlyEvaluated(); }
+    /// Null unless there is exactly one.
+    const FormulaField* onlyFormula() const { return onlyFormula_; }
     /// About how many times as long as a dipole it takes.
     std::size_t cost() const {
         return 1 + packed_.size() / 16 + (table_ != nullptr ? 8 : 0) + formCost() + instructions_ / 2;
@@ -29,6 +35,7 @@ private:
 
     Field field_;
     const TableField* table_ = nullptr;
+    const FormulaField* onlyFormula_ = nullptr;
     PackedModes packed_;
     std::vector<ShortWave> shortWaves_;
     Buffer<LatticeWave> waves_;

@@ -34,7 +34,8 @@ struct VectorLanes {
 /// What the vector loops work on. They run on to the end of a vector, over lanes that mean nothing.
 struct Travellers {
     VectorLanes x, u, b, e, stageX, stageU, xSum, uSum, center, startX, startU, endU;
-    Lanes<double> powerSum, h, radius2, path2, turn2, leastGamma2, mostBoost2, isPlain;
+    Lanes<double> powerSum, h, radius2, mostU2, turnRate2, leastGamma2, mostBoost2;
+    Lanes<double> verdict;  ///< 1 for a step that is allowed, and 2 for one that also stays in its haven.
     std::size_t count;
 
     template <typename Body>
@@ -70,13 +71,13 @@ struct Travellers {
         forLanes([&](std::size_t lane) {
             Traveller own = (*this)[lane];
             const Landing landing = own.finish<Method>(
-                dynamics, h[lane], {center[lane], radius2[lane], path2[lane], turn2[lane]});
+                dynamics, h[lane], {center[lane], radius2[lane], mostU2[lane], turnRate2[lane]});
             startX.set(lane, own.x);
             startU.set(lane, own.u);
             x.set(lane, landing.end.x);
             u.set(lane, landing.keptU);
             if constexpr (kCorrects) endU.set(lane, landing.end.u);
-            isPlain[lane] = landing.isPlain ? 1 : 0;
+            verdict[lane] = (landing.isAllowed ? 1.0 : 0.0) * (landing.staysIn ? 2.0 : 1.0);
         });
     }
 
@@ -85,7 +86,7 @@ struct Travellers {
         const Dynamics dynamics{given.chargeOverMass, given.uniformElectric, kHasElectric, false};
         forLanes([&](std::size_t lane) {
             const FormulaTerms terms{leastGamma2[lane], mostBoost2[lane]};
-            if (!terms.holdFor(startU[lane], dynamics.forceIn({b[lane], e[lane]}))) isPlain[lane] = 0;
+            if (!terms.holdFor(startU[lane], dynamics.forceIn({b[lane], e[lane]}))) verdict[lane] = 0;
         });
     }
 
@@ -226,8 +227,8 @@ private:
         all_.h[lane] = hop.h;
         all_.center.set(lane, hop.haven.center);
         all_.radius2[lane] = hop.haven.radius2;
-        all_.path2[lane] = hop.haven.path2;
-        all_.turn2[lane] = hop.haven.turn2;
+        all_.mostU2[lane] = hop.haven.mostU2;
+        all_.turnRate2[lane] = hop.haven.turnRate2;
         all_.leastGamma2[lane] = hop.terms.leastGamma2;
         all_.mostBoost2[lane] = hop.terms.mostBoost2;
         hasSubsteps_ = hasSubsteps_ || hop.kind == Hop::Kind::Substep;
@@ -235,8 +236,9 @@ private:
     }
 
     [[gnu::noinline, gnu::flatten]] bool seatAfter(std::size_t lane, std::size_t i, const Hop& last) {
-        return seat(lane, i, flight_.nextHop(i, last, formulas()),
-                    {flight_.particles.x[i], flight_.particles.u[i]});
+        Hop hop = flight_.nextHop(i, last);
+        flight_.shelter(i, hop, formulas());
+        return seat(lane, i, hop, {flight_.particles.x[i], flight_.particles.u[i]});
     }
 
     /// Gives the lane the next particle that has a way to go, and tells whether there was one.
@@ -253,7 +255,8 @@ private:
         hops_[lane].h = all_.h[lane];
         const Landing landing{{all_.x[lane], corrects_ ? all_.endU[lane] : all_.u[lane]},
                               all_.u[lane],
-                              all_.isPlain[lane] != 0};
+                              all_.verdict[lane] > 0,
+                              all_.verdict[lane] > 1};
         flight_.settle(i, hops_[lane], {all_.startX[lane], all_.startU[lane]}, fieldOf(lane), landing,
                        formulas());
         if (seatAfter(lane, i, hops_[lane]) || board(lane)) return;
@@ -266,8 +269,8 @@ private:
     [[gnu::noinline]] void endRound() {
         for (std::size_t lane = all_.count; lane-- > 0;) {
             Hop& hop = hops_[lane];
-            if (all_.isPlain[lane] > 0 && hop.step + 1 < hop.plainUntil) [[likely]] {
-                all_.h[lane] = flight_.lengthOf(++hop.step);
+            if (all_.verdict[lane] > 1 && hop.step + 1 < hop.plainUntil) [[likely]] {
+                all_.h[lane] = flight_.lengths[++hop.step];
             } else {
                 settle(lane);
             }

@@ -28,7 +28,8 @@ struct Flight {
     FootprintsView footprints;
     std::uint64_t* stopped;  ///< As in StepJudge.
 
-    const double* times;  ///< The start of each step, and the end of the last.
+    const double* times;    ///< The start of each step, and the end of the last.
+    const double* lengths;  ///< Of each step, signed by the direction, and a spare one.
     int steps;
     double longest;  ///< Of the steps.
     double direction;
@@ -36,13 +37,13 @@ struct Flight {
     int substeps;    ///< That a particle may take in this launch. If it is negative, none moves at all.
 
     GYRO_HOST_DEVICE Dynamics dynamics() const {
-        return {force.chargeOverMass, force.electric, electric != nullptr, control.isAdaptive};
+        return {force.chargeOverMass, force.electric, electric != nullptr, control.isAdaptive, longest};
     }
     /// Whether MagneticBorisPush can stand in for the integrator.
-    bool isMagneticBoris(Integrator integrator) const {
-        return integrator == Integrator::Boris && electric == nullptr && force.electric == Vec3d{};
+    GYRO_HOST_DEVICE bool isMagneticBoris(Integrator integrator) const {
+        return integrator == Integrator::Boris && electric == nullptr && force.electric.x == 0 &&
+               force.electric.y == 0 && force.electric.z == 0;
     }
-    GYRO_HOST_DEVICE double lengthOf(int step) const { return direction * (times[step + 1] - times[step]); }
 
     /// Where a particle stands before its first hop.
     GYRO_HOST_DEVICE Hop departureOf(std::size_t i) const {
@@ -69,14 +70,25 @@ struct Flight {
                                  const Landing& landing, InlineFormulas formulas) const {
         putField(i, field);
         const bool isSubstep = hop.kind == Hop::Kind::Substep;
-        if (landing.isPlain) {
+        if (landing.isAllowed && landing.staysIn) {
             put(i, {landing.end.x, landing.keptU});
             ++hop.step;
             return;
         }
-        put(i, start);
         const Interval interval = intervalOf(hop.step, isSubstep);
-        const double pace = isSubstep ? 0 : paceOf(i, interval, formulas);
+        if (landing.isAllowed || admits(i, interval, hop.h, start, landing.end, formulas))
+            put(i, {landing.end.x, landing.keptU});
+        if (hasLimits) AgeParticle{particles, only(i), source, rules, absorbers, absorberCount, interval}(0);
+        if (hasEnded(particles.status[i])) laggards.lags[i] = 0;
+        if (laggards.lags[i] == 0) hop.step = passTo(i, hop.step, hop.step + 1);
+        if (isSubstep) --hop.substepsLeft;
+    }
+
+    /// Asks the step control, and leaves the particle at `start`.
+    GYRO_HOST_DEVICE bool admits(std::size_t i, const Interval& interval, double h, const Start& start,
+                                 const Start& end, InlineFormulas formulas) const {
+        put(i, start);
+        const double pace = interval.isFirstRound() ? paceOf(i, interval, formulas) : 0;
         const bool hasFormulas = formulas.count > 0;
         const StepJudge judge{interval,
                               control,
@@ -85,12 +97,7 @@ struct Flight {
                               hasFormulas ? &pace : nullptr,
                               hasFormulas ? stopped : nullptr};
         const StageScratch none{};
-        if (judge.admits({particles, none, 0, i, force.at(i), hop.h}, landing.end))
-            put(i, {landing.end.x, landing.keptU});
-        if (hasLimits) AgeParticle{particles, only(i), source, rules, absorbers, absorberCount, interval}(0);
-        if (hasEnded(particles.status[i])) laggards.lags[i] = 0;
-        if (laggards.lags[i] == 0) hop.step = passTo(i, hop.step, hop.step + 1);
-        if (isSubstep) --hop.substepsLeft;
+        return judge.admits({particles, none, 0, i, force.at(i), h}, end);
     }
 
     /// One over the longest step that the formulas allow.
@@ -139,8 +146,8 @@ struct Flight {
         return step;
     }
 
-    /// The hop after one that is settled.
-    GYRO_HOST_DEVICE Hop nextHop(std::size_t i, const Hop& last, InlineFormulas formulas) const {
+    /// The hop after one that is settled. It has no haven yet.
+    GYRO_HOST_DEVICE Hop nextHop(std::size_t i, const Hop& last) const {
         int step = last.step;
         const int substepsLeft = last.substepsLeft;
         const Status status = particles.status[i];
@@ -166,19 +173,26 @@ struct Flight {
         hop.plainUntil = stepReaching((particles.birth[i].time + rules.lifetime) * (1 - 1e-12), step);
         if (i < footprints.particles && hop.plainUntil > steps - footprints.length)
             hop.plainUntil = steps - footprints.length;
-        if (hop.plainUntil > step) hop.haven = havenOf(i, hop.h);
-        if (formulas.count > 0 && hop.haven.radius2 > 0) fitHaven(i, formulas, hop.haven, hop.terms);
         return hop;
+    }
+
+    GYRO_HOST_DEVICE void shelter(std::size_t i, Hop& hop, InlineFormulas formulas) const {
+        if (hop.plainUntil <= hop.step) return;
+        Leeway leeway = leewayOf(i, hop.h);
+        if (formulas.count > 0 && leeway.radius > 0) fitToFormulas(i, formulas, leeway, hop.terms);
+        hop.haven = Haven::of(leeway, longest);
     }
 
     /// A fixed step may be too long by as much as it has been before, since only the worst is recorded.
     GYRO_HOST_DEVICE double slackOf(std::size_t i) const {
-        constexpr double kShortOfRounding = 1 - 1e-9;
-        const double worst = particles.stepExcess[i];
-        return kShortOfRounding * (control.isAdaptive || worst < 1 ? 1 : worst);
+        constexpr double kShortOfRounding = 1 - 1e-12;
+        const float worst = particles.stepExcess[i];
+        if (control.isAdaptive || worst < 1) return kShortOfRounding;
+        // All up to halfway to the next float is recorded as the same.
+        return kShortOfRounding / 2 * (double{worst} + double{nextafterf(worst, INFINITY)});
     }
 
-    GYRO_HOST_DEVICE Haven havenOf(std::size_t i, double h) const {
+    GYRO_HOST_DEVICE Leeway leewayOf(std::size_t i, double h) const {
         const Vec3d x = particles.x[i];
         const double slack = slackOf(i);
         StepControl::Room room = {kInfinity, control.maxPathAnywhere};
@@ -187,111 +201,41 @@ struct Flight {
         if (rules.bounds < kInfinity) room.narrowTo(rules.bounds - length(x - rules.center));
         for (std::size_t body = 0; body < absorberCount; ++body)
             room.narrowTo(length(x - absorbers[body].center) - absorbers[body].radius);
-        if (!(room.radius > 0)) return {};
-        return {x, square(0.99 * room.radius), square(slack * room.path), square(slack * control.maxTurn)};
+        return {x, room.radius, slack * room.path, slack * control.maxTurn};
     }
 
-    /// Narrows a haven until the formulas are sure to allow each step in it.
-    GYRO_SELDOM void fitHaven(std::size_t i, InlineFormulas formulas, Haven& haven,
-                              FormulaTerms& terms) const {
+    /// Narrows a leeway until the formulas are sure to allow each step in it.
+    GYRO_HOST_DEVICE void fitToFormulas(std::size_t i, InlineFormulas formulas, Leeway& leeway,
+                                        FormulaTerms& terms) const {
         const Vec3d u = particles.u[i];
         terms.leastGamma2 = std::fmax(1.0, 0.8 * (1 + dot(u, u)));
         const double gamma = std::sqrt(terms.leastGamma2);
         const double reach = kLightSpeed * square(longest) / gamma;  // Of a unit of Force::electric.
-        const double path = std::fmin(1.25 * length(velocityOf(u)) * longest, std::sqrt(haven.path2));
+        const double path = std::fmin(1.25 * length(velocityOf(u)) * longest, leeway.path);
         const double boost = std::fmax(2 * length(force.at(i).electric), 0.01 * path / reach);
         terms.mostBoost2 = square(boost);
-        haven.path2 = square(path);
+        leeway.path = path;
 
-        const double widest = std::sqrt(haven.radius2);
-        StepsInBall ball{haven.center, std::fmin(terms.nextRadius > 0 ? terms.nextRadius : 32 * path, widest),
-                         path,         path * std::sqrt(haven.turn2) + boost * reach,
-                         longest,      std::fabs(force.chargeOverMass) / gamma};
-        for (int attempt = 0; attempt < 3 && path > 0; ++attempt, ball.radius /= 3) {
+        StepsInBall ball{
+            leeway.center, std::fmin(terms.nextRadius > 0 ? terms.nextRadius : 32 * path, leeway.radius),
+            path,          path * leeway.turn + boost * reach,
+            longest,       std::fabs(force.chargeOverMass) / gamma};
+        for (int attempt = 0; attempt < 3 && path > 0; ++attempt) {
             double strain = 0;
             for (std::size_t k = 0; k < formulas.count; ++k)
                 strain = std::fmax(strain, formulas.parts[k].strainOf(ball, control.maxTurn,
                                                                       control.isAdaptive, 1 / slackOf(i)));
             if (strain < 0.999) {
-                haven.radius2 = square(0.99 * ball.radius);
+                leeway.radius = ball.radius;
                 terms.nextRadius = ball.radius * (strain < 0.4 ? 1.3 : (strain < 0.7 ? 1 : 0.9));
                 return;
             }
             if (ball.radius < 4 * path) break;
+            ball.radius *= strain < 10 ? 0.6 : 0.3;
         }
         terms.nextRadius = 3 * path;
-        haven = {};
+        leeway.radius = 0;
     }
-};
-
-/// Whether it is true for all threads that come here together.
-GYRO_HOST_DEVICE bool isTrueInWarp(bool own) {
-#ifdef __CUDA_ARCH__
-    return __all_sync(__activemask(), own ? 1 : 0) != 0;
-#else
-    return own;
-#endif
-}
-
-/// Takes the particle in `slot` as far as this launch allows. Threads may share the work of `field`, and then
-/// all of them come here, those with a slot past the last too.
-template <typename Method, typename Sampler>
-GYRO_HOST_DEVICE void fly(const Flight& flight, std::size_t slot, const Sampler& field) {
-    bool needsHop = slot < flight.active.count;
-    const std::size_t i = needsHop ? flight.active[slot] : 0;
-    Hop hop = needsHop ? flight.departureOf(i) : Hop{};
-    Traveller own{};
-    Dynamics dynamics = flight.dynamics();
-    if constexpr (std::is_same_v<Method, MagneticBorisPush>)
-        dynamics = {dynamics.chargeOverMass, {}, false, dynamics.isAdaptive};
-    for (;;) {
-        if (needsHop) {
-            hop = flight.nextHop(i, hop, field.formulas());
-            own.x = flight.particles.x[i];
-            own.u = flight.particles.u[i];
-        }
-        needsHop = false;
-        if (!field.isTrueForAny(hop.kind != Hop::Kind::None)) return;
-        if (kStartsWithPass<Method> || field.isTrueForAny(hop.kind == Hop::Kind::Substep))
-            own.field = field.at(own.x);
-        if (hop.kind == Hop::Kind::Substep) hop.h = flight.plan(i, hop.step, own.field, field.formulas());
-        GYRO_KEEP_ROLLED
-        for (int stage = 0; stage < Method::kStages - 1; ++stage) {
-            if (hop.kind != Hop::Kind::None) own.prepare<Method>(dynamics, hop.h, stage);
-            own.field = field.at(own.stageX);
-        }
-        if (hop.kind == Hop::Kind::None) continue;
-        Landing landing = own.finish<Method>(dynamics, hop.h, hop.haven);
-        const bool hasFormulas = field.formulas().count > 0;
-        if (hasFormulas)
-            landing.isPlain = landing.isPlain && hop.terms.holdFor(own.u, dynamics.forceIn(own.field));
-        const bool goesOn = landing.isPlain && hop.step + 1 < hop.plainUntil;
-        // A haven among formulas is dear, so the threads of a warp all seek theirs at once.
-        if (hasFormulas ? isTrueInWarp(goesOn) : goesOn) {
-            own.x = landing.end.x;
-            own.u = landing.keptU;
-            hop.h = flight.lengthOf(++hop.step);
-        } else {
-            flight.settle(i, hop, {own.x, own.u}, own.field, landing, field.formulas());
-            needsHop = true;
-        }
-    }
-}
-
-/// A thread for each particle, among closed forms and formulas. `kIsLight` is
-/// InlineField::hasOnlyLightForms().
-template <typename Method, bool kIsLight>
-struct FlyAlone {
-    Flight flight;
-    InlineField field;
-
-    GYRO_HOST_DEVICE static bool isTrueForAny(bool own) { return own; }
-    GYRO_HOST_DEVICE InlineFormulas formulas() const { return kIsLight ? InlineFormulas{} : field.formulas; }
-    GYRO_HOST_DEVICE FieldValue at(Vec3d x) const {
-        if constexpr (kIsLight) return field.formsAt<kLightForms>(x);
-        return field.withForms(x, field.formulas.at(x));
-    }
-    GYRO_HOST_DEVICE void operator()(std::size_t slot) const { fly<Method>(flight, slot, *this); }
 };
 
 class CpuDevice;
@@ -299,8 +243,9 @@ class InlinedField;
 
 /// In cpu_flight.cpp.
 void flyInVectors(CpuDevice& cpu, Integrator integrator, const Flight& flight, const InlinedField& field);
-/// In flight_loops.cu. In teams, a block of threads sums the waves for a few particles.
-void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlineField& field,
-              bool inTeams);
+/// In flight_loops.cu. `taken` is a counter
+/// for the launch's own use.
+void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlinedField& field,
+              std::uint64_t* taken);
 
 }  // namespace gyro

@@ -1,72 +1,146 @@
-#include "sim/push/flight.hpp"
-
-#include "sim/compute/for_each.cuh"
+#include "sim/compute/cuda_module.hpp"
+#include "sim/field/formula/formula_field.hpp"
+#include "sim/field/inlined_field.hpp"
+#include "sim/push/linked_flight.hpp"
 #include "sim/push/wave_sums.cuh"
 
 namespace gyro {
 namespace {
 
-/// `Sum` is InQuads or InTeams.
-template <typename Sum>
+/// A crew that sums waves together, and so cannot leave a thread waiting. Alone tells what its members mean.
+/// `Sum` is InQuads or an InTeams. `kIsPure` is InlineField::hasOnlyWaves().
+template <typename Sum, bool kIsPure>
 struct AmongWaves {
+    static constexpr bool kHasFormulas = false;
+
     const InlineField& field;
     Sum sum;
 
-    __device__ static bool isTrueForAny(bool own) { return Sum::isTrueForAny(own); }
+    __device__ static bool takesSteps() { return Sum::takesSteps(); }
+    __device__ static int countOf(bool own) { return Sum::countOf(own); }
+    __device__ static bool goesOn(bool isPlain, int seated, int& /*patience*/) {
+        return countOf(isPlain) == seated;
+    }
+    __device__ static bool meets(bool hasWork) { return hasWork; }
+    __device__ static int patience() { return 0; }
     __device__ static InlineFormulas formulas() { return {}; }
-    __device__ __forceinline__ FieldValue at(Vec3d x) const {
+    __device__ __forceinline__ FieldValue fieldAt(Vec3d x, bool isSeated) const {
         const Vec3f ofWaves = sum.at(x);
-        return Sum::ownParticle() >= 0 ? field.at(x, ofWaves) : FieldValue{};
+        if constexpr (kIsPure) return {vecCast<double>(ofWaves) * field.waves.scale + field.uniform, {}};
+        return isSeated ? field.at(x, ofWaves) : FieldValue{};
     }
 };
 
-/// The bounds keep the functions that these kernels share from taking every register.
-template <typename Method, typename Sum>
-__global__ void __launch_bounds__(Sum::kThreads, 4)
-    flyAmongWaves(const __grid_constant__ Flight flight, const __grid_constant__ InlineField field) {
+template <typename Method, typename Sum, bool kIsPure>
+__global__ void __launch_bounds__(Sum::kMostThreads, kResidentThreads / Sum::kMostThreads)
+    flyAmongWaves(const __grid_constant__ Flight flight, const __grid_constant__ InlineField field,
+                  const SlotQueue queue) {
     __shared__ typename Sum::Board board;
     const int own = Sum::ownParticle();
     fly<Method>(flight, own >= 0 ? std::size_t{blockIdx.x} * Sum::kParticles + own : flight.active.count,
-                AmongWaves<Sum>{field, {field.waves, board}});
+                queue, AmongWaves<Sum, kIsPure>{field, {field.waves, board}});
 }
 
-template <typename Body>
-__global__ void __launch_bounds__(kThreadsForEach, 4) flyAlone(const __grid_constant__ Body body) {
-    body(std::size_t{blockIdx.x} * blockDim.x + threadIdx.x);
+template <typename Method, typename Forms>
+__global__ void __launch_bounds__(kResidentThreads, 1)
+    flyAlone(const __grid_constant__ Flight flight, const __grid_constant__ Forms forms,
+             const SlotQueue queue) {
+    fly<Method>(flight, std::size_t{blockIdx.x} * blockDim.x + threadIdx.x, queue, Alone<Forms>{forms});
 }
 
-template <typename Method>
-void startFlight(cudaStream_t stream, const Flight& flight, const InlineField& field, bool inTeams) {
-    const auto blocksOf = [&](std::size_t each) {
-        return static_cast<unsigned>((flight.active.count + each - 1) / each);
-    };
-    if (inTeams || field.waves.waveCount > InlineWaves::kMostInShared) {
-        flyAmongWaves<Method, InTeams>
-            <<<blocksOf(InTeams::kParticles), InTeams::kThreads, 0, stream>>>(flight, field);
-    } else if (field.hasOnlyLightForms()) {
-        flyAlone<<<blocksOf(kThreadsForEach), kThreadsForEach, 0, stream>>>(
-            FlyAlone<Method, true>{flight, field});
-    } else if (field.formulas.count > 0) {
-        flyAlone<<<blocksOf(kThreadsForEach), kThreadsForEach, 0, stream>>>(
-            FlyAlone<Method, false>{flight, field});
-    } else {
-        flyAmongWaves<Method, InQuads>
-            <<<blocksOf(InQuads::kParticles), InQuads::kThreads, 0, stream>>>(flight, field);
+struct Launcher {
+    CudaDevice& gpu;
+    const Flight& flight;
+    std::uint64_t* taken;
+
+    /// A launch has no more blocks than the GPU holds at once. Each has `seats` for particles.
+    SlotQueue queueFor(unsigned threads, unsigned seats) const {
+        const std::size_t most =
+            std::size_t{kResidentThreads / std::max(threads, kWarp)} * gpu.properties().multiProcessorCount;
+        const SlotQueue queue{std::min(most, (flight.active.count + seats - 1) / seats) * seats, taken};
+        if (queue.seats < flight.active.count) gpu.zero(taken, sizeof *taken);
+        return queue;
     }
-}
+
+    template <typename Sampled>
+    void start(void (*kernel)(Flight, Sampled, SlotQueue), const Sampled& field, unsigned threads,
+               unsigned seats) const {
+        const SlotQueue queue = queueFor(threads, seats);
+        kernel<<<static_cast<unsigned>(queue.seats / seats), threads, 0, gpu.stream()>>>(flight, field,
+                                                                                         queue);
+        checkCuda(cudaGetLastError(), "launching a stride");
+    }
+
+    /// A few particles are spread over as many warps as can work in double precision at once. So they hold
+    /// each other up less.
+    unsigned threadsAlone(bool hasFormulas) const {
+        const std::size_t multiprocessors = gpu.properties().multiProcessorCount;
+        if (hasFormulas && flight.active.count >= multiprocessors * kResidentThreads)
+            return kResidentThreads / 2;
+        const std::size_t warps = std::max(multiprocessors, gpu.maxHeavyItems() / 2048);
+        return static_cast<unsigned>(std::min<std::size_t>(kWarp, (flight.active.count + warps - 1) / warps));
+    }
+
+    template <typename Method, typename Forms>
+    void startAlone(const Forms& forms) const {
+        const unsigned threads = threadsAlone(Forms::kHasFormulas);
+        start(flyAlone<Method, Forms>, forms, threads, threads);
+    }
+
+    void startLinked(const CudaModule& kernel, LinkedFormula formula) const {
+        const unsigned threads = threadsAlone(true);
+        Flight own = flight;
+        SlotQueue queue = queueFor(threads, threads);
+        void* arguments[] = {&own, &formula, &queue};
+        kernel.launch(gpu, static_cast<unsigned>(queue.seats / threads), threads, arguments);
+    }
+
+    template <typename Method, typename Sum, bool kIsPure>
+    void startWith(const InlineField& field) const {
+        start(flyAmongWaves<Method, Sum, kIsPure>, field, Sum::threadsFor(field.waves), Sum::kParticles);
+    }
+
+    template <typename Method, bool kIsPure>
+    void startAmongWaves(const InlineField& field) const {
+        if (!field.waves.areForTeams) return startWith<Method, InQuads, kIsPure>(field);
+        // Small teams take a step sooner, and large ones take more in a second.
+        if constexpr (kIsPure) {
+            if (flight.active.count <=
+                std::size_t{2} * InTeams<2>::kParticles * gpu.properties().multiProcessorCount)
+                return startWith<Method, InTeams<2>, kIsPure>(field);
+        }
+        startWith<Method, InTeams<4>, kIsPure>(field);
+    }
+
+    template <typename Method>
+    void startIn(const InlineField& field) const {
+        if (field.hasOnlyLightForms()) return startAlone<Method>(LightForms{field});
+        if (field.formulas.count > 0) return startAlone<Method>(AnyForms{field});
+        startAmongWaves<Method, false>(field);
+    }
+};
 
 }  // namespace
 
-void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlineField& field,
-              bool inTeams) {
-    const cudaStream_t stream = dynamic_cast<CudaDevice&>(device).stream();
-    if (flight.isMagneticBoris(integrator)) {
-        startFlight<MagneticBorisPush>(stream, flight, field, inTeams);
-    } else {
-        withMethod(integrator,
-                   [&]<typename Method>() { startFlight<Method>(stream, flight, field, inTeams); });
+void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlinedField& field,
+              std::uint64_t* taken) {
+    const Launcher launcher{dynamic_cast<CudaDevice&>(device), flight, taken};
+    const InlineField& view = field.view();
+    if (const FormulaField* part = field.onlyFormula()) {
+        if (const CudaModule* kernel = part->linkedInto(linkableFlight(), kLinkedFlightName))
+            return launcher.startLinked(
+                *kernel, {view, part->view(), part->numbers(), part->view().pose != Pose{}, integrator});
     }
-    checkCuda(cudaGetLastError(), "launching a stride");
+    if (!flight.isMagneticBoris(integrator))
+        return withMethod(integrator, [&]<typename Method>() { launcher.startIn<Method>(view); });
+    // The commonest fields have kernels that hold no code for any other.
+    if (view.hasOnlyWaves()) return launcher.startAmongWaves<MagneticBorisPush, true>(view);
+    const ClosedForm* form = view.hasOnlyLightForms() ? field.onlyForm() : nullptr;
+    if (const auto* dipole = std::get_if<Dipole>(form))
+        return launcher.startAlone<MagneticBorisPush>(OneForm<Dipole>{view.uniform, *dipole});
+    if (const auto* mirror = std::get_if<Mirror>(form))
+        return launcher.startAlone<MagneticBorisPush>(OneForm<Mirror>{view.uniform, *mirror});
+    launcher.startIn<MagneticBorisPush>(view);
 }
 
 }  // namespace gyro

@@ -1,7 +1,7 @@
 #include "sim/push/fused_steps.hpp"
 
 #include "sim/compute/cpu_device.hpp"
-#include "sim/push/flight.hpp"
+#include "sim/push/fly.hpp"
 
 namespace gyro {
 namespace {
@@ -32,11 +32,11 @@ bool FusedSteps::paysOff(const Device& device, const Field& field, const Sources
 FusedSteps::FusedSteps(Device& device, const Field& field, const Sources& sources, const Pusher& pusher,
                        const Boundaries& boundaries)
     : device_(device),
-      field_(device, field),
+      field_(device, field, suitsTeams(field, sources)),
       pusher_(pusher),
       boundaries_(boundaries),
-      inTeams_(suitsTeams(field, sources)),
-      times_(device, Stepper::kLongestStride + 1) {}
+      times_(device, 2 * (Stepper::kLongestStride + 1)),
+      taken_(device, 1) {}
 
 Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, std::span<const double> times) const {
     const int steps = static_cast<int>(times.size()) - 1;
@@ -59,6 +59,7 @@ Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, std::span<cons
             stepper.footprints(source),
             pusher_.stoppedFlag(),
             times_.data(),
+            times_.data() + times.size(),
             steps,
             longest,
             stepper.direction(),
@@ -69,13 +70,14 @@ Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, std::span<cons
 void FusedSteps::launch(const Flight& flight) const {
     auto* cpu = dynamic_cast<CpuDevice*>(&device_);
     if constexpr (kCudaBuild) {
-        if (cpu == nullptr) return flyOnGpu(device_, pusher_.integrator(), flight, field_.view(), inTeams_);
+        if (cpu == nullptr) return flyOnGpu(device_, pusher_.integrator(), flight, field_, taken_.data());
     }
     if (flight.active.count > 2 || field_.hasWavesOrTable())
         return flyInVectors(*cpu, pusher_.integrator(), flight, field_);
+    const AnyForms forms{field_.view()};
     withMethod(pusher_.integrator(), [&]<typename Method>() {
-        const FlyAlone<Method, false> body{flight, field_.view()};
-        for (std::size_t slot = 0; slot < flight.active.count; ++slot) body(slot);
+        for (std::size_t slot = 0; slot < flight.active.count; ++slot)
+            fly<Method>(flight, slot, {flight.active.count, nullptr}, Alone<AnyForms>{forms});
     });
 }
 
@@ -98,7 +100,11 @@ void FusedSteps::sweep(Flight flight, bool& isInterrupted) const {
 }
 
 void FusedSteps::take(Stepper& stepper, std::span<const double> times, bool isResumed) {
-    times_.write(times);
+    std::vector<double> withLengths(times.begin(), times.end());
+    for (std::size_t step = 1; step < times.size(); ++step)
+        withLengths.push_back(stepper.direction() * (times[step] - times[step - 1]));
+    withLengths.push_back(0);
+    times_.write(withLengths);
     Laggards& laggards = stepper.laggards();
     bool isInterrupted = false;
     if (isResumed) laggards.relist();

@@ -33,8 +33,8 @@ private:
     InlinedField field_;
     const Pusher& pusher_;
     const Boundaries& boundaries_;
-    bool inTeams_;
-    Buffer<double> times_;
+    Buffer<double> times_;  ///< Flight::times, and then Flight::lengths.
+    Buffer<std::uint64_t> taken_;
 };
 
 }  // namespace gyro

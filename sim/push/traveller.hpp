@@ -6,11 +6,28 @@
 
 namespace gyro {
 
-/// A ball in which a step is plain if it stays under two limits.
+/// A ball, and how far a step that sets out from it may go and turn.
+struct Leeway {
+    Vec3d center;
+    double radius = 0, path = 0, turn = 0;
+};
+
+/// A leeway in the form that is quickest to test. The default one allows no step.
 struct Haven {
     Vec3d center;
     double radius2 = -1;
-    double path2 = 0, turn2 = 0;
+    double mostU2 = -1;
+    double turnRate2 = 0;  ///< The most that Force::turnRate2() may be, over γ².
+
+    GYRO_HOST_DEVICE bool holds(Vec3d x) const { return dot(x - center, x - center) < radius2; }
+
+    /// For steps of up to `longest`.
+    GYRO_HOST_DEVICE static Haven of(const Leeway& leeway, double longest) {
+        if (!(leeway.radius > 0)) return {};
+        const double beyond2 = square(kLightSpeed * longest) - square(leeway.path);
+        return {leeway.center, square(0.99 * leeway.radius),
+                beyond2 > 0 ? square(leeway.path) / beyond2 : kInfinity, square(leeway.turn / longest)};
+    }
 };
 
 /// What a haven among formulas asks besides.
@@ -40,8 +57,9 @@ struct Hop {
 /// Where a hop would take a particle.
 struct Landing {
     Start end;
-    Vec3d keptU;  ///< `end.u` with the energy that it should have.
-    bool isPlain;
+    Vec3d keptU;     ///< `end.u` with the energy that it should have.
+    bool isAllowed;  ///< By the haven, so that the step control need not judge it.
+    bool staysIn;
 };
 
 /// What a hop needs to know of the force and the step control.
@@ -49,6 +67,7 @@ struct Dynamics {
     double chargeOverMass;
     Vec3d uniformElectric;  ///< As in Force.
     bool hasLocalElectric, isAdaptive;
+    double longest = 0;  ///< Of the steps.
 
     GYRO_HOST_DEVICE Force forceIn(const FieldValue& field) const {
         const Force force{chargeOverMass, uniformElectric, &field.electric};
@@ -62,6 +81,11 @@ struct Traveller {
     FieldValue field;
     Vec3d stageX, stageU, xSum, uSum;
     double powerSum;
+
+    GYRO_HOST_DEVICE void moveTo(const Start& state) {
+        x = state.x;
+        u = state.u;
+    }
 
     template <typename Use>
     GYRO_HOST_DEVICE auto asInput(const Dynamics& dynamics, double h, const Use& use) {
@@ -79,16 +103,53 @@ struct Traveller {
     GYRO_HOST_DEVICE Landing finish(const Dynamics& dynamics, double h, const Haven& haven) {
         return asInput(dynamics, h, [&](const StageInput& input) {
             const Start end = Method::finish(input);
-            const double before2 = dot(u, u);
-            const double u2 = before2 > dot(end.u, end.u) ? before2 : dot(end.u, end.u);
-            const Vec3d offset = end.x - haven.center;
-            const int met =
-                int{input.force.turnRate2(field.magnetic) * h * h <= haven.turn2 * (1 + before2)} +
-                int{square(kLightSpeed * h) * u2 <= haven.path2 * (1 + u2)} +
-                int{dot(offset, offset) < haven.radius2};
+
+            const int met = int{input.force.turnRate2(field.magnetic) <= haven.turnRate2 * (1 + dot(u, u))} +
+                            int{dot(u, u) <= haven.mostU2} + int{dot(end.u, end.u) <= haven.mostU2};
             const bool corrects = !Method::kKeepsEnergy && dynamics.isAdaptive;
-            return Landing{end, corrects ? keepingEnergy(input, end) : end.u, met == 3};
+            return Landing{end, corrects ? keepingEnergy(input, end) : end.u, met == 3, haven.holds(end.x)};
         });
+    }
+};
+
+/// Takes the steps of MagneticBorisPush on a GPU. A rotation keeps γ, so one root serves a whole step. It is
+/// taken while the step before is still being checked.
+struct MagneticTraveller {
+    /// Every rounding is spelled out, so that a stride's first step finds the bits that a longer one carries.
+    struct Gait {
+        double u2, overGamma;
+
+        GYRO_HOST_DEVICE static Gait of(Vec3d u) {
+            const double u2 = std::fma(u.x, u.x, std::fma(u.y, u.y, u.z * u.z));
+            return {u2, overRoot(1, 1 + u2)};
+        }
+    };
+
+    Vec3d x, u;
+    FieldValue field;
+    Vec3d stageX;
+    Gait gait;
+
+    GYRO_HOST_DEVICE void moveTo(const Start& state) {
+        x = state.x;
+        u = state.u;
+        gait = Gait::of(u);
+    }
+
+    template <typename Method>
+    GYRO_HOST_DEVICE void prepare(const Dynamics& /*dynamics*/, double h, int /*stage*/) {
+        stageX = x + u * (kLightSpeed / 2 * h * gait.overGamma);
+    }
+
+    template <typename Method>
+    GYRO_HOST_DEVICE Landing finish(const Dynamics& dynamics, double h, const Haven& haven) const {
+        const Vec3d halfAngle = field.magnetic * (dynamics.chargeOverMass / 2 * h * gait.overGamma);
+        const Vec3d turned = borisRotate(u, halfAngle);
+        const Vec3d end = stageX + turned * (kLightSpeed / 2 * h * gait.overGamma);
+        const bool isAllowed =
+            (dot(halfAngle, halfAngle) <= haven.turnRate2 * square(dynamics.longest / 2)) &&
+            gait.u2 <= haven.mostU2;
+        return {{end, turned}, turned, isAllowed, haven.holds(end)};
     }
 };
 

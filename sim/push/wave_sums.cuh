@@ -1,56 +1,85 @@
-// Two ways for the threads of a stride to sum waves together. Both give a particle the same bits.
+// The ways for the threads of a stride to sum waves together. All give a particle the same bits.
 //
-// Fetching a wave for a single point would take longer than its cosine. So four neighbouring threads, a quad,
-// pool their four points, and each sums every fourth wave of a tile for all of them. Each of those four
-// shares is added up over the tiles in order, and then the shares are added in pairs.
+// Four threads share each tile, and each sums every fourth wave. Each of those four shares is added up over
+// the tiles in order, and then the shares are added in pairs. Fetching a wave for a single point would take
+// longer than its cosine, so neighbouring threads pool their points.
 
 #pragma once
-
-#include <climits>
 
 #include "sim/field/inline_field.hpp"
 
 namespace gyro {
 
-/// Entry j of its arrays is for the point of the thread whose number is its own xor j.
-struct Quad {
-    static constexpr int kSize = InlineWaves::kSharers;
+inline constexpr int kSharers = InlineWaves::kSharers;
 
-    LatticeWave::Position places[kSize];
-
-    /// All threads of a warp must call it together.
-    __device__ __forceinline__ void locate(Vec3d x, int exponent) {
-        places[0] = LatticeWave::locate(x, exponent);
+/// A point that is located for one tile, and can be for the next ones with a shift. It gives the bits of
+/// fractionOf().
+class Locator {
+public:
+    __device__ __forceinline__ Locator(Vec3d x, int exponent) : exponent_(exponent) {
 #pragma unroll
-        for (int j = 1; j < kSize; ++j) places[j] = from(places[0], j);
-    }
-
-    template <typename Real>
-    __device__ __forceinline__ static Vec3<Real> from(Vec3<Real> own, int j) {
-        return {__shfl_xor_sync(kAllLanes, own.x, j), __shfl_xor_sync(kAllLanes, own.y, j),
-                __shfl_xor_sync(kAllLanes, own.z, j)};
-    }
-
-    /// This thread's share of a tile. `sums` must be zero.
-    __device__ __forceinline__ void sum(const LatticeWave* waves, Tile tile, Vec3f (&sums)[kSize]) const {
-        const LatticeWave* own = waves + tile.first + threadIdx.x % kSize;
-#pragma unroll 4
-        for (int index = 0; index < tile.count; index += kSize) {
-            const LatticeWave wave = own[index];
-#pragma unroll
-            for (int j = 0; j < kSize; ++j) {
-                const float cosine = hardwareCosine(wave.phaseAt(places[j]));
-                sums[j] = {fmaf(wave.b.x, cosine, sums[j].x), fmaf(wave.b.y, cosine, sums[j].y),
-                           fmaf(wave.b.z, cosine, sums[j].z)};
-            }
+        for (int axis = 0; axis < 3; ++axis) {
+            const unsigned long long bits = bitsOf(x[axis]);
+            const unsigned long long mantissa = bits << 11 | 1ULL << 63;
+            const int shift = 1023 - 1 - exponent - static_cast<int>(bits >> 52 & 0x7FF);
+            const unsigned long long shifted =
+                shift >= 0 ? mantissa >> (shift & 63) : mantissa << (-shift & 63);
+            sizes_[axis] = abs(shift) < 64 ? shifted : 0;
+            signs_[axis] = static_cast<int>(bits >> 32) >> 31 | 1;
         }
     }
+
+    __device__ __forceinline__ bool reaches(int exponent) const {
+        return static_cast<unsigned>(exponent - exponent_) <= 32;
+    }
+    __device__ __forceinline__ LatticeWave::Position at(int exponent) const {
+        const auto along = [&](int axis) {
+            return signs_[axis] * __funnelshift_lc(static_cast<Turns>(sizes_[axis]),
+                                                   static_cast<Turns>(sizes_[axis] >> 32),
+                                                   exponent - exponent_);
+        };
+        return {along(0), along(1), along(2)};
+    }
+
+private:
+    int exponent_;
+    unsigned long long sizes_[3];  ///< Fractions of a turn, in 64 bits.
+    int signs_[3];
 };
+
+template <typename Real>
+__device__ __forceinline__ Vec3<Real> fromNeighbour(Vec3<Real> own, int j) {
+    return {__shfl_xor_sync(kAllLanes, own.x, j), __shfl_xor_sync(kAllLanes, own.y, j),
+            __shfl_xor_sync(kAllLanes, own.z, j)};
+}
+
+/// This thread's share of a tile, which begins at `waves`. `sums` must be zero, and its entry j is for the
+/// point of the thread whose number is this one's xor j. All threads of a warp must call it together.
+template <int kUnrolled, int kPoints>
+__device__ __forceinline__ void sumShare(const LatticeWave* waves, int count, LatticeWave::Position own,
+                                         Vec3f (&sums)[kPoints]) {
+    LatticeWave::Position places[kPoints] = {own};
+#pragma unroll
+    for (int j = 1; j < kPoints; ++j) places[j] = fromNeighbour(own, j);
+    waves += threadIdx.x % kSharers;
+#pragma unroll kUnrolled
+    for (unsigned left = static_cast<unsigned>(count) / kSharers; left > 0; --left, waves += kSharers) {
+        const LatticeWave wave = *waves;
+#pragma unroll
+        for (int j = 0; j < kPoints; ++j) {
+            const float cosine = hardwareCosine(wave.phaseAt(places[j]));
+            sums[j] = {fmaf(wave.b.x, cosine, sums[j].x), fmaf(wave.b.y, cosine, sums[j].y),
+                       fmaf(wave.b.z, cosine, sums[j].z)};
+        }
+    }
+}
 
 /// For many particles: each thread steps one, and the waves wait in shared memory.
 class InQuads {
 public:
-    static constexpr int kThreads = 128, kParticles = kThreads;
+    static constexpr int kMostThreads = 128, kParticles = kMostThreads;
+
+    static unsigned threadsFor(const InlineWaves& /*waves*/) { return kMostThreads; }
 
     struct Board {
         uint4 words[InlineWaves::kMostInShared * sizeof(LatticeWave) / sizeof(uint4)];
@@ -58,28 +87,33 @@ public:
 
     __device__ InQuads(const InlineWaves& waves, Board& board) : waves_(waves), board_(board) {
         for (unsigned word = threadIdx.x; word < waves.waveCount * sizeof(LatticeWave) / sizeof(uint4);
-             word += kThreads)
+             word += kMostThreads)
             board.words[word] = reinterpret_cast<const uint4*>(waves.waves)[word];
         __syncthreads();
     }
 
     /// Which of its block's particles this thread steps; negative if none.
     __device__ static int ownParticle() { return static_cast<int>(threadIdx.x); }
-    __device__ static bool isTrueForAny(bool own) { return __any_sync(kAllLanes, own ? 1 : 0) != 0; }
+    __device__ static bool takesSteps() { return true; }
+    __device__ static int countOf(bool own) { return __popc(__ballot_sync(kAllLanes, own ? 1 : 0)); }
 
     __device__ __forceinline__ Vec3f at(Vec3d x) const {
-        Quad quad;
-        Vec3f totals[Quad::kSize];
+        Vec3f totals[kSharers];
 #pragma unroll 1
-        for (int t = 0, exponent = INT_MIN; t < waves_.tileCount; ++t) {
-            const Tile tile = waves_.tiles[t];
-            if (tile.exponent != exponent) quad.locate(x, exponent = tile.exponent);
-            Vec3f sums[Quad::kSize];
-            quad.sum(reinterpret_cast<const LatticeWave*>(board_.words), tile, sums);
+        for (int t = 0; t < waves_.tileCount;) {
+            const Locator locator(x, waves_.tiles[t].exponent);
+#pragma unroll 1
+            for (; t < waves_.tileCount && locator.reaches(waves_.tiles[t].exponent); ++t) {
+                const Tile tile = waves_.tiles[t];
+                Vec3f sums[kSharers];
+                sumShare<4>(reinterpret_cast<const LatticeWave*>(board_.words) + tile.first, tile.count,
+                            locator.at(tile.exponent), sums);
 #pragma unroll
-            for (int j = 0; j < Quad::kSize; ++j) totals[j] += sums[j];
+                for (int j = 0; j < kSharers; ++j) totals[j] += sums[j];
+            }
         }
-        return (totals[0] + Quad::from(totals[1], 1)) + (Quad::from(totals[2], 2) + Quad::from(totals[3], 3));
+        return (totals[0] + fromNeighbour(totals[1], 1)) +
+               (fromNeighbour(totals[2], 2) + fromNeighbour(totals[3], 3));
     }
 
 private:
@@ -87,29 +121,41 @@ private:
     Board& board_;
 };
 
-/// A few particles cannot fill the card, so a block takes only eight. The first warp steps them, and each
-/// quad of the block sums a tile for four of them.
+/// A few particles cannot fill the card, so a block takes only four or eight. The first warp steps them.
+/// Eight threads sum each tile, for `kPooled` of them each.
+template <int kPooled>
 class InTeams {
 public:
-    static constexpr int kThreads = 128, kParticles = 8, kTilesAtOnce = kThreads / kParticles;
+    static constexpr int kMostThreads = 256, kParticles = 2 * kPooled, kShares = kParticles * kSharers;
+    static constexpr int kOnATile = 2 * kSharers, kTilesAtOnce = kMostThreads / kOnATile;
+
+    static constexpr int kCosinesAtOnce =
+        32;  ///< In a row with no branch, as there are few warps to hide a wait.
+
+    static unsigned threadsFor(const InlineWaves& waves) {
+        return std::min<unsigned>(kMostThreads, (waves.tileCount * kOnATile + kWarp - 1) / kWarp * kWarp);
+    }
 
     struct Board {
         double points[3][kParticles];
-        float sums[kTilesAtOnce][3][kParticles * Quad::kSize];
+        float4 sums[kTilesAtOnce][kShares];
     };
 
-    __device__ InTeams(const InlineWaves& waves, Board& board) : waves_(waves), board_(board) {}
+    __device__ InTeams(const InlineWaves& waves, Board& board)
+        : waves_(waves), board_(board), firstTile_(tileFrom(0)) {
+        for (unsigned i = threadIdx.x; i < kTilesAtOnce * kShares; i += blockDim.x)
+            board.sums[i / kShares][i % kShares] = {};
+    }
 
     __device__ static int ownParticle() {
-        return threadIdx.x < kWarp && threadIdx.x % Quad::kSize == 0
-                   ? static_cast<int>(threadIdx.x) / Quad::kSize
-                   : -1;
+        return threadIdx.x < kShares && threadIdx.x % kSharers == 0 ? static_cast<int>(threadIdx.x) / kSharers
+                                                                    : -1;
     }
-    __device__ static bool isTrueForAny(bool own) { return __syncthreads_or(own ? 1 : 0) != 0; }
+    __device__ static bool takesSteps() { return threadIdx.x < kWarp; }
+    __device__ static int countOf(bool own) { return __syncthreads_count(own ? 1 : 0); }
 
     __device__ __forceinline__ Vec3f at(Vec3d x) const {
-        const auto thread = static_cast<int>(threadIdx.x);
-        const int particle = thread % kParticles;
+        const unsigned particle = threadIdx.x % kOnATile / kSharers * kPooled + threadIdx.x % kPooled;
 #pragma unroll
         for (int axis = 0; axis < 3; ++axis) {
             if (ownParticle() >= 0) board_.points[axis][ownParticle()] = x[axis];
@@ -117,33 +163,49 @@ public:
         __syncthreads();
         const Vec3d point{board_.points[0][particle], board_.points[1][particle], board_.points[2][particle]};
         Vec3f total;
+        Tile tile = firstTile_;
 #pragma unroll 1
-        for (int first = 0; first < waves_.tileCount; first += kTilesAtOnce) {
-            const int count = min(kTilesAtOnce, waves_.tileCount - first);
-            const int row = thread / kParticles;
-            const Tile tile = row < count ? waves_.tiles[first + row] : Tile{};
-            Quad quad;
-            quad.locate(point, tile.exponent);
-            Vec3f sums[Quad::kSize];
-            quad.sum(waves_.waves, tile, sums);
+        for (int first = 0;;) {
+            Vec3f sums[kPooled];
+            sumShare<kCosinesAtOnce / kPooled>(waves_.waves + tile.first, InlineWaves::kLongestTile,
+                                               Locator(point, tile.exponent).at(tile.exponent), sums);
             if (first > 0) __syncthreads();
 #pragma unroll
-            for (int i = 0; i < 3 * Quad::kSize; ++i)
-                board_.sums[row][i % 3][(particle ^ i / 3) * Quad::kSize + thread % Quad::kSize] =
-                    sums[i / 3][i % 3];
+            for (int j = 0; j < kPooled; ++j) {
+                const Vec3f sum = tile.count > 0 ? sums[j] : Vec3f{};
+                board_.sums[threadIdx.x / kOnATile][(particle ^ j) * kSharers + threadIdx.x % kSharers] = {
+                    sum.x, sum.y, sum.z, 0};
+            }
             __syncthreads();
-            if (threadIdx.x >= kWarp) continue;
-#pragma unroll
-            for (const auto& ofTile : board_.sums)
-                total += Vec3f{ofTile[0][thread], ofTile[1][thread], ofTile[2][thread]};
+            if (takesSteps()) addRows(total);
+            if ((first += kTilesAtOnce) >= waves_.tileCount) break;
+            tile = tileFrom(first);
         }
-        total += Quad::from(total, 1);
-        return total + Quad::from(total, 2);
+        if (!takesSteps()) return {};
+        total += fromNeighbour(total, 1);
+        return total + fromNeighbour(total, 2);
     }
 
 private:
+    /// This thread's tile in the round that begins with `first`. It is empty if there is none left.
+    __device__ __forceinline__ Tile tileFrom(int first) const {
+        const int index = first + static_cast<int>(threadIdx.x) / kOnATile;
+        return index < waves_.tileCount ? waves_.tiles[index] : Tile{};
+    }
+
+    __device__ __forceinline__ void addRows(Vec3f& total) const {
+        constexpr unsigned kAtOnce = 8;  // The rows that no thread writes hold zeros.
+#pragma unroll
+        for (unsigned row = 0; row < kTilesAtOnce; ++row) {
+            if (row % kAtOnce == 0 && row * kOnATile >= blockDim.x) return;
+            const float4 sum = board_.sums[row][threadIdx.x % kShares];
+            total += Vec3f{sum.x, sum.y, sum.z};
+        }
+    }
+
     const InlineWaves& waves_;
     Board& board_;
+    Tile firstTile_;
 };
 
 }  // namespace gyro

@@ -54,6 +54,7 @@ ClosedFormField::ClosedFormField(Device& device, std::vector<ClosedForm> forms, 
             uniform_.electric += std::get<Uniform>(form).electric;
         } else if (!isBaked || !canBeBaked(form)) {
             evaluated.emplace_back(form);
+            last_ = form;
             traits_ = traits_.with(traitsOf(form));
             areLight_ = areLight_ && form.index() < kLightForms;
         }

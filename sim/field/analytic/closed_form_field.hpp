@@ -29,6 +29,8 @@ public:
     // What evaluate() sums.
     Vec3d uniformMagnetic() const { return uniform_.magnetic; }
     const Buffer<TaggedForm>& evaluated() const { return evaluated_; }
+    /// Null unless there is exactly one.
+    const ClosedForm* onlyEvaluated() const { return evaluated_.size() == 1 ? &last_ : nullptr; }
     bool areLight() const { return areLight_; }
 
 private:
@@ -39,6 +41,7 @@ private:
     std::vector<ClosedForm> forms_;
     Uniform uniform_;  ///< The uniform forms are summed once, here, and not at every point.
     Buffer<TaggedForm> evaluated_;
+    ClosedForm last_;  ///< Of those.
     FieldTraits traits_;
     bool areLight_ = true;
 };

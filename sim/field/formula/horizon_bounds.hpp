@@ -81,8 +81,8 @@ private:
         // Most of the functions are monotonic, or are so on each side of zero.
         const bool isEven =
             op == Op::Cosh || op == Op::Abs || (op == Op::WholePower && static_cast<int>(exponent) % 2 == 0);
-        const double one = PlainArithmetic::applyAny(op, isEven ? a.least() : a.low, exponent);
-        const double other = PlainArithmetic::applyAny(op, isEven ? a.most() : a.high, exponent);
+        const double one = PlainArithmetic::apply({op}, isEven ? a.least() : a.low, exponent);
+        const double other = PlainArithmetic::apply({op}, isEven ? a.most() : a.high, exponent);
         const JetBounds ends = a.through(one, other, 0, 0);
         const auto within = [&](double first, double second) { return a.through(one, other, first, second); };
         switch (op) {

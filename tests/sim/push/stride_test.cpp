@@ -1,5 +1,7 @@
 #include "sim/compute/cpu_device.hpp"
+#include "sim/field/formula/formula_field.hpp"
 #include "sim/field/inlined_field.hpp"
+#include "sim/push/linked_flight.hpp"
 #include "sim/run/checkpoint.hpp"
 #include "sim/run/sweep.hpp"
 #include "tests/support/results.hpp"
@@ -67,6 +69,7 @@ Remains remainsAfterStrides(Device& device, const Words& settings, std::int64_t 
     Simulation simulation(
         device, sceneWith(settings + Words{isFused ? "launch.stepping=auto" : "launch.stepping=staged"}));
     EXPECT_EQ(simulation.fusesSteps(), isFused);
+    simulation.field().waitUntilReady();
     for (std::int64_t done = 0; done < simulation.scales().steps; done += stride)
         simulation.takeSteps(done + 1, std::min(stride, simulation.scales().steps - done));
     return remainsOf(simulation);
@@ -120,16 +123,55 @@ TEST_P(Strides, FollowTheOrbitsOfStagedStepsAmongWaves) {
     }
 }
 
+/// Expects the first particles to end alike, however many others there are.
+static void expectSameAmong(Device& device, const Words& settings, std::initializer_list<int> counts) {
+    const Vec3d start = sceneWith(settings).particles.position;
+    const Remains few = remainsAfterStrides(device, settings + Words{"particles.count=13"}, 16);
+    for (const int count : counts) {
+        Remains many = remainsAfterStrides(device, settings + Words{setting("particles.count", count)}, 16);
+        const auto unmoved = std::ranges::count(many.particles, start, &ParticleRecord::x);
+        many.particles.resize(13);
+        EXPECT_TRUE(few.particles == many.particles && unmoved == 0)
+            << count << testing::PrintToString(settings);
+    }
+}
+
+/// A GPU has three kernels for these counts. The second spectrum spans more octaves than 64 bits of a
+/// position hold.
 TEST_P(Strides, GiveAParticleTheSameBitsAmongFewAndAmongMany) {
     for (const char* integrator : {"run.integrator=boris", "run.integrator=rk4"}) {
-        const Words settings{
-            "field.turbulence.modes=301", "field.turbulence.shortest=5", "field.turbulence.placement=auto",
-            "run.duration=5 ns",          "run.tolerance=1e-4",          integrator};
-        const Remains few = remainsAfterStrides(device(), settings + Words{"particles.count=13"}, 16);
-        Remains many = remainsAfterStrides(device(), settings + Words{"particles.count=4100"}, 16);
-        many.particles.resize(13);
-        EXPECT_TRUE(few.particles == many.particles) << integrator;
+        const Words waves{"field.turbulence.modes=301", "field.turbulence.placement=auto",
+                          "run.duration=5 ns", integrator};
+        expectSameAmong(device(), waves + Words{"field.turbulence.shortest=5", "run.tolerance=1e-4"},
+                        {2000, 4100});
+        expectSameAmong(device(), waves + Words{"field.turbulence.shortest=1e-9", "run.steps=20"},
+                        {2000, 4100});
     }
+}
+
+/// A GPU has fewer threads than that, so each takes several particles.
+TEST_P(Strides, TakeEveryParticleOfAQueueAsTheyTakeItAlone) {
+    const int many = GetParam() == Backend::Cuda ? 150'001 : 1001;
+    for (const Words& field :
+         {Words{"field.dipole.radius=1", "field.dipole.strength=0.1", "field.dipole.absorbs=true"},
+          Words{"field.part.0.type=formula", "field.part.0.bz=0.01*exp(-x^2)"},
+          Words{"field.turbulence.modes=20", "field.turbulence.shortest=3",
+                "field.turbulence.placement=auto"}}) {
+        for (const char* step : {"run.steps=40", "run.tolerance=1e-4"})
+            expectSameAmong(device(),
+                            field + Words{"particles.position=[1.5,0,0]", "run.integrator=boris",
+                                          "run.duration=8 ns", step},
+                            {many});
+    }
+}
+
+TEST_P(Strides, InOneFormulaRunItsMachineCodeOnAGpu) {
+    const Simulation simulation(device(), sceneWith({"particles.count=3", "field.part.0.type=formula",
+                                                     "field.part.0.bz=0.01*cos(x)"}));
+    simulation.field().waitUntilReady();
+    const FormulaField* formula = InlinedField(device(), simulation.field()).onlyFormula();
+    ASSERT_NE(formula, nullptr);
+    EXPECT_EQ(formula->linkedInto(linkableFlight(), kLinkedFlightName) != nullptr, formula->isCompiled());
 }
 
 TEST_P(Strides, ThatAreInterruptedGoOnFromACheckpoint) {
