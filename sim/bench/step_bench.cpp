@@ -99,14 +99,14 @@ void measureSweep(const BenchRun& run) {
 void benchSteps(const BenchRun& run) {
     const auto* cpu = dynamic_cast<const CpuDevice*>(&run.device);
     const std::int64_t many = cpu != nullptr ? std::int64_t{4096} * cpu->options().threads : 1'000'000;
-    const double steps = cpu != nullptr ? 1e4 : 2e4;
+    const double steps = cpu != nullptr ? 1e4 : 1e5;
     const double work = steps * static_cast<double>(many);
     measureRun(run, "dipole", kDipole, many, work);
     measureRun(run, "few in a dipole", kDipole, 1000, cpu != nullptr ? work : 4e8);
     measureRun(run, "staged dipole", std::string(kDipole) + "\nlaunch.stepping = 'staged'", many, work / 10);
-    measureRun(run, "formula", kFormula, many, work);
-    measureRun(run, "128 modes", wavesOf(128), many, work / 4);
-    measureRun(run, "1024 modes", wavesOf(1024), 1000, cpu != nullptr ? work / 20 : 2e8);
+    measureRun(run, "formula", kFormula, many, cpu != nullptr ? work : work / 4);
+    measureRun(run, "128 modes", wavesOf(128), many, work / 5);
+    measureRun(run, "1024 modes", wavesOf(1024), 1000, cpu != nullptr ? work / 20 : 4e8);
     measureSweep(run);
 }
 
