@@ -98,7 +98,7 @@ GYRO_HOST_DEVICE void takeHops(const Flight& flight, const Crew& crew, int seate
         hop.h = next;
         next = flight.lengths[++hop.step + 1];
     }
-    trip.hop.step = hop.step;
+    trip.hop.step = isSeated ? hop.step : 0;
     trip.hop.h = hop.h;
     trip.start = Start{own.x, own.u};
     trip.field = own.field;

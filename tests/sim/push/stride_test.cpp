@@ -165,6 +165,20 @@ TEST_P(Strides, TakeEveryParticleOfAQueueAsTheyTakeItAlone) {
     }
 }
 
+/// A GPU's blocks each take several batches of these, and the threads that have no particle must not count on
+/// through them.
+TEST_P(Strides, OfTheGreatestLengthTakeSeveralBatchesAmongWaves) {
+    const Words settings{
+        "field.turbulence.modes=2000", "field.turbulence.shortest=5", "field.turbulence.placement=auto",
+        "run.integrator=boris",        "run.duration=1 us",           "run.steps=4096"};
+    if (GetParam() == Backend::Cpu) GTEST_SKIP() << "The CPU takes staged steps among so many waves.";
+    Remains many =
+        remainsAfterStrides(device(), settings + Words{"particles.count=5000"}, Stepper::kLongestStride);
+    many.particles.resize(13);
+    EXPECT_TRUE(many.particles ==
+                remainsAfterStrides(device(), settings + Words{"particles.count=13"}, 100).particles);
+}
+
 TEST_P(Strides, InOneFormulaRunItsMachineCodeOnAGpu) {
     const Simulation simulation(device(), sceneWith({"particles.count=3", "field.part.0.type=formula",
                                                      "field.part.0.bz=0.01*cos(x)"}));
