@@ -66,13 +66,14 @@ void Instruments::History::record(std::int64_t step, double time, const Moments&
     stride = 2 * step / static_cast<std::int64_t>(kMaxSamples);
 }
 
-void Instruments::recordSources(std::span<const Moments> moments, Snapshot& snapshot) {
+void Instruments::recordSources(std::span<const Moments> moments, bool areFresh, Snapshot& snapshot) {
     histories_.resize(moments.size());
     snapshot.sources.clear();
     for (std::size_t i = 0; i < moments.size(); ++i) {
         const Population& population = simulation_.sources()[i]->population();
-        histories_[i].record(simulation_.stepsTaken(), simulation_.time(), moments[i],
-                             population.source.position);
+        if (areFresh)
+            histories_[i].record(simulation_.stepsTaken(), simulation_.time(), moments[i],
+                                 population.source.position);
         const std::vector<Sample>& samples = histories_[i].samples;
         const auto future = std::ranges::upper_bound(samples, simulation_.time(), {}, &Sample::time);
         snapshot.sources.push_back({population.localIds(),
@@ -170,9 +171,9 @@ void Instruments::takeSlice() {
     slice_ = std::make_shared<FieldSlice>(std::move(slice));
 }
 
-void Instruments::read(std::span<const Moments> moments, Snapshot& snapshot) {
+void Instruments::read(std::span<const Moments> moments, bool areFresh, Snapshot& snapshot) {
     const Field& field = simulation_.field();
-    recordSources(moments, snapshot);
+    recordSources(moments, areFresh, snapshot);
     recordFlow(snapshot);
     readTable(snapshot);
     noticeNewField();

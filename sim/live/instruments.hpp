@@ -40,10 +40,11 @@ public:
     bool hasWorkLeft();
 
     /// `moments` are each source's.
-    void read(std::span<const Moments> moments, Snapshot& snapshot);
+    /// Only fresh moments, which are those of the present step, go into the histories.
+    void read(std::span<const Moments> moments, bool areFresh, Snapshot& snapshot);
 
 private:
-    void recordSources(std::span<const Moments> moments, Snapshot& snapshot);
+    void recordSources(std::span<const Moments> moments, bool areFresh, Snapshot& snapshot);
     void measureRadii(SourceSnapshot& source) const;
     void recordFlow(Snapshot& snapshot);
     void noticeNewField();

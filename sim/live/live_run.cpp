@@ -267,21 +267,20 @@ void LiveRun::step() {
     hasNews_ = true;
 }
 
-const std::vector<Moments>& LiveRun::recentMoments() {
+bool LiveRun::measureIfDue() {
     constexpr std::size_t kParticlesAFrame = 500'000;
     momentsOwed_ -= std::min(momentsOwed_, kParticlesAFrame);
-    if (momentsOwed_ == 0 || paused_) {
-        moments_ = meter_.measure(simulation_);
-        momentsOwed_ = simulation_.particleCount();
-    }
-    return moments_;
+    if (momentsOwed_ > 0 && !paused_) return false;
+    moments_ = meter_.measure(simulation_);
+    momentsOwed_ = simulation_.particleCount();
+    return true;
 }
 
 void LiveRun::describe(Snapshot& snapshot) {
-    const std::vector<Moments>& moments = recentMoments();
-    snapshot.moments = pooled(simulation_.sources(), moments);
+    const bool areFresh = measureIfDue();
+    snapshot.moments = pooled(simulation_.sources(), moments_);
     painter_.paint(snapshot.moments, snapshot.picture, !paused_);
-    instruments_.read(moments, snapshot);
+    instruments_.read(moments_, areFresh, snapshot);
     snapshot.revision = revision_;
     snapshot.run = run_;
     snapshot.hasEnded = hasEnded_;
@@ -290,7 +289,7 @@ void LiveRun::describe(Snapshot& snapshot) {
     snapshot.stepsPerSecond = paused_ ? 0 : stepRate_.rate();
     snapshot.fusesSteps = simulation_.fusesSteps();
     snapshot.scales = simulation_.scales();
-    snapshot.warnings = simulation_.warnings(moments);
+    snapshot.warnings = simulation_.warnings(moments_);
     snapshot.followed = followed_;
     snapshot.inspections = inspect(simulation_, followed_);
     const Scene& scene = simulation_.scene();

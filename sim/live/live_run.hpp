@@ -65,8 +65,9 @@ private:
     /// Returns how many it took.
     std::int64_t takeSteps(std::int64_t most);
     void takeNextTrial();
-    /// They take much double precision, so those of a million particles in motion may be a few frames old.
-    const std::vector<Moments>& recentMoments();
+    /// Tells whether it has measured. That takes much double precision, so for a million particles in motion
+    /// it skips frames.
+    bool measureIfDue();
     /// Returns the ends of the steps that it took.
     std::vector<double> advance(std::int64_t most);
 
@@ -76,8 +77,8 @@ private:
     Timeline timeline_;
     MomentsMeter meter_;
     std::vector<Moments> moments_;
-    std::size_t momentsOwed_ =
-        0;  ///< The particles of the last measurement that later frames have yet to pay for.
+    /// The particles of the last measurement that later frames have yet to pay for.
+    std::size_t momentsOwed_ = 0;
     Reduction<Nearest> nearest_;
 
     std::uint64_t revision_ = 0, run_ = 1, describedRun_ = 0;

@@ -39,6 +39,21 @@ struct Range {
     }
 };
 
+/// A vector as floats. Its square may be beyond their range, as that of 1e-20 T is.
+struct Polar {
+    float size = 0;
+    Vec3f direction;
+
+    GYRO_HOST_DEVICE static Polar of(Vec3d vector) {
+        const Vec3f whole = vecCast<float>(vector);
+        const float largest = fmaxf(fabsf(whole.x), fmaxf(fabsf(whole.y), fabsf(whole.z)));
+        if (!(largest > 1e-38F)) return {};
+        const Vec3f shares = whole * (1 / largest);
+        const float size = sqrtf(dot(shares, shares));
+        return {largest * size, shares * (1 / size)};
+    }
+};
+
 /// What the picture shows of a particle. Floats will do for colours, and most GPUs are far quicker with them.
 struct Appearance {
     Vec3d x;
@@ -47,15 +62,12 @@ struct Appearance {
     std::uint64_t flying = 0;  ///< As wide as its padding would be, which the GPU would read unset.
 
     GYRO_HOST_DEVICE static Appearance of(Vec3d x, Vec3d u, Vec3d b, Status status, std::uint32_t life = 0) {
-        const Vec3f momentum = vecCast<float>(u);
-        const Vec3f magnetic = vecCast<float>(b);
-        const float u2 = dot(momentum, momentum);
-        const float field = sqrtf(dot(magnetic, magnetic));
-        const float sizes = sqrtf(u2) * field;
+        const Polar momentum = Polar::of(u);
+        const Polar field = Polar::of(b);
         return {x,
-                u2 / (sqrtf(1 + u2) + 1),
-                sizes > 0 ? fmaxf(-1, fminf(1, dot(momentum, magnetic) / sizes)) : 0,
-                field,
+                momentum.size * (momentum.size / (hypotf(1, momentum.size) + 1)),
+                fmaxf(-1, fminf(1, dot(momentum.direction, field.direction))),
+                field.size,
                 life,
                 status == Status::Flying ? 1U : 0U};
     }

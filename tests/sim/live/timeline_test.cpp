@@ -146,5 +146,32 @@ TEST_P(Rewinding, AComparisonHoldsTheFramingAndTheColoursThroughARestart) {
     EXPECT_LT(player.look().picture.encoding.unit, 0.6 * before.unit);
 }
 
+TEST_P(Rewinding, ALargeCloudIsMeasuredEveryFewFramesAndPlottedAtThoseTimes) {
+    Player player(device(), sceneWith({"particles.count=500001", "particles.source=beam", "particles.width=0",
+                                       "particles.energy=1 MeV", "run.integrator=boris", "run.duration=10 ns",
+                                       "run.steps=10", "view.rewind_gigabytes=0"}));
+    const double speed = kLightSpeed * std::sqrt(betaSquared(1e6 / kElectronRestEv));
+    for (int frame = 0; frame < 7; ++frame) {
+        player.play(1);
+        player.look();
+    }
+    const std::vector<Sample> history = player.look().sources[0].history;
+    EXPECT_EQ(history.size(), 4U);
+    for (const Sample& sample : history) EXPECT_NEAR(sample.x, speed * sample.time, 1e-9);
+    player.play(1);
+    player.send(command::Pause{});
+    const Snapshot& paused = player.look();
+    EXPECT_NEAR(paused.moments.offset[0].mean(), speed * paused.time, 1e-9);
+}
+
+TEST(Appearances, HoldForFieldsWhoseSquareNoFloatHolds) {
+    for (const double field : {1e-23, 1.0, 1e21}) {
+        const Appearance look = Appearance::of({}, {0, 0, 0.75}, Vec3d{0.8, 0, 0.6} * field, Status::Flying);
+        EXPECT_NEAR(look.field / field, 1, 1e-6);
+        EXPECT_NEAR(look.pitchCosine, 0.6, 1e-6);
+        EXPECT_NEAR(look.kinetic, 0.25, 1e-6);
+    }
+}
+
 }  // namespace
 }  // namespace gyro
