@@ -106,7 +106,8 @@ CompileJob::CompileJob(std::vector<std::string> sources, int architecture, Code 
 void CompileJob::run(const std::stop_token& stop, int architecture, Code code) {
     platform::lowerThreadPriority();  // The pool's threads inherit it.
     const auto keyOf = [&](std::size_t piece) {
-        return fmt::format("{} {} {}", CUDART_VERSION, architecture, sources_[piece]);
+        return fmt::format("{} {} {} {}", CUDART_VERSION, architecture, fmt::underlying(code),
+                           sources_[piece]);
     };
     for (std::size_t piece = 0; piece < sources_.size(); ++piece) {
         images_[piece] = readCache(keyOf(piece)).value_or("");

@@ -1,5 +1,7 @@
 #include "sim/compute/cuda_module.hpp"
 
+#include <bit>
+
 #include "sim/base/error.hpp"
 #include "sim/base/platform.hpp"
 
@@ -59,14 +61,16 @@ CudaModule::CudaModule(const std::string& image, const char* kernelName) {
 
 std::string CudaModule::link(const std::string& compiled, std::string_view object) {
     CUlinkState state = nullptr;
-    checkDriver(driver().beginLink(0, nullptr, nullptr, &state));
+    CUjit_option option = CU_JIT_MAX_REGISTERS;  // For PTX.
+    auto* registers = std::bit_cast<void*>(std::uintptr_t{128});
+    checkDriver(driver().beginLink(1, &option, &registers, &state));
     const std::unique_ptr<CUlinkState_st, decltype(cuLinkDestroy)*> owner(state, driver().endLink);
     const auto add = [state](CUjitInputType type, std::string bytes) {
         checkDriver(
             driver().addToLink(state, type, bytes.data(), bytes.size(), "field", 0, nullptr, nullptr));
     };
     add(compiled.starts_with("\177ELF") ? CU_JIT_INPUT_CUBIN : CU_JIT_INPUT_PTX, compiled);
-    if (!object.empty()) add(CU_JIT_INPUT_OBJECT, std::string(object));
+    add(CU_JIT_INPUT_OBJECT, std::string(object));
     void* image = nullptr;
     std::size_t size = 0;
     checkDriver(driver().completeLink(state, &image, &size));

@@ -16,7 +16,7 @@ public:
 
     /// Makes an image of relocatable code from a CompileJob, and of an object file from the build that calls
     /// it.
-    static std::string link(const std::string& compiled, std::string_view object = {});
+    static std::string link(const std::string& compiled, std::string_view object);
 
     /// `arguments` points to the address of each of the kernel's parameters.
     void launch(const CudaDevice& device, unsigned blocks, unsigned threads, void** arguments) const;

@@ -7,17 +7,24 @@
 namespace gyro {
 namespace {
 
+int architectureOf(const CudaDevice& device) {
+    return device.properties().major * 10 + device.properties().minor;
+}
+
+/// Where compiling or linking fails, the interpreter takes over. A driver may load code from a newer toolkit,
+/// and yet refuse to link it.
 class CudaFormulaKernel final : public FormulaKernel {
 public:
     CudaFormulaKernel(CudaDevice& device, const std::string& source)
         : device_(device),
-          job_(std::in_place, std::vector{source}, device.properties().major * 10 + device.properties().minor,
-               CompileJob::Code::Relocatable) {}
+          job_(std::in_place, std::vector{source}, architectureOf(device)),
+          linkableJob_(std::in_place, std::vector{source}, architectureOf(device),
+                       CompileJob::Code::Relocatable) {}
     ~CudaFormulaKernel() override { cudaStreamSynchronize(device_.stream()); }
 
     bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
              std::size_t count) override {
-        if (job_ && job_->finished()) waitUntilReady();
+        if (job_ && job_->finished()) load();
         if (!module_) return false;
         constexpr unsigned kThreads = 128;
         auto size = static_cast<unsigned>(count);
@@ -28,32 +35,37 @@ public:
     }
 
     const CudaModule* linkedInto(std::string_view object, const char* kernelName) override {
-        if (job_ && job_->finished()) waitUntilReady();
-        try {
-            if (const std::string image = std::exchange(unlinked_, {}); !image.empty())
-                linked_.emplace(CudaModule::link(image, object), kernelName);
-        } catch (const Error&) {
-            linked_.reset();  // As below.
+        if (linkableJob_ && (isAwaited_ || linkableJob_->finished())) {
+            try {
+                linked_.emplace(CudaModule::link(linkableJob_->images().front(), object), kernelName);
+            } catch (const Error&) {
+                linked_.reset();
+            }
+            linkableJob_.reset();
         }
         return linked_ ? &*linked_ : nullptr;
     }
 
     void waitUntilReady() override {
-        try {
-            if (job_) unlinked_ = job_->images().front();
-            if (job_) module_.emplace(CudaModule::link(unlinked_), kFormulaKernelName);
-        } catch (const Error&) {
-            module_.reset();  // The interpreter gives the same values, only more slowly.
-        }
-        job_.reset();
+        load();
+        isAwaited_ = true;
     }
 
     bool isReady() const override { return module_.has_value(); }
 
 private:
+    void load() {
+        try {
+            if (job_) module_.emplace(job_->images().front(), kFormulaKernelName);
+        } catch (const Error&) {
+            module_.reset();
+        }
+        job_.reset();
+    }
+
     CudaDevice& device_;
-    std::optional<CompileJob> job_;
-    std::string unlinked_;  ///< The compiled source, until linkedInto() has used it.
+    std::optional<CompileJob> job_, linkableJob_;
+    bool isAwaited_ = false;
     std::optional<CudaModule> module_, linked_;
 };
 
