@@ -9,10 +9,10 @@ enum class Shape : std::uint8_t { Box, Sphere, Cylinder, Tube, Mesh };
 
 /// The part of a line that lies inside something, as distances along it.
 struct Span {
-    /// A point that is this near to a surface is on it. A grazing line could never close a smaller gap, as
-    /// rounding would swallow each move.
     static constexpr double kParallel = 1e-300;  ///< A smaller heading counts as none.
 
+    /// A point that is this near to a surface is on it. A grazing line could never close a smaller gap, as
+    /// rounding would swallow each move.
     double slack = 0;
     double enter = -kInfinity, leave = kInfinity;
 

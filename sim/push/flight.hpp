@@ -243,8 +243,7 @@ class InlinedField;
 
 /// In cpu_flight.cpp.
 void flyInVectors(CpuDevice& cpu, Integrator integrator, const Flight& flight, const InlinedField& field);
-/// In flight_loops.cu. `taken` is a counter
-/// for the launch's own use.
+/// In flight_loops.cu. `taken` is a counter for the launch's own use.
 void flyOnGpu(Device& device, Integrator integrator, const Flight& flight, const InlinedField& field,
               std::uint64_t* taken);
 

@@ -53,7 +53,7 @@ struct Launcher {
     const Flight& flight;
     std::uint64_t* taken;
 
-    /// A launch has no more blocks than the GPU holds at once. Each has `seats` for particles.
+    /// A launch has no more blocks than the GPU has registers for. Each has `seats` for particles.
     SlotQueue queueFor(unsigned threads, unsigned seats) const {
         const std::size_t most =
             std::size_t{kResidentThreads / std::max(threads, kWarp)} * gpu.properties().multiProcessorCount;

@@ -184,8 +184,8 @@ struct PlanSubstep {
         const double boost = length(force.electric) * kLightSpeed / gamma;
         const double bend = length(cross(v, resolved.b)) * std::fabs(force.chargeOverMass) / gamma;
 
-        const double acceleration =
-            1.5 * (boost + bend);  // The factor allows for a field that grows along the substep.
+        // The factor allows for a field that grows along the substep.
+        const double acceleration = 1.5 * (boost + bend);
         const double speed = length(v);
         const double reach = (speed + acceleration * lag / 2) * lag;
 

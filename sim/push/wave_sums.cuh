@@ -129,8 +129,8 @@ public:
     static constexpr int kMostThreads = 256, kParticles = 2 * kPooled, kShares = kParticles * kSharers;
     static constexpr int kOnATile = 2 * kSharers, kTilesAtOnce = kMostThreads / kOnATile;
 
-    static constexpr int kCosinesAtOnce =
-        32;  ///< In a row with no branch, as there are few warps to hide a wait.
+    /// In a row with no branch, as there are few warps to hide a wait.
+    static constexpr int kCosinesAtOnce = 32;
 
     static unsigned threadsFor(const InlineWaves& waves) {
         return std::min<unsigned>(kMostThreads, (waves.tileCount * kOnATile + kWarp - 1) / kWarp * kWarp);
