@@ -87,7 +87,8 @@ struct FindCrossings {
                 const Start before{track.particle.x, track.u};
                 const double start = end - track.particle.timeLeft;
                 EventRng rng(walk.maker.seed, Purpose::Substep, walk.firstStream + i, substep);
-                const bool isOnChord = !track.isOffChord && transport.followChord(track, last, rng, result);
+                const bool isOnChord =
+                    !track.isOffChord && transport.followChord(track, last, rng, result, kThroughMatter);
                 if (pass == 0 && (track.isOffChord || track.isNudged)) break;
                 if (pass == 0) continue;
                 if (!isOnChord) transport.fly(track, walk.fieldAt(i), result);

@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(kMaxLeanThreads, 2) leanWalkKernel(std::size_t
     body.round.resumes = false;
     body.round.primaries.indices = nullptr;
     body.round.context.transport.tracker.matter.hasMatter = body.round.context.maker.matter.hasMatter = false;
-    strideOver(count, body);
+    strideOver(count, [&](std::size_t i) { body.template operator()<true>(i); });
 }
 
 template <typename Body>
@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(kUsualThreads)
         const unsigned walkers = __ballot_sync(kAllLanes, walking);
         if (walkers == 0) continue;
         // An idle lane still helps to flush. It holds a copy of a neighbour's walk, and never uses it.
-        Walk walk = body.round.walkAt(walking ? slot : slot - lane + __ffs(static_cast<int>(walkers)) - 1);
+        Walk<> walk = body.round.walkAt(walking ? slot : slot - lane + __ffs(static_cast<int>(walkers)) - 1);
         while (__any_sync(kAllLanes, walking)) {
             std::uint64_t cached = 0;
             const bool ended = walking && fillSlot(walk, own, kCached, cached);

@@ -21,7 +21,7 @@ constexpr std::size_t kWalksPerChunk = 32;
 /// The CPU's `cache`: the walks of one warp take turns, and flush together.
 void walkAsWarp(const WriteThroughCaches& body, std::size_t firstSlot, std::size_t lanes) {
     struct Lane {
-        std::optional<Walk> walk;
+        std::optional<Walk<>> walk;
         std::array<Secondary, WriteThroughCaches::kCached> cache;
         std::uint64_t cached = 0;
         bool ended = false;

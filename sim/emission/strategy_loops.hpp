@@ -25,9 +25,12 @@ struct Round {
         return resumes || context.mayMeetRegion(primaries[slot]);
     }
 
-    GYRO_HOST_DEVICE Walk walkAt(std::size_t slot) const { return {context, primaries[slot], resumes}; }
+    template <bool kIsLean = false>
+    GYRO_HOST_DEVICE Walk<kIsLean> walkAt(std::size_t slot) const {
+        return {context, primaries[slot], resumes};
+    }
 
-    GYRO_HOST_DEVICE void suspend(std::size_t slot, const Walk& walk, std::uint64_t next) const {
+    GYRO_HOST_DEVICE void suspend(std::size_t slot, const auto& walk, std::uint64_t next) const {
         walk.suspend(next);
         unfinished[slot] = 1;
         raiseFlag(*anyUnfinished);
@@ -70,10 +73,11 @@ struct WriteToTapes {
     std::size_t tapes, tapeLength;
     std::uint64_t largestBurst;  ///< A larger one is left for a later round.
 
+    template <bool kIsLean = false>
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         if (!round.begin(slot)) return;
         const std::size_t tape = slot % tapes;
-        Walk walk = round.walkAt(slot);
+        Walk<kIsLean> walk = round.walkAt<kIsLean>(slot);
         while (walk.findBurst()) {
             const std::uint64_t place =
                 walk.leftInBurst() <= largestBurst ? fetchAdd(counters[tape], 1) - firstTicket : tapeLength;
@@ -95,7 +99,7 @@ struct MeasureTape {
 };
 
 /// Writes at most `room` records, and tells whether the walk has ended.
-GYRO_HOST_DEVICE bool fillSlot(Walk& walk, Secondary* slot, std::uint64_t room, std::uint64_t& written) {
+GYRO_HOST_DEVICE bool fillSlot(auto& walk, Secondary* slot, std::uint64_t room, std::uint64_t& written) {
     for (written = 0; walk.findBurst(); ++written) {
         if (written == room) return false;
         slot[written] = walk.takeRecord();
@@ -110,10 +114,11 @@ struct WriteToSlots {
     std::uint64_t* filled;
     std::size_t slotLength;
 
+    template <bool kIsLean = false>
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         filled[slot] = 0;
         if (!round.begin(slot)) return;
-        Walk walk = round.walkAt(slot);
+        Walk<kIsLean> walk = round.walkAt<kIsLean>(slot);
         if (fillSlot(walk, records + slot * slotLength, slotLength, filled[slot])) return walk.commit();
         round.suspend(slot, walk, walk.next());
     }
@@ -136,7 +141,7 @@ struct WriteThroughCaches {
     }
 
     /// After a flush. Tells whether the thread goes on.
-    GYRO_HOST_DEVICE bool settle(std::size_t slot, Walk& walk, bool ended, std::uint64_t leftOver) const {
+    GYRO_HOST_DEVICE bool settle(std::size_t slot, Walk<>& walk, bool ended, std::uint64_t leftOver) const {
         if (leftOver > 0) {
             round.suspend(slot, walk, walk.next() - leftOver);
         } else if (ended) {
@@ -151,9 +156,10 @@ struct CountRecords {
     Round round;
     std::uint64_t* counts;
 
+    template <bool kIsLean = false>
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         if (!round.begin(slot)) return;
-        Walk walk = round.walkAt(slot);
+        Walk<kIsLean> walk = round.walkAt<kIsLean>(slot);
         const std::uint64_t first = walk.next();
         while (walk.findBurst()) walk.takeBurst();
         counts[round.primaries[slot]] = walk.next() - first;
@@ -180,7 +186,7 @@ struct ReplayRecords {
         const std::size_t owner = ownerOf(window.first, window.offsets, 0, window.owners) + offset;
         if (owner >= window.owners || window.offsets[owner] >= window.end) return;
         const std::uint64_t start = offset == 0 ? window.first : window.offsets[owner];
-        Walk walk(context, listed[owner], true);
+        Walk<> walk(context, listed[owner], true);
         std::uint64_t written = 0;
         if (fillSlot(walk, records + (start - window.first), window.end - start, written))
             return walk.commit();
@@ -208,9 +214,10 @@ struct NoteBursts {
         return below < middle ? middle - 1 - below : middle + (fetchAdd(*upwards, 1) - firstTicket);
     }
 
+    template <bool kIsLean = false>
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         if (!round.begin(slot)) return;
-        Walk walk = round.walkAt(slot);
+        Walk<kIsLean> walk = round.walkAt<kIsLean>(slot);
         // With findBurst(), a lane that has found one would wait for the others to end their steps.
         while (walk.proceed()) {
             if (!walk.hasBurst()) continue;
@@ -243,7 +250,7 @@ struct DiscardRecords {
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         // `count` keeps primaries on its list after they have finished.
         if (context.trackCounters[listed[slot]].emitted > context.resumePoints[listed[slot]].next) return;
-        Walk walk(context, listed[slot], true);
+        Walk<> walk(context, listed[slot], true);
         while (walk.findBurst()) walk.takeBurst();
         walk.commit();
     }

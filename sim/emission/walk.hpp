@@ -7,6 +7,8 @@
 
 namespace gyro {
 
+/// `kIsLean` promises that the regions have no matter.
+template <bool kIsLean = false>
 class Walk {
 public:
     GYRO_HOST_DEVICE Walk(const WalkContext& context, std::size_t primary, bool resumed)
@@ -62,7 +64,7 @@ public:
         TrackCounters& counters = context_.trackCounters[primary_];
         counters.emitted = here_.index;
         counters.substeps = here_.substep;
-        if (!context_.matter().hasMatter) return;
+        if (!hasMatter()) return;
         if (isHandedOver()) {
             context_.resumePoints[primary_].waypoint.track = track;
             context_.handOver.primaries[fetchAdd(*context_.handOver.count, 1)] = primary_;
@@ -76,9 +78,10 @@ private:
     /// A substep's bursts are numbered: kGlows for each of its legs, and then one for each product.
     static constexpr int kFirstProduct = kGlows * SubstepResult::kMaxLegs;
 
+    GYRO_HOST_DEVICE bool hasMatter() const { return !kIsLean && context_.matter().hasMatter; }
+
     GYRO_HOST_DEVICE bool isHandedOver() const {
-        return context_.matter().hasMatter && here_.track.isOffChord &&
-               context_.handOver.primaries != nullptr;
+        return hasMatter() && here_.track.isOffChord && context_.handOver.primaries != nullptr;
     }
 
     GYRO_HOST_DEVICE ResumePoint beginning() const {
@@ -89,7 +92,7 @@ private:
                 counters.substeps};
     }
 
-    GYRO_HOST_DEVICE bool hasLegs() const { return context_.matter().hasMatter && result_.legCount > 0; }
+    GYRO_HOST_DEVICE bool hasLegs() const { return hasMatter() && result_.legCount > 0; }
 
     GYRO_HOST_DEVICE void takeSubstep() {
         const ParticleView& particles = context_.particles;
@@ -98,9 +101,10 @@ private:
         substepStart_ = here_;
         rng_ =
             EventRng(context_.maker.seed, Purpose::Substep, context_.firstStream + primary_, here_.substep);
-        const bool mayLeave = context_.matter().hasMatter;
+        const bool mayLeave = hasMatter();
         if ((mayLeave && track.isOffChord) ||
-            !transport.followChord(track, {particles.x[primary_], particles.u[primary_]}, rng_, result_)) {
+            !transport.followChord(track, {particles.x[primary_], particles.u[primary_]}, rng_, result_,
+                                   mayLeave)) {
             result_.region = -1;
             if (mayLeave && !isHandedOver()) transport.fly(track, context_.fieldAt(primary_), result_);
         }

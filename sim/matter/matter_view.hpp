@@ -56,9 +56,11 @@ struct MatterView {
     bool hasMatter = true;
 
     GYRO_HOST_DEVICE Stretch stretchFrom(Vec3d point, Vec3d direction) const {
-        return hasMatter ? anyStretchFrom(point, direction)
-                         : withinVoxel(stretchThrough(regions, regionCount, point, direction, true), point,
-                                       direction);
+        return hasMatter ? anyStretchFrom(point, direction) : convexStretchFrom(point, direction);
+    }
+    /// Only where `hasMatter` is false.
+    GYRO_HOST_DEVICE Stretch convexStretchFrom(Vec3d point, Vec3d direction) const {
+        return withinVoxel(stretchThrough(regions, regionCount, point, direction, true), point, direction);
     }
 
     /// A particle in `region` stays in it for at least this distance.

@@ -48,16 +48,17 @@ struct Transport {
     double lifetime = kInfinity;
 
     /// One substep towards `end`, where the integrator left the primary. False, with nothing done, where
-    /// matter takes it off the chord.
-    GYRO_HOST_DEVICE bool followChord(Track& track, const Start& end, EventRng& rng,
-                                      SubstepResult& result) const {
+    /// matter takes it off the chord. `hasMatter` repeats that of the MatterView, as a constant where the
+    /// caller knows it.
+    GYRO_HOST_DEVICE bool followChord(Track& track, const Start& end, EventRng& rng, SubstepResult& result,
+                                      bool hasMatter) const {
         Particle& particle = track.particle;
         const double chord = length(end.x - particle.x);
         const Vec3d direction = chord > 0 ? (end.x - particle.x) * (1 / chord) : Vec3d{1, 0, 0};
         const double life = lifeAhead(track, chord / particle.timeLeft);
-        Stretch stretch = life > 0 ? stretchAhead(particle.x, direction) : Stretch{};
+        Stretch stretch = life > 0 ? stretchAhead(particle.x, direction, hasMatter) : Stretch{};
         // In matter, the end of a life only cuts what happens anyway, so that a detector sees the same track.
-        const bool isInMatter = tracker.matter.isMatter(stretch.region);
+        const bool isInMatter = hasMatter && tracker.matter.isMatter(stretch.region);
         if (!isInMatter && life > 0) stretch.length = std::fmin(stretch.length, life);
 
         const double share = stretch.length < chord ? stretch.length / chord : 1;
@@ -114,13 +115,14 @@ private:
         return speed > 0 ? speed * (track.particle.timeLeft - track.timeLeftAtDeath) : kInfinity;
     }
 
-    GYRO_HOST_DEVICE Stretch stretchAhead(Vec3d x, Vec3d direction) const {
+    GYRO_HOST_DEVICE Stretch stretchAhead(Vec3d x, Vec3d direction, bool hasMatter) const {
         Span inside{0x1p-48 * (tracker.bounds.radius + length(tracker.bounds.center))};
         if (tracker.bounds.radius < kInfinity) {
             inside.keepBall(x - tracker.bounds.center, direction, tracker.bounds.radius);
             if (inside.isEmpty() || inside.leave <= inside.slack) return {};
         }
-        const Stretch stretch = tracker.matter.stretchFrom(x, direction);
+        const Stretch stretch = hasMatter ? tracker.matter.stretchFrom(x, direction)
+                                          : tracker.matter.convexStretchFrom(x, direction);
         return {stretch.region, std::fmin(stretch.length, inside.leave)};
     }
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "sim/compute/cpu_device.hpp"
+#include "sim/compute/kernel_facts.hpp"
 #include "sim/run/strategy_trial.hpp"
 #include "tests/support/emitting.hpp"
 #include "tests/support/property.hpp"
@@ -228,6 +229,18 @@ TEST_P(Strategies, AStepThatWouldTakeHoursGivesWayAndLeavesThePrimariesWhole) {
 }
 
 GYRO_SUITE_ON(GpuStrategies, Backend::Cuda);
+
+// With the code for matter in it, that kernel keeps 2 KB a thread in memory and takes eight times as long.
+TEST_P(GpuStrategies, RatesAloneTakeAKernelThatHoldsItsWalkInRegisters) {
+    Scene scene = slabOfRate(1000, 0.1);
+    scene.emission.strategy = Strategy::Atomic;
+    Simulation simulation(device(), scene);
+    simulation.takeStep(1);
+    EXPECT_LT(factsOfLastKernel(device(), 128)
+                  .value_or(KernelFacts{.localBytes = SIZE_MAX, .limit = {}})
+                  .localBytes,
+              512U);
+}
 
 TEST_P(GpuStrategies, OneRunPasses2To32Secondaries) {
     Scene scene = slabOfRate(1 << 16, 70'000);
