@@ -8,15 +8,20 @@ namespace {
 
 /// With more waves than these, a tuned pass gains more than fusing saves.
 constexpr std::size_t kMaxWavesOnCpu = 1024, kMaxWavesForAThread = 512;
+/// With more particles, a pass hides the wait for a table's memory better than a stride does.
+constexpr std::size_t kMaxParticlesInATable = 100'000;
 
 std::size_t wavesOf(const Field& field) {
     return field.modeSum() != nullptr ? field.modes()->used.size() : 0;
 }
 
-/// It counts the particles of all ranks, so that their number changes no result.
+/// Of all ranks, so that their number changes no result.
+std::size_t allParticlesOf(const Sources& sources) {
+    return sources.back()->population().firstId + sources.back()->population().count;
+}
+
 bool suitsTeams(const Field& field, const Sources& sources) {
-    const Population& last = sources.back()->population();
-    const std::size_t particles = last.firstId + last.count;
+    const std::size_t particles = allParticlesOf(sources);
     const std::size_t waves = wavesOf(field);
     if (waves <= kMaxWavesForAThread) return waves >= 64 && particles <= 4096;
     return std::max<std::size_t>(particles, 1000) * waves <= 10'000'000;
@@ -26,6 +31,7 @@ bool suitsTeams(const Field& field, const Sources& sources) {
 
 bool FusedSteps::paysOff(const Device& device, const Field& field, const Sources& sources) {
     if (device.backend() == Backend::Cpu) return wavesOf(field) <= kMaxWavesOnCpu;
+    if (!field.tables().empty() && allParticlesOf(sources) > kMaxParticlesInATable) return false;
     return wavesOf(field) <= kMaxWavesForAThread || suitsTeams(field, sources);
 }
 
