@@ -19,31 +19,48 @@ __global__ void walkKernel(std::size_t count, const __grid_constant__ Body body)
     strideOver(count, body);
 }
 
-/// The first round among regions that have only rates. Knowing that, the compiler leaves out the transport
-/// through matter and the resume points, and twice as many warps fit.
+/// For regions that have only rates. Knowing that, the compiler leaves out the transport through matter.
+__device__ __forceinline__ void forgetMatter(WalkContext& context) {
+    context.transport.tracker.matter.hasMatter = context.maker.matter.hasMatter = false;
+}
+
 template <typename Body>
-__global__ void __launch_bounds__(kMaxLeanThreads, 2) leanWalkKernel(std::size_t count, Body body) {
+__host__ __device__ auto& contextIn(Body& body) {
+    if constexpr (requires { body.round; }) {
+        return body.round.context;
+    } else {
+        return body.context;
+    }
+}
+
+template <typename Body>
+__global__ void leanWalkKernel(std::size_t count, Body body) {
+    forgetMatter(contextIn(body));
+    strideOver(count, [&](std::size_t i) { body.template operator()<true>(i); });
+}
+
+/// A first round needs no resume points either, and twice as many warps fit.
+template <typename Body>
+__global__ void __launch_bounds__(kMaxLeanThreads, 2) firstLeanWalkKernel(std::size_t count, Body body) {
     body.round.resumes = false;
     body.round.primaries.indices = nullptr;
-    body.round.context.transport.tracker.matter.hasMatter = body.round.context.maker.matter.hasMatter = false;
+    forgetMatter(body.round.context);
     strideOver(count, [&](std::size_t i) { body.template operator()<true>(i); });
 }
 
 template <typename Body>
 auto kernelFor(const Body& body, unsigned threads) {
+    if (contextIn(body).matter().hasMatter || threads > kMaxLeanThreads) return &walkKernel<Body>;
     if constexpr (requires { body.round; }) {
-        const Round& round = body.round;
-        if (!round.resumes && round.primaries.indices == nullptr &&
-            !round.context.transport.tracker.matter.hasMatter && threads <= kMaxLeanThreads)
-            return &leanWalkKernel<Body>;
+        if (!body.round.resumes && body.round.primaries.indices == nullptr) return &firstLeanWalkKernel<Body>;
     }
-    return &walkKernel<Body>;
+    return &leanWalkKernel<Body>;
 }
 
 /// Moves the caches of a warp's threads to the buffer, all lanes working on one cache at a time, so that the
 /// stores are coalesced. Returns how many of this thread's records found no room.
-__device__ unsigned flushCaches(const WriteThroughCaches& body, const std::uint64_t* caches,
-                                unsigned cached) {
+__device__ __forceinline__ unsigned flushCaches(const WriteThroughCaches& body, const std::uint64_t* caches,
+                                                unsigned cached) {
     const unsigned lane = threadIdx.x % kWarp;
     unsigned upToHere = cached;
     for (unsigned reach = 1; reach < kWarp; reach *= 2) {
@@ -67,8 +84,8 @@ __device__ unsigned flushCaches(const WriteThroughCaches& body, const std::uint6
     return cached - fits;
 }
 
-__global__ void __launch_bounds__(kUsualThreads)
-    cacheKernel(std::size_t count, const __grid_constant__ WriteThroughCaches body) {
+template <bool kIsLean>
+__device__ __forceinline__ void walkThroughCaches(std::size_t count, const WriteThroughCaches& body) {
     constexpr unsigned kCached = WriteThroughCaches::kCached;
     __shared__ std::uint64_t caches[kUsualThreads / kWarp][kWarp * kCached * Secondary::kWords];
     const unsigned lane = threadIdx.x % kWarp;
@@ -81,7 +98,8 @@ __global__ void __launch_bounds__(kUsualThreads)
         const unsigned walkers = __ballot_sync(kAllLanes, walking);
         if (walkers == 0) continue;
         // An idle lane still helps to flush. It holds a copy of a neighbour's walk, and never uses it.
-        Walk<> walk = body.round.walkAt(walking ? slot : slot - lane + __ffs(static_cast<int>(walkers)) - 1);
+        Walk<kIsLean> walk =
+            body.round.walkAt<kIsLean>(walking ? slot : slot - lane + __ffs(static_cast<int>(walkers)) - 1);
         while (__any_sync(kAllLanes, walking)) {
             std::uint64_t cached = 0;
             const bool ended = walking && fillSlot(walk, own, kCached, cached);
@@ -90,6 +108,16 @@ __global__ void __launch_bounds__(kUsualThreads)
             walking = walking && body.settle(slot, walk, ended, leftOver);
         }
     }
+}
+
+__global__ void __launch_bounds__(kUsualThreads)
+    cacheKernel(std::size_t count, const __grid_constant__ WriteThroughCaches body) {
+    walkThroughCaches<false>(count, body);
+}
+
+__global__ void __launch_bounds__(kUsualThreads) leanCacheKernel(std::size_t count, WriteThroughCaches body) {
+    forgetMatter(body.round.context);
+    walkThroughCaches<true>(count, body);
 }
 
 cudaStream_t streamOf(Device& device) {
@@ -127,7 +155,8 @@ void launchCachedWalks(Device& device, const LaunchSettings& shape, std::size_t 
     const auto wanted =
         static_cast<unsigned>(std::min<std::int64_t>(shape.threads.value_or(kUsualThreads), kUsualThreads));
     const unsigned threads = (wanted + kWarp - 1) / kWarp * kWarp;
-    cacheKernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
+    const auto kernel = body.round.context.matter().hasMatter ? cacheKernel : leanCacheKernel;
+    kernel<<<blocksFor(count, threads, shape), threads, 0, streamOf(device)>>>(count, body);
     checkCuda(cudaGetLastError(), "launching a kernel");
 }
 

@@ -141,7 +141,7 @@ struct WriteThroughCaches {
     }
 
     /// After a flush. Tells whether the thread goes on.
-    GYRO_HOST_DEVICE bool settle(std::size_t slot, Walk<>& walk, bool ended, std::uint64_t leftOver) const {
+    GYRO_HOST_DEVICE bool settle(std::size_t slot, auto& walk, bool ended, std::uint64_t leftOver) const {
         if (leftOver > 0) {
             round.suspend(slot, walk, walk.next() - leftOver);
         } else if (ended) {
@@ -182,11 +182,12 @@ struct ReplayRecords {
     RecordWindow window;
     Secondary* records;
 
+    template <bool kIsLean = false>
     GYRO_HOST_DEVICE void operator()(std::size_t offset) const {
         const std::size_t owner = ownerOf(window.first, window.offsets, 0, window.owners) + offset;
         if (owner >= window.owners || window.offsets[owner] >= window.end) return;
         const std::uint64_t start = offset == 0 ? window.first : window.offsets[owner];
-        Walk<> walk(context, listed[owner], true);
+        Walk<kIsLean> walk(context, listed[owner], true);
         std::uint64_t written = 0;
         if (fillSlot(walk, records + (start - window.first), window.end - start, written))
             return walk.commit();
@@ -247,10 +248,11 @@ struct DiscardRecords {
     WalkContext context;
     const std::uint64_t* listed;
 
+    template <bool kIsLean = false>
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         // `count` keeps primaries on its list after they have finished.
         if (context.trackCounters[listed[slot]].emitted > context.resumePoints[listed[slot]].next) return;
-        Walk<> walk(context, listed[slot], true);
+        Walk<kIsLean> walk(context, listed[slot], true);
         while (walk.findBurst()) walk.takeBurst();
         walk.commit();
     }
