@@ -55,9 +55,26 @@ def field() -> Table:
         "double": "Double precision",
         "textbook": "The textbook kernel, within one wavelength of the origin only",
         "1000 points": "1000 points, in a row of 100 passes",
+        "paired": "[Paired modes](physics.md#paired-modes) with `paired-tensor`, which `auto` picks",
+        "paired in fp32": "The same with `paired`",
     }.items():
         name = f"field {variant}"
         yield [label, milliseconds(name), share(name), number(ROWS[name]["error"], 2)]
+
+
+def steps() -> Table:
+    yield ["Work", "µs a step", "Particle-steps a second", "Of the cosine ceiling"]
+    for variant, (label, particles) in {
+        "dipole": ("10⁶ protons in a dipole", 1e6),
+        "staged dipole": ("The same, staged", 1e6),
+        "formula": ("The same with the dipole as a formula", 1e6),
+        "few in a dipole": ("1000 protons in a dipole", 1e3),
+        "128 modes": ("10⁶ protons among 128 modes", 1e6),
+        "1024 modes": ("1000 protons among 1024 modes", 1e3),
+    }.items():
+        name = f"steps {variant}"
+        seconds = ROWS[name]["seconds"]
+        yield [label, number(1e6 * seconds), number(particles / seconds), share(name) if ROWS[name]["ceiling"] else ""]
 
 
 def read_paths() -> Table:
@@ -112,7 +129,7 @@ def flow() -> Table:
 
 
 TABLES: dict[str, Callable[[], Table]] = {
-    table.__name__: table for table in [field, read_paths, table_steps, chains, emission, flow]
+    table.__name__: table for table in [field, steps, read_paths, table_steps, chains, emission, flow]
 }
 
 
