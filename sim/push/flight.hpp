@@ -176,6 +176,7 @@ struct Flight {
         return hop;
     }
 
+    /// Gives a hop its haven, if it can have one.
     GYRO_HOST_DEVICE void shelter(std::size_t i, Hop& hop, InlineFormulas formulas) const {
         if (hop.plainUntil <= hop.step) return;
         Leeway leeway = leewayOf(i, hop.h);

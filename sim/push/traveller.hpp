@@ -112,10 +112,9 @@ struct Traveller {
     }
 };
 
-/// Takes the steps of MagneticBorisPush on a GPU. A rotation keeps γ, so one root serves a whole step. It is
-/// taken while the step before is still being checked.
+/// Takes the steps of MagneticBorisPush on a GPU. A rotation keeps γ, so one root serves a whole step.
 struct MagneticTraveller {
-    /// Every rounding is spelled out, so that a stride's first step finds the bits that a longer one carries.
+    /// Its roundings are spelled out, as it is found both before a stride's loop and within it.
     struct Gait {
         double u2, overGamma;
 
