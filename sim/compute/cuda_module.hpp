@@ -9,6 +9,11 @@
 
 namespace gyro {
 
+/// The compute capability to compile for, such as 90.
+inline int architectureOf(const CudaDevice& device) {
+    return device.properties().major * 10 + device.properties().minor;
+}
+
 /// A kernel that was compiled at run time, loaded on the GPU.
 class CudaModule {
 public:

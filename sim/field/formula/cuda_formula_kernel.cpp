@@ -7,10 +7,6 @@
 namespace gyro {
 namespace {
 
-int architectureOf(const CudaDevice& device) {
-    return device.properties().major * 10 + device.properties().minor;
-}
-
 /// Where compiling or linking fails, the interpreter takes over. A driver may load code from a newer toolkit,
 /// and yet refuse to link it.
 class CudaFormulaKernel final : public FormulaKernel {

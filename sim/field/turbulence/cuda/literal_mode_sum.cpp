@@ -23,8 +23,7 @@ public:
           scale_(packed.scale),
           cost_(costOf(packed, choice.trigonometry)),
           standIn_(device, packed, {standIn, choice.trigonometry, choice.launch}),
-          job_(std::in_place, literalSources(packed),
-               device.properties().major * 10 + device.properties().minor),
+          job_(std::in_place, literalSources(packed), architectureOf(device)),
           report_(standIn_.report()) {}
 
     ~LiteralModeSum() override { cudaStreamSynchronize(device_.stream()); }
