@@ -94,9 +94,9 @@ TEST(FormulaSource, CompilesWithEveryOperation) {
     }
     for (std::uint8_t axis = 1; axis < 3; ++axis)
         program.push_back({Op::Copy, static_cast<std::uint8_t>(kFirstResult + axis), axis});
-    EXPECT_TRUE(mentions(
-        CompileJob({formulaSource(program, false)}, 75, CompileJob::Code::Relocatable).images().front(),
-        {kFormulaKernelName}));
+    for (const auto code : {CompileJob::Code::Whole, CompileJob::Code::Relocatable})
+        EXPECT_TRUE(mentions(CompileJob({formulaSource(program, false)}, 75, code).images().front(),
+                             {kFormulaKernelName}));
 }
 
 TEST(Literals, CompileInPiecesAndComeFromTheCacheTheSecondTime) {
