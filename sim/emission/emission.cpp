@@ -252,6 +252,7 @@ bool Emission::addBursts(const SecondaryMaker& maker, std::size_t source, const 
 void Emission::endCascade(bool wasGivenUp, double seconds, std::uint64_t launches) {
     if (wasGivenUp) return beginTallies(false);
     tallies_->carry();
+    tallies_->carryCascadeSums();
     cost_.seconds += seconds;
     cost_.launches += launches;
 }

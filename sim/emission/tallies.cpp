@@ -61,8 +61,11 @@ void Tallies::add(const RecordBatch& batch) {
 }
 
 void Tallies::carry() {
-    static_assert(sizeof(CascadeSums) == sizeof(RegionSums));
     forEach(*device_, sums_.size(), CarrySums{sums_.data()});
+}
+
+void Tallies::carryCascadeSums() {
+    static_assert(sizeof(CascadeSums) == sizeof(RegionSums));
     forEach(*device_, cascadeSums_.size(), CarrySums{reinterpret_cast<RegionSums*>(cascadeSums_.data())});
 }
 
@@ -139,6 +142,7 @@ void Tallies::exchangeCounts(const CountsVisitor& change) {
     for (std::size_t region = 0; region < layout_.regions; ++region)
         device_->upload(sums_.data() + region * sumCopies_, &digits[region * kWords], sizeof(RegionSums));
     carry();
+    carryCascadeSums();
 }
 
 EmissionTotals Tallies::totals(std::size_t channels) const {

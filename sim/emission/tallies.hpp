@@ -22,8 +22,9 @@ public:
 
     void clear();
     void add(const RecordBatch& batch);
-    /// Call after every step.
+    /// Call the first after every step, and the second too where secondaries were followed.
     void carry();
+    void carryCascadeSums();
 
     /// Shows `change` every counter, in a form that no device bears on and that adds up over processes, and
     /// takes on what it leaves. The origin must be zero.
