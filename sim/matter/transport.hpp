@@ -71,9 +71,14 @@ struct Transport {
         if (share < 1 || stretch.region >= 0) {
             const double before = length(track.u);
             const double after = before + (length(end.u) - before) * share;
-            if (share < 1)
+            if (share < 1) {
+                // On a GPU, unit() is slow for the zeros of a beam along an axis.
+                const Vec3d u = track.u + (end.u - track.u) * share;
+                const double size = length(u);
                 next = {particle.x + direction * result.substep.length,
-                        unit(track.u + (end.u - track.u) * share, direction) * after};
+                        (size > 0 ? Vec3d{over(u.x, size), over(u.y, size), over(u.z, size)} : direction) *
+                            after};
+            }
             if (stretch.region >= 0) {
                 result.substep.kinetic = kineticOf({(before + after) / 2, 0, 0});
                 result.path = std::fmax(
