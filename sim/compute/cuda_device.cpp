@@ -75,13 +75,18 @@ std::size_t CudaDevice::availableBytes() const {
     return available;
 }
 
-std::size_t CudaDevice::maxHeavyItems() const {
-    int slowness = 2;  // Of fp64 against fp32: 2 on an H100, and 64 on a GeForce.
-
-    checkCuda(cudaDeviceGetAttribute(&slowness, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal_),
+int doubleSlowdown() {
+    int ordinal = 0;
+    int slowdown = 0;
+    checkCuda(cudaGetDevice(&ordinal), "asking for the GPU's speed");
+    checkCuda(cudaDeviceGetAttribute(&slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal),
               "asking for the GPU's speed");
+    return slowdown;
+}
+
+std::size_t CudaDevice::maxHeavyItems() const {
     return static_cast<std::size_t>(properties().multiProcessorCount) * 16384 /
-           static_cast<std::size_t>(std::clamp(slowness, 2, 64));
+           static_cast<std::size_t>(std::clamp(doubleSlowdown(), 2, 64));
 }
 
 std::size_t CudaDevice::usedBytes() const {

@@ -66,6 +66,9 @@ private:
     PinnedMemory mailbox_;  ///< For the few bytes that a step waits for.
 };
 
+/// Of this thread's GPU, against single precision: 2 on an H100, and 64 on a GeForce.
+int doubleSlowdown();
+
 /// Whether this build holds machine code or PTX that the GPU can run.
 cudaError_t probeKernelImage();
 

@@ -34,13 +34,9 @@ void fitToTensors(LaunchSettings& launch) {
 }  // namespace
 
 double costOf(const PackedModes& packed, Trigonometry trigonometry) {
-    int doubleSlowdown = 64;
-    int ordinal = 0;
-    cudaGetDevice(&ordinal);
-    cudaDeviceGetAttribute(&doubleSlowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal);
-    if (trigonometry == Trigonometry::Double) return 3.0 * doubleSlowdown;
+    if (trigonometry == Trigonometry::Double) return 3.0 * doubleSlowdown();
     const double phase =
-        std::holds_alternative<std::vector<FreeWave>>(packed.waves) ? doubleSlowdown / 2.0 : 1;
+        std::holds_alternative<std::vector<FreeWave>>(packed.waves) ? doubleSlowdown() / 2.0 : 1;
     return phase + (trigonometry == Trigonometry::Library ? 2 : 0);
 }
 
