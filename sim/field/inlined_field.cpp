@@ -110,6 +110,7 @@ InlinedField::InlinedField(Device& device, Field field, bool prefersTeams) : fie
             waves_.data(), tiles_.data(), static_cast<int>(padded.size()), static_cast<int>(tiles.size()),
             packed_.scale, areForTeams};
     }
+    if (onlyFormula_ != nullptr) onlyFormula_->compileForLinking();
 
     if (field_.tables().empty()) return;
     table_ = field_.tables().front();

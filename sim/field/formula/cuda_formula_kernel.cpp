@@ -1,4 +1,5 @@
 #include <optional>
+#include <utility>
 
 #include "sim/compute/cuda_compile_job.hpp"
 #include "sim/compute/cuda_module.hpp"
@@ -13,9 +14,8 @@ class CudaFormulaKernel final : public FormulaKernel {
 public:
     CudaFormulaKernel(CudaDevice& device, const std::string& source)
         : device_(device),
-          job_(std::in_place, std::vector{source}, architectureOf(device)),
-          linkableJob_(std::in_place, std::vector{source}, architectureOf(device),
-                       CompileJob::Code::Relocatable) {}
+          source_(source),
+          job_(std::in_place, std::vector{source}, architectureOf(device)) {}
     ~CudaFormulaKernel() override { cudaStreamSynchronize(device_.stream()); }
 
     bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
@@ -30,12 +30,18 @@ public:
         return true;
     }
 
+    void compileForLinking() override {
+        if (!std::exchange(isForLinking_, true))
+            linkableJob_.emplace(std::vector{source_}, architectureOf(device_),
+                                 CompileJob::Code::Relocatable);
+    }
+
     const CudaModule* linkedInto(std::string_view object, const char* kernelName) override {
         if (linkableJob_ && (isAwaited_ || linkableJob_->finished())) {
             try {
                 linked_.emplace(CudaModule::link(linkableJob_->images().front(), object), kernelName);
-            } catch (const Error&) {
-                linked_.reset();
+            } catch (const Error& error) {
+                failure_ = error.what();
             }
             linkableJob_.reset();
         }
@@ -48,20 +54,22 @@ public:
     }
 
     bool isReady() const override { return module_.has_value(); }
+    std::string failure() const override { return failure_; }
 
 private:
     void load() {
         try {
             if (job_) module_.emplace(job_->images().front(), kFormulaKernelName);
-        } catch (const Error&) {
-            module_.reset();
+        } catch (const Error& error) {
+            failure_ = error.what();
         }
         job_.reset();
     }
 
     CudaDevice& device_;
+    std::string source_, failure_;
     std::optional<CompileJob> job_, linkableJob_;
-    bool isAwaited_ = false;
+    bool isForLinking_ = false, isAwaited_ = false;
     std::optional<CudaModule> module_, linked_;
 };
 

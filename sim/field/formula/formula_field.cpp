@@ -139,13 +139,17 @@ Words FormulaField::warningsOfDivergence(std::span<const Vec3d> points) const {
 }
 
 Words FormulaField::warningsFor(const Bounds& cloud) const {
-    if (!warnings_.empty() || !traits_.magnetic) return {};
-    std::vector<Vec3d> samples(64);
+    std::vector<Vec3d> samples(warnings_.empty() && traits_.magnetic ? 64 : 0);
     for (std::size_t i = 0; i < samples.size(); ++i)
         samples[i] = (cloud.low + cloud.high +
                       scaled(cloud.high - cloud.low, RandomStream(0, Purpose::Sample, i).inBall())) /
                      2;
-    return warningsOfDivergence(samples);
+    Words warnings = warningsOfDivergence(samples);
+    if (kernel_ && !kernel_->failure().empty())
+        warnings.push_back(
+            fmt::format("{} is interpreted, which is slower, as no machine code could be made of it: {}",
+                        key_, kernel_->failure()));
+    return warnings;
 }
 
 void FormulaField::waitUntilReady() {

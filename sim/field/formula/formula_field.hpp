@@ -25,7 +25,10 @@ public:
     const FormulaView& view() const { return view_; }
     /// The number of each instruction, on the device.
     const double* numbers() const { return numbers_.data(); }
-    /// See FormulaKernel::linkedInto().
+    /// See FormulaKernel for these two.
+    void compileForLinking() const {
+        if (kernel_) kernel_->compileForLinking();
+    }
     const CudaModule* linkedInto(std::string_view object, const char* kernelName) const {
         return kernel_ ? kernel_->linkedInto(object, kernelName) : nullptr;
     }

@@ -22,11 +22,15 @@ public:
     /// nothing and returns false until the kernel is ready, and for good if that cannot be made.
     virtual bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
                      std::size_t count) = 0;
+    /// Starts the compilation that linkedInto() needs, unless it has begun.
+    virtual void compileForLinking() = 0;
     /// A kernel of the relocatable `object`, which calls `valuesOfFormulas`. Null until that is compiled, and
     /// for good if it cannot be linked. Every call must name the same one.
     virtual const CudaModule* linkedInto(std::string_view object, const char* kernelName) = 0;
     virtual void waitUntilReady() = 0;
     virtual bool isReady() const = 0;
+    /// Why the interpreter has had to take over. Empty if it has not.
+    virtual std::string failure() const = 0;
 };
 
 /// Null on the CPU, and where there is no NVRTC.
