@@ -7,6 +7,8 @@ extern "C" __device__ gyro::FieldValue valuesOfFormulas(const double* numbers, d
 namespace gyro {
 namespace {
 
+/// `kIsBare` is LinkedFormula::isBare().
+template <bool kIsBare>
 struct LinkedForms {
     static constexpr bool kHasFormulas = true;
     const LinkedFormula& formula;
@@ -15,6 +17,10 @@ struct LinkedForms {
 
     __device__ __forceinline__ FieldValue at(Vec3d x) const {
         const auto& [field, part, numbers, isPlaced, integrator] = formula;
+        if constexpr (kIsBare)
+            return {checkedValue(valuesOfFormulas(numbers, x.x, x.y, x.z, 0).magnetic, x, part.undefined) +
+                        field.uniform,
+                    {}};
         Vec3d local = x;
         if (isPlaced) local = part.pose.toLocal(x);
         FieldValue sum = valuesOfFormulas(numbers, local.x, local.y, local.z, 0);
@@ -26,11 +32,12 @@ struct LinkedForms {
     }
 };
 
-template <typename Method>
+template <typename Method, bool kIsBare = false>
 __device__ __forceinline__ void flyBy(const Flight& flight, const LinkedFormula& formula,
                                       const SlotQueue& queue) {
-    const LinkedForms forms{formula};
-    fly<Method>(flight, std::size_t{blockIdx.x} * blockDim.x + threadIdx.x, queue, Alone<LinkedForms>{forms});
+    const LinkedForms<kIsBare> forms{formula};
+    fly<Method>(flight, std::size_t{blockIdx.x} * blockDim.x + threadIdx.x, queue,
+                Alone<LinkedForms<kIsBare>>{forms});
 }
 
 }  // namespace
@@ -38,6 +45,8 @@ __device__ __forceinline__ void flyBy(const Flight& flight, const LinkedFormula&
 extern "C" __global__ void __launch_bounds__(kResidentThreads, 1)
     flyInLinkedFormula(const __grid_constant__ Flight flight, const __grid_constant__ LinkedFormula formula,
                        const SlotQueue queue) {
+    if (flight.isMagneticBoris(formula.integrator) && formula.isBare())
+        return flyBy<MagneticBorisPush, true>(flight, formula, queue);
     if (flight.isMagneticBoris(formula.integrator)) return flyBy<MagneticBorisPush>(flight, formula, queue);
     if (formula.integrator == Integrator::Rk4) return flyBy<Rk4Push>(flight, formula, queue);
     if (formula.integrator == Integrator::Nystrom) return flyBy<NystromPush>(flight, formula, queue);

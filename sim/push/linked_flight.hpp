@@ -22,6 +22,11 @@ struct LinkedFormula {
     const double* numbers;
     bool isPlaced;  ///< Whether the part's frame differs from the world's.
     Integrator integrator;
+
+    /// Whether the field is the formula's B as it stands, over a uniform one at most.
+    GYRO_HOST_DEVICE bool isBare() const {
+        return !isPlaced && !part.confinement.isBounded && !part.hasElectric && field.formCount == 0;
+    }
 };
 
 }  // namespace gyro
