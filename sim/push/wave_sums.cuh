@@ -22,9 +22,10 @@ public:
             const unsigned long long bits = bitsOf(x[axis]);
             const unsigned long long mantissa = bits << 11 | 1ULL << 63;
             const int shift = 1023 - 1 - exponent - static_cast<int>(bits >> 52 & 0x7FF);
-            const unsigned long long shifted =
-                shift >= 0 ? mantissa >> (shift & 63) : mantissa << (-shift & 63);
-            sizes_[axis] = abs(shift) < 64 ? shifted : 0;
+            // Unlike C++, the hardware gives zero for a shift that is negative or too long.
+            asm("{ .reg .b64 a, b; shr.b64 a, %1, %2; shl.b64 b, %1, %3; or.b64 %0, a, b; }"
+                : "=l"(sizes_[axis])
+                : "l"(mantissa), "r"(shift), "r"(-shift));
             signs_[axis] = static_cast<int>(bits >> 32) >> 31 | 1;
         }
     }
@@ -53,71 +54,111 @@ __device__ __forceinline__ Vec3<Real> fromNeighbour(Vec3<Real> own, int j) {
             __shfl_xor_sync(kAllLanes, own.z, j)};
 }
 
-/// This thread's share of a tile, which begins at `waves`. `sums` must be zero, and its entry j is for the
-/// point of the thread whose number is this one's xor j. All threads of a warp must call it together.
-template <int kUnrolled, int kPoints>
-__device__ __forceinline__ void sumShare(const LatticeWave* waves, int count, LatticeWave::Position own,
-                                         Vec3f (&sums)[kPoints]) {
-    LatticeWave::Position places[kPoints] = {own};
-#pragma unroll
-    for (int j = 1; j < kPoints; ++j) places[j] = fromNeighbour(own, j);
-    waves += threadIdx.x % kSharers;
-#pragma unroll kUnrolled
-    for (unsigned left = static_cast<unsigned>(count) / kSharers; left > 0; --left, waves += kSharers) {
-        const LatticeWave wave = *waves;
-#pragma unroll
-        for (int j = 0; j < kPoints; ++j) {
-            const float cosine = hardwareCosine(wave.phaseAt(places[j]));
-            sums[j] = {fmaf(wave.b.x, cosine, sums[j].x), fmaf(wave.b.y, cosine, sums[j].y),
-                       fmaf(wave.b.z, cosine, sums[j].z)};
-        }
-    }
+__device__ __forceinline__ void addWave(Vec3f& sum, Vec3f amplitude, float angle) {
+    const float cosine = __cosf(angle);
+    sum = {fmaf(amplitude.x, cosine, sum.x), fmaf(amplitude.y, cosine, sum.y),
+           fmaf(amplitude.z, cosine, sum.z)};
 }
 
-/// For many particles: each thread steps one, and the waves wait in shared memory.
-class InQuads {
-public:
+/// One thread's share of a tile. Entry j is for the point of the thread whose number is this one's xor j. All
+/// threads of a warp must make their shares together.
+template <int kPoints>
+struct Share {
+    LatticeWave::Position places[kPoints];
+    Vec3f sums[kPoints];
+
+    __device__ __forceinline__ explicit Share(LatticeWave::Position own) : places{own} {
+#pragma unroll
+        for (int j = 1; j < kPoints; ++j) places[j] = fromNeighbour(places[0], j);
+    }
+
+    /// Adds this thread's next waves, and moves `waves` past them.
+    template <int kWaves>
+    __device__ __forceinline__ void add(const LatticeWave*& waves) {
+#pragma unroll
+        for (int k = 0; k < kWaves; ++k, waves += kSharers) {
+            const LatticeWave wave = *waves;
+#pragma unroll
+            for (int j = 0; j < kPoints; ++j)
+                addWave(sums[j], wave.b, hardwareAngle(wave.phaseAt(places[j])));
+        }
+    }
+};
+
+/// The sum for a thread's own point, from the shares of four threads in the order of Share's.
+__device__ __forceinline__ Vec3f gathered(const Vec3f (&shares)[kSharers]) {
+    return (shares[0] + fromNeighbour(shares[1], 1)) +
+           (fromNeighbour(shares[2], 2) + fromNeighbour(shares[3], 3));
+}
+
+/// What the sums have in common in which each thread steps a particle.
+struct ParticlePerThread {
     static constexpr int kMostThreads = 128, kParticles = kMostThreads;
 
     static unsigned threadsFor(const InlineWaves& /*waves*/) { return kMostThreads; }
-
-    struct Board {
-        uint4 words[InlineWaves::kMostInShared * sizeof(LatticeWave) / sizeof(uint4)];
-    };
-
-    __device__ InQuads(const InlineWaves& waves, Board& board) : waves_(waves), board_(board) {
-        for (unsigned word = threadIdx.x; word < waves.waveCount * sizeof(LatticeWave) / sizeof(uint4);
-             word += kMostThreads)
-            board.words[word] = reinterpret_cast<const uint4*>(waves.waves)[word];
-        __syncthreads();
-    }
 
     /// Which of its block's particles this thread steps; negative if none.
     __device__ static int ownParticle() { return static_cast<int>(threadIdx.x); }
     __device__ static bool takesSteps() { return true; }
     __device__ static int countOf(bool own) { return __popc(__ballot_sync(kAllLanes, own ? 1 : 0)); }
 
+    template <typename Wave>
+    __device__ static void copyToShared(uint4* words, const Wave* waves, int count) {
+        for (unsigned word = threadIdx.x; word < count * sizeof(Wave) / sizeof(uint4); word += kMostThreads)
+            words[word] = reinterpret_cast<const uint4*>(waves)[word];
+        __syncthreads();
+    }
+};
+
+/// For many particles. The waves wait in shared memory.
+class InQuads : public ParticlePerThread {
+public:
+    struct alignas(8) ShortTile {
+        int wavesInShare, exponent;
+    };
+
+    struct Board {
+        uint4 words[InlineWaves::kMostInShared * sizeof(LatticeWave) / sizeof(uint4)];
+        ShortTile
+            tiles[InlineWaves::kMostInShared / kSharers + 1];  ///< The last is empty, and out of any reach.
+    };
+
+    __device__ InQuads(const InlineWaves& waves, Board& board) : board_(board) {
+        for (int t = static_cast<int>(threadIdx.x); t <= waves.tileCount; t += kMostThreads) {
+            const Tile tile = t < waves.tileCount ? waves.tiles[t] : Tile{0, 0, 1 << 30};
+            board.tiles[t] = {tile.count / kSharers, tile.exponent};
+        }
+        copyToShared(board.words, waves.waves, waves.waveCount);
+    }
+
     __device__ __forceinline__ Vec3f at(Vec3d x) const {
+        const LatticeWave* waves =
+            reinterpret_cast<const LatticeWave*>(board_.words) + threadIdx.x % kSharers;
+        const ShortTile* next = board_.tiles;
         Vec3f totals[kSharers];
 #pragma unroll 1
-        for (int t = 0; t < waves_.tileCount;) {
-            const Locator locator(x, waves_.tiles[t].exponent);
+        for (ShortTile tile = *next; tile.wavesInShare > 0;) {
+            const Locator locator(x, tile.exponent);
 #pragma unroll 1
-            for (; t < waves_.tileCount && locator.reaches(waves_.tiles[t].exponent); ++t) {
-                const Tile tile = waves_.tiles[t];
-                Vec3f sums[kSharers];
-                sumShare<4>(reinterpret_cast<const LatticeWave*>(board_.words) + tile.first, tile.count,
-                            locator.at(tile.exponent), sums);
+            do {
+                Share<kSharers> share(locator.at(tile.exponent));
+                int left = tile.wavesInShare;
+                tile = *++next;
+                if (left % 2 != 0) {
+                    share.add<1>(waves);
+                } else {
+                    share.add<2>(waves);
+                }
+#pragma unroll 1
+                for (; left > 2; left -= 2) share.add<2>(waves);
 #pragma unroll
-                for (int j = 0; j < kSharers; ++j) totals[j] += sums[j];
-            }
+                for (int j = 0; j < kSharers; ++j) totals[j] += share.sums[j];
+            } while (locator.reaches(tile.exponent));
         }
-        return (totals[0] + fromNeighbour(totals[1], 1)) +
-               (fromNeighbour(totals[2], 2) + fromNeighbour(totals[3], 3));
+        return gathered(totals);
     }
 
 private:
-    const InlineWaves& waves_;
     Board& board_;
 };
 
@@ -166,13 +207,15 @@ public:
         Tile tile = firstTile_;
 #pragma unroll 1
         for (int first = 0;;) {
-            Vec3f sums[kPooled];
-            sumShare<kCosinesAtOnce / kPooled>(waves_.waves + tile.first, InlineWaves::kLongestTile,
-                                               Locator(point, tile.exponent).at(tile.exponent), sums);
+            Share<kPooled> share(Locator(point, tile.exponent).at(tile.exponent));
+            const LatticeWave* waves = waves_.waves + tile.first + threadIdx.x % kSharers;
+#pragma unroll 1
+            for (int done = 0; done < InlineWaves::kLongestTile; done += kSharers * kCosinesAtOnce / kPooled)
+                share.template add<kCosinesAtOnce / kPooled>(waves);
             if (first > 0) __syncthreads();
 #pragma unroll
             for (int j = 0; j < kPooled; ++j) {
-                const Vec3f sum = tile.count > 0 ? sums[j] : Vec3f{};
+                const Vec3f sum = tile.count > 0 ? share.sums[j] : Vec3f{};
                 board_.sums[threadIdx.x / kOnATile][(particle ^ j) * kSharers + threadIdx.x % kSharers] = {
                     sum.x, sum.y, sum.z, 0};
             }
