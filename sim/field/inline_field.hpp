@@ -9,6 +9,18 @@
 
 namespace gyro {
 
+/// Waves for the kernel in sim/push/untiled_sum.cuh. Their `k` is in whole turns in one period that all
+/// share.
+struct UntiledWaves {
+    static constexpr int kMultiple = 8;  ///< They are padded to it with waves of no amplitude.
+    /// It is added to each `phase`. Its last bit is worth 2^-23, and it keeps its exponent over 2^28 turns.
+    static constexpr double kAlignsFraction = 0x1.8p29;
+
+    const FreeWave* waves = nullptr;
+    int count = 0;  ///< Zero if the spectrum is too wide for one period.
+    double periodsPerMetre = 0;
+};
+
 /// Waves for the kernels in sim/push/wave_sums.cuh.
 struct InlineWaves {
     /// Four threads share each tile, so a tile is padded to a multiple of four with waves of no amplitude.
@@ -21,6 +33,7 @@ struct InlineWaves {
     int waveCount = 0, tileCount = 0;
     double scale = 1;
     bool areForTeams = false;  ///< Then each tile is padded to the longest.
+    UntiledWaves untiled{};
 };
 
 struct InlineTable {

@@ -54,6 +54,23 @@ std::pair<std::vector<LatticeWave>, std::vector<Tile>> inShortTiles(const std::v
     return {padded, pieces};
 }
 
+/// As UntiledWaves has them, in the first tile's period.
+std::vector<FreeWave> inOnePeriod(const std::vector<LatticeWave>& waves, const std::vector<Tile>& tiles) {
+    std::vector<FreeWave> untiled;
+    for (const Tile& tile : tiles) {
+        for (const LatticeWave& wave : std::span(waves).subspan(static_cast<std::size_t>(tile.first),
+                                                                static_cast<std::size_t>(tile.count))) {
+            const Vec3d k = vecCast<double>(vecCast<std::int32_t>(wave.k)) *
+                            std::ldexp(1.0, tile.exponent - tiles.front().exponent);
+            // A point is within half a period of the origin.
+            if (!((std::fabs(k.x) + std::fabs(k.y) + std::fabs(k.z)) / 2 + 1 < 0x1p28)) return {};
+            untiled.push_back({k, UntiledWaves::kAlignsFraction + wave.phase * 0x1p-32, wave.b});
+        }
+    }
+    while (untiled.size() % UntiledWaves::kMultiple != 0) untiled.emplace_back();
+    return untiled;
+}
+
 }  // namespace
 
 bool InlinedField::canHold(const Device& device, const Field& field, const TurbulenceSettings& waves) {
@@ -109,8 +126,10 @@ InlinedField::InlinedField(Device& device, Field field, bool prefersTeams) : fie
         view_.waves = {
             waves_.data(), tiles_.data(), static_cast<int>(padded.size()), static_cast<int>(tiles.size()),
             packed_.scale, areForTeams};
+        if (!areForTeams) untiled_ = Buffer<FreeWave>(device, inOnePeriod(*waves, packed_.tiles));
+        view_.waves.untiled = {untiled_.data(), static_cast<int>(untiled_.size()),
+                               std::ldexp(1.0, tiles.empty() ? 0 : tiles.front().exponent)};
     }
-    if (onlyFormula_ != nullptr) onlyFormula_->compileForLinking();
 
     if (field_.tables().empty()) return;
     table_ = field_.tables().front();

@@ -40,6 +40,7 @@ private:
     std::vector<ShortWave> shortWaves_;
     Buffer<LatticeWave> waves_;
     Buffer<Tile> tiles_;
+    Buffer<FreeWave> untiled_;
     Buffer<TableView> tableView_;
     Buffer<FormulaView> formulas_;
     std::size_t instructions_ = 0;

@@ -2,13 +2,13 @@
 #include "sim/field/formula/formula_field.hpp"
 #include "sim/field/inlined_field.hpp"
 #include "sim/push/linked_flight.hpp"
-#include "sim/push/wave_sums.cuh"
+#include "sim/push/untiled_sum.cuh"
 
 namespace gyro {
 namespace {
 
 /// A crew that sums waves together, and so cannot leave a thread waiting. Alone tells what its members mean.
-/// `Sum` is InQuads or an InTeams. `kIsPure` is InlineField::hasOnlyWaves().
+/// `Sum` is OnTensors, InQuads or an InTeams. `kIsPure` is InlineField::hasOnlyWaves().
 template <typename Sum, bool kIsPure>
 struct AmongWaves {
     static constexpr bool kHasFormulas = false;
@@ -46,6 +46,14 @@ __global__ void __launch_bounds__(kResidentThreads, 1)
     flyAlone(const __grid_constant__ Flight flight, const __grid_constant__ Forms forms,
              const SlotQueue queue) {
     fly<Method>(flight, std::size_t{blockIdx.x} * blockDim.x + threadIdx.x, queue, Alone<Forms>{forms});
+}
+
+/// Whether the card, and the code that the build has for it, suit a kernel with OnTensors.
+bool hasTensorsFor(void (*kernel)(Flight, InlineField, SlotQueue)) {
+    if (doubleSlowdown() > 4) return false;
+    cudaFuncAttributes attributes{};
+    checkCuda(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+    return attributes.ptxVersion >= OnTensors::kArchitecture;
 }
 
 struct Launcher {
@@ -102,6 +110,10 @@ struct Launcher {
 
     template <typename Method, bool kIsPure>
     void startAmongWaves(const InlineField& field) const {
+        if constexpr (kIsPure) {
+            if (field.waves.untiled.count > 0 && hasTensorsFor(flyAmongWaves<Method, OnTensors, kIsPure>))
+                return startWith<Method, OnTensors, kIsPure>(field);
+        }
         if (!field.waves.areForTeams) return startWith<Method, InQuads, kIsPure>(field);
         // Small teams take a step sooner, and large ones take more in a second.
         if constexpr (kIsPure) {

@@ -107,19 +107,22 @@ TEST_P(Strides, OfAnyLengthGiveTheSameBits) {
     }
 }
 
-/// A GPU has one kernel for a few particles among many waves, and another for many.
+/// A GPU has one kernel for a few particles among many waves, and two for many.
 TEST_P(Strides, FollowTheOrbitsOfStagedStepsAmongWaves) {
     for (const auto& [count, modes] : {std::pair(13, 700), {13, 30}, {4100, 130}}) {
-        const Words settings{setting("particles.count", count),
-                             setting("field.turbulence.modes", modes),
-                             "field.turbulence.shortest=5",
-                             "field.turbulence.placement=auto",
-                             "run.duration=30 ns",
-                             "run.tolerance=1e-5"};
-        const Remains fused = remainsAfterStrides(device(), settings, 16);
-        const Remains staged = remainsAfterStrides(device(), settings, 1, false);
-        for (std::size_t i = 0; i < fused.particles.size(); ++i)
-            ASSERT_LT(length(fused.particles[i].x - staged.particles[i].x), 1e-3) << count << " " << modes;
+        for (const Words& method :
+             {Words{"run.integrator=rk4", "run.tolerance=1e-5"},
+              Words{"run.integrator=boris", "run.steps=100", "particles.position=[3e7,-2e6,-1]"}}) {
+            const Words settings =
+                method + Words{setting("particles.count", count), setting("field.turbulence.modes", modes),
+                               "field.turbulence.shortest=5", "field.turbulence.placement=auto",
+                               "run.duration=30 ns"};
+            const Remains fused = remainsAfterStrides(device(), settings, 16);
+            const Remains staged = remainsAfterStrides(device(), settings, 1, false);
+            for (std::size_t i = 0; i < fused.particles.size(); ++i)
+                ASSERT_LT(length(fused.particles[i].x - staged.particles[i].x), 1e-3)
+                    << testing::PrintToString(settings);
+        }
     }
 }
 
@@ -136,17 +139,16 @@ static void expectSameAmong(Device& device, const Words& settings, std::initiali
     }
 }
 
-/// A GPU has three kernels for these counts. The second spectrum spans more octaves than 64 bits of a
-/// position hold.
+/// A GPU has three kernels for these counts, which sum waves in tiles. The second spectrum spans more octaves
+/// than 64 bits of a position hold, and so is too wide for Boris to sum it without tiles.
 TEST_P(Strides, GiveAParticleTheSameBitsAmongFewAndAmongMany) {
-    for (const char* integrator : {"run.integrator=boris", "run.integrator=rk4"}) {
-        const Words waves{"field.turbulence.modes=301", "field.turbulence.placement=auto",
-                          "run.duration=5 ns", integrator};
-        expectSameAmong(device(), waves + Words{"field.turbulence.shortest=5", "run.tolerance=1e-4"},
-                        {2000, 4100});
-        expectSameAmong(device(), waves + Words{"field.turbulence.shortest=1e-9", "run.steps=20"},
-                        {2000, 4100});
-    }
+    const Words waves{"field.turbulence.modes=301", "field.turbulence.placement=auto", "run.duration=5 ns"};
+    const Words narrow = waves + Words{"field.turbulence.shortest=5", "run.tolerance=1e-4"};
+    const Words wide = waves + Words{"field.turbulence.shortest=1e-9", "run.steps=20"};
+    expectSameAmong(device(), narrow + Words{"run.integrator=rk4"}, {2000, 4100});
+    expectSameAmong(device(), narrow + Words{"run.integrator=boris"}, {2000});
+    for (const char* integrator : {"run.integrator=boris", "run.integrator=rk4"})
+        expectSameAmong(device(), wide + Words{integrator}, {2000, 4100});
 }
 
 /// A GPU has fewer threads than that, so each takes several particles.
