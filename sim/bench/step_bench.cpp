@@ -104,7 +104,7 @@ void benchSteps(const BenchRun& run) {
     measureRun(run, "dipole", kDipole, many, work);
     measureRun(run, "few in a dipole", kDipole, 1000, cpu != nullptr ? work : 4e8);
     measureRun(run, "staged dipole", std::string(kDipole) + "\nlaunch.stepping = 'staged'", many, work / 10);
-    measureRun(run, "formula", kFormula, many, cpu != nullptr ? work : work / 4);
+    measureRun(run, "formula", kFormula, many, work);
     measureRun(run, "128 modes", wavesOf(128), many, work / 5);
     measureRun(run, "1024 modes", wavesOf(1024), 1000, cpu != nullptr ? work / 20 : 4e8);
     measureSweep(run);
