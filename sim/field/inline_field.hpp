@@ -72,6 +72,15 @@ struct InlineFormulas {
         }
         return sum;
     }
+
+    /// The worst of FormulaView::strainOf().
+    GYRO_HOST_DEVICE double strainOf(const StepsInBall& steps, double maxTurn, bool isAdaptive,
+                                     double share) const {
+        double strain = 0;
+        for (std::size_t k = 0; k < count; ++k)
+            strain = std::fmax(strain, parts[k].strainOf(steps, maxTurn, isAdaptive, share));
+        return strain;
+    }
 };
 
 /// Closed forms, with either formulas or waves at rest and one table of B. None of them changes in time. They

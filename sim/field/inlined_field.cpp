@@ -107,10 +107,12 @@ InlinedField::InlinedField(Device& device, Field field, bool prefersTeams) : fie
     formulas_ = Buffer<FormulaView>(device, formulas);
     view_.formulas = {formulas_.data(), formulas_.size()};
     instructions_ = instructionsOf(formulas);
+    if (!formulas.empty()) originOfFormulas_ = formulas.front().pose.center;
     for (const std::shared_ptr<FieldSource>& source : field_.sources()) {
         if (formulas.size() == 1 && onlyFormula_ == nullptr)
             onlyFormula_ = dynamic_cast<const FormulaField*>(source.get());
     }
+    if (onlyFormula_ != nullptr) onlyFormula_->compileForLinking();
 
     if (field_.modeSum() != nullptr) packed_ = pack(field_.modes()->used, Trigonometry::Hardware);
     if (device.backend() == Backend::Cpu) {

@@ -21,6 +21,8 @@ public:
     const ClosedForm* onlyForm() const { return field_.closedForms().onlyEvaluated(); }
     /// Null unless there is exactly one.
     const FormulaField* onlyFormula() const { return onlyFormula_; }
+    /// The position of the first formula.
+    Vec3d originOfFormulas() const { return originOfFormulas_; }
     /// About how many times as long as a dipole it takes.
     std::size_t cost() const {
         return 1 + packed_.size() / 16 + (table_ != nullptr ? 8 : 0) + formCost() + instructions_ / 2;
@@ -44,6 +46,7 @@ private:
     Buffer<TableView> tableView_;
     Buffer<FormulaView> formulas_;
     std::size_t instructions_ = 0;
+    Vec3d originOfFormulas_;
     InlineField view_;
 };
 

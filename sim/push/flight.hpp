@@ -35,14 +35,17 @@ struct Flight {
     double direction;
     bool isResumed;  ///< Each particle goes on from where an earlier launch left it.
     int substeps;    ///< That a particle may take in this launch. If it is negative, none moves at all.
+    SafeCells cells{};
 
     GYRO_HOST_DEVICE Dynamics dynamics() const {
         return {force.chargeOverMass, force.electric, electric != nullptr, control.isAdaptive, longest};
     }
+    GYRO_HOST_DEVICE bool hasElectricField() const {
+        return electric != nullptr || force.electric.x != 0 || force.electric.y != 0 || force.electric.z != 0;
+    }
     /// Whether MagneticBorisPush can stand in for the integrator.
     GYRO_HOST_DEVICE bool isMagneticBoris(Integrator integrator) const {
-        return integrator == Integrator::Boris && electric == nullptr && force.electric.x == 0 &&
-               force.electric.y == 0 && force.electric.z == 0;
+        return integrator == Integrator::Boris && !hasElectricField();
     }
 
     /// Where a particle stands before its first hop.
@@ -88,7 +91,9 @@ struct Flight {
     GYRO_HOST_DEVICE bool admits(std::size_t i, const Interval& interval, double h, const Start& start,
                                  const Start& end, InlineFormulas formulas) const {
         put(i, start);
-        const double pace = interval.isFirstRound() ? paceOf(i, interval, formulas) : 0;
+        const bool needsPace =
+            interval.isFirstRound() && !turnsTooFar(start.u, particles.b[i], force.at(i), h);
+        const double pace = needsPace ? paceOf(i, interval, formulas) : 0;
         const bool hasFormulas = formulas.count > 0;
         const StepJudge judge{interval,
                               control,
@@ -98,6 +103,11 @@ struct Flight {
                               hasFormulas ? stopped : nullptr};
         const StageScratch none{};
         return judge.admits({particles, none, 0, i, force.at(i), h}, end);
+    }
+
+    /// Whether a step is so clearly too long for its turn that StepJudge will not ask the formulas.
+    GYRO_HOST_DEVICE bool turnsTooFar(Vec3d u, Vec3d b, const Force& local, double h) const {
+        return local.turnRate2(b) * square(h) > square(control.maxTurn) * (1 + 1e-9) * (1 + dot(u, u));
     }
 
     /// One over the longest step that the formulas allow.
@@ -180,7 +190,8 @@ struct Flight {
     GYRO_HOST_DEVICE void shelter(std::size_t i, Hop& hop, InlineFormulas formulas) const {
         if (hop.plainUntil <= hop.step) return;
         Leeway leeway = leewayOf(i, hop.h);
-        if (formulas.count > 0 && leeway.radius > 0) fitToFormulas(i, formulas, leeway, hop.terms);
+        if (formulas.count > 0 && leeway.radius > 0 && !fitToCells(i, formulas, leeway, hop.terms))
+            fitToFormulas(i, formulas, leeway, hop.terms);
         hop.haven = Haven::of(leeway, longest);
     }
 
@@ -205,6 +216,42 @@ struct Flight {
         return {x, room.radius, slack * room.path, slack * control.maxTurn};
     }
 
+    /// Narrows a leeway to the steps that safe cells allow, if the particle is in one and its steps are such.
+    GYRO_HOST_DEVICE bool fitToCells(std::size_t i, InlineFormulas formulas, Leeway& leeway,
+                                     FormulaTerms& terms) const {
+        terms.cells = {};
+        if (cells.marks == nullptr) return false;
+        const Vec3d u = particles.u[i];
+        const int octave = std::ilogb(std::fmin(std::fmax(length(u), 1e-12), 1e17));
+        const double leastGamma2 = 1 + square(std::ldexp(0.8, octave));
+        const double most = std::ldexp(2.5, octave);
+        const double gamma = std::sqrt(leastGamma2);
+        const double path = kLightSpeed * cells.longest * most / std::sqrt(1 + square(most));
+        const double boost = hasElectricField() ? path * gamma / (kLightSpeed * square(cells.longest)) : 0;
+        const Force local = force.at(i);
+        if (!(length(u) < most && length(local.electric) <= 0.8 * boost)) return false;
+
+        const CellClass own = SafeCells::classOf(octave, path);
+        const SafeCells::Cell cell = cells.cellAt(leeway.center, own);
+        if (cell.index < 0) return false;
+        const bool needsCell = !turnsTooFar(u, particles.b[i], local, longest);
+        if (needsCell && cells.marks[cell.index] == 0) {
+            const StepsInBall ball{cell.center,
+                                   1.74 * cell.half,
+                                   path,
+                                   path * (control.maxTurn + (boost > 0 ? 1 : 0)),
+                                   cells.longest,
+                                   std::fabs(force.chargeOverMass) / gamma,
+                                   1.001 * cell.half};
+            const bool isSafe = formulas.strainOf(ball, control.maxTurn, control.isAdaptive, 1) < 0.999;
+            cells.marks[cell.index] = static_cast<std::uint8_t>(own.safeMark + (isSafe ? 0 : 1));
+        }
+        if (needsCell && cells.marks[cell.index] != own.safeMark) return false;
+        terms = {leastGamma2, square(boost), 0, own};
+        leeway.path = std::fmin(leeway.path, path);
+        return true;
+    }
+
     /// Narrows a leeway until the formulas are sure to allow each step in it.
     GYRO_HOST_DEVICE void fitToFormulas(std::size_t i, InlineFormulas formulas, Leeway& leeway,
                                         FormulaTerms& terms) const {
@@ -219,13 +266,11 @@ struct Flight {
 
         StepsInBall ball{
             leeway.center, std::fmin(terms.nextRadius > 0 ? terms.nextRadius : 32 * path, leeway.radius),
-            path,          path * leeway.turn + boost * reach,
+            path,          path * control.maxTurn + boost * reach,
             longest,       std::fabs(force.chargeOverMass) / gamma};
         for (int attempt = 0; attempt < 3 && path > 0; ++attempt) {
-            double strain = 0;
-            for (std::size_t k = 0; k < formulas.count; ++k)
-                strain = std::fmax(strain, formulas.parts[k].strainOf(ball, control.maxTurn,
-                                                                      control.isAdaptive, 1 / slackOf(i)));
+            const double strain =
+                formulas.strainOf(ball, control.maxTurn, control.isAdaptive, 1 / slackOf(i));
             if (strain < 0.999) {
                 leeway.radius = ball.radius;
                 terms.nextRadius = ball.radius * (strain < 0.4 ? 1.3 : (strain < 0.7 ? 1 : 0.9));

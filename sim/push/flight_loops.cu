@@ -21,7 +21,6 @@ struct AmongWaves {
     __device__ static bool goesOn(bool isPlain, int seated, int& /*patience*/) {
         return countOf(isPlain) == seated;
     }
-    __device__ static bool meets(bool hasWork) { return hasWork; }
     __device__ static int patience() { return 0; }
     __device__ static InlineFormulas formulas() { return {}; }
     __device__ __forceinline__ FieldValue fieldAt(Vec3d x, bool isSeated) const {
@@ -81,22 +80,20 @@ struct Launcher {
 
     /// A few particles are spread over as many warps as can work in double precision at once. So they hold
     /// each other up less.
-    unsigned threadsAlone(bool hasFormulas) const {
+    unsigned threadsAlone() const {
         const std::size_t multiprocessors = gpu.properties().multiProcessorCount;
-        if (hasFormulas && flight.active.count >= multiprocessors * kResidentThreads)
-            return kResidentThreads / 2;
         const std::size_t warps = std::max(multiprocessors, gpu.maxHeavyItems() / 2048);
         return static_cast<unsigned>(std::min<std::size_t>(kWarp, (flight.active.count + warps - 1) / warps));
     }
 
     template <typename Method, typename Forms>
     void startAlone(const Forms& forms) const {
-        const unsigned threads = threadsAlone(Forms::kHasFormulas);
+        const unsigned threads = threadsAlone();
         start(flyAlone<Method, Forms>, forms, threads, threads);
     }
 
     void startLinked(const CudaModule& kernel, LinkedFormula formula) const {
-        const unsigned threads = threadsAlone(true);
+        const unsigned threads = threadsAlone();
         Flight own = flight;
         SlotQueue queue = queueFor(threads, threads);
         void* arguments[] = {&own, &formula, &queue};

@@ -88,9 +88,15 @@ GYRO_HOST_DEVICE void takeHops(const Flight& flight, const Crew& crew, int seate
             own.field = crew.fieldAt(own.stageX, isSeated);
         }
         if (crew.takesSteps()) landing = own.template finish<Method>(dynamics, hop.h, hop.haven);
-        if (Crew::kHasFormulas && crew.formulas().count > 0 &&
-            !hop.terms.holdFor(own.u, dynamics.forceIn(own.field)))
-            landing.isAllowed = false;
+        if constexpr (Crew::kHasFormulas) {
+            // With no E, a particle keeps to the terms on which it got its haven.
+            const bool keepsTerms = std::is_same_v<Method, MagneticBorisPush> || crew.formulas().count == 0 ||
+                                    hop.terms.holdFor(own.u, dynamics.forceIn(own.field));
+            const bool suitsCell =
+                flight.cells.allowStepFrom(own.x, hop.terms.cells) ||
+                flight.turnsTooFar(own.u, own.field.magnetic, dynamics.forceIn(own.field), hop.h);
+            if (!keepsTerms || !suitsCell) landing.isAllowed = false;
+        }
         const bool isPlain = landing.isAllowed && landing.staysIn && hop.step + 1 < hop.plainUntil;
         if (!crew.goesOn(isPlain, seated, patience)) break;
         if (!crew.takesSteps()) continue;
@@ -116,8 +122,8 @@ GYRO_HOST_DEVICE void fly(const Flight& flight, std::size_t slot, const SlotQueu
             turnAround(flight, queue, {}, trip);
         }
         const int seated = crew.countOf(trip.hop.kind != Hop::Kind::None);
-        if (seated > 0) takeHops<Method>(flight, crew, seated, trip);
-        if (!crew.meets(seated > 0)) return;
+        if (seated == 0) return;
+        takeHops<Method>(flight, crew, seated, trip);
     }
 }
 
@@ -178,15 +184,6 @@ struct Alone {
         patience -= seated - __popc(__activemask());
 #endif
         return isPlain && patience >= 0;
-    }
-
-    /// Tells whether there is more to do. Among formulas all warps of a block turn around together, or else
-    /// they would spend most of their time waiting for that long code to be fetched.
-    GYRO_HOST_DEVICE static bool meets(bool hasWork) {
-#ifdef __CUDA_ARCH__
-        if constexpr (kHasFormulas) return __syncthreads_or(hasWork ? 1 : 0) != 0;
-#endif
-        return hasWork;
     }
 
     GYRO_HOST_DEVICE InlineFormulas formulas() const {

@@ -42,35 +42,52 @@ FusedSteps::FusedSteps(Device& device, const Field& field, const Sources& source
       pusher_(pusher),
       boundaries_(boundaries),
       times_(device, 2 * (Stepper::kLongestStride + 1)),
-      taken_(device, 1) {}
+      taken_(device, 1),
+      maps_(sources.size()) {}
 
-Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, std::span<const double> times) const {
+Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, std::span<const double> times) {
     const int steps = static_cast<int>(times.size()) - 1;
     double longest = 0;
     for (std::size_t step = 1; step < times.size(); ++step)
         longest = std::max(longest, times[step] - times[step - 1]);
     const Particles& particles = *stepper.sources()[source];
     const LifeRules& rules = stepper.scales().sources[source].life;
-    return {particles.view(),
-            particles.active(),
-            stepper.forceOn(source),
-            stepper.electricColumn(source),
-            pusher_.control(),
-            stepper.laggards().fill(source),
-            particles.source(),
-            rules,
-            rules.hasLimits(),
-            boundaries_.absorbers().data(),
-            boundaries_.absorbers().size(),
-            stepper.footprints(source),
-            pusher_.stoppedFlag(),
-            times_.data(),
-            times_.data() + times.size(),
-            steps,
-            longest,
-            stepper.direction(),
-            false,
-            steps + 2};
+    Flight flight{particles.view(),
+                  particles.active(),
+                  stepper.forceOn(source),
+                  stepper.electricColumn(source),
+                  pusher_.control(),
+                  stepper.laggards().fill(source),
+                  particles.source(),
+                  rules,
+                  rules.hasLimits(),
+                  boundaries_.absorbers().data(),
+                  boundaries_.absorbers().size(),
+                  stepper.footprints(source),
+                  pusher_.stoppedFlag(),
+                  times_.data(),
+                  times_.data() + times.size(),
+                  steps,
+                  longest,
+                  stepper.direction(),
+                  false,
+                  steps + 2};
+    flight.cells = cellsFor(flight, maps_[source]);
+    return flight;
+}
+
+SafeCells FusedSteps::cellsFor(const Flight& flight, CellMap& map) const {
+    if (field_.view().formulas.count == 0 || fliesInVectors(flight)) return {};
+    if (map.marks.size() == 0) map.marks = Buffer<std::uint8_t>(device_, SafeCells::kSize);
+    if (flight.longest > map.longest || flight.longest < map.longest / 2) {
+        map.longest = 1.001 * flight.longest;  // The steps of a run differ by rounding.
+        map.marks.zero();
+    }
+    return {map.marks.data(), field_.originOfFormulas(), map.longest};
+}
+
+bool FusedSteps::fliesInVectors(const Flight& flight) const {
+    return device_.backend() == Backend::Cpu && (flight.active.count > 2 || field_.hasWavesOrTable());
 }
 
 void FusedSteps::launch(const Flight& flight) const {
@@ -78,8 +95,7 @@ void FusedSteps::launch(const Flight& flight) const {
     if constexpr (kCudaBuild) {
         if (cpu == nullptr) return flyOnGpu(device_, pusher_.integrator(), flight, field_, taken_.data());
     }
-    if (flight.active.count > 2 || field_.hasWavesOrTable())
-        return flyInVectors(*cpu, pusher_.integrator(), flight, field_);
+    if (fliesInVectors(flight)) return flyInVectors(*cpu, pusher_.integrator(), flight, field_);
     const AnyForms forms{field_.view()};
     withMethod(pusher_.integrator(), [&]<typename Method>() {
         for (std::size_t slot = 0; slot < flight.active.count; ++slot)

@@ -7,6 +7,7 @@
 namespace gyro {
 
 struct Flight;
+struct SafeCells;
 
 /// Does the work of a Pusher and of Boundaries for a whole stride of steps, where no other action has a part
 /// in them. Each particle stays in registers meanwhile.
@@ -24,10 +25,18 @@ public:
     void take(Stepper& stepper, std::span<const double> times, bool isResumed);
 
 private:
-    Flight flightOf(Stepper& stepper, std::size_t source, std::span<const double> times) const;
+    /// The marks of a source's SafeCells, and the longest step that they hold for.
+    struct CellMap {
+        Buffer<std::uint8_t> marks;
+        double longest = 0;
+    };
+
+    Flight flightOf(Stepper& stepper, std::size_t source, std::span<const double> times);
+    SafeCells cellsFor(const Flight& flight, CellMap& map) const;
     /// Takes all of the flight's particles, in launches between which it can be interrupted.
     void sweep(Flight flight, bool& isInterrupted) const;
     void launch(const Flight& flight) const;
+    bool fliesInVectors(const Flight& flight) const;
 
     Device& device_;
     InlinedField field_;
@@ -35,6 +44,7 @@ private:
     const Boundaries& boundaries_;
     Buffer<double> times_;  ///< Flight::times, and then Flight::lengths.
     Buffer<std::uint64_t> taken_;
+    std::vector<CellMap> maps_;
 };
 
 }  // namespace gyro

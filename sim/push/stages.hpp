@@ -125,7 +125,8 @@ struct StepJudge {
         Resolved resolved{{}, input.particles.b[input.i], input.force};
         if (control.isGuided) resolved = Resolved::of(u, resolved.b, resolved.force, true);
         double ofTurn = control.turnExcess2(u, resolved.b, resolved.force, input.h);
-        if (paces != nullptr) ofTurn = std::fmax(ofTurn, square(input.h * paces[input.slot]));
+        // Paces take the path for a parabola, and so say nothing of a step that turns too far.
+        if (paces != nullptr && ofTurn == 0) ofTurn = square(input.h * paces[input.slot]);
         const double path = control.featureCount > 0 ? control.safePathFrom(input.particles.x[input.i])
                                                      : control.maxPathAnywhere;
         const double u2 = dot(u, u) > dot(end.u, end.u) ? dot(u, u) : dot(end.u, end.u);

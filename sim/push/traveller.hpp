@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "sim/push/safe_cells.hpp"
 #include "sim/push/stages.hpp"
 
 namespace gyro {
@@ -34,6 +35,7 @@ struct Haven {
 struct FormulaTerms {
     double leastGamma2 = 0, mostBoost2 = 0;  ///< The second is of Force::electric.
     double nextRadius = 0;                   ///< The first to try for the next haven.
+    CellClass cells{};                       ///< Steps must set out from its safe ones.
 
     GYRO_HOST_DEVICE bool holdFor(Vec3d u, const Force& force) const {
         return int{1 + dot(u, u) >= leastGamma2} + int{dot(force.electric, force.electric) <= mostBoost2} ==

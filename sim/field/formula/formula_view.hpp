@@ -22,6 +22,8 @@ struct StepsInBall {
     double bend;            ///< And |a| h².
     double longest;         ///< And h.
     double chargeOverMass;  ///< And |q/(γm)|.
+    double half =
+        kInfinity;  ///< Only the part of the ball that is within this of the centre along each axis.
 };
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array has no device functions.
@@ -72,15 +74,18 @@ struct FormulaView {
                                : timeOfForce(limits, jets, motion, std::fmin(motion.span, horizon.time)));
     }
 
-    /// Below one, limitStep() allows the part `share` of each of these steps. The formulas must not read t,
-    /// and the ball must not cross the surface of the part's shape.
+    /// Below one, limitStep() allows the part `share` of each of these steps. The formulas must not read t.
     GYRO_FLATTEN GYRO_SELDOM double strainOf(const StepsInBall& steps, double maxTurn, bool isAdaptive,
                                              double share) const {
-        if (confinement.excludes(steps.center)) return 0;
+        if (confinement.isBounded && confinement.solid.gapTo(steps.center) >= steps.radius) return 0;
         const Vec3d center = pose.toLocal(steps.center);
         JetBounds slots[kMaxSlots];
-        for (int axis = 0; axis < 3; ++axis)
-            slots[axis] = {center[axis] - steps.radius, center[axis] + steps.radius, steps.path, steps.bend};
+        for (int axis = 0; axis < 3; ++axis) {
+            const Vec3d along = pose.rotation.axis(axis);
+            const double reach = std::fmin(
+                steps.radius, steps.half * (std::fabs(along.x) + std::fabs(along.y) + std::fabs(along.z)));
+            slots[axis] = {center[axis] - reach, center[axis] + reach, steps.path, steps.bend};
+        }
         HorizonBounds horizon{maxTurn, isAdaptive, share};
         program.run(slots, horizon);
 
