@@ -212,8 +212,9 @@ private:
 
     [[gnu::noinline]] void planSubsteps() {
         for (std::size_t lane = 0; lane < all_.count; ++lane) {
-            if (hops_[lane].kind == Hop::Kind::Substep)
-                all_.h[lane] = flight_.plan(owners_[lane], hops_[lane].step, fieldOf(lane), formulas());
+            if (hops_[lane].kind != Hop::Kind::Substep) continue;
+            flight_.plan(owners_[lane], hops_[lane], {all_.x[lane], all_.u[lane]}, fieldOf(lane), formulas());
+            all_.h[lane] = hops_[lane].h;
         }
     }
 
@@ -257,8 +258,13 @@ private:
                               all_.u[lane],
                               all_.verdict[lane] > 0,
                               all_.verdict[lane] > 1};
-        flight_.settle(i, hops_[lane], {all_.startX[lane], all_.startU[lane]}, fieldOf(lane), landing,
-                       formulas());
+        const Start start{all_.startX[lane], all_.startU[lane]};
+        if (flight_.canGoOn(hops_[lane], start, fieldOf(lane), landing)) {
+            const Start next = flight_.goOn(i, hops_[lane], start, landing);
+            seat(lane, i, hops_[lane], next);
+            return;
+        }
+        flight_.settle(i, hops_[lane], start, fieldOf(lane), landing, formulas());
         if (seatAfter(lane, i, hops_[lane]) || board(lane)) return;
         const std::size_t last = --all_.count;
         hops_[last].h = all_.h[last];
@@ -269,7 +275,8 @@ private:
     [[gnu::noinline]] void endRound() {
         for (std::size_t lane = all_.count; lane-- > 0;) {
             Hop& hop = hops_[lane];
-            if (all_.verdict[lane] > 1 && hop.step + 1 < hop.plainUntil) [[likely]] {
+            if (all_.verdict[lane] > 1 && hop.kind == Hop::Kind::Step && hop.step + 1 < hop.plainUntil)
+                [[likely]] {
                 all_.h[lane] = flight_.lengths[++hop.step];
             } else {
                 settle(lane);

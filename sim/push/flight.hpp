@@ -1,8 +1,9 @@
 // One particle's way through a stride of steps, within a single launch.
 //
 // Most steps are plain: no limit, edge or body is near, and the step is short enough. A plain step needs only
-// what a Traveller holds in registers. Any other goes through the particle's columns and the loop bodies of
-// the staged path. Which of the two a step takes changes no bit, so neither does the length of a stride.
+// what a Traveller holds in registers, and so do the substeps of one that merely turns too far. Any other
+// goes through the particle's columns and the loop bodies of the staged path. Which of the two a step takes
+// changes no bit, so neither does the length of a stride.
 
 #pragma once
 
@@ -54,18 +55,60 @@ struct Flight {
                 isResumed ? steps - static_cast<int>(lesser(laggards.stepsLeft[i], steps)) : 0, 0, substeps};
     }
 
-    /// The length of a substep, from the field at the particle's position.
-    GYRO_HOST_DEVICE double plan(std::size_t i, int step, FieldValue field, InlineFormulas formulas) const {
-        putField(i, field);
-        const double pace = paceOf(i, intervalOf(step, true), formulas);
-        PlanSubstep{particles,
-                    only(i),
-                    force,
-                    control,
-                    intervalOf(step, true),
-                    laggards.lengths,
-                    formulas.count > 0 ? &pace : nullptr}(0);
-        return direction * laggards.lengths[i];
+    /// Gives a substep its length, from the field at its start.
+    GYRO_HOST_DEVICE void plan(std::size_t i, Hop& hop, const Start& start, const FieldValue& field,
+                               InlineFormulas formulas) const {
+        const Force local = dynamics().forceIn(field);
+        const Interval interval = intervalOf(hop.step, true);
+        // Where the formulas allow a whole step that turns as far as it may, they allow a shorter one that
+        // does.
+        hop.askedFormulas =
+            formulas.count > 0 &&
+            !(hop.haven.holds(start.x) && dot(start.u, start.u) <= hop.haven.mostU2 &&
+              hop.terms.holdFor(start.u, local) && cells.allowStepFrom(start.x, hop.terms.cells));
+        double pace = 0;
+        if (hop.askedFormulas) {
+            put(i, start);
+            putField(i, field);
+            pace = paceOf(i, interval, formulas);
+        }
+        const double length = control.substepFrom(start, field.magnetic, local, interval, hop.lag, pace,
+                                                  particles.stepExcess[i]);
+        laggards.lengths[i] = length;
+        hop.h = direction * length;
+    }
+
+    /// Whether goOn() can do the work of settle() and nextHop(), and the hop can keep its haven.
+    GYRO_HOST_DEVICE bool canGoOn(const Hop& hop, const Start& start, const FieldValue& field,
+                                  const Landing& landing) const {
+        const bool mayEndStep = hop.step + 1 < hop.plainUntil;
+        if (hop.kind == Hop::Kind::Step && landing.isAllowed) return landing.staysIn && mayEndStep;
+        if (!control.isAdaptive || hop.step >= hop.plainUntil || hop.substepsLeft < 2 ||
+            !isFinite(landing.end.x + landing.end.u))
+            return false;
+        if (hop.kind == Hop::Kind::Step)
+            return hop.haven.holds(start.x) &&
+                   turnsTooFar(start.u, field.magnetic, dynamics().forceIn(field), hop.h);
+        return !hop.askedFormulas && hop.haven.holds(landing.end.x) &&
+               (mayEndStep || std::fabs(hop.h) < hop.lag);
+    }
+
+    /// Makes `hop` the next one, and returns where that sets out. It reads none of the particle's columns.
+    GYRO_HOST_DEVICE Start goOn(std::size_t i, Hop& hop, const Start& start, const Landing& landing) const {
+        if (hop.kind == Hop::Kind::Step && !landing.isAllowed) {
+            hop.kind = Hop::Kind::Substep;
+            laggards.lags[i] = hop.lag = std::fabs(hop.h);
+            return start;
+        }
+        if (hop.kind == Hop::Kind::Substep) {
+            laggards.lags[i] = hop.lag -= std::fabs(hop.h);
+            --hop.substepsLeft;
+        }
+        if (hop.lag == 0) {
+            hop.kind = Hop::Kind::Step;
+            hop.h = lengths[++hop.step];
+        }
+        return {landing.end.x, landing.keptU};
     }
 
     /// Ends a hop that set out from `start`, and leaves the particle in its columns.
@@ -73,13 +116,14 @@ struct Flight {
                                  const Landing& landing, InlineFormulas formulas) const {
         putField(i, field);
         const bool isSubstep = hop.kind == Hop::Kind::Substep;
-        if (landing.isAllowed && landing.staysIn) {
+        const bool isAllowed = landing.isAllowed && !isSubstep;
+        if (isAllowed && landing.staysIn) {
             put(i, {landing.end.x, landing.keptU});
             ++hop.step;
             return;
         }
         const Interval interval = intervalOf(hop.step, isSubstep);
-        if (landing.isAllowed || admits(i, interval, hop.h, start, landing.end, formulas))
+        if (isAllowed || admits(i, interval, hop.h, start, landing.end, formulas))
             put(i, {landing.end.x, landing.keptU});
         if (hasLimits) AgeParticle{particles, only(i), source, rules, absorbers, absorberCount, interval}(0);
         if (hasEnded(particles.status[i])) laggards.lags[i] = 0;
@@ -171,14 +215,14 @@ struct Flight {
             if (isResumed || step < steps) laggards.setStepsLeft(i, static_cast<std::uint32_t>(steps - step));
             return {};
         }
-        if (lags) return {Hop::Kind::Substep, step, 0, substepsLeft, 0, {}, last.terms};
-        Hop hop{Hop::Kind::Step,
+        Hop hop{lags ? Hop::Kind::Substep : Hop::Kind::Step,
                 step,
                 0,
                 substepsLeft,
-                direction * intervalOf(step, false).flightOf(particles, i),
+                lags ? lengths[step] : direction * intervalOf(step, false).flightOf(particles, i),
                 {},
-                last.terms};
+                last.terms,
+                hasEnded(status) ? 0 : laggards.lags[i]};
         if (status != Status::Flying) return hop;
         hop.plainUntil = stepReaching((particles.birth[i].time + rules.lifetime) * (1 - 1e-12), step);
         if (i < footprints.particles && hop.plainUntil > steps - footprints.length)
@@ -190,8 +234,11 @@ struct Flight {
     GYRO_HOST_DEVICE void shelter(std::size_t i, Hop& hop, InlineFormulas formulas) const {
         if (hop.plainUntil <= hop.step) return;
         Leeway leeway = leewayOf(i, hop.h);
-        if (formulas.count > 0 && leeway.radius > 0 && !fitToCells(i, formulas, leeway, hop.terms))
+        if (formulas.count > 0 && leeway.radius > 0 && !fitToCells(i, formulas, leeway, hop.terms)) {
+            // A particle that has left its haven in a substep is likely to find none.
+            if (hop.kind == Hop::Kind::Substep) return;
             fitToFormulas(i, formulas, leeway, hop.terms);
+        }
         hop.haven = Haven::of(leeway, longest);
     }
 
@@ -234,7 +281,7 @@ struct Flight {
         const CellClass own = SafeCells::classOf(octave, path);
         const SafeCells::Cell cell = cells.cellAt(leeway.center, own);
         if (cell.index < 0) return false;
-        const bool needsCell = !turnsTooFar(u, particles.b[i], local, longest);
+        const bool needsCell = control.isAdaptive || !turnsTooFar(u, particles.b[i], local, longest);
         if (needsCell && cells.marks[cell.index] == 0) {
             const StepsInBall ball{cell.center,
                                    1.74 * cell.half,

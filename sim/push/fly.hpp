@@ -13,6 +13,9 @@ namespace gyro {
 /// The threads of a multiprocessor, if each has 128 registers. With fewer registers, steps are no quicker.
 inline constexpr int kResidentThreads = 512;
 
+/// The plain steps of a whole crew that its lagging threads may lose. It is about what a substep costs.
+inline constexpr int kPatienceForSubsteps = 3;
+
 /// Hands out the slots of a launch. Each of the first `seats` threads starts with its own.
 struct SlotQueue {
     std::size_t seats;
@@ -59,52 +62,77 @@ GYRO_OUT_OF_LINE void turnAroundApart(const Flight& flight, SlotQueue queue, Inl
     turnAround(flight, queue, formulas, trip);
 }
 
-/// Takes the trip's hop and the plain ones after it, for as long as the crew lets it, and leaves the last in
-/// the trip. A thread that has no particle goes through the motions.
+/// Takes a hop, and returns where it would end. With `needsPlan`, it is a substep that has no length yet.
+template <typename Method, typename Crew, typename Own>
+GYRO_HOST_DEVICE Landing tryHop(const Flight& flight, const Crew& crew, std::size_t i, Own& own, Hop& hop,
+                                bool needsPlan) {
+    const Dynamics dynamics = flight.dynamics();
+    const bool isSeated = hop.kind != Hop::Kind::None;
+    if constexpr (kStartsWithPass<Method>) {
+        own.field = crew.fieldAt(own.x, isSeated);
+        if (needsPlan) flight.plan(i, hop, Start{own.x, own.u}, own.field, crew.formulas());
+    }
+    GYRO_KEEP_ROLLED
+    for (int stage = 0; stage < Method::kStages - 1; ++stage) {
+        if (crew.takesSteps()) own.template prepare<Method>(dynamics, hop.h, stage);
+        own.field = crew.fieldAt(own.stageX, isSeated);
+    }
+    if (!crew.takesSteps()) return {};
+    Landing landing = own.template finish<Method>(dynamics, hop.h, hop.haven);
+    if constexpr (Crew::kHasFormulas) {
+        // With no E, a particle keeps to the terms on which it got its haven.
+        const bool keepsTerms = std::is_same_v<Method, MagneticBorisPush> || crew.formulas().count == 0 ||
+                                hop.terms.holdFor(own.u, dynamics.forceIn(own.field));
+        const bool suitsCell =
+            flight.cells.allowStepFrom(own.x, hop.terms.cells) ||
+            flight.turnsTooFar(own.u, own.field.magnetic, dynamics.forceIn(own.field), hop.h);
+        if (!keepsTerms || !suitsCell) landing.isAllowed = false;
+    }
+    return landing;
+}
+
+/// Takes the trip's hop and those after it that need no columns, for as long as the crew lets it, and leaves
+/// the last in the trip. A thread that has no particle, or that must turn around, goes through the motions.
 template <typename Method, typename Crew>
 GYRO_HOST_DEVICE void takeHops(const Flight& flight, const Crew& crew, int seated, Trip& trip) {
-    const bool isSeated = trip.hop.kind != Hop::Kind::None;
-    bool needsPlan = trip.hop.kind == Hop::Kind::Substep;
-    if (!kStartsWithPass<Method> && crew.countOf(needsPlan) > 0) {
-        trip.field = crew.fieldAt(trip.start.x, needsPlan);
-        if (needsPlan) trip.hop.h = flight.plan(trip.i, trip.hop.step, trip.field, crew.formulas());
-    }
-
-    const Dynamics dynamics = flight.dynamics();
     std::conditional_t<std::is_same_v<Method, MagneticBorisPush>, MagneticTraveller, Traveller> own{};
     own.moveTo(trip.start);
     Hop hop = trip.hop;
-    double next = flight.lengths[hop.step + 1];  // It is fetched a step ahead.
     Landing landing{};
-    for (int patience = crew.patience() * seated;;) {
-        if constexpr (kStartsWithPass<Method>) {
-            own.field = crew.fieldAt(own.x, isSeated);
-            if (needsPlan) hop.h = flight.plan(trip.i, hop.step, own.field, crew.formulas());
-            needsPlan = false;
+    bool needsPlan = hop.kind == Hop::Kind::Substep;
+    for (int waited = 0;;) {
+        if (!kStartsWithPass<Method> && crew.countOf(needsPlan) > 0) {
+            const FieldValue field = crew.fieldAt(own.x, needsPlan);
+            if (needsPlan) flight.plan(trip.i, hop, Start{own.x, own.u}, field, crew.formulas());
         }
+
+        const int plainUntil = hop.kind == Hop::Kind::Step ? hop.plainUntil : 0;
+        double next = flight.lengths[hop.step + 1];  // It is fetched a step ahead.
         GYRO_KEEP_ROLLED
-        for (int stage = 0; stage < Method::kStages - 1; ++stage) {
-            if (crew.takesSteps()) own.template prepare<Method>(dynamics, hop.h, stage);
-            own.field = crew.fieldAt(own.stageX, isSeated);
+        for (int patience = (flight.control.isAdaptive ? kPatienceForSubsteps : crew.patience()) * seated;;) {
+            landing = tryHop<Method>(flight, crew, trip.i, own, hop, needsPlan);
+            needsPlan = false;
+            if (!crew.goesOn(landing.isAllowed && landing.staysIn && hop.step + 1 < plainUntil, seated,
+                             patience))
+                break;
+            if (!crew.takesSteps()) continue;
+            own.moveTo(Start{landing.end.x, landing.keptU});
+            hop.h = next;
+            next = flight.lengths[++hop.step + 1];
         }
-        if (crew.takesSteps()) landing = own.template finish<Method>(dynamics, hop.h, hop.haven);
-        if constexpr (Crew::kHasFormulas) {
-            // With no E, a particle keeps to the terms on which it got its haven.
-            const bool keepsTerms = std::is_same_v<Method, MagneticBorisPush> || crew.formulas().count == 0 ||
-                                    hop.terms.holdFor(own.u, dynamics.forceIn(own.field));
-            const bool suitsCell =
-                flight.cells.allowStepFrom(own.x, hop.terms.cells) ||
-                flight.turnsTooFar(own.u, own.field.magnetic, dynamics.forceIn(own.field), hop.h);
-            if (!keepsTerms || !suitsCell) landing.isAllowed = false;
-        }
-        const bool isPlain = landing.isAllowed && landing.staysIn && hop.step + 1 < hop.plainUntil;
-        if (!crew.goesOn(isPlain, seated, patience)) break;
-        if (!crew.takesSteps()) continue;
-        own.moveTo(Start{landing.end.x, landing.keptU});
-        hop.h = next;
-        next = flight.lengths[++hop.step + 1];
+        if (hop.kind == Hop::Kind::None) hop.step = 0;
+
+        if (!flight.control.isAdaptive) break;
+        const bool goesOn = flight.canGoOn(hop, Start{own.x, own.u}, own.field, landing);
+        waited += seated - crew.countOf(goesOn);
+        const bool lags = hop.kind == Hop::Kind::Substep || !landing.isAllowed;
+        if (waited > crew.patience() * seated || crew.countOf(goesOn && lags) == 0) break;
+        if (goesOn) own.moveTo(flight.goOn(trip.i, hop, Start{own.x, own.u}, landing));
+        needsPlan = goesOn && hop.kind == Hop::Kind::Substep;
     }
-    trip.hop.step = isSeated ? hop.step : 0;
+    trip.hop.kind = hop.kind;
+    trip.hop.step = hop.step;
+    trip.hop.substepsLeft = hop.substepsLeft;
     trip.hop.h = hop.h;
     trip.start = Start{own.x, own.u};
     trip.field = own.field;

@@ -141,7 +141,7 @@ void FusedSteps::take(Stepper& stepper, std::span<const double> times, bool isRe
             flight.active = laggards.present(i);
             flight.isResumed = true;
             const std::size_t affordable =
-                16 * device_.maxHeavyItems() / (field_.cost() * (flight.active.count + 64));
+                64 * device_.maxHeavyItems() / (field_.cost() * (flight.active.count + 64));
             flight.substeps = static_cast<int>(std::clamp<std::size_t>(affordable, 2, 4096));
             sweep(flight, isInterrupted);
         }

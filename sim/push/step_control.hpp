@@ -156,6 +156,44 @@ struct StepControl {
         }
         return toEnter > 0 ? toEnter : toLeave;
     }
+
+    /// The length of the next substep of a particle that is `lag` short of the end of `step`. `pace` is as in
+    /// StepLimits. If no substep is short enough, `excess` is raised to the factor by which this one is too
+    /// long.
+    GYRO_HOST_DEVICE double substepFrom(const Start& start, Vec3d b, const Force& local, const Interval& step,
+                                        double lag, double pace, float& excess) const {
+        if (lag == 0) return 0;
+        const auto& [x, u] = start;
+        const Resolved resolved = Resolved::of(u, b, local, isGuided);
+        const Force& force = resolved.force;
+        const Vec3d v = resolved.v * step.direction;
+        const double gamma = lorentzFactor(u);
+        const double boost = length(force.electric) * kLightSpeed / gamma;
+        const double bend = length(cross(v, resolved.b)) * std::fabs(force.chargeOverMass) / gamma;
+
+        // The factor allows for a field that grows along the substep.
+        const double acceleration = 1.5 * (boost + bend);
+        const double speed = length(v);
+        const double reach = (speed + acceleration * lag / 2) * lag;
+
+        double path = maxPathAnywhere;
+        double toEdge = kInfinity;
+        for (std::size_t k = 0; k < featureCount; ++k) {
+            const FieldFeature& feature = features[k];
+            const double gap = feature.solid.gapTo(x);
+            path = std::fmin(path, maxPathAt(feature, x, gap));
+            if (!isOutOfReach(feature, gap, reach))
+                toEdge = std::fmin(toEdge, timeToEdge(feature, x, v, acceleration));
+        }
+        double parts = std::fmax(std::sqrt(turnExcess2(u, resolved.b, force, lag)),
+                                 lag / timeToCover(path, speed, boost));
+        parts = std::fmax(parts, lag * pace);
+        if (const double most = kMaxSubsteps * lag / step.length; parts > most) {
+            excess = std::fmax(excess, static_cast<float>(std::fmin(parts / most, 1e30)));
+            parts = most;
+        }
+        return std::fmin(lag / std::ceil(std::fmax(parts, 1.0)), std::fmax(toEdge, 0x1p-50 * lag));
+    }
 };
 
 /// Chooses the next substep of each particle that lags, from the field at its position.
@@ -171,42 +209,9 @@ struct PlanSubstep {
     GYRO_HOST_DEVICE void operator()(std::size_t slot) const {
         const std::size_t i = laggards[slot];
         if (hasEnded(particles.status[i])) step.lags[i] = 0;
-        const double lag = step.lags[i];
-        lengths[i] = 0;
-        if (lag == 0) return;
-
-        const Vec3d x = particles.x[i];
-        const Vec3d u = particles.u[i];
-        const Resolved resolved = Resolved::of(u, particles.b[i], forces.at(i), control.isGuided);
-        const Force& force = resolved.force;
-        const Vec3d v = resolved.v * step.direction;
-        const double gamma = lorentzFactor(u);
-        const double boost = length(force.electric) * kLightSpeed / gamma;
-        const double bend = length(cross(v, resolved.b)) * std::fabs(force.chargeOverMass) / gamma;
-
-        // The factor allows for a field that grows along the substep.
-        const double acceleration = 1.5 * (boost + bend);
-        const double speed = length(v);
-        const double reach = (speed + acceleration * lag / 2) * lag;
-
-        double path = control.maxPathAnywhere;
-        double toEdge = kInfinity;
-        for (std::size_t k = 0; k < control.featureCount; ++k) {
-            const FieldFeature& feature = control.features[k];
-            const double gap = feature.solid.gapTo(x);
-            path = std::fmin(path, control.maxPathAt(feature, x, gap));
-            if (!control.isOutOfReach(feature, gap, reach))
-                toEdge = std::fmin(toEdge, control.timeToEdge(feature, x, v, acceleration));
-        }
-        double parts = std::fmax(std::sqrt(control.turnExcess2(u, resolved.b, force, lag)),
-                                 lag / timeToCover(path, speed, boost));
-        if (paces != nullptr) parts = std::fmax(parts, lag * paces[slot]);
-        if (const double most = StepControl::kMaxSubsteps * lag / step.length; parts > most) {
-            particles.stepExcess[i] =
-                std::fmax(particles.stepExcess[i], static_cast<float>(std::fmin(parts / most, 1e30)));
-            parts = most;
-        }
-        lengths[i] = std::fmin(lag / std::ceil(std::fmax(parts, 1.0)), std::fmax(toEdge, 0x1p-50 * lag));
+        lengths[i] =
+            control.substepFrom({particles.x[i], particles.u[i]}, particles.b[i], forces.at(i), step,
+                                step.lags[i], paces != nullptr ? paces[slot] : 0, particles.stepExcess[i]);
     }
 };
 

@@ -54,6 +54,8 @@ struct Hop {
     double h = 0;
     Haven haven{};
     FormulaTerms terms{};
+    double lag = 0;  ///< Of a substep: what is left of the step. The particle's column has it too.
+    bool askedFormulas = false;  ///< Of a substep: whether the haven could not answer for them.
 };
 
 /// Where a hop would take a particle.
