@@ -137,19 +137,12 @@ void FieldPainter::updateSlice(const Picture& picture, bool isStale) {
     slice_ = std::make_shared<SlicePicture>(std::move(slice));
 }
 
-void FieldPainter::paint(Picture& picture, bool mayLag) {
+void FieldPainter::renew(const Picture& picture, bool isNew, bool hasMoved) {
     const Field& field = simulation_.field();
     const ViewSettings& view = simulation_.scene().view;
-    const Encoding& framing = picture.encoding;
-    const bool isReframed = framing.unit > 1.4 * radius_ || framing.unit < radius_ / 1.4 ||
-                            length(framing.origin - center_) > 0.5 * framing.unit;
-    const bool isNew = isReframed || field_ != field.modes();
-    // Following a field that varies takes no more than a fifth of the time.
-    const bool hasMoved = field.traits().variesInTime && time_ != simulation_.fieldTime() &&
-                          (!mayLag || sincePainting_.seconds() > 4 * paintingSeconds_);
     if (isNew) {
-        center_ = framing.origin;
-        radius_ = framing.unit;
+        center_ = picture.encoding.origin;
+        radius_ = picture.encoding.unit;
     }
     if (isNew || hasMoved) {
         time_ = simulation_.fieldTime();
@@ -159,8 +152,23 @@ void FieldPainter::paint(Picture& picture, bool mayLag) {
     update(electric_, field.traits().electric || field.uniformElectric() != Vec3d{} ? view.electricLines : 0,
            isNew, hasMoved);
     updateSlice(picture, isNew || hasMoved);
-    if (isNew || hasMoved) paintingSeconds_ = isNew ? 0 : sincePainting_.lap();
+    if (isNew || hasMoved) paintingSeconds_ = sincePainting_.lap();
     field_ = field.modes();
+}
+
+void FieldPainter::paint(Picture& picture, bool mayLag) {
+    const Field& field = simulation_.field();
+    const Encoding& framing = picture.encoding;
+    const bool isReframed = framing.unit > 1.4 * radius_ || framing.unit < radius_ / 1.4 ||
+                            length(framing.origin - center_) > 0.5 * framing.unit;
+    const bool isEdited = field_ != field.modes();
+    // Following a field that varies, or a slider, takes no more than a fifth of the time. An edit first shows
+    // without its lines.
+    const bool isDue = !mayLag || sincePainting_.seconds() > 4 * paintingSeconds_;
+    isBehind_ = mayLag && isEdited && !isReframed && simulation_.stepsTaken() > 0 && !(isBehind_ && isDue);
+    if (!isBehind_)
+        renew(picture, isReframed || isEdited,
+              field.traits().variesInTime && time_ != simulation_.fieldTime() && isDue);
 
     picture.shapes = field.partShapes();
     picture.magneticLines = magnetic_.traced;

@@ -17,6 +17,8 @@ public:
 
     /// The picture's encoding and ghosts must be set.
     void paint(Picture& picture, bool mayLag);
+    /// Whether the last picture still had the lines and the slice of a field that has since been edited.
+    bool isBehind() const { return isBehind_; }
 
 private:
     struct Lines {
@@ -29,6 +31,7 @@ private:
     };
 
     std::vector<Vec3d> candidates() const;
+    void renew(const Picture& picture, bool isNew, bool hasMoved);
     void update(Lines& lines, std::int64_t count, bool isNew, bool hasMoved);
     void updateSlice(const Picture& picture, bool isStale);
 
@@ -43,6 +46,7 @@ private:
 
     Stopwatch sincePainting_;
     double paintingSeconds_ = 0;
+    bool isBehind_ = false;
 };
 
 }  // namespace gyro

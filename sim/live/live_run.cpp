@@ -309,7 +309,7 @@ void LiveRun::describe(Snapshot& snapshot) {
     snapshot.isComparing = comparing_;
     if (const auto* cpu = dynamic_cast<CpuDevice*>(&simulation_.device())) snapshot.cpu = cpu->options();
     describedRun_ = run_;
-    hasNews_ = false;
+    hasNews_ = painter_.isBehind();
 }
 
 }  // namespace gyro

@@ -49,6 +49,8 @@ public:
     /// `moments` are the present ones of all sources, pooled. The picture is complete on return. With
     /// `mayLag`, parts that are costly may be those of a recent picture.
     void paint(const Moments& moments, Picture& picture, bool mayLag = false);
+    /// Whether the last picture was such, and the next should come soon.
+    bool isBehind() const { return fieldPainter_.isBehind(); }
 
 private:
     /// The trails from the one numbered `first` on.
