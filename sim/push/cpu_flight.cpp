@@ -260,7 +260,7 @@ private:
                               all_.verdict[lane] > 1};
         const Start start{all_.startX[lane], all_.startU[lane]};
         if (flight_.canGoOn(hops_[lane], start, fieldOf(lane), landing)) {
-            const Start next = flight_.goOn(i, hops_[lane], start, landing);
+            const Start next = flight_.goOn(i, hops_[lane], start, fieldOf(lane), landing, formulas());
             seat(lane, i, hops_[lane], next);
             return;
         }

@@ -82,33 +82,42 @@ struct Flight {
     GYRO_HOST_DEVICE bool canGoOn(const Hop& hop, const Start& start, const FieldValue& field,
                                   const Landing& landing) const {
         const bool mayEndStep = hop.step + 1 < hop.plainUntil;
-        if (hop.kind == Hop::Kind::Step && landing.isAllowed) return landing.staysIn && mayEndStep;
-        if (!control.isAdaptive || hop.step >= hop.plainUntil || hop.substepsLeft < 2 ||
-            !isFinite(landing.end.x + landing.end.u))
+        const bool staysIn = hop.haven.holds(landing.end.x);
+        if (hop.kind == Hop::Kind::Step && landing.isAllowed) return staysIn && mayEndStep;
+        if (hop.step >= hop.plainUntil || hop.substepsLeft < 2 || !isFinite(landing.end.x + landing.end.u))
             return false;
-        if (hop.kind == Hop::Kind::Step)
-            return hop.haven.holds(start.x) &&
-                   turnsTooFar(start.u, field.magnetic, dynamics().forceIn(field), hop.h);
-        return !hop.askedFormulas && hop.haven.holds(landing.end.x) &&
-               (mayEndStep || std::fabs(hop.h) < hop.lag);
+        const bool mayAsk = hop.terms.askedHopsLeft > 0;
+        if (hop.kind == Hop::Kind::Substep)
+            return (mayAsk || !hop.askedFormulas) && staysIn && (mayEndStep || std::fabs(hop.h) < hop.lag);
+        return hop.haven.holds(start.x) &&
+               (isSureToLag(hop, start, field) || (mayAsk && staysIn && mayEndStep));
     }
 
-    /// Makes `hop` the next one, and returns where that sets out. It reads none of the particle's columns.
-    GYRO_HOST_DEVICE Start goOn(std::size_t i, Hop& hop, const Start& start, const Landing& landing) const {
-        if (hop.kind == Hop::Kind::Step && !landing.isAllowed) {
-            hop.kind = Hop::Kind::Substep;
-            laggards.lags[i] = hop.lag = std::fabs(hop.h);
-            return start;
-        }
+    /// Makes `hop` the next one, and returns where that sets out. Only asking the formulas reads any column.
+    GYRO_HOST_DEVICE Start goOn(std::size_t i, Hop& hop, const Start& start, const FieldValue& field,
+                                const Landing& landing, InlineFormulas formulas) const {
+        if (hop.terms.askedHopsLeft > 0) --hop.terms.askedHopsLeft;
         if (hop.kind == Hop::Kind::Substep) {
             laggards.lags[i] = hop.lag -= std::fabs(hop.h);
             --hop.substepsLeft;
+        } else if (!landing.isAllowed) {
+            const bool asks = formulas.count > 0 && !isSureToLag(hop, start, field);
+            if (asks) putField(i, field);
+            if (!asks || !admits(i, intervalOf(hop.step, false), hop.h, start, landing.end, formulas)) {
+                hop.kind = Hop::Kind::Substep;
+                laggards.lags[i] = hop.lag = std::fabs(hop.h);
+                return start;
+            }
         }
         if (hop.lag == 0) {
             hop.kind = Hop::Kind::Step;
             hop.h = lengths[++hop.step];
         }
         return {landing.end.x, landing.keptU};
+    }
+
+    GYRO_HOST_DEVICE bool isSureToLag(const Hop& hop, const Start& start, const FieldValue& field) const {
+        return control.isAdaptive && turnsTooFar(start.u, field.magnetic, dynamics().forceIn(field), hop.h);
     }
 
     /// Ends a hop that set out from `start`, and leaves the particle in its columns.
@@ -234,11 +243,8 @@ struct Flight {
     GYRO_HOST_DEVICE void shelter(std::size_t i, Hop& hop, InlineFormulas formulas) const {
         if (hop.plainUntil <= hop.step) return;
         Leeway leeway = leewayOf(i, hop.h);
-        if (formulas.count > 0 && leeway.radius > 0 && !fitToCells(i, formulas, leeway, hop.terms)) {
-            // A particle that has left its haven in a substep is likely to find none.
-            if (hop.kind == Hop::Kind::Substep) return;
+        if (formulas.count > 0 && leeway.radius > 0 && !fitToCells(i, formulas, leeway, hop.terms))
             fitToFormulas(i, formulas, leeway, hop.terms);
-        }
         hop.haven = Haven::of(leeway, longest);
     }
 
@@ -266,7 +272,6 @@ struct Flight {
     /// Narrows a leeway to the steps that safe cells allow, if the particle is in one and its steps are such.
     GYRO_HOST_DEVICE bool fitToCells(std::size_t i, InlineFormulas formulas, Leeway& leeway,
                                      FormulaTerms& terms) const {
-        terms.cells = {};
         if (cells.marks == nullptr) return false;
         const Vec3d u = particles.u[i];
         const int octave = std::ilogb(std::fmin(std::fmax(length(u), 1e-12), 1e17));
@@ -299,16 +304,16 @@ struct Flight {
         return true;
     }
 
-    /// Narrows a leeway until the formulas are sure to allow each step in it.
+    /// Narrows a leeway until the formulas are sure to allow each step in it, or else sets terms that none
+    /// meets.
     GYRO_HOST_DEVICE void fitToFormulas(std::size_t i, InlineFormulas formulas, Leeway& leeway,
                                         FormulaTerms& terms) const {
         const Vec3d u = particles.u[i];
-        terms.leastGamma2 = std::fmax(1.0, 0.8 * (1 + dot(u, u)));
-        const double gamma = std::sqrt(terms.leastGamma2);
+        const double leastGamma2 = std::fmax(1.0, 0.8 * (1 + dot(u, u)));
+        const double gamma = std::sqrt(leastGamma2);
         const double reach = kLightSpeed * square(longest) / gamma;  // Of a unit of Force::electric.
         const double path = std::fmin(1.25 * length(velocityOf(u)) * longest, leeway.path);
         const double boost = std::fmax(2 * length(force.at(i).electric), 0.01 * path / reach);
-        terms.mostBoost2 = square(boost);
         leeway.path = path;
 
         StepsInBall ball{
@@ -320,14 +325,14 @@ struct Flight {
                 formulas.strainOf(ball, control.maxTurn, control.isAdaptive, 1 / slackOf(i));
             if (strain < 0.999) {
                 leeway.radius = ball.radius;
-                terms.nextRadius = ball.radius * (strain < 0.4 ? 1.3 : (strain < 0.7 ? 1 : 0.9));
+                terms = {leastGamma2, square(boost),
+                         ball.radius * (strain < 0.4 ? 1.3 : (strain < 0.7 ? 1 : 0.9))};
                 return;
             }
             if (ball.radius < 4 * path) break;
             ball.radius *= strain < 10 ? 0.6 : 0.3;
         }
-        terms.nextRadius = 3 * path;
-        leeway.radius = 0;
+        terms = FormulaTerms::unmet(3 * path);
     }
 };
 

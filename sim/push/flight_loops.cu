@@ -11,7 +11,7 @@ namespace {
 /// `Sum` is OnTensors, InQuads or an InTeams. `kIsPure` is InlineField::hasOnlyWaves().
 template <typename Sum, bool kIsPure>
 struct AmongWaves {
-    static constexpr bool kHasFormulas = false;
+    static constexpr bool kHasFormulas = false, kCanWait = false;
 
     const InlineField& field;
     Sum sum;

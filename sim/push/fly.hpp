@@ -122,12 +122,13 @@ GYRO_HOST_DEVICE void takeHops(const Flight& flight, const Crew& crew, int seate
         }
         if (hop.kind == Hop::Kind::None) hop.step = 0;
 
-        if (!flight.control.isAdaptive) break;
+        if (!Crew::kCanWait || !(flight.control.isAdaptive || Crew::kHasFormulas)) break;
         const bool goesOn = flight.canGoOn(hop, Start{own.x, own.u}, own.field, landing);
         waited += seated - crew.countOf(goesOn);
-        const bool lags = hop.kind == Hop::Kind::Substep || !landing.isAllowed;
-        if (waited > crew.patience() * seated || crew.countOf(goesOn && lags) == 0) break;
-        if (goesOn) own.moveTo(flight.goOn(trip.i, hop, Start{own.x, own.u}, landing));
+        const bool isPlain = hop.kind == Hop::Kind::Step && landing.isAllowed;
+        if (waited > crew.patience() * seated || crew.countOf(goesOn && !isPlain) == 0) break;
+        if (goesOn)
+            own.moveTo(flight.goOn(trip.i, hop, Start{own.x, own.u}, own.field, landing, crew.formulas()));
         needsPlan = goesOn && hop.kind == Hop::Kind::Substep;
     }
     trip.hop.kind = hop.kind;
@@ -189,6 +190,8 @@ struct OneForm {
 template <typename Forms>
 struct Alone {
     static constexpr bool kHasFormulas = Forms::kHasFormulas;
+    /// Whether a thread can be left waiting while the others go on.
+    static constexpr bool kCanWait = true;
 
     const Forms& forms;
 

@@ -36,6 +36,13 @@ struct FormulaTerms {
     double leastGamma2 = 0, mostBoost2 = 0;  ///< The second is of Force::electric.
     double nextRadius = 0;                   ///< The first to try for the next haven.
     CellClass cells{};                       ///< Steps must set out from its safe ones.
+    /// If no haven could be found, the hops that are put to the formulas one by one before the next search.
+    int askedHopsLeft = 0;
+
+    /// Those that no step meets.
+    GYRO_HOST_DEVICE static FormulaTerms unmet(double nextRadius) {
+        return {kInfinity, 0, nextRadius, {-1}, 32};
+    }
 
     GYRO_HOST_DEVICE bool holdFor(Vec3d u, const Force& force) const {
         return int{1 + dot(u, u) >= leastGamma2} + int{dot(force.electric, force.electric) <= mostBoost2} ==
