@@ -111,9 +111,12 @@ private:
     /// mixed ones. That of the low bytes is left out, but for its mean. Returns the group's share of the
     /// offset.
     Vec3d addAmplitudes(std::span<const Mode> group, double quantum) {
-        const auto wholeOf = [&](std::size_t wave, int axis) {
-            return axis < 3 ? std::lround(group[wave].b[axis] / quantum) : 0;
-        };
+        std::array<Vec3<long>, kWavesPerGroup> wholes;
+        std::ranges::transform(group, wholes.begin(), [quantum](const Mode& mode) {
+            return Vec3<long>{std::lround(mode.b.x / quantum), std::lround(mode.b.y / quantum),
+                              std::lround(mode.b.z / quantum)};
+        });
+        const auto wholeOf = [&](std::size_t wave, int axis) { return axis < 3 ? wholes[wave][axis] : 0; };
         const auto highOf = [](long whole) { return (whole + 128) >> 8; };
         const auto bytesOf = [&](std::size_t wave, int column) {
             const long whole = wholeOf(wave, column / 2);
