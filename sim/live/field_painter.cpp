@@ -162,13 +162,16 @@ void FieldPainter::paint(Picture& picture, bool mayLag) {
     const bool isReframed = framing.unit > 1.4 * radius_ || framing.unit < radius_ / 1.4 ||
                             length(framing.origin - center_) > 0.5 * framing.unit;
     const bool isEdited = field_ != field.modes();
-    // Following a field that varies, or a slider, takes no more than a fifth of the time. An edit first shows
-    // without its lines.
-    const bool isDue = !mayLag || sincePainting_.seconds() > 4 * paintingSeconds_;
-    isBehind_ = mayLag && isEdited && !isReframed && simulation_.stepsTaken() > 0 && !(isBehind_ && isDue);
-    if (!isBehind_)
-        renew(picture, isReframed || isEdited,
-              field.traits().variesInTime && time_ != simulation_.fieldTime() && isDue);
+    // An edit first shows without its lines. Following a slider then takes no more than a fifteenth of the
+    // time, and following a field that varies a fifth.
+    const auto hasRested = [this](double times) {
+        return sincePainting_.seconds() > times * paintingSeconds_;
+    };
+    isBehind_ =
+        mayLag && isEdited && !isReframed && simulation_.stepsTaken() > 0 && !(isBehind_ && hasRested(14));
+    const bool hasMoved =
+        field.traits().variesInTime && time_ != simulation_.fieldTime() && (!mayLag || hasRested(4));
+    if (!isBehind_) renew(picture, isReframed || isEdited, hasMoved);
 
     picture.shapes = field.partShapes();
     picture.magneticLines = magnetic_.traced;
