@@ -38,6 +38,8 @@ struct AgeParticle {
         const std::size_t i = active[slot];
         const Birth& birth = particles.birth[i];
         Status& status = particles.status[i];
+        // One that was recycled as it lagged is still listed for the next round, and has no part in it.
+        if (!step.isFirstRound() && step.lengths[i] == 0 && !hasEnded(status)) return;
         if (status == Status::Waiting && birth.time <= step.end) status = Status::Flying;
         if (status == Status::Stopped && rules.recycle) {
             // Matter has stopped it. The delay keeps the beam from bunching into steps.

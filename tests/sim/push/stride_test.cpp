@@ -23,6 +23,8 @@ std::vector<Words> scenesToFuse(const TemporaryFolder& folder) {
         kPlanet,
         kPlanet + Words{"field.dipole.absorbs=true", "particles.bounds=2.5", "particles.pitch=30 deg"},
         kPlanet + Words{"field.dipole.absorbs=true", "particles.recycle=true", "particles.lifetime=45 ns"},
+        kPlanet + Words{"field.dipole.absorbs=true", "particles.recycle=true", "particles.radius=2",
+                        "particles.bounds=2.5"},
         {"field.mirror.length=6", "field.mirror.strength=0.01", "particles.release=80 ns",
          "particles.lifetime=70 ns"},
         {"field.uniform=[0,0,0.004]", "field.electric=[2e5,0,1e4]", "run.backward=true"},
