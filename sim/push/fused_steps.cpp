@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t kMaxWavesOnCpu = 1024, kMaxWavesForAThread = 512;
 /// With more particles, a pass hides the wait for a table's memory better than a stride does.
 constexpr std::size_t kMaxParticlesInATable = 100'000;
+/// A map of safe cells takes 3.4 MB, so later sources do without.
+constexpr std::size_t kMaxCellMaps = 8;
 
 std::size_t wavesOf(const Field& field) {
     return field.modeSum() != nullptr ? field.modes()->used.size() : 0;
@@ -43,7 +45,7 @@ FusedSteps::FusedSteps(Device& device, const Field& field, const Sources& source
       boundaries_(boundaries),
       times_(device, 2 * (Stepper::kLongestStride + 1)),
       taken_(device, 1),
-      maps_(sources.size()) {}
+      maps_(std::min(sources.size(), kMaxCellMaps)) {}
 
 Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, std::span<const double> times) {
     const int steps = static_cast<int>(times.size()) - 1;
@@ -72,7 +74,7 @@ Flight FusedSteps::flightOf(Stepper& stepper, std::size_t source, std::span<cons
                   stepper.direction(),
                   false,
                   steps + 2};
-    flight.cells = cellsFor(flight, maps_[source]);
+    if (source < maps_.size()) flight.cells = cellsFor(flight, maps_[source]);
     return flight;
 }
 
