@@ -187,8 +187,10 @@ Words Pusher::warnings(const Stepper& stepper, std::span<const Moments> moments)
         const std::string prefix = warningPrefix(sources_, i);
         if (const Tally& excess = moments[i].stepExcess; excess.count > 0) {
             warnings.push_back(fmt::format(
-                "{}the step is too long for the field that {} met, by a factor of up to {:.3g}{}", prefix,
+                "{}the step is too long for the field that {} met, by a factor of up to {:.3g}{}{}", prefix,
                 formatCount(static_cast<std::int64_t>(excess.count), "particle"), excess.max,
+                traits_.limitsSteps && !control_.isAdaptive ? ", or far more if its formulas change quickly"
+                                                            : "",
                 control_.isAdaptive ? ", even in ten million substeps. Raise run.steps."
                                     : ". Set run.tolerance, so that they take substeps."));
         }

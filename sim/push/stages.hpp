@@ -125,7 +125,7 @@ struct StepJudge {
         Resolved resolved{{}, input.particles.b[input.i], input.force};
         if (control.isGuided) resolved = Resolved::of(u, resolved.b, resolved.force, true);
         double ofTurn = control.turnExcess2(u, resolved.b, resolved.force, input.h);
-        // Paces take the path for a parabola, and so say nothing of a step that turns too far.
+        // A step that turns too far is known to be too long, so a stride need not find its pace.
         if (paces != nullptr && ofTurn == 0) ofTurn = square(input.h * paces[input.slot]);
         const double path = control.featureCount > 0 ? control.safePathFrom(input.particles.x[input.i])
                                                      : control.maxPathAnywhere;
