@@ -63,6 +63,7 @@ struct Cascade::Memory {
           electric(device, points.size()),
           times(device, points.size()) {
         lanes.zero();
+        stacks.zero();  // A push leaves out a Follower's padding, and a copy reads it.
     }
 
     CascadeShape shape;
