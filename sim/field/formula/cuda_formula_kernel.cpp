@@ -20,7 +20,6 @@ public:
 
     bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
              std::size_t count) override {
-        if (job_ && job_->finished()) load();
         if (!module_) return false;
         constexpr unsigned kThreads = 128;
         auto size = static_cast<unsigned>(count);
@@ -30,6 +29,10 @@ public:
         return true;
     }
 
+    void loadIfCompiled() override {
+        if (job_ && job_->finished()) load();
+    }
+
     void compileForLinking() override {
         if (!std::exchange(isForLinking_, true))
             linkableJob_.emplace(std::vector{source_}, architectureOf(device_),
@@ -37,6 +40,7 @@ public:
     }
 
     const CudaModule* linkedInto(std::string_view object, const char* kernelName) override {
+        loadIfCompiled();
         if (linkableJob_ && (isAwaited_ || linkableJob_->finished())) {
             try {
                 linked_.emplace(CudaModule::link(linkableJob_->images().front(), object), kernelName);

@@ -83,6 +83,9 @@ void FormulaField::evaluate(const FieldPass& pass) {
 }
 
 void FormulaField::limitSteps(const StepLimits& limits) {
+    // Compiled code rounds differently. It takes over only in a step, so that a run's start does not depend
+    // on how soon it came.
+    if (kernel_) kernel_->loadIfCompiled();
     for (std::size_t first = 0; first < limits.active.count; first += slice()) {
         const StepLimits part = limits.slice(first, slice());
         forEach(device_, part.active.count, LimitStepsByFormulas{view_, part}, 256);

@@ -22,6 +22,8 @@ public:
     /// nothing and returns false until the kernel is ready, and for good if that cannot be made.
     virtual bool run(const double* numbers, const FormulaPoint* points, FieldValue* values,
                      std::size_t count) = 0;
+    /// Makes it ready if its compilation has ended.
+    virtual void loadIfCompiled() = 0;
     /// Starts the compilation that linkedInto() needs, unless it has begun.
     virtual void compileForLinking() = 0;
     /// A kernel of the relocatable `object`, which calls `valuesOfFormulas`. Null until that is compiled, and

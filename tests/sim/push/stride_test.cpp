@@ -39,6 +39,9 @@ std::vector<Words> scenesToFuse(const TemporaryFolder& folder) {
          "field.part.1.type=formula", "field.part.1.by=1e-3*sqrt(6-z)", "particles.recycle=true"},
         {"field.part.0.type=formula", "field.part.0.bz=4e-3*tanh(x/0.3)", "field.electric=[0,1e5,0]",
          "particles.count=2"},
+        {"field.part.0.type=formula", "field.part.0.bx=-0.15*x*z/(x^2+y^2+z^2)^2.5",
+         "field.part.0.bz=0.05*(x^2+y^2-2*z^2)/(x^2+y^2+z^2)^2.5",
+         "field.part.0.by=-0.15*y*z/(x^2+y^2+z^2)^2.5", "particles.pitch=50 deg"},
         {"field.turbulence.modes=90", "field.turbulence.rms=4 mT", "field.turbulence.shortest=3"},
         {"field.turbulence.modes=20", "field.turbulence.shortest=3", table, "field.table.outside=zero",
          "field.table.origin=[0,-2,-2]"}};
@@ -240,6 +243,24 @@ TEST(SafeCells, HoldTheirPointsAndShareNoIndex) {
     EXPECT_GT(beyond, 1000);
     EXPECT_LT(cells.cellAt({NAN, 0, 0}, own).index, 0);
     EXPECT_TRUE(cells.allowStepFrom({1, 2, 3}, {}));
+}
+
+/// The first run leaves the formula's machine code in the cache, so the second has it almost at once.
+TEST_P(Strides, InAFormulaAreTheSameHoweverSoonItIsCompiled) {
+    const Words settings{"particles.count=70000",
+                         "particles.source=ball",
+                         "particles.position=[2,0,0]",
+                         "particles.radius=0.5",
+                         "particles.pitch=60 deg",
+                         "run.integrator=boris",
+                         "run.tolerance=1e-3",
+                         "run.duration=4 ns",
+                         "run.steps=6",
+                         "field.part.0.type=formula",
+                         "field.part.0.bx=-0.3*x*z/(x^2+y^2+z^2)^2.5",
+                         "field.part.0.bz=0.1*(x^2+y^2-2*z^2)/(x^2+y^2+z^2)^2.5"};
+    const Remains first = remainsAfterStrides(device(), settings, 6);
+    EXPECT_TRUE(remainsAfterStrides(device(), settings, 1) == first);
 }
 
 TEST_P(Strides, InOneFormulaRunItsMachineCodeOnAGpu) {
