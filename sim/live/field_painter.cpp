@@ -162,8 +162,8 @@ void FieldPainter::paint(Picture& picture, bool mayLag) {
     const bool isReframed = framing.unit > 1.4 * radius_ || framing.unit < radius_ / 1.4 ||
                             length(framing.origin - center_) > 0.5 * framing.unit;
     const bool isEdited = field_ != field.modes();
-    // An edit first shows without its lines. Following a slider then takes no more than a fifteenth of the
-    // time, and following a field that varies a fifth.
+    // An edit first shows with the old lines and slice. Following a slider then takes no more than a
+    // fifteenth of the time, and following a field that varies a fifth.
     const auto hasRested = [this](double times) {
         return sincePainting_.seconds() > times * paintingSeconds_;
     };

@@ -60,8 +60,7 @@ struct Flight {
                                InlineFormulas formulas) const {
         const Force local = dynamics().forceIn(field);
         const Interval interval = intervalOf(hop.step, true);
-        // Where the formulas allow a whole step that turns as far as it may, they allow a shorter one that
-        // does.
+        // Within a haven, the limit on the turn cuts a step at least as finely as the formulas would.
         hop.askedFormulas =
             formulas.count > 0 &&
             !(hop.haven.holds(start.x) && dot(start.u, start.u) <= hop.haven.mostU2 &&

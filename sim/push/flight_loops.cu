@@ -18,6 +18,7 @@ struct AmongWaves {
 
     __device__ static bool takesSteps() { return Sum::takesSteps(); }
     __device__ static int countOf(bool own) { return Sum::countOf(own); }
+    __device__ static int countInStep(bool own) { return countOf(own); }
     __device__ static bool goesOn(bool isPlain, int seated, int& /*patience*/) {
         return countOf(isPlain) == seated;
     }
@@ -80,20 +81,24 @@ struct Launcher {
 
     /// A few particles are spread over as many warps as can work in double precision at once. So they hold
     /// each other up less.
-    unsigned threadsAlone() const {
+    unsigned threadsAlone(bool hasFormulas) const {
         const std::size_t multiprocessors = gpu.properties().multiProcessorCount;
+        // Substeps often need the interpreter, and fixed steps seldom do.
+        if (hasFormulas && flight.control.isAdaptive &&
+            flight.active.count >= multiprocessors * kResidentThreads / 2)
+            return kResidentThreads / 2;
         const std::size_t warps = std::max(multiprocessors, gpu.maxHeavyItems() / 2048);
         return static_cast<unsigned>(std::min<std::size_t>(kWarp, (flight.active.count + warps - 1) / warps));
     }
 
     template <typename Method, typename Forms>
     void startAlone(const Forms& forms) const {
-        const unsigned threads = threadsAlone();
+        const unsigned threads = threadsAlone(Forms::kHasFormulas);
         start(flyAlone<Method, Forms>, forms, threads, threads);
     }
 
     void startLinked(const CudaModule& kernel, LinkedFormula formula) const {
-        const unsigned threads = threadsAlone();
+        const unsigned threads = threadsAlone(true);
         Flight own = flight;
         SlotQueue queue = queueFor(threads, threads);
         void* arguments[] = {&own, &formula, &queue};

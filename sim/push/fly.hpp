@@ -100,6 +100,7 @@ GYRO_HOST_DEVICE void takeHops(const Flight& flight, const Crew& crew, int seate
     Hop hop = trip.hop;
     Landing landing{};
     bool needsPlan = hop.kind == Hop::Kind::Substep;
+    const int neighbours = crew.countInStep(hop.kind != Hop::Kind::None);
     for (int waited = 0;;) {
         if (!kStartsWithPass<Method> && crew.countOf(needsPlan) > 0) {
             const FieldValue field = crew.fieldAt(own.x, needsPlan);
@@ -109,10 +110,11 @@ GYRO_HOST_DEVICE void takeHops(const Flight& flight, const Crew& crew, int seate
         const int plainUntil = hop.kind == Hop::Kind::Step ? hop.plainUntil : 0;
         double next = flight.lengths[hop.step + 1];  // It is fetched a step ahead.
         GYRO_KEEP_ROLLED
-        for (int patience = (flight.control.isAdaptive ? kPatienceForSubsteps : crew.patience()) * seated;;) {
+        for (int patience = (flight.control.isAdaptive ? kPatienceForSubsteps : crew.patience()) * neighbours;
+             ;) {
             landing = tryHop<Method>(flight, crew, trip.i, own, hop, needsPlan);
             needsPlan = false;
-            if (!crew.goesOn(landing.isAllowed && landing.staysIn && hop.step + 1 < plainUntil, seated,
+            if (!crew.goesOn(landing.isAllowed && landing.staysIn && hop.step + 1 < plainUntil, neighbours,
                              patience))
                 break;
             if (!crew.takesSteps()) continue;
@@ -198,12 +200,22 @@ struct Alone {
     /// False for a thread that only ever helps with the field.
     GYRO_HOST_DEVICE static bool takesSteps() { return true; }
 
-    GYRO_HOST_DEVICE static int countOf(bool own) {
+    /// Of the threads that take plain steps together.
+    GYRO_HOST_DEVICE static int countInStep(bool own) {
 #ifdef __CUDA_ARCH__
         return __popc(__ballot_sync(kAllLanes, own ? 1 : 0));
 #else
         return own ? 1 : 0;
 #endif
+    }
+
+    /// Of the whole crew. Among formulas that is a block, whose warps would otherwise spend most of their
+    /// time waiting for the interpreter's long code to be fetched for each.
+    GYRO_HOST_DEVICE static int countOf(bool own) {
+#ifdef __CUDA_ARCH__
+        if constexpr (kHasFormulas) return __syncthreads_count(own ? 1 : 0);
+#endif
+        return countInStep(own);
     }
 
     /// The steps of the whole crew that its waiting threads may lose. It is about what turning around costs.

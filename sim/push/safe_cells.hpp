@@ -25,7 +25,8 @@ struct CellClass {
 struct SafeCells {
     /// A cube has 32 cells along a side, and a spare one for a point that rounds onto its far face.
     static constexpr int kSideBits = 5, kSide = (1 << kSideBits) + 1, kCubes = 12;
-    /// Classes that are this many octaves apart share their bytes. The first to mark a cell keeps it.
+    /// Classes that are this many octaves apart share their bytes. A mark names its class, and the others
+    /// then find havens of their own.
     static constexpr int kPages = 8;
     static constexpr int kPageSize = kCubes * kSide * kSide * kSide, kSize = kPages * kPageSize;
     static constexpr int kLowestOctave = -40, kOctaves = 100;
