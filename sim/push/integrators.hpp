@@ -152,4 +152,14 @@ using HigueraCaryPush = Leapfrog<true>;  ///< Higuera and Cary (2017).
 /// Where there is no E, the first drift and the rotation have the same γ, whose root is then taken only once.
 using MagneticBorisPush = Leapfrog<false, false>;
 
+/// The last stage of Boris where there is no field at all, as around most targets of matter.
+struct CoastingPush {
+    static constexpr bool kKeepsEnergy = true;
+
+    GYRO_HOST_DEVICE static Start finish(const StageInput& input) {
+        const Vec3d u = input.particles.u[input.i];
+        return {input.scratch.x[input.slot] + velocityOf(u) * (input.h / 2), u};
+    }
+};
+
 }  // namespace gyro

@@ -18,6 +18,7 @@ GYRO_RUN_ON_GPU(EarlyStage<NystromPush>);
 GYRO_RUN_ON_GPU(LastStage<NystromPush>);
 GYRO_RUN_ON_GPU(EarlyStage<BorisPush>);
 GYRO_RUN_ON_GPU(LastStage<BorisPush>);
+GYRO_RUN_ON_GPU(LastStage<CoastingPush>);
 GYRO_RUN_ON_GPU(EarlyStage<HigueraCaryPush>);
 GYRO_RUN_ON_GPU(LastStage<HigueraCaryPush>);
 GYRO_RUN_ON_GPU(GuidingStage);

@@ -143,6 +143,8 @@ void Pusher::runStages(Stepper& stepper, Interval step) const {
             forEach(stepper.device(), stepper.moving(i).count,
                     EarlyStage<Method>{contextOf(stepper, i, step), stage});
     }
+    if (std::is_same_v<Method, BorisPush> && !traits_.magnetic && !hasElectricField_)
+        return runLastStage<CoastingPush>(stepper, step);
     runLastStage<Method>(stepper, step);
 }
 
