@@ -54,14 +54,14 @@ struct Transport {
                                       bool hasMatter) const {
         Particle& particle = track.particle;
         const double chord = length(end.x - particle.x);
-        const Vec3d direction = chord > 0 ? (end.x - particle.x) * (1 / chord) : Vec3d{1, 0, 0};
-        const double life = lifeAhead(track, chord / particle.timeLeft);
+        const Vec3d direction = chord > 0 ? (end.x - particle.x) * over(1, chord) : Vec3d{1, 0, 0};
+        const double life = lifeAhead(track, over(chord, particle.timeLeft));
         Stretch stretch = life > 0 ? stretchAhead(particle.x, direction, hasMatter) : Stretch{};
         // In matter, the end of a life only cuts what happens anyway, so that a detector sees the same track.
         const bool isInMatter = hasMatter && tracker.matter.isMatter(stretch.region);
         if (!isInMatter && life > 0) stretch.length = std::fmin(stretch.length, life);
 
-        const double share = stretch.length < chord ? stretch.length / chord : 1;
+        const double share = stretch.length < chord ? over(stretch.length, chord) : 1;
         result.substep = {particle.x, direction, chord * share, stepEnd - particle.timeLeft,
                           particle.timeLeft * share};
         result.region = stretch.region;
