@@ -223,6 +223,8 @@ private:
         if (hop.kind == Hop::Kind::None) return false;
         owners_[lane] = i;
         hops_[lane] = hop;
+        steps_[lane] = hop.step;
+        plainUntil_[lane] = hop.kind == Hop::Kind::Step ? hop.plainUntil : 0;
         all_.x.set(lane, start.x);
         all_.u.set(lane, start.u);
         all_.h[lane] = hop.h;
@@ -253,35 +255,40 @@ private:
 
     [[gnu::noinline]] void settle(std::size_t lane) {
         const std::size_t i = owners_[lane];
-        hops_[lane].h = all_.h[lane];
+        Hop& hop = hopOf(lane);
         const Landing landing{{all_.x[lane], corrects_ ? all_.endU[lane] : all_.u[lane]},
                               all_.u[lane],
                               all_.verdict[lane] > 0,
                               all_.verdict[lane] > 1};
         const Start start{all_.startX[lane], all_.startU[lane]};
-        if (flight_.canGoOn(hops_[lane], start, fieldOf(lane), landing)) {
-            const Start next = flight_.goOn(i, hops_[lane], start, fieldOf(lane), landing, formulas());
-            seat(lane, i, hops_[lane], next);
+        if (flight_.canGoOn(hop, start, fieldOf(lane), landing)) {
+            const Start next = flight_.goOn(i, hop, start, fieldOf(lane), landing, formulas());
+            seat(lane, i, hop, next);
             return;
         }
-        flight_.settle(i, hops_[lane], start, fieldOf(lane), landing, formulas());
-        if (seatAfter(lane, i, hops_[lane]) || board(lane)) return;
+        flight_.settle(i, hop, start, fieldOf(lane), landing, formulas());
+        if (seatAfter(lane, i, hop) || board(lane)) return;
         const std::size_t last = --all_.count;
-        hops_[last].h = all_.h[last];
-        if (lane != last) seat(lane, owners_[last], hops_[last], {all_.x[last], all_.u[last]});
+        if (lane != last) seat(lane, owners_[last], hopOf(last), {all_.x[last], all_.u[last]});
     }
 
     /// It goes backward, so that the last lane is through when it fills a gap.
     [[gnu::noinline]] void endRound() {
+        const double* lengths = flight_.lengths;
         for (std::size_t lane = all_.count; lane-- > 0;) {
-            Hop& hop = hops_[lane];
-            if (all_.verdict[lane] > 1 && hop.kind == Hop::Kind::Step && hop.step + 1 < hop.plainUntil)
-                [[likely]] {
-                all_.h[lane] = flight_.lengths[++hop.step];
+            if (all_.verdict[lane] > 1 && steps_[lane] + 1 < plainUntil_[lane]) [[likely]] {
+                all_.h[lane] = lengths[++steps_[lane]];
             } else {
                 settle(lane);
             }
         }
+    }
+
+    /// With what its plain steps have changed.
+    Hop& hopOf(std::size_t lane) {
+        hops_[lane].step = steps_[lane];
+        hops_[lane].h = all_.h[lane];
+        return hops_[lane];
     }
 
     Travellers all_{};
@@ -292,6 +299,8 @@ private:
     bool hasSubsteps_ = false, corrects_ = false;
     std::array<std::size_t, kBatch> owners_{};
     std::array<Hop, kBatch> hops_;
+    std::array<int, kBatch> steps_{},
+        plainUntil_{};  ///< Kept apart from the hops, as every round reads them.
     std::array<Vec3d, kBatch> points_, values_;
     FormulaLanes slots_;
     std::array<VectorLanes, 2> ofFormulas_;  ///< B and E.
