@@ -8,7 +8,7 @@
 #include "sim/compute/vector_width.hpp"
 #include "sim/field/formula/formula_lanes.hpp"
 #include "sim/field/inlined_field.hpp"
-#include "sim/push/flight.hpp"
+#include "sim/push/havens.hpp"
 
 namespace gyro {
 namespace {
@@ -240,7 +240,7 @@ private:
 
     [[gnu::noinline, gnu::flatten]] bool seatAfter(std::size_t lane, std::size_t i, const Hop& last) {
         Hop hop = flight_.nextHop(i, last);
-        flight_.shelter(i, hop, formulas());
+        shelter(flight_, i, hop, formulas());
         return seat(lane, i, hop, {flight_.particles.x[i], flight_.particles.u[i]});
     }
 

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "sim/push/flight.hpp"
+#include "sim/push/havens.hpp"
 
 namespace gyro {
 
@@ -52,7 +52,7 @@ GYRO_HOST_DEVICE void turnAround(const Flight& flight, const SlotQueue& queue, I
         if (hop.kind != Hop::Kind::None) break;
     }
     trip.start = hop.kind != Hop::Kind::None ? Start{flight.particles.x[i], flight.particles.u[i]} : Start{};
-    flight.shelter(i, hop, formulas);
+    shelter(flight, i, hop, formulas);
     trip.hop = hop;
 }
 
