@@ -220,6 +220,17 @@ TEST_P(Strides, AmongFormulasMissNoStepThatIsTooLong) {
     }
 }
 
+TEST_P(Strides, ThatTurnTooFarWarnThatFormulasMayBeWorse) {
+    const Words warnings =
+        remainsAfterStrides(
+            device(),
+            {"particles.count=1", "run.integrator=boris", "run.steps_per_orbit=7.5",
+             "field.uniform=[0,0,1 mT]", "field.part.0.type=formula", "field.part.0.bz=1e-6*sin(1000*x)"},
+            1000)
+            .warnings;
+    EXPECT_TRUE(mentions(warnings.back(), {"by a factor of up to 1.0", "far more if its formulas"}));
+}
+
 TEST(SafeCells, HoldTheirPointsAndShareNoIndex) {
     const SafeCells cells{nullptr, {1, -2, 0.5}};
     const CellClass own = SafeCells::classOf(-3, 0.01);
