@@ -94,6 +94,7 @@ GYRO_HOST_DEVICE Landing tryHop(const Flight& flight, const Crew& crew, std::siz
 /// Takes the trip's hop and those after it that need no columns, for as long as the crew lets it, and leaves
 /// the last in the trip. A thread that has no particle, or that must turn around, goes through the motions.
 template <typename Method, typename Crew>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): its two loops share a thread's registers.
 GYRO_HOST_DEVICE void takeHops(const Flight& flight, const Crew& crew, int seated, Trip& trip) {
     std::conditional_t<std::is_same_v<Method, MagneticBorisPush>, MagneticTraveller, Traveller> own{};
     own.moveTo(trip.start);

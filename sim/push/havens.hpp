@@ -64,7 +64,7 @@ GYRO_HOST_DEVICE bool fitToCells(const Flight& flight, std::size_t i, InlineForm
             formulas.strainOf(ball, flight.control.maxTurn, flight.control.isAdaptive, 1) < 0.999;
         flight.cells.marks[cell.index] = static_cast<std::uint8_t>(own.safeMark + (isSafe ? 0 : 1));
     }
-    if (needsCell && flight.cells.marks[cell.index] != own.safeMark) return false;
+    if (needsCell && int{flight.cells.marks[cell.index]} != own.safeMark) return false;
     terms = {leastGamma2, square(boost), 0, own};
     leeway.path = std::fmin(leeway.path, path);
     return true;
