@@ -29,7 +29,7 @@ struct SafeCells {
     /// then find havens of their own.
     static constexpr int kPages = 8;
     static constexpr int kPageSize = kCubes * kSide * kSide * kSide, kSize = kPages * kPageSize;
-    static constexpr int kLowestOctave = -40, kOctaves = 100;
+    static constexpr int kLowestOctave = -40;
 
     std::uint8_t* marks = nullptr;  ///< Null if there is no map.
     Vec3d origin;
